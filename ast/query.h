@@ -1,0 +1,25 @@
+/* Small questions about the shape of a tree. */
+#ifndef AST_QUERY_H
+#define AST_QUERY_H
+
+#include "ast/directive.h"
+
+/* What stands under any implicit conversions. */
+Expr *expr_unconverted(const Expr *expr);
+/* The variable that it names, under any implicit conversions; else NULL. */
+Symbol *expr_variable(const Expr *expr);
+/* The function that a call names directly; else NULL. */
+Symbol *expr_callee(const Expr *call);
+/* The lvalue that this very node assigns, increments or decrements; else NULL. */
+Expr *expr_modified(const Expr *expr);
+/* The same operations on the same symbols and constants. */
+bool expr_equal(const Expr *a, const Expr *b);
+
+/* What stands inside any braces that hold just one statement. */
+Stmt *stmt_unbraced(const Stmt *stmt);
+bool stmt_is_directive(const Stmt *stmt, DirectiveKind kind);
+bool stmt_is_compute_region(const Stmt *stmt);
+bool stmt_is_loop(const Stmt *stmt);
+bool stmt_is_function_definition(const Stmt *stmt);
+
+#endif

@@ -1,0 +1,10 @@
+/* Pieces of the tree as the user would write them in C, for messages. */
+#ifndef AST_SPELL_H
+#define AST_SPELL_H
+
+#include "ast/tree.h"
+
+const char *expr_spelling(const Expr *expr);
+const char *type_spelling(const Type *type);
+
+#endif

@@ -1,0 +1,64 @@
+/* One compilation: its options, its tree, and what it has to tell the user. */
+#ifndef AST_UNIT_H
+#define AST_UNIT_H
+
+#include "ast/directive.h"
+
+/* Every optimisation that --disable can name. */
+#define OPTIMISATIONS(X)                                                                                     \
+    X(FLAT_TABLES, "flat-tables", "index a regular pointer table as one array")                              \
+    X(INTERCHANGE, "interchange", "reorder loops for parallelism and coalescing")                            \
+    X(STENCIL, "stencil", "stream a stencil sweep through registers")                                        \
+    X(TIME_FUSION, "time-fusion", "advance several stencil steps in one pass over memory")                   \
+    X(COPY_BACK, "copy-back", "alternate two arrays instead of copying one back")                            \
+    X(CONTRACTION, "contraction", "run a matrix product on register tiles")                                  \
+    X(TENSOR_CORES, "tensor-cores", "use FP64 tensor-core instructions in a matrix product")                 \
+    X(TRANSPOSE, "transpose", "pass accesses that disagree on the fast axis through a shared tile")          \
+    X(HISTOGRAM, "histogram", "gather atomics on a small array in shared memory")                            \
+    X(ROWS, "rows", "give each outer iteration a group of lanes for its inner loops")                        \
+    X(VECTORISE, "vectorise", "give a thread several elements, with 16-byte accesses")                       \
+    X(GRID, "grid", "run tightly nested independent loops as one grid")                                      \
+    X(RESTRICT, "restrict", "mark pointers that are proved not to overlap")                                  \
+    X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")
+
+#define OPTIMISATION_ENUMERATOR(id, name, summary) OPTIMISATION_##id,
+typedef enum { OPTIMISATIONS(OPTIMISATION_ENUMERATOR) OPTIMISATION_COUNT } Optimisation;
+#undef OPTIMISATION_ENUMERATOR
+
+/* How a section in a PGI Accelerator directive is read. */
+typedef enum { SECTIONS_UNSTATED, SECTIONS_LAST, SECTIONS_LENGTH } SectionReading;
+
+typedef struct {
+    const char *input;
+    StringList preprocessor; /* the command and all its flags, without -E and the input */
+    bool disabled[OPTIMISATION_COUNT];
+    bool check;
+    SectionReading sections;
+    /* Mint's -opt: hints. */
+    int shared_planes;
+    bool prefer_registers, prefer_l1;
+} Options;
+
+typedef struct {
+    Location location;
+    const char *text;
+} ReportLine;
+
+struct Unit {
+    Options options;
+    Diagnostics *diagnostics;
+    Stmt *root; /* a STMT_SEQUENCE of everything at file scope, system headers included */
+    bool has_directives;
+    bool needs_device_link; /* it imports or exports device routines or `declare` data */
+    StringList includes;    /* the runtime headers that the output needs */
+    LIST(ReportLine) report;
+};
+
+Unit *unit_new(const Options *options, FILE *diagnostic_stream);
+bool unit_allows(const Unit *unit, Optimisation optimisation);
+/* `header` as it stands between the angle brackets: "acc2cuda/stencil.cuh". */
+void unit_include(Unit *unit, const char *header);
+/* Adds a line to what --report prints. */
+void unit_report(Unit *unit, Location location, const char *format, ...) PRINTF_LIKE(3);
+
+#endif

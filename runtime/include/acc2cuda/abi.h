@@ -1,0 +1,165 @@
+/* The calls that generated code makes. Users keep generated files, so what stands here only ever grows.
+ *
+ * Every directive is one region: begin, describe, enter, (launch,) end.
+ *
+ *     acc2cuda_region *region = acc2cuda_begin(ACC2CUDA_COMPUTE, "a.c", 12, "main", "parallel loop");
+ *     acc2cuda_map(region, ACC2CUDA_COPYIN, "x[0:n]", x, 0, n, sizeof(float));
+ *     if (acc2cuda_enter(region))
+ *         launch_main_12(region, n, (float *)acc2cuda_device_pointer(region, "x", x));
+ *     else
+ *         ... the host version ...
+ *     acc2cuda_end(region);
+ *
+ * A region belongs to one thread, and a thread's regions nest. No call returns a failure: a fault is reported
+ * with the variable and the pragma's line, and ends the program. */
+#ifndef ACC2CUDA_ABI_H
+#define ACC2CUDA_ABI_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct acc2cuda_region acc2cuda_region;
+
+enum acc2cuda_construct {
+    ACC2CUDA_COMPUTE,
+    ACC2CUDA_DATA,
+    ACC2CUDA_ENTER_DATA,
+    ACC2CUDA_EXIT_DATA,
+    ACC2CUDA_UPDATE,
+    ACC2CUDA_HOST_DATA,
+    ACC2CUDA_WAIT,
+};
+
+/* One action, with any of the flags. */
+enum acc2cuda_action {
+    ACC2CUDA_COPY,
+    ACC2CUDA_COPYIN,
+    ACC2CUDA_COPYOUT,
+    ACC2CUDA_CREATE,
+    ACC2CUDA_NO_CREATE,
+    ACC2CUDA_PRESENT,
+    ACC2CUDA_DELETE,
+    ACC2CUDA_ATTACH, /* `base` is the address of the pointer */
+    ACC2CUDA_DETACH,
+    ACC2CUDA_UPDATE_HOST,
+    ACC2CUDA_UPDATE_DEVICE,
+    ACC2CUDA_ACTION_MASK = 0xff,
+
+    ACC2CUDA_ZERO = 0x100,
+    ACC2CUDA_ALWAYS_IN = 0x200,
+    ACC2CUDA_ALWAYS_OUT = 0x400,
+    ACC2CUDA_FINALIZE = 0x800,
+    ACC2CUDA_IF_PRESENT = 0x1000,
+    /* The compiler's clause, not the user's: if any of it is present, or is device memory, use that as it is.
+     */
+    ACC2CUDA_IMPLICIT = 0x2000,
+    /* A pointer without bounds: it stands for the whole of the present data that it leads to. */
+    ACC2CUDA_UNBOUNDED = 0x4000,
+};
+
+/* ---- Describing a directive. The strings must outlive the program's use of the runtime. */
+
+acc2cuda_region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int line,
+                                const char *function, const char *directive);
+/* When false, the directive does nothing, and a compute region runs on the host. */
+void acc2cuda_if(acc2cuda_region *region, int condition);
+void acc2cuda_async(acc2cuda_region *region, int queue); /* acc_async_noval for a bare `async` */
+void acc2cuda_wait_device(acc2cuda_region *region, int device_number);
+void acc2cuda_wait_queue(acc2cuda_region *region, int queue);
+void acc2cuda_wait_all(acc2cuda_region *region);
+
+/* The section base[first:count], of elements of `size` bytes. Clauses of one region that overlap share one
+ * mapping and combine their transfers, in any order. An empty section or a null base maps nothing. */
+void acc2cuda_map(acc2cuda_region *region, int action, const char *name, const volatile void *base,
+                  ptrdiff_t first, ptrdiff_t count, size_t size);
+/* A further [first:count] for the last clause, whose elements so far are arrays, or are pointers to rows. */
+void acc2cuda_map_inner(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t count, size_t size);
+void acc2cuda_map_rows(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t count, size_t size);
+/* The last clause's base was read from this pointer: attach and detach it, if it is present itself. */
+void acc2cuda_map_pointer(acc2cuda_region *region, const volatile void *pointer_address);
+
+/* Does the waits, and the actions due on entry. Returns whether the device is in use for this region. */
+int acc2cuda_enter(acc2cuda_region *region);
+/* Does the actions due on exit and, unless the region is async or waits are deferred, waits for it. */
+void acc2cuda_end(acc2cuda_region *region);
+
+/* ---- Between enter and end. */
+
+/* The device's counterpart of a pointer's value. In order: by the innermost open clause with that base; by
+ * the present data that it points into; by present data that was mapped from that base (p[3:n]); by present
+ * data that it points just past. Null, device memory and a base under no_create or with an empty section stay
+ * as they are, and so does everything when the device is not in use. Anything else is a fault. */
+void *acc2cuda_device_pointer(acc2cuda_region *region, const char *name, const volatile void *host);
+/* The same, but a pointer that leads to nothing present stays as it is. */
+void *acc2cuda_device_pointer_if_present(acc2cuda_region *region, const volatile void *host);
+
+/* A scalar's value for the region is the device's if it is present, else the host's. */
+void acc2cuda_load_scalar(acc2cuda_region *region, void *value, const volatile void *host, size_t size);
+void acc2cuda_store_scalar(acc2cuda_region *region, volatile void *host, const void *value, size_t size);
+/* Device memory with that value, for kernels to update. If the scalar is not present, this is a temporary,
+ * which acc2cuda_finish copies back. */
+void *acc2cuda_scalar(acc2cuda_region *region, volatile void *host, size_t size);
+/* The same for a kernel that reads and writes it just once, without atomics: the temporary is pinned. */
+void *acc2cuda_result(acc2cuda_region *region, volatile void *host, size_t size);
+/* Ends a launcher: if there are temporaries, waits and copies them back; and gives back the scratch memory.
+ */
+void acc2cuda_finish(acc2cuda_region *region);
+
+/* Pooled device memory for the launches before the next acc2cuda_finish or acc2cuda_end. */
+void *acc2cuda_scratch(acc2cuda_region *region, size_t bytes);
+void *acc2cuda_scratch_if_available(acc2cuda_region *region, size_t bytes);
+/* A device copy of host memory as it is now, until acc2cuda_end (firstprivate). */
+void *acc2cuda_snapshot(acc2cuda_region *region, const volatile void *host, size_t bytes);
+/* Memory of the region's queue for combining blocks' results, at no cost per launch. Its first
+ * ACC2CUDA_WORKSPACE_HEADER bytes are zero, and a kernel must leave them so. */
+enum { ACC2CUDA_WORKSPACE_HEADER = 256 };
+void *acc2cuda_workspace(acc2cuda_region *region, size_t bytes);
+/* The bytes of the same present data or device allocation before and from this device address; 0 if unknown.
+ */
+void acc2cuda_device_extent(acc2cuda_region *region, const volatile void *device, size_t *before,
+                            size_t *from);
+
+/* A device pointer table whose distinct rows lie at even distances: table[i][j][k] is
+ * ((T *)origin)[(i * extent[0] + j) * extent[1] + k] wherever it was mapped. */
+typedef struct {
+    void *origin;
+    long extent[3];
+} acc2cuda_table_view;
+/* `rank` counts the subscripts: 2 to 4. Returns 0 if the table is not like that. Costs a look-up. */
+int acc2cuda_view_table(acc2cuda_region *region, const volatile void *device_table, int rank, size_t size,
+                        acc2cuda_table_view *view);
+/* The next kernel may store pointers, so no table that is mapped now can be trusted to be regular. */
+void acc2cuda_distrust_tables(acc2cuda_region *region);
+
+typedef struct {
+    int multiprocessors;
+    int compute_capability; /* 90 for sm_90 */
+    size_t shared_bytes_per_block, cache_bytes;
+} acc2cuda_device_facts;
+const acc2cuda_device_facts *acc2cuda_facts(acc2cuda_region *region);
+
+/* ---- Work that is put off. */
+
+/* Between these, which nest, this thread's synchronous regions are not waited for. Whatever could tell (a
+ * transfer to the host, other queues, any acc_ call) still waits first, and so does the outermost end. */
+void acc2cuda_defer_begin(void);
+void acc2cuda_defer_end(void);
+
+/* Launches that a schedule holds back, to merge them with later ones. A thread holds one batch at most. The
+ * runtime calls `release` exactly once, before anything else uses the device on this thread, when the region
+ * ends unless waits are deferred, and at the latest in acc2cuda_defer_end. It gets a region, on the same
+ * queue and with the same line, in which it can launch and take scratch memory. Looking up present data, and
+ * entering or ending a region that moves and frees nothing, do not release it. */
+typedef void acc2cuda_release(acc2cuda_region *region, void *batch);
+void acc2cuda_hold(acc2cuda_region *region, acc2cuda_release *release, void *batch);
+/* Takes back the held batch, if it has this `release` and the region's queue; else returns NULL. */
+void *acc2cuda_reclaim(acc2cuda_region *region, acc2cuda_release *release);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,17 @@
+/* The memory of a compilation. Blocks are zeroed, never move and are released together.
+ * A process runs one compilation at a time, so the arena is implicit: tree builders nest as plain calls. */
+#ifndef SUPPORT_ARENA_H
+#define SUPPORT_ARENA_H
+
+#include <stddef.h>
+
+/* Never returns NULL: exhausted memory ends the process with a message. */
+void *arena_allocate(size_t bytes);
+void *arena_copy(const void *source, size_t bytes);
+void arena_release(void);
+
+#define NEW(Type) ((Type *)arena_allocate(sizeof(Type)))
+#define NEW_ARRAY(Type, count) ((Type *)arena_allocate(sizeof(Type) * (size_t)(count)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#endif

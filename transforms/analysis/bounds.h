@@ -1,0 +1,23 @@
+/* The part of an array that a nest touches. */
+#ifndef ANALYSIS_BOUNDS_H
+#define ANALYSIS_BOUNDS_H
+
+#include "transforms/analysis/nest.h"
+
+/* The elements pointer[first] to pointer[first + count - 1]. Both are longs in what the nest leaves
+ * unchanged; count is 0 when no access runs. */
+typedef struct {
+    Expr *first, *count;
+    bool is_written;
+    bool is_exact; /* both ends are really touched, so the range lies within the user's allocation */
+} Bounds;
+
+/* For a pointer or array variable. Returns NULL, or why they are not known. */
+const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds);
+/* For a pointer table: a section with a range for each level, as a clause would give it, or NULL. */
+Expr *bounds_of_table(const Nest *nest, Symbol *table);
+/* A run-time test that nothing the nest writes is also reached through another base: the constant 1 where
+ * `restrict` or distinct objects prove it, NULL where no test can be built. */
+Expr *bounds_disjoint(const Nest *nest);
+
+#endif

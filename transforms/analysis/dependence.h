@@ -1,0 +1,30 @@
+/* Whether iterations touch each other's memory. Scalar variables are left to scalars.h. */
+#ifndef ANALYSIS_DEPENDENCE_H
+#define ANALYSIS_DEPENDENCE_H
+
+#include "transforms/analysis/nest.h"
+
+typedef enum {
+    DEPENDENCE_NONE,   /* provided that `condition` holds */
+    DEPENDENCE_PROVED, /* when the loop runs long enough, whatever the data */
+    DEPENDENCE_UNKNOWN,
+} Verdict;
+
+typedef struct {
+    Verdict verdict;
+    /* What must be checked before the nest runs (no overlap, subscripts within their rows), as an expression
+     * without side effects in what the nest leaves unchanged; or NULL. It follows no pointer unless a base or
+     * a bound does. */
+    Expr *condition;
+    bool assumes_distinct_rows;  /* of pointer tables, which `condition` does not cover */
+    const char *reason;          /* "a[j] needs a[j - 1]" */
+    const Access *source, *sink; /* of a proved one */
+} Dependence;
+
+/* Between two iterations of `loop`, within one iteration of the loops around it. Atomic accesses do not
+ * conflict with each other, nor does what the loop's plan, or an inner one, makes private or reduces. */
+Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop);
+/* The same, over all iterations of the loops around it: with none, it can be moved outermost. */
+Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);
+
+#endif

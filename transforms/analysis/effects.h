@@ -1,0 +1,29 @@
+/* What a piece of code may read, write and call, and how control can leave it. */
+#ifndef ANALYSIS_EFFECTS_H
+#define ANALYSIS_EFFECTS_H
+
+#include "ast/directive.h"
+
+typedef struct {
+    /* Variables declared outside the code. Using a member or an element of one counts as using it. Those in
+     * a loop plan's privates, and the index of a loop that a directive covers, do not count within that loop.
+     */
+    SymbolList read, written;
+    SymbolList escaping; /* its address is taken, or it decays, other than to be indexed at once */
+    /* Through a pointer; in callees too. */
+    bool reads_memory, writes_memory;
+    bool writes_pointers; /* stores a pointer, or anything that holds one, in an array or through a pointer */
+    bool has_atomics;
+    bool has_unknown_effects;               /* output, volatile, asm, or a call that cannot be seen into */
+    bool breaks, continues, returns, jumps; /* out of the code; `jumps` is goto, or a label to come in by */
+} Effects;
+
+Effects effects_of_stmt(Stmt *stmt);
+Effects effects_of_expr(Expr *expr);
+/* It changes nothing, though it may read anything. */
+bool expr_is_pure(Expr *expr);
+/* Whether the code may write what `variable` (a pointer, table, array or struct) holds or leads to, by that
+ * name or by one derived from it. */
+bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
+
+#endif

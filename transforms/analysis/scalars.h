@@ -1,0 +1,18 @@
+/* How values flow through scalar variables. Each answer errs on the side that forbids a transformation. */
+#ifndef ANALYSIS_SCALARS_H
+#define ANALYSIS_SCALARS_H
+
+#include "ast/directive.h"
+
+/* Some path through `stmt` may read the value that the variable had before it. */
+bool scalar_is_read_first(Stmt *stmt, const Symbol *variable);
+/* Every path that reaches the end of `stmt`, or leaves it by `continue`, has assigned the variable. */
+bool scalar_is_always_written(Stmt *stmt, const Symbol *variable);
+/* Some path from the end of `stmt` to the end of `scope`, which contains it, may read the value that `stmt`
+ * left: around the loops of `scope` too. `is_read_at_end` says whether anyone does after `scope`. */
+bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable, bool is_read_at_end);
+/* Every use of the variable in `stmt` belongs to an update with one operator: s += e, s = s - e, s++,
+ * s = fmax(s, e), s = e > s ? e : s, if (e > s) s = e, and their kin. */
+bool scalar_is_reduction(Stmt *stmt, const Symbol *variable, ReductionOperator *op);
+
+#endif
