@@ -1,0 +1,10 @@
+/* The finished tree as CUDA source. */
+#ifndef CODEGEN_PRINT_H
+#define CODEGEN_PRINT_H
+
+#include "ast/unit.h"
+
+/* Appends a unit that has been through lower_to_cxx. */
+void print_unit(Unit *unit, Text *out);
+
+#endif
