@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.22)
+project(acc2cuda VERSION 1.0.0 DESCRIPTION "OpenACC and Mint to CUDA compiler" LANGUAGES C CXX)
+
+option(ACC2CUDA_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(BuildSettings)
+include(Compiler)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
+  add_subdirectory(runtime)
+endif()
