@@ -95,6 +95,8 @@ Type *type_function(Type *result, TypeList parameters);
 Type *type_foreign(const char *name, ExprList template_arguments);
 Type *type_qualified(Type *type, unsigned qualifiers); /* adds them */
 Type *type_unqualified(Type *type);
+Type *type_copy(const Type *type);          /* a new object, to change before it is shared */
+unsigned type_qualifiers(const Type *type); /* looks through arrays */
 
 bool type_is_integer(const Type *type); /* _Bool and enums too */
 bool type_is_unsigned(const Type *type);

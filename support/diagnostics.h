@@ -2,25 +2,23 @@
 #ifndef SUPPORT_DIAGNOSTICS_H
 #define SUPPORT_DIAGNOSTICS_H
 
+#include "support/source.h"
 #include "support/text.h"
 
 #include <stdio.h>
 
-typedef struct SourceFile {
-    const char *name; /* as the preprocessor spelled it */
-    bool is_system;
-} SourceFile;
-
 /* A place in the user's source. Generated nodes may have none: `file` is then NULL. */
 typedef struct {
     SourceFile *file;
-    int line, column;
+    int line, column; /* from 1; the column counts bytes, and is 0 when unknown */
 } Location;
 
 typedef struct Diagnostics Diagnostics;
 
 Diagnostics *diagnostics_new(FILE *stream);
 int diagnostics_error_count(const Diagnostics *diagnostics);
+/* Whether so many errors were given that further messages are dropped. */
+bool diagnostics_are_full(const Diagnostics *diagnostics);
 
 /* The same message at the same place is given once, since cloned code is checked more than once. */
 void error_at(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3);

@@ -1,0 +1,16 @@
+/* The front end: from a C file to a typed tree. Faults go to the unit's diagnostics; after an error the tree
+ * is not fit for any pass. */
+#ifndef PARSER_PARSER_H
+#define PARSER_PARSER_H
+
+#include "ast/unit.h"
+
+/* Preprocesses options.input with options.preprocessor, and fills in `root` and `has_directives`. */
+void parse_unit(Unit *unit);
+/* The same for text that needs no preprocessor. It may hold line markers, and pragmas without macros. */
+void parse_text(Unit *unit, const char *preprocessed, size_t length);
+/* Whether the file or its headers hold a directive, or what looks like a misspelt one. Prints nothing: a file
+ * that cannot be preprocessed has none. */
+bool source_has_directives(const Options *options);
+
+#endif
