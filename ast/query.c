@@ -1,0 +1,102 @@
+#include "ast/query.h"
+
+#include <string.h>
+
+Expr *expr_unconverted(const Expr *expr)
+{
+    while (expr && expr->kind == EXPR_CAST && expr->is_implicit)
+        expr = expr->left;
+    return (Expr *)expr;
+}
+
+static Symbol *named(const Expr *expr, SymbolKind kind)
+{
+    expr = expr_unconverted(expr);
+    return expr && expr->kind == EXPR_NAME && expr->symbol->kind == kind ? expr->symbol : NULL;
+}
+
+Symbol *expr_variable(const Expr *expr)
+{
+    return named(expr, SYMBOL_VARIABLE);
+}
+
+Symbol *expr_callee(const Expr *call)
+{
+    return call->kind == EXPR_CALL ? named(call->left, SYMBOL_FUNCTION) : NULL;
+}
+
+Expr *expr_modified(const Expr *expr)
+{
+    bool modifies = expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_is_step(expr->op));
+    return modifies ? expr->left : NULL;
+}
+
+/* Unlike compatibility, this tells one variable extent from another. */
+static bool same_shape(const Type *a, const Type *b)
+{
+    for (; a && b && a != b; a = a->base, b = b->base)
+        if (a->kind != b->kind || a->tag != b->tag || a->extent != b->extent ||
+            (a->kind == TYPE_ARRAY && a->length != b->length))
+            return false;
+    return a == b;
+}
+
+static bool lists_equal(ExprList a, ExprList b)
+{
+    if (a.count != b.count)
+        return false;
+    list_each (item, a)
+        if (!expr_equal(item, b.items[item_index]))
+            return false;
+    return true;
+}
+
+static bool leaves_equal(const Expr *a, const Expr *b)
+{
+    if (a->kind == EXPR_STRING)
+        return memcmp(a->text, b->text, (size_t)type_size(a->type)) == 0;
+    if (a->kind == EXPR_FOREIGN)
+        return string_equal(a->text, b->text);
+    if (a->kind == EXPR_SIZEOF)
+        return same_shape(a->operand_type, b->operand_type);
+    return a->symbol == b->symbol && a->member == b->member && a->integer == b->integer &&
+           a->floating == b->floating && a->initializer == b->initializer && a->body == b->body;
+}
+
+bool expr_equal(const Expr *a, const Expr *b)
+{
+    if (!a || !b || a == b)
+        return a == b;
+    return a->kind == b->kind && a->op == b->op && same_shape(a->type, b->type) && leaves_equal(a, b) &&
+           expr_equal(a->left, b->left) && expr_equal(a->right, b->right) &&
+           expr_equal(a->condition, b->condition) && expr_equal(a->length, b->length) &&
+           lists_equal(a->arguments, b->arguments) &&
+           lists_equal(a->template_arguments, b->template_arguments);
+}
+
+Stmt *stmt_unbraced(const Stmt *stmt)
+{
+    while (stmt && (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) && stmt->statements.count == 1)
+        stmt = stmt->statements.items[0];
+    return (Stmt *)stmt;
+}
+
+bool stmt_is_directive(const Stmt *stmt, DirectiveKind kind)
+{
+    return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == kind;
+}
+
+bool stmt_is_compute_region(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DIRECTIVE && directive_is_compute(stmt->directive->kind);
+}
+
+bool stmt_is_loop(const Stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
+bool stmt_is_function_definition(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARATION && stmt->is_definition && stmt->symbol->kind == SYMBOL_FUNCTION;
+}

@@ -1,0 +1,60 @@
+#include "support/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 1 << 20 };
+
+typedef struct Chunk {
+    struct Chunk *next;
+    size_t used, size;
+    alignas(max_align_t) char bytes[];
+} Chunk;
+
+static Chunk *current;
+
+static Chunk *add_chunk(Chunk **link, size_t size)
+{
+    Chunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
+    if (!chunk) {
+        (void)fputs("acc2cuda: error: out of memory\n", stderr);
+        exit(1);
+    }
+    chunk->size = size;
+    chunk->next = *link;
+    *link = chunk;
+    return chunk;
+}
+
+void *arena_allocate(size_t bytes)
+{
+    Chunk *chunk = current ? current : add_chunk(&current, CHUNK_BYTES);
+    if (bytes > CHUNK_BYTES / 4) /* a chunk of its own, so that the current one is not wasted */
+        return add_chunk(&chunk->next, bytes)->bytes;
+    size_t rounded = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+    if (chunk->used + rounded > chunk->size)
+        chunk = add_chunk(&current, CHUNK_BYTES);
+    void *block = chunk->bytes + chunk->used;
+    chunk->used += rounded;
+    return block;
+}
+
+void *arena_copy(const void *source, size_t bytes)
+{
+    void *copy = arena_allocate(bytes);
+    if (bytes)
+        memcpy(copy, source, bytes);
+    return copy;
+}
+
+void arena_release(void)
+{
+    while (current) {
+        Chunk *next = current->next;
+        free(current);
+        current = next;
+    }
+}
