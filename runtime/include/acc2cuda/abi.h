@@ -141,6 +141,43 @@ typedef struct {
 } acc2cuda_device_facts;
 const acc2cuda_device_facts *acc2cuda_facts(acc2cuda_region *region);
 
+/* ---- Launches; acc2cuda/runtime.cuh has the typed forms. */
+
+typedef struct {
+    const void *function;
+    unsigned grid[3], block[3];
+    size_t shared_bytes;
+    /* For CUDA, an array with the address of each argument. For the emulator, a closure for `run`. */
+    void *arguments;
+    size_t closure_bytes;
+    void (*run)(const void *closure);
+} acc2cuda_kernel;
+void acc2cuda_launch(acc2cuda_region *region, const acc2cuda_kernel *kernel);
+int acc2cuda_resident_blocks(acc2cuda_region *region, const void *function, int threads, size_t shared_bytes);
+
+/* ---- Directives that are not regions. */
+
+/* File-scope `declare`. `twin` names a __device__ variable, which becomes the device copy of `host` on each
+ * device. Under `link` it is a pointer to that copy, set while the data is present. Starts no device. */
+enum acc2cuda_declaration {
+    ACC2CUDA_DECLARE_CREATE,
+    ACC2CUDA_DECLARE_COPYIN,
+    ACC2CUDA_DECLARE_DEVICE_RESIDENT,
+    ACC2CUDA_DECLARE_LINK,
+    ACC2CUDA_DECLARE_DEVICEPTR,
+    /* A writable __device__ variable that stands for no host data; `host` is unused. */
+    ACC2CUDA_DECLARE_DEVICE_ONLY,
+};
+void acc2cuda_declare(enum acc2cuda_declaration kind, const char *name, const volatile void *host,
+                      const volatile void *twin, size_t bytes, const char *file, int line);
+
+/* `init`, `shutdown` and `set`: one call for each name in device_type, or one with a null `type`. */
+enum { ACC2CUDA_NO_DEVICE_NUM = -0x7fffffff };
+void acc2cuda_init(const char *file, int line, const char *type, int device_number);
+void acc2cuda_shutdown(const char *file, int line, const char *type, int device_number);
+void acc2cuda_set_device(const char *file, int line, const char *type, int device_number);
+void acc2cuda_set_default_async(const char *file, int line, int queue);
+
 /* ---- Work that is put off. */
 
 /* Between these, which nest, this thread's synchronous regions are not waited for. Whatever could tell (a
