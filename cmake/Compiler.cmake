@@ -13,20 +13,17 @@ set(patterns support/*.c ast/*.c lexer/*.c parser/*.c transforms/*.c codegen/*.c
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ${patterns})
 
-# parser/NAME.y gives parser/NAME.tab.c and .tab.h; lexer/NAME.l gives lexer/NAME.yy.c and .yy.h.
-file(GLOB grammars CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/parser/*.y)
-foreach(grammar ${grammars})
-  get_filename_component(name ${grammar} NAME_WE)
-  bison_target(${name} ${grammar} ${generated}/parser/${name}.tab.c
-    DEFINES_FILE ${generated}/parser/${name}.tab.h COMPILE_FLAGS "-Wall -Werror")
-  list(APPEND generated_sources ${BISON_${name}_OUTPUTS})
-endforeach()
-file(GLOB scanners CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lexer/*.l)
-foreach(scanner ${scanners})
-  get_filename_component(name ${scanner} NAME_WE)
-  flex_target(${name} ${scanner} ${generated}/lexer/${name}.yy.c DEFINES_FILE ${generated}/lexer/${name}.yy.h)
-  list(APPEND generated_sources ${FLEX_${name}_OUTPUTS})
-endforeach()
+# Bison has no includes, so the grammar is its pieces in name order.
+file(GLOB grammar_pieces CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/parser/grammar/*.y)
+if(grammar_pieces)
+add_custom_command(OUTPUT ${generated}/parser/grammar.y
+  COMMAND ${CMAKE_COMMAND} -E cat ${grammar_pieces} > ${generated}/parser/grammar.y
+  DEPENDS ${grammar_pieces} VERBATIM)
+bison_target(grammar ${generated}/parser/grammar.y ${generated}/parser/grammar.tab.c
+  DEFINES_FILE ${generated}/parser/grammar.tab.h COMPILE_FLAGS "-Wall -Werror")
+flex_target(scanner ${PROJECT_SOURCE_DIR}/lexer/scanner.l ${generated}/lexer/scanner.c)
+endif()
+set(generated_sources ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 set_source_files_properties(${generated_sources} PROPERTIES
   COMPILE_OPTIONS "-Wno-unused-function;-Wno-unused-parameter;-Wno-unused-but-set-variable;-Wno-sign-compare")
 
