@@ -1,0 +1,181 @@
+/* Recognises the statements that `atomic` takes (OpenACC 2.12). */
+#include "transforms/directives/atomic.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+
+static bool is_commutative(Operator op)
+{
+    return op == OP_ADD || op == OP_MULTIPLY || op == OP_BIT_AND || op == OP_BIT_OR || op == OP_BIT_XOR;
+}
+
+static bool is_atomic_operator(Operator op)
+{
+    return is_commutative(op) || op == OP_SUBTRACT || op == OP_DIVIDE || op == OP_REMAINDER ||
+           op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
+}
+
+static bool is_additive(Operator op)
+{
+    return op == OP_ADD || op == OP_SUBTRACT;
+}
+
+static bool is_scalar_lvalue(const Expr *expr)
+{
+    bool is_lvalue = (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE) ||
+                     expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER ||
+                     (expr->kind == EXPR_UNARY &&
+                      (expr->op == OP_DEREFERENCE || expr->op == OP_REAL || expr->op == OP_IMAGINARY));
+    return is_lvalue && type_is_scalar(expr->type);
+}
+
+static bool is_plain_assignment(const Expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && type_is_scalar(expr->type);
+}
+
+static bool is_same(Expr *expr, void *other)
+{
+    return expr_equal(expr, other);
+}
+
+/* `target op operand`. The grammar reads x + a - b as (x + a) - b, which is regrouped as x + (a - b). */
+static bool match_target_first(const Expr *value, Atomic *atomic)
+{
+    if (value->kind != EXPR_BINARY || !is_atomic_operator(value->op))
+        return false;
+    Expr *left = expr_unconverted(value->left);
+    if (expr_equal(left, atomic->target)) {
+        atomic->op = value->op;
+        atomic->operand = expr_unconverted(value->right);
+        return true;
+    }
+    if (!match_target_first(left, atomic))
+        return false;
+    Operator joint = value->op;
+    if (is_additive(atomic->op) && is_additive(value->op))
+        joint = atomic->op == value->op ? OP_ADD : OP_SUBTRACT;
+    else if (atomic->op != value->op || !is_commutative(joint))
+        return false;
+    Type *type = value->type->kind == TYPE_POINTER ? type_basic(TYPE_LONG) : value->type;
+    atomic->operand =
+        expr_binary(joint, expr_cast(expr_copy(atomic->operand), type), expr_copy(value->right));
+    return true;
+}
+
+static bool match_update(const Expr *expr, Atomic *atomic)
+{
+    atomic->kind = ATOMIC_UPDATE;
+    atomic->target = expr_modified(expr);
+    if (!atomic->target)
+        return false;
+    if (expr->kind == EXPR_UNARY) {
+        atomic->op = expr->op == OP_PRE_INCREMENT || expr->op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
+        atomic->operand = expr_int(1);
+        return true;
+    }
+    Expr *value = expr_unconverted(expr->right);
+    if (expr->op != OP_NONE) {
+        atomic->op = expr->op;
+        atomic->operand = value;
+        return true;
+    }
+    if (match_target_first(value, atomic))
+        return true;
+    if (value->kind != EXPR_BINARY || !is_atomic_operator(value->op) ||
+        !expr_equal(expr_unconverted(value->right), atomic->target))
+        return false;
+    atomic->op = value->op;
+    atomic->operand = expr_unconverted(value->left);
+    atomic->is_reversed = !is_commutative(value->op);
+    return true;
+}
+
+static bool match_write(const Expr *expr, Atomic *atomic)
+{
+    if (!is_plain_assignment(expr))
+        return false;
+    *atomic = (Atomic){.kind = ATOMIC_WRITE, .target = expr->left, .operand = expr_unconverted(expr->right)};
+    return true;
+}
+
+static bool match_read(const Expr *expr, Atomic *atomic)
+{
+    if (!is_plain_assignment(expr))
+        return false;
+    *atomic = (Atomic){.kind = ATOMIC_READ,
+                       .target = expr_unconverted(expr->right),
+                       .capture = expr->left,
+                       .captures_old = true};
+    return is_scalar_lvalue(atomic->target);
+}
+
+/* v = x++, v = x op= e, v = x = x op e */
+static bool match_capture(const Expr *expr, Atomic *atomic)
+{
+    if (!is_plain_assignment(expr))
+        return false;
+    const Expr *update = expr_unconverted(expr->right);
+    atomic->capture = expr->left;
+    atomic->captures_old = update->op == OP_POST_INCREMENT || update->op == OP_POST_DECREMENT;
+    return match_update(update, atomic);
+}
+
+/* { v = x; update or write }, { update; v = x } */
+static bool match_capture_pair(const Expr *first, const Expr *second, Atomic *atomic)
+{
+    Atomic read = {0};
+    if (match_read(first, &read) && (match_update(second, atomic) || match_write(second, atomic)) &&
+        expr_equal(read.target, atomic->target)) {
+        atomic->capture = read.capture;
+        atomic->captures_old = true;
+        return !expr_any(atomic->operand, is_same, read.capture);
+    }
+    *atomic = (Atomic){0};
+    if (!match_update(first, atomic) || !match_read(second, &read))
+        return false;
+    atomic->capture = read.capture;
+    return expr_equal(read.target, atomic->target);
+}
+
+static bool collect_expressions(const Stmt *stmt, ExprList *expressions)
+{
+    if (stmt->kind == STMT_EXPRESSION) {
+        list_add(expressions, expr_unconverted(stmt->value));
+        return true;
+    }
+    if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_SEQUENCE)
+        return stmt->kind == STMT_EMPTY;
+    list_each (inner, stmt->statements)
+        if (!collect_expressions(inner, expressions))
+            return false;
+    return true;
+}
+
+static bool match(const Directive *directive, ExprList expressions, Atomic *atomic)
+{
+    bool captures = directive_clause(directive, CLAUSE_CAPTURE) != NULL;
+    if (captures && expressions.count == 2)
+        return match_capture_pair(expressions.items[0], expressions.items[1], atomic);
+    if (expressions.count != 1)
+        return false;
+    if (captures)
+        return match_capture(expressions.items[0], atomic);
+    if (directive_clause(directive, CLAUSE_READ))
+        return match_read(expressions.items[0], atomic);
+    if (directive_clause(directive, CLAUSE_WRITE))
+        return match_write(expressions.items[0], atomic);
+    return match_update(expressions.items[0], atomic);
+}
+
+bool atomic_recognise(const Stmt *directive, Atomic *out)
+{
+    ExprList expressions = {0};
+    *out = (Atomic){0};
+    if (!collect_expressions(directive->body, &expressions) || !match(directive->directive, expressions, out))
+        return false;
+    /* An operand that reads the target would do so outside the atomic step. */
+    return is_scalar_lvalue(out->target) && !(out->operand && expr_any(out->operand, is_same, out->target));
+}

@@ -1,0 +1,24 @@
+/* Functions that run on the device (OpenACC 2.15). */
+#ifndef DIRECTIVES_ROUTINE_H
+#define DIRECTIVES_ROUTINE_H
+
+#include "ast/unit.h"
+
+/* LEVEL_GANG, LEVEL_WORKER, LEVEL_VECTOR, or 0 for `seq` and for what is no routine. A host function has the
+ * level of the twin that runs in its place. */
+unsigned routine_level(const Symbol *function);
+/* Whether the compiler made it a routine, because device code calls it. */
+bool routine_is_implicit(const Symbol *function);
+/* The function of this unit that a routine's `bind` clause names, or NULL. */
+Symbol *routine_bound_function(const Unit *unit, const Symbol *function);
+
+/* Gives a `routine` directive to each function of the unit that device code reaches and that has none. Its
+ * level is the highest that its loops and calls ask for. The loops must have their plans. */
+void find_implicit_routines(Unit *unit);
+
+/* The LEVEL_ bits of a directive's gang, worker and vector clauses. */
+unsigned directive_levels(const Directive *directive);
+unsigned highest_level(unsigned levels);
+const char *level_name(unsigned level);
+
+#endif

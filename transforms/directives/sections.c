@@ -1,0 +1,107 @@
+/* The variables and sections that clauses name (OpenACC 2.7.1), and constructors for derived directives. */
+#include "transforms/directives/sections.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+
+static Expr *as_long(Expr *expr)
+{
+    return expr_convert(expr, type_basic(TYPE_LONG));
+}
+
+Expr *section_new(Expr *array, Expr *first, Expr *length)
+{
+    Expr *section = expr_new(EXPR_SECTION, array->type->base, array->location);
+    section->left = array;
+    section->right = first;
+    section->length = length;
+    return section;
+}
+
+Expr *section_array(Expr *variable)
+{
+    while (variable->kind == EXPR_SECTION)
+        variable = variable->left;
+    return variable;
+}
+
+ExprList section_ranges(Expr *variable)
+{
+    ExprList ranges = {0};
+    for (; variable->kind == EXPR_SECTION; variable = variable->left)
+        list_insert(&ranges, 0, variable);
+    return ranges;
+}
+
+Expr *declared_length(const Expr *array)
+{
+    const Type *type = array->type;
+    if (array->kind == EXPR_NAME && array->symbol->declared_array)
+        type = array->symbol->declared_array;
+    if (type->kind != TYPE_ARRAY)
+        return NULL;
+    if (type->extent)
+        return as_long(expr_name(type->extent));
+    return type->length == LENGTH_UNKNOWN ? NULL : as_long(expr_int(type->length));
+}
+
+Expr *range_first(const Expr *range)
+{
+    return as_long(range->right ? expr_copy(range->right) : expr_int(0));
+}
+
+Expr *range_count(const Expr *range)
+{
+    if (range->length)
+        return as_long(expr_copy(range->length));
+    Expr *length = declared_length(range->left);
+    return length ? expr_folded(OP_SUBTRACT, length, range_first(range)) : NULL;
+}
+
+bool clause_is_data(ClauseKind kind)
+{
+    return kind >= CLAUSE_COPY && kind <= CLAUSE_DEVICE;
+}
+
+bool directive_names_variable(const Directive *directive, const Symbol *variable)
+{
+    list_each (clause, directive->clauses) {
+        if (!clause_is_data(clause->kind) && clause->kind != CLAUSE_PRIVATE &&
+            clause->kind != CLAUSE_FIRSTPRIVATE && clause->kind != CLAUSE_REDUCTION)
+            continue;
+        list_each (argument, clause->arguments)
+            if (clause_variable_root(argument) == variable)
+                return true;
+    }
+    return false;
+}
+
+Clause *directive_add_clause(Directive *directive, ClauseKind kind, ExprList arguments)
+{
+    Clause *clause = NEW(Clause);
+    *clause = (Clause){.kind = kind, .location = directive->location, .arguments = arguments};
+    list_add(&directive->clauses, clause);
+    return clause;
+}
+
+Directive *directive_derived(const Directive *origin, DirectiveKind kind)
+{
+    Directive *directive = NEW(Directive);
+    directive->kind = kind;
+    directive->location = origin->location;
+    directive->name = origin->name;
+    directive->text = origin->text;
+    directive->routine = origin->routine;
+    return directive;
+}
+
+Stmt *stmt_directive(Directive *directive, Stmt *body)
+{
+    Stmt *stmt = stmt_new(STMT_DIRECTIVE, directive->location);
+    stmt->directive = directive;
+    stmt->body = body;
+    if (body)
+        stmt->end = body->end;
+    return stmt;
+}

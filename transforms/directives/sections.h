@@ -1,0 +1,29 @@
+/* The variables and sections that clauses name. */
+#ifndef DIRECTIVES_SECTIONS_H
+#define DIRECTIVES_SECTIONS_H
+
+#include "ast/directive.h"
+
+/* array[first:length]; either bound may be NULL. */
+Expr *section_new(Expr *array, Expr *first, Expr *length);
+/* The lvalue under all the ranges: s.p for s.p[0:n][0:m]. */
+Expr *section_array(Expr *variable);
+/* The ranges, slowest first; none for a plain variable. */
+ExprList section_ranges(Expr *variable);
+/* A long: the elements of an array, or those that an array parameter was declared with. NULL if unknown. */
+Expr *declared_length(const Expr *array);
+/* Longs, with what the user left out filled in. The count is NULL if nothing gives it. */
+Expr *range_first(const Expr *range);
+Expr *range_count(const Expr *range);
+
+/* Whether it puts data on the device, finds it there, or takes it off. */
+bool clause_is_data(ClauseKind kind);
+/* Whether one of the directive's data, private or reduction clauses names all or part of the variable. */
+bool directive_names_variable(const Directive *directive, const Symbol *variable);
+/* Appends a clause, at the directive's place. */
+Clause *directive_add_clause(Directive *directive, ClauseKind kind, ExprList arguments);
+/* A directive without clauses that has the place, name and text of `origin`. */
+Directive *directive_derived(const Directive *origin, DirectiveKind kind);
+Stmt *stmt_directive(Directive *directive, Stmt *body);
+
+#endif
