@@ -20,3 +20,4 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${ACC2CUDA_PREFIX}/includ
 
 # CMake looks for nvcc on the PATH and in /usr/local/cuda. Without it only the CUDA back end is left out.
 find_package(CUDAToolkit QUIET)
+find_package(Threads REQUIRED)

@@ -1,0 +1,66 @@
+/* acc2cuda: one C file in, one CUDA file out. */
+#include "driver/cleanup.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/toolchain.h"
+#include "driver/translate.h"
+
+static const char usage[] =
+    "Usage: acc2cuda [OPTION...] input.c -o out.cu\n"
+    "       nvcc out.cu $(acc2cuda --cflags --libs) -o app\n"
+    "Translates C with OpenACC or Mint directives into CUDA.\n\n"
+    "  -o FILE                  the output; by default the standard output\n"
+    "  -I -D -U -include -std=  as cc takes them, and -MD, -MMD, -MF, -MT and -MP too\n"
+    "  --cflags, --libs         print the flags that compile and link the output\n";
+
+static void print_flags(const Request *request)
+{
+    StringList flags = {0};
+    if (request->wants_cflags)
+        add_list(&flags, generated_code_flags(request));
+    if (request->wants_libs)
+        add_list(&flags, runtime_libraries(request));
+    list_each (flag, flags)
+        printf("%s%c", flag, flag_index + 1 < flags.count ? ' ' : '\n');
+}
+
+static const char *only_input(const Request *request)
+{
+    const char *path = NULL;
+    list_each (input, request->inputs) {
+        if (input.kind == INPUT_LINK_FLAG)
+            continue;
+        if (path)
+            fail_usage("'%s' is a second input; translate one file at a time, or use acc2cuda-cc",
+                       input.text);
+        path = input.text;
+    }
+    if (!path)
+        fail_usage("no input file; --help shows how to call");
+    return path;
+}
+
+int main(int argc, char **argv)
+{
+    cleanup_start();
+    const Request *request = read_request(argc, argv);
+    answer_questions(request, "acc2cuda", usage);
+    if (request->wants_cflags || request->wants_libs) {
+        print_flags(request);
+        succeed();
+    }
+    if (request->stage == STAGE_PREPROCESS || request->stage == STAGE_ASSEMBLY)
+        fail_usage("-E, -M and -S are options of acc2cuda-cc");
+    refuse_overwriting_inputs(request, request->output);
+
+    const char *input = rereadable(only_input(request));
+    Translation translation = translate(request, input);
+    if (translation.needs_device_link && request->report)
+        fprintf(stderr, "%s: shares device code or data with other files: give nvcc -rdc=true\n", input);
+    write_dependencies(request, input,
+                       request->output ? request->output : path_with_suffix(path_name(input), ".cu"));
+    if (request->output || (request->stage != STAGE_SYNTAX && !request->inspection.dump_after))
+        write_file(request->output ? request->output : "-", &translation.cuda);
+    succeed();
+}

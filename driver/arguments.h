@@ -1,0 +1,27 @@
+/* The three families of options, and the cursor that they share. */
+#ifndef DRIVER_ARGUMENTS_H
+#define DRIVER_ARGUMENTS_H
+
+#include "driver/request.h"
+
+typedef struct {
+    StringList words;
+    int next;
+    const char *language; /* the -x in force */
+} Arguments;
+
+/* If `word` is `name`, takes the next word; if it is `name`, `joint` and a value, gives that; else NULL. */
+const char *take_value(Arguments *arguments, const char *word, const char *name, const char *joint);
+/* Whether `word` is among the blank-separated patterns; one that ends in '*' stands for its continuations. */
+bool matches_any(const char *word, const char *patterns);
+void add_link_flag(Request *request, const char *flag);
+/* A comma-separated list of "sm_90", "cc90" or "native". */
+void add_architectures(Request *request, const char *list);
+
+/* Each returns whether the word is of its family. */
+bool read_own_option(Request *request, Arguments *arguments, const char *word);
+bool read_foreign_option(Request *request, Arguments *arguments, const char *word);
+/* Takes any other option. */
+void read_cc_option(Request *request, Arguments *arguments, const char *word);
+
+#endif

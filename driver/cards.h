@@ -1,0 +1,10 @@
+/* The GPUs of this machine. */
+#ifndef DRIVER_CARDS_H
+#define DRIVER_CARDS_H
+
+#include "support/list.h"
+
+/* Their compute capabilities, as "90"; none if there is no driver. */
+StringList installed_architectures(void);
+
+#endif

@@ -1,0 +1,131 @@
+/* One source to one object: by cc, or by the translator and then nvcc or the emulator's C++ compiler. */
+#include "driver/cc/compile.h"
+
+#include "driver/arguments.h"
+#include "driver/cc/nvcc.h"
+#include "driver/cleanup.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/toolchain.h"
+#include "driver/translate.h"
+#include "parser/parser.h"
+
+static void add_source(StringList *command, const Job *job, const char *path)
+{
+    if (job->source.language)
+        add_words(command, "-x", job->source.language, NULL);
+    list_add(command, path);
+}
+
+static void compile_with_cc(const Job *job, const char *path)
+{
+    const Request *request = job->request;
+    StringList command = c_command(request);
+    add_list(&command, request->warning_flags);
+    add_list(&command, dependency_flags(request, job->product));
+    if (request->verbose)
+        list_add(&command, "-v");
+    if (request->stage == STAGE_SYNTAX)
+        list_add(&command, "-fsyntax-only");
+    else
+        add_words(&command, request->stage == STAGE_ASSEMBLY ? "-S" : "-c", "-o", job->object, NULL);
+    add_source(&command, job, path);
+    run_command(command);
+}
+
+/* The user's -W flags are about their C, so cc applies them to that. It cannot see a use in a directive. */
+static void give_requested_warnings(const Job *job, const char *path)
+{
+    const Request *request = job->request;
+    if (!request->warning_flags.count)
+        return;
+    StringList command = c_command(request);
+    add_list(&command, request->warning_flags);
+    add_words(&command, "-Wno-unknown-pragmas", "-Wno-unused-variable", "-Wno-unused-but-set-variable",
+              "-Wno-unused-parameter", "-Wno-unused-function", "-fsyntax-only", NULL);
+    add_source(&command, job, path);
+    run_command(command);
+}
+
+static StringList host_flags(const Request *request)
+{
+    StringList flags = {0};
+    /* ISO C does not fuse multiply-adds, whereas g++ does in every mode. */
+    list_each (flag, request->c_flags)
+        if (matches_any(flag, "-std=c* -std=iso* -ansi"))
+            list_add(&flags, "-ffp-contract=off");
+    add_list(&flags, request->host_flags);
+    return flags;
+}
+
+static void compile_for_emulator(const Job *job, const char *path, StringList source_flags)
+{
+    StringList command = {0};
+    list_add(&command, host_cxx());
+    add_list(&command, generated_code_flags(job->request));
+    add_list(&command, host_flags(job->request));
+    add_list(&command, source_flags);
+    add_words(&command, "-c", "-x", "c++", path, "-o", job->object, NULL);
+    run_command(command);
+}
+
+static void refuse_assembly(const Job *job)
+{
+    if (job->request->stage == STAGE_ASSEMBLY)
+        fail_usage("-S cannot be used on '%s', which holds device code; --keep leaves the CUDA",
+                   job->source.text);
+}
+
+static void compile_translated(const Job *job, const char *path)
+{
+    const Request *request = job->request;
+    refuse_assembly(job);
+    Translation translation = translate(request, path);
+    give_requested_warnings(job, path);
+    write_dependencies(request, path, job->product);
+    if (request->keep)
+        write_file(path_with_suffix(path_name(path), ".acc.cu"), &translation.cuda);
+    if (request->stage == STAGE_SYNTAX)
+        return;
+    const char *cuda = temporary_path(path_with_suffix(path_name(path), ".cu"));
+    write_file(cuda, &translation.cuda);
+    if (request->emulate)
+        compile_for_emulator(job, cuda, (StringList){0});
+    else
+        nvcc_compile_generated(job, cuda, host_flags(request), translation.needs_device_link);
+}
+
+static void compile_cuda(const Job *job, const char *path)
+{
+    const Request *request = job->request;
+    refuse_assembly(job);
+    Job checked = *job;
+    if (request->stage == STAGE_SYNTAX)
+        checked.object = temporary_path("discarded.o");
+    if (request->emulate) {
+        StringList flags = dependency_flags(request, job->product);
+        add_list(&flags, request->search_flags);
+        compile_for_emulator(&checked, path, flags);
+    } else {
+        nvcc_compile_written(&checked, path, request->host_flags);
+    }
+}
+
+static bool needs_translation(const Request *request, const char *path)
+{
+    Options options = options_for(request, path);
+    return request->always_translate || source_has_directives(&options);
+}
+
+void compile_source(const void *context)
+{
+    const Job *job = context;
+    const char *path = rereadable(job->source.text);
+    if (job->source.kind == INPUT_CUDA)
+        compile_cuda(job, path);
+    else if (job->source.kind == INPUT_C && needs_translation(job->request, path))
+        compile_translated(job, path);
+    else
+        compile_with_cc(job, path);
+}

@@ -1,0 +1,17 @@
+/* One source to one object. */
+#ifndef DRIVER_CC_COMPILE_H
+#define DRIVER_CC_COMPILE_H
+
+#include "driver/request.h"
+
+typedef struct {
+    const Request *request;
+    Input source;
+    const char *object;
+    const char *product; /* what the user calls the result; it differs when the object is only for a link */
+} Job;
+
+/* Takes a Job. Ends the process if it fails. */
+void compile_source(const void *job);
+
+#endif

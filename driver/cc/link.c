@@ -1,0 +1,82 @@
+/* The link. cc does it, so that every linker flag keeps its meaning; nvcc first links the device code of the
+ * files that share some. */
+#include "driver/cc/link.h"
+
+#include "driver/arguments.h"
+#include "driver/cc/nvcc.h"
+#include "driver/command.h"
+#include "driver/files.h"
+#include "driver/toolchain.h"
+
+/* The section in which nvcc -rdc=true leaves device code. */
+#define RELOCATABLE_DEVICE_CODE "__nv_relfatbin"
+
+/* The archive that -lNAME stands for, if it lies in a folder that -L names. */
+static const char *find_archive(const Request *request, const char *name)
+{
+    const char *file = name[0] == ':' ? name + 1 : string_format("lib%s.a", name);
+    list_each (input, request->inputs) {
+        if (input.kind != INPUT_LINK_FLAG || !string_starts_with(input.text, "-L"))
+            continue;
+        const char *path = string_format("%s/%s", input.text + 2, file);
+        if (file_exists(path_with_suffix(path, ".so")))
+            return NULL;
+        if (file_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
+static StringList files_to_device_link(const Request *request)
+{
+    StringList files = {0};
+    list_each (input, request->inputs) {
+        const char *path = input.kind == INPUT_LINKED_FILE ? input.text : NULL;
+        if (input.kind == INPUT_LINK_FLAG && string_starts_with(input.text, "-l"))
+            path = find_archive(request, input.text + 2);
+        if (!path || matches_any(path, "*.so *.so.*") || !file_contains(path, RELOCATABLE_DEVICE_CODE))
+            continue;
+        bool is_new = true;
+        list_each (earlier, files)
+            is_new = is_new && !is_same_file(earlier, path);
+        if (is_new)
+            list_add(&files, path);
+    }
+    return files;
+}
+
+static void add_runtime(StringList *command, const Request *request)
+{
+    add_list(command, runtime_libraries(request));
+    const char *toolkit = request->emulate ? NULL : toolkit_library_folder();
+    if (toolkit)
+        add_words(command, "-L", toolkit, "-Xlinker", "-rpath", "-Xlinker", toolkit, NULL);
+    list_add(command, "-Wl,--as-needed");
+    if (!request->emulate)
+        add_words(command, "-lcudart_static", "-lrt", "-lpthread", "-ldl", NULL);
+    add_words(command, "-lstdc++", "-lm", "-Wl,--no-as-needed", NULL);
+}
+
+void link_program(const Request *request)
+{
+    bool is_partial = false;
+    list_each (flag, request->link_flags)
+        is_partial = is_partial || string_equal(flag, "-r");
+
+    StringList command = {0};
+    list_add(&command, request->cc);
+    add_list(&command, request->link_flags);
+    if (request->verbose)
+        list_add(&command, "-v");
+    /* First, because it names every archive member that has device code, and so draws them all in. */
+    StringList shared = request->emulate || is_partial ? (StringList){0} : files_to_device_link(request);
+    if (shared.count)
+        list_add(&command, nvcc_device_link(request, shared));
+    list_each (input, request->inputs)
+        list_add(&command, input.text);
+    if (!is_partial)
+        add_runtime(&command, request);
+    if (request->output)
+        add_words(&command, "-o", request->output, NULL);
+    run_command(command);
+}

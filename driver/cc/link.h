@@ -1,0 +1,10 @@
+/* The link. */
+#ifndef DRIVER_CC_LINK_H
+#define DRIVER_CC_LINK_H
+
+#include "driver/request.h"
+
+/* The request's inputs are all objects, libraries and linker flags by now. */
+void link_program(const Request *request);
+
+#endif

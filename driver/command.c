@@ -1,0 +1,89 @@
+/* Running other programs. */
+#include "driver/command.h"
+
+#include "driver/cleanup.h"
+#include "driver/failure.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool showing;
+
+void add_words(StringList *command, ...)
+{
+    va_list words;
+    va_start(words, command);
+    for (const char *word; (word = va_arg(words, const char *));)
+        list_add(command, word);
+    va_end(words);
+}
+
+void add_list(StringList *command, StringList words)
+{
+    list_each (word, words)
+        list_add(command, word);
+}
+
+StringList split(const char *text, const char *separators)
+{
+    StringList parts = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        list_add(&parts, string_copy(text, length));
+        text += length;
+    }
+    return parts;
+}
+
+void show_commands(void)
+{
+    showing = true;
+}
+
+static int wait_for(pid_t child, const char *name)
+{
+    int status;
+    cleanup_watch_child(child);
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            fail("cannot wait for %s: %s", name, strerror(errno));
+    cleanup_watch_child(0);
+    if (WIFSIGNALED(status))
+        fail("%s was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
+}
+
+void run_command(StringList command)
+{
+    const char **words = NEW_ARRAY(const char *, command.count + 1);
+    list_each (word, command) {
+        words[word_index] = word;
+        if (showing)
+            fprintf(stderr, "%s%c", word, word_index + 1 < command.count ? ' ' : '\n');
+    }
+    fflush(NULL);
+    pid_t child;
+    int error = posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ);
+    if (error)
+        fail("cannot run '%s': %s", words[0], strerror(error));
+    if (wait_for(child, words[0]) != 0)
+        exit(STATUS_FAULT);
+}
+
+int run_apart(void (*job)(const void *context), const void *context)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child < 0)
+        fail("cannot start a process: %s", strerror(errno));
+    if (child == 0) {
+        job(context);
+        succeed();
+    }
+    return wait_for(child, "the compiler");
+}

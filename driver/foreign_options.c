@@ -1,0 +1,144 @@
+/* The options of the compilers that acc2cuda replaces: NVIDIA's and PGI's, GCC's offloading, the original
+ * Mint, and nvcc. Each has its nearest meaning here, or only tunes and is ignored, or is refused. */
+#include "driver/arguments.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SHARED_PLANES = 6 };
+
+static const char ignored[] =
+    "-acc -fopenacc -fopenacc-dim=* -foffload=* -foffload-options=* -cuda -Mcuda -tp=* -Mipa* -Msafeptr* "
+    "-Mvect* -Mnovect -Munroll* -Minline* -Mautoinline* -Mfprelaxed* -Mlarge_arrays -Minform=* -Mprof* "
+    "-Mcache_align -Mprefetch* -Mfma -Mbuiltin -Mnoinfo -Knoieee -static-nvidia -Bstatic_pgi -traceback "
+    "-opt:unroll -opt:sliding -opt:swap";
+
+static const struct {
+    const char *patterns, *meaning;
+} synonyms[] = {
+    {"-fast -fastsse -O4", "-O3"},
+    {"-mp -mp=multicore", "-fopenmp"},
+    {"-Mnofma -Kieee -fmad=false --fmad=false", "-ffp-contract=off"},
+    {"-gopt", "-g"},
+    {"-c89", "-std=gnu89"},
+    {"-c99 -c9x", "-std=gnu99"},
+    {"-c11 -c1x", "-std=gnu11"},
+};
+
+static void read_device_setting(Request *request, const char *word, const char *setting)
+{
+    if (matches_any(setting, "cc[0-9]* sm_*"))
+        add_architectures(request, setting);
+    else if (string_equal(setting, "fastmath"))
+        list_add(&request->device_flags, "--use_fast_math");
+    else if (string_equal(setting, "nofma"))
+        list_add(&request->device_flags, "-fmad=false");
+    else if (string_equal(setting, "lineinfo"))
+        list_add(&request->device_flags, "-lineinfo");
+    else if (string_equal(setting, "ptxinfo"))
+        list_add(&request->device_flags, "--resource-usage");
+    else if (string_equal(setting, "nordc"))
+        request->no_device_link = true;
+    else if (string_equal(setting, "keep"))
+        request->keep = true;
+    else if (matches_any(setting, "autocompare redundant"))
+        request->options.check = true;
+    else if (matches_any(setting, "managed unified deepcopy"))
+        fail_usage("'%s' is not supported: host and device memory are separate here; drop '%s', and move the "
+                   "data with data clauses",
+                   word, setting);
+    else if (matches_any(setting, "host multicore"))
+        fail_usage(
+            "'%s' is not supported: every program holds a host version, which ACC_DEVICE_TYPE=host runs",
+            word);
+    else if (!matches_any(setting,
+                          "gpu tesla nvidia ccall ccnative cuda[0-9]* [0-9]* rdc fma time pinned mem "
+                          "separate pinnedalloc nomanaged maxregcount loadcache L[12] debug nodebug "
+                          "nolineinfo llvm nollvm unroll nounroll noflushz autopar strict verystrict "
+                          "legacy wait"))
+        fail_usage("'%s' in '%s' is not supported", setting, word);
+}
+
+/* Old makefiles name cards that nvcc has dropped. The default target serves their owners better than an
+ * error. */
+static void drop_retired_architectures(Request *request, int first, const char *word)
+{
+    enum { NEWEST_RETIRED = 70 };
+    int kept = first;
+    for (int i = first; i < request->architectures.count; i++) {
+        const char *number = request->architectures.items[i];
+        if (strtol(number, NULL, 10) > NEWEST_RETIRED)
+            request->architectures.items[kept++] = number;
+        else
+            fprintf(stderr, "acc2cuda: warning: ignoring cc%s in '%s'; --arch=sm_%s insists on it\n", number,
+                    word, number);
+    }
+    request->architectures.count = kept;
+}
+
+static void read_device_settings(Request *request, const char *word)
+{
+    int first = request->architectures.count;
+    StringList settings = split(strchr(word, '=') + 1, ",:");
+    list_each (setting, settings)
+        read_device_setting(request, word, setting);
+    drop_retired_architectures(request, first, word);
+}
+
+static void read_mint_hint(Options *options, const char *word)
+{
+    if (string_equal(word, "-opt:register"))
+        options->prefer_registers = true;
+    else if (string_equal(word, "-opt:preferL1"))
+        options->prefer_l1 = true;
+    else if (string_equal(word, "-opt:shared"))
+        options->shared_planes = DEFAULT_SHARED_PLANES;
+    else if (matches_any(word, "-opt:shared=[1-8]"))
+        options->shared_planes = word[strlen(word) - 1] - '0';
+    else
+        fail_usage("'%s' is none of -opt:register, -opt:shared[=1..8] and -opt:preferL1", word);
+}
+
+static void add_cuda_libraries(Request *request, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    StringList names = split(equals ? equals + 1 : "cublas,cufft,curand,cusparse", ",");
+    list_each (name, names)
+        add_link_flag(request, string_format("-l%s", name));
+}
+
+bool read_foreign_option(Request *request, Arguments *arguments, const char *word)
+{
+    for (int i = 0; i < COUNT_OF(synonyms); i++) {
+        if (matches_any(word, synonyms[i].patterns)) {
+            read_cc_option(request, arguments, synonyms[i].meaning);
+            return true;
+        }
+    }
+    const char *value;
+    if (matches_any(word, ignored))
+        return true;
+    if (matches_any(word, "-Minfo -Minfo=* -Mneginfo* -fopt-info-*omp*"))
+        request->report = true;
+    else if (matches_any(word, "-acc=* -ta=* -gpu=* -Mcuda=*"))
+        read_device_settings(request, word);
+    else if (matches_any(word, "-cudalib -cudalib=* -Mcudalib -Mcudalib=*"))
+        add_cuda_libraries(request, word);
+    else if (string_starts_with(word, "-opt:"))
+        read_mint_hint(&request->options, word);
+    else if (matches_any(word, "-noacc -fno-openacc"))
+        fail_usage("'%s' is not supported: build with cc to ignore the directives", word);
+    else if (matches_any(word, "-lineinfo -G --use_fast_math"))
+        list_add(&request->device_flags, word);
+    else if (matches_any(word, "-rdc=true -rdc=false"))
+        request->no_device_link = string_equal(word, "-rdc=false");
+    else if ((value = take_value(arguments, word, "-arch", "=")))
+        add_architectures(request, value);
+    else if ((value = take_value(arguments, word, "-Xnvcc", "=")))
+        list_add(&request->device_flags, value);
+    else
+        return false;
+    return true;
+}

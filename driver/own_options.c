@@ -1,0 +1,136 @@
+/* The options that are acc2cuda's own, and their help. */
+#include "driver/arguments.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+
+#include <stddef.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    size_t field;
+} switches[] = {
+    {"--report", offsetof(Request, report)},
+    {"--check", offsetof(Request, options.check)},
+    {"--emulate", offsetof(Request, emulate)},
+    {"--keep", offsetof(Request, keep)},
+    {"--always-translate", offsetof(Request, always_translate)},
+    {"--verify", offsetof(Request, inspection.verify)},
+    {"--time-passes", offsetof(Request, inspection.time)},
+    {"--cflags", offsetof(Request, wants_cflags)},
+    {"--libs", offsetof(Request, wants_libs)},
+    {"--help", offsetof(Request, wants_help)},
+    {"-h", offsetof(Request, wants_help)},
+    {"--version", offsetof(Request, wants_version)},
+};
+
+#define OPTIMISATION_ROW(id, name, summary) {name, summary},
+static const struct {
+    const char *name, *summary;
+} optimisations[] = {OPTIMISATIONS(OPTIMISATION_ROW)};
+
+static const char shared_help[] =
+    "  --report                 say what was done to each region, and why\n"
+    "  --check                  build a program that compares each region with its host version\n"
+    "  --disable=NAME[,NAME]    leave out optimisations; 'all' leaves out every one\n"
+    "  --sections=last|length   how to read a[x:y] in a PGI Accelerator directive\n"
+    "  --emulate                build for the CPU emulator, which needs no GPU and no nvcc\n"
+    "  --arch=sm_NN[,sm_NN]     the target; by default the cards here, or else sm_80, with PTX\n"
+    "  --cc=PROGRAM             the C compiler and preprocessor (cc)\n"
+    "  --dump-after=PASS        print the tree after a pass\n"
+    "  --verify, --time-passes  check the tree after each pass; print what each pass cost\n"
+    "  --help, --version\n";
+
+static const char *joined(StringList words)
+{
+    Text text = {0};
+    list_each (word, words)
+        text_printf(&text, "%s%s", word_index ? ", " : "", word);
+    return text_string(&text);
+}
+
+void answer_questions(const Request *request, const char *program, const char *usage)
+{
+    if (request->wants_help) {
+        printf("%s%s\nOptimisations:\n", usage, shared_help);
+        for (int i = 0; i < OPTIMISATION_COUNT; i++)
+            printf("  %-13s %s\n", optimisations[i].name, optimisations[i].summary);
+        printf("\nPasses: %s\n", joined(pass_names()));
+        succeed();
+    }
+    if (request->wants_version) {
+        printf("%s %s\n", program, ACC2CUDA_VERSION);
+        succeed();
+    }
+}
+
+static void disable(Options *options, const char *list)
+{
+    StringList names = split(list, ",");
+    if (!names.count)
+        fail_usage("'--disable' needs a value");
+    list_each (name, names) {
+        StringList others = {0};
+        for (int i = 0; i < OPTIMISATION_COUNT; i++) {
+            if (string_equal(name, "all") || string_equal(name, optimisations[i].name))
+                options->disabled[i] = true;
+            else
+                list_add(&others, optimisations[i].name);
+        }
+        if (others.count == OPTIMISATION_COUNT)
+            fail_usage("no optimisation is called '%s'; --disable takes all, %s", name, joined(others));
+    }
+}
+
+static const char *known_pass(const char *name)
+{
+    StringList names = pass_names();
+    list_each (known, names)
+        if (string_equal(known, name))
+            return name;
+    fail_usage("no pass is called '%s'; --dump-after takes %s", name, joined(names));
+}
+
+static SectionReading section_reading(const char *name)
+{
+    if (!matches_any(name, "last length"))
+        fail_usage("--sections takes 'last' for a[first:last] or 'length' for a[start:length], not '%s'",
+                   name);
+    return string_equal(name, "last") ? SECTIONS_LAST : SECTIONS_LENGTH;
+}
+
+void add_architectures(Request *request, const char *list)
+{
+    StringList names = split(list, ",");
+    list_each (name, names) {
+        const char *number = name + strcspn(name, "0123456789");
+        if (matches_any(name, "native ccnative"))
+            continue;
+        if (!matches_any(string_copy(name, number - name), "sm_ cc compute_") ||
+            !matches_any(number, "[1-9][0-9] [1-9][0-9][0-9af] [1-9][0-9][0-9][af]"))
+            fail_usage("'%s' is no architecture; write it like sm_90", name);
+        list_add(&request->architectures, number);
+    }
+}
+
+bool read_own_option(Request *request, Arguments *arguments, const char *word)
+{
+    for (int i = 0; i < COUNT_OF(switches); i++) {
+        if (string_equal(word, switches[i].name)) {
+            *(bool *)((char *)request + switches[i].field) = true;
+            return true;
+        }
+    }
+    const char *value;
+    if ((value = take_value(arguments, word, "--disable", "=")))
+        disable(&request->options, value);
+    else if ((value = take_value(arguments, word, "--dump-after", "=")))
+        request->inspection.dump_after = known_pass(value);
+    else if ((value = take_value(arguments, word, "--sections", "=")))
+        request->options.sections = section_reading(value);
+    else if ((value = take_value(arguments, word, "--arch", "=")))
+        add_architectures(request, value);
+    else if ((value = take_value(arguments, word, "--cc", "=")))
+        request->cc = value;
+    return value != NULL;
+}

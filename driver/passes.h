@@ -1,0 +1,18 @@
+/* The pass table, and the one loop that runs it. */
+#ifndef DRIVER_PASSES_H
+#define DRIVER_PASSES_H
+
+#include "ast/unit.h"
+
+/* What a developer can ask to see between passes. */
+typedef struct {
+    const char *dump_after;
+    bool verify, time;
+} Inspection;
+
+/* The passes' names, in order. */
+StringList pass_names(void);
+/* Runs every pass and prints the result. Returns false once a pass has reported an error. */
+bool run_passes(Unit *unit, const Inspection *inspection, Text *output);
+
+#endif

@@ -1,0 +1,10 @@
+/* What --report prints. */
+#ifndef DRIVER_REPORT_H
+#define DRIVER_REPORT_H
+
+#include "ast/unit.h"
+
+/* By file and line, each remark once; remarks on one line keep the order in which they were made. */
+void print_report(const Unit *unit, FILE *stream);
+
+#endif

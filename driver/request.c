@@ -1,0 +1,122 @@
+/* From the command line and the environment to a request. */
+#include "driver/request.h"
+
+#include "driver/arguments.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST_RESPONSE_FILE = 16 };
+
+const char *take_value(Arguments *arguments, const char *word, const char *name, const char *joint)
+{
+    if (string_equal(word, name)) {
+        if (arguments->next == arguments->words.count)
+            fail_usage("'%s' needs a value", name);
+        return arguments->words.items[arguments->next++];
+    }
+    if (!string_starts_with(word, name) || !string_starts_with(word + strlen(name), joint))
+        return NULL;
+    return word + strlen(name) + strlen(joint);
+}
+
+bool matches_any(const char *word, const char *patterns)
+{
+    StringList list = split(patterns, " ");
+    list_each (pattern, list)
+        if (fnmatch(pattern, word, 0) == 0)
+            return true;
+    return false;
+}
+
+void add_link_flag(Request *request, const char *flag)
+{
+    list_add(&request->inputs, (Input){INPUT_LINK_FLAG, flag, NULL});
+}
+
+/* Reads a word of a response file, with gcc's quoting, and moves past it. */
+static const char *read_quoted_word(const char **cursor)
+{
+    Text word = {0};
+    char quote = 0;
+    const char *c = *cursor;
+    for (; *c && (quote || !isspace((unsigned char)*c)); c++) {
+        if (*c == '\\' && c[1])
+            text_append_bytes(&word, ++c, 1);
+        else if (*c == quote)
+            quote = 0;
+        else if (!quote && (*c == '"' || *c == '\''))
+            quote = *c;
+        else
+            text_append_bytes(&word, c, 1);
+    }
+    *cursor = c;
+    return text_string(&word);
+}
+
+static void add_expanded(StringList *words, const char *word, int depth)
+{
+    if (word[0] != '@' || !file_exists(word + 1)) {
+        list_add(words, word);
+        return;
+    }
+    if (depth == DEEPEST_RESPONSE_FILE)
+        fail_usage("the response file '%s' includes itself", word + 1);
+    Text contents = read_file(word + 1);
+    for (const char *c = text_string(&contents); *(c += strspn(c, " \t\r\n\f\v"));)
+        add_expanded(words, read_quoted_word(&c), depth + 1);
+}
+
+static InputKind input_kind(const char *path, const char *language)
+{
+    if (language ? matches_any(language, "c cpp-output") : matches_any(path, "*.c *.i -"))
+        return INPUT_C;
+    if (language ? matches_any(language, "cu cuda") : string_ends_with(path, ".cu"))
+        return INPUT_CUDA;
+    if (language || matches_any(path, "*.cc *.cpp *.cxx *.C *.s *.S *.h"))
+        return INPUT_OTHER_SOURCE;
+    return INPUT_LINKED_FILE;
+}
+
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value && !string_equal(value, "0") ? value : NULL;
+}
+
+Request *read_request(int argc, char **argv)
+{
+    Arguments arguments = {0};
+    if (setting("ACC2CUDA_FLAGS"))
+        arguments.words = split(setting("ACC2CUDA_FLAGS"), " \t\n");
+    for (int i = 1; i < argc; i++)
+        add_expanded(&arguments.words, argv[i], 0);
+
+    Request *request = NEW(Request);
+    request->cc = setting("ACC2CUDA_CC") ? setting("ACC2CUDA_CC") : "cc";
+    request->emulate = setting("ACC2CUDA_EMULATE") != NULL;
+    while (arguments.next < arguments.words.count) {
+        const char *word = arguments.words.items[arguments.next++];
+        if (word[0] != '-' || !word[1])
+            list_add(&request->inputs,
+                     (Input){input_kind(word, arguments.language), word, arguments.language});
+        else if (!read_own_option(request, &arguments, word) &&
+                 !read_foreign_option(request, &arguments, word))
+            read_cc_option(request, &arguments, word);
+    }
+    if (!request->architectures.count && setting("ACC2CUDA_ARCH"))
+        add_architectures(request, setting("ACC2CUDA_ARCH"));
+    return request;
+}
+
+void refuse_overwriting_inputs(const Request *request, const char *output)
+{
+    list_each (input, request->inputs)
+        if (input.kind != INPUT_LINK_FLAG && output && is_same_file(input.text, output))
+            fail_usage("the output '%s' is the input '%s'; name another file after -o", output, input.text);
+}

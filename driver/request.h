@@ -1,0 +1,64 @@
+/* A command line, understood. Both programs take the same options; each uses those that concern it. */
+#ifndef DRIVER_REQUEST_H
+#define DRIVER_REQUEST_H
+
+#include "ast/unit.h"
+#include "driver/passes.h"
+
+/* Where the work stops. Of several, the last in this list wins. */
+typedef enum { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_SYNTAX, STAGE_PREPROCESS } Stage;
+
+typedef enum {
+    INPUT_C,
+    INPUT_CUDA,
+    INPUT_OTHER_SOURCE, /* C++ or assembly, for cc */
+    INPUT_LINKED_FILE,
+    INPUT_LINK_FLAG, /* its place among the files matters */
+} InputKind;
+
+typedef struct {
+    InputKind kind;
+    const char *text;
+    const char *language; /* from -x, or NULL */
+} Input;
+
+/* Rules for make, written beside the compilation. */
+typedef struct {
+    const char *flag; /* "-M" for -MD, "-MM" for -MMD, else NULL */
+    const char *file;
+    StringList targets; /* -MT and -MQ, each with its value */
+    StringList extras;
+} Dependencies;
+
+typedef struct {
+    LIST(Input) inputs;
+    const char *output;
+    Stage stage;
+    Dependencies dependencies;
+
+    Options options; /* without the input and the preprocessor */
+    Inspection inspection;
+    bool report, keep, emulate, always_translate, verbose;
+    bool wants_help, wants_version, wants_cflags, wants_libs;
+    bool asks_cc; /* a question such as -dumpmachine */
+
+    const char *cc;
+    StringList architectures; /* "90" */
+    StringList c_flags;       /* for cc on C, whether it preprocesses or compiles */
+    StringList search_flags;  /* -I, -D and their kin, each followed by its value; c_flags has them too */
+    StringList warning_flags;
+    StringList host_flags; /* for the C++ compiler, on host code */
+    StringList device_flags;
+    StringList link_flags;
+    bool no_device_link; /* of hand-written CUDA */
+    /* A flag that gives C a meaning which translated code cannot keep. */
+    const char *untranslatable_flag;
+} Request;
+
+/* Also reads the ACC2CUDA_ variables of the environment. */
+Request *read_request(int argc, char **argv);
+/* Answers --help and --version, and ends the program, if one was asked for. */
+void answer_questions(const Request *request, const char *program, const char *usage);
+void refuse_overwriting_inputs(const Request *request, const char *output);
+
+#endif

@@ -1,0 +1,178 @@
+/* Where the runtime and the other tools are. The runtime is found from this program's own path, so that an
+ * installation can be moved. */
+#include "driver/toolchain.h"
+
+#include "driver/cards.h"
+#include "driver/command.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OPENACC_VERSION "202211"
+/* The oldest with asynchronous copies and FP64 tensor cores; its PTX serves every later card. */
+#define DEFAULT_ARCHITECTURE "80"
+
+/* Holds only a header that leads to include/openacc.h. Under /usr or /usr/local, no flag could put that one
+ * before gcc's own. */
+#define OPENACC_H_FOLDER "lib/acc2cuda"
+
+static const char *installed(const char *relative)
+{
+    const char *program = path_resolved("/proc/self/exe");
+    if (!program)
+        fail("cannot tell where this program is installed: /proc is not mounted");
+    return string_format("%s/%s", path_folder(path_folder(program)), relative);
+}
+
+const char *host_cxx(void)
+{
+    const char *chosen = getenv("ACC2CUDA_CXX");
+    return chosen && *chosen ? chosen : "c++";
+}
+
+static const char *find_nvcc(void)
+{
+    const char *chosen = getenv("ACC2CUDA_NVCC");
+    if (chosen && *chosen)
+        return find_program(chosen);
+    const char *on_path = find_program("nvcc");
+    if (on_path)
+        return on_path;
+    const char *home = getenv("CUDA_HOME");
+    return find_program(string_format("%s/bin/nvcc", home && *home ? home : "/usr/local/cuda"));
+}
+
+const char *require_nvcc(void)
+{
+    const char *nvcc = find_nvcc();
+    if (!nvcc)
+        fail("cannot find nvcc; put it on the PATH or in ACC2CUDA_NVCC, or build for the CPU with --emulate");
+    return nvcc;
+}
+
+/* The first of the toolkit's `folders` that holds `file`. nvcc may be a link into a toolkit, or out of one.
+ */
+static const char *toolkit_folder(const char *folders, const char *file)
+{
+    const char *nvcc = find_nvcc();
+    if (!nvcc)
+        return NULL;
+    const char *spellings[] = {nvcc, path_resolved(nvcc)};
+    StringList candidates = split(folders, " ");
+    for (int i = 0; i < COUNT_OF(spellings); i++) {
+        const char *root = path_folder(path_folder(spellings[i]));
+        list_each (candidate, candidates)
+            if (!string_equal(root, "/usr") && file_exists(string_format("%s/%s/%s", root, candidate, file)))
+                return path_resolved(string_format("%s/%s", root, candidate));
+    }
+    return NULL;
+}
+
+const char *toolkit_library_folder(void)
+{
+    return toolkit_folder("lib64 lib targets/x86_64-linux/lib targets/sbsa-linux/lib", "libcudart_static.a");
+}
+
+StringList header_search_flags(const Request *request)
+{
+    StringList flags = {0};
+    add_words(&flags, "-isystem", installed(OPENACC_H_FOLDER), NULL);
+    const char *cuda_headers =
+        toolkit_folder("include targets/x86_64-linux/include targets/sbsa-linux/include", "cuda_runtime.h");
+    if (cuda_headers && !request->emulate)
+        add_words(&flags, "-idirafter", cuda_headers, NULL);
+    if (cuda_headers && !request->emulate && file_exists(string_format("%s/cccl", cuda_headers)))
+        add_words(&flags, "-idirafter", string_format("%s/cccl", cuda_headers), NULL);
+    return flags;
+}
+
+StringList c_command(const Request *request)
+{
+    StringList command = {0};
+    add_words(&command, request->cc, "-D_OPENACC=" OPENACC_VERSION, NULL);
+    add_list(&command, request->c_flags);
+    add_list(&command, header_search_flags(request));
+    return command;
+}
+
+StringList architecture_flags(const Request *request)
+{
+    StringList numbers = request->architectures.count ? request->architectures : installed_architectures();
+    if (!numbers.count)
+        list_add(&numbers, DEFAULT_ARCHITECTURE);
+    StringList distinct = {0}, flags = {0};
+    list_each (number, numbers) {
+        bool is_new = true;
+        list_each (earlier, distinct)
+            is_new = is_new && !string_equal(earlier, number);
+        if (is_new)
+            list_add(&distinct, number);
+    }
+    list_each (number, distinct) {
+        if (distinct.count == 1)
+            list_add(&flags, string_format("-arch=sm_%s", number));
+        else
+            add_words(&flags, string_format("-gencode=arch=compute_%s,code=sm_%s", number, number),
+                      string_format("-gencode=arch=compute_%s,code=compute_%s", number, number), NULL);
+    }
+    return flags;
+}
+
+static bool asks_for_sanitizer(const Request *request, const char *name)
+{
+    list_each (flag, request->host_flags)
+        if (string_starts_with(flag, "-fsanitize=") && strstr(flag, name))
+            return true;
+    return false;
+}
+
+/* The emulator sees a kernel's accesses through the calls that the compiler plants for an address sanitizer.
+ */
+static void add_access_checks(StringList *flags, const Request *request)
+{
+    if (asks_for_sanitizer(request, "thread") || asks_for_sanitizer(request, "memory"))
+        return;
+    StringList settings = split("asan-instrumentation-with-call-threshold=0", " ");
+    if (!asks_for_sanitizer(request, "address")) {
+        list_add(flags, "-fsanitize=kernel-address");
+        add_words(&settings, "asan-stack=0", "asan-globals=0", NULL);
+    }
+    const char *compiler = find_program(host_cxx());
+    bool is_clang = compiler && strstr(path_name(path_resolved(compiler)), "clang");
+    list_each (setting, settings) {
+        if (is_clang)
+            add_words(flags, "-mllvm", string_format("-%s", setting), NULL);
+        else
+            list_add(flags, string_format("--param=%s", setting));
+    }
+}
+
+StringList generated_code_flags(const Request *request)
+{
+    StringList flags = {0};
+    add_words(&flags, string_format("-I%s", installed(OPENACC_H_FOLDER)),
+              string_format("-I%s", installed("include")), NULL);
+    if (request->emulate) {
+        add_words(&flags, "-std=gnu++17", "-O1", "-fno-strict-aliasing", "-DACC2CUDA_EMULATE", NULL);
+        add_access_checks(&flags, request);
+    } else {
+        add_words(&flags, "-std=c++17", "-O2", NULL);
+        add_list(&flags, architecture_flags(request));
+    }
+    return flags;
+}
+
+StringList runtime_libraries(const Request *request)
+{
+    const char *name = request->emulate ? "acc2cuda_emulator" : "acc2cuda";
+    if (!file_exists(installed(string_format("lib/lib%s.a", name))))
+        fail("%s is missing%s", installed(string_format("lib/lib%s.a", name)),
+             request->emulate ? ""
+                              : ": rebuild acc2cuda where the CUDA Toolkit is installed, or use --emulate");
+    StringList flags = {0};
+    add_words(&flags, string_format("-L%s", installed("lib")), string_format("-l%s", name), "-lpthread",
+              "-ldl", NULL);
+    return flags;
+}

@@ -1,0 +1,23 @@
+/* Where the runtime and the other tools are, and the flags that generated code needs. */
+#ifndef DRIVER_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_H
+
+#include "driver/request.h"
+
+const char *host_cxx(void);
+/* Ends the program, with a way forward, if there is none. */
+const char *require_nvcc(void);
+
+/* The paths to openacc.h and to the CUDA Toolkit's headers. */
+StringList header_search_flags(const Request *request);
+/* cc with all that decides what a C file means: the user's flags, _OPENACC and the path to openacc.h. */
+StringList c_command(const Request *request);
+/* For nvcc, or under --emulate for c++. */
+StringList generated_code_flags(const Request *request);
+StringList architecture_flags(const Request *request);
+/* The runtime, for a link by nvcc, or under --emulate by c++. */
+StringList runtime_libraries(const Request *request);
+/* NULL where the toolkit is missing or lies on the linker's own path. */
+const char *toolkit_library_folder(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* One C file through the compiler: what both programs do. */
+#ifndef DRIVER_TRANSLATE_H
+#define DRIVER_TRANSLATE_H
+
+#include "driver/request.h"
+
+typedef struct {
+    Text cuda;
+    bool needs_device_link;
+} Translation;
+
+Options options_for(const Request *request, const char *input);
+/* Prints the diagnostics and the report. Ends the program after an error. */
+Translation translate(const Request *request, const char *input);
+/* Does nothing without -MD or -MMD. `product` gives the default target and file name. */
+void write_dependencies(const Request *request, const char *input, const char *product);
+/* The same request as flags for cc. */
+StringList dependency_flags(const Request *request, const char *product);
+
+#endif
