@@ -7,7 +7,7 @@
 typedef struct {
     /* Variables declared outside the code. Using a member or an element of one counts as using it. Those in
      * a loop plan's privates, and the index of a loop that a directive covers, do not count within that loop.
-     */
+     * The globals that callees use count too. */
     SymbolList read, written;
     SymbolList escaping; /* its address is taken, or it decays, other than to be indexed at once */
     /* Through a pointer; in callees too. */
@@ -25,5 +25,14 @@ bool expr_is_pure(Expr *expr);
 /* Whether the code may write what `variable` (a pointer, table, array or struct) holds or leads to, by that
  * name or by one derived from it. */
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
+
+/* For a direct call of a function that only returns a pure expression, with pure arguments: a copy of that
+ * expression with the arguments put in. Else NULL. */
+Expr *call_expansion(const Expr *call);
+/* The array that this node turns into a pointer; else NULL. */
+Expr *expr_decayed_array(const Expr *expr);
+/* The variable that an lvalue is, or is a part of; NULL when it is reached through a pointer. */
+Symbol *lvalue_variable(const Expr *lvalue);
+bool type_holds_pointer(Type *type);
 
 #endif

@@ -15,4 +15,7 @@ bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable,
  * s = fmax(s, e), s = e > s ? e : s, if (e > s) s = e, and their kin. */
 bool scalar_is_reduction(Stmt *stmt, const Symbol *variable, ReductionOperator *op);
 
+/* Whether the function that this call runs may use the variable by name. */
+bool scalar_is_used_by_callee(Expr *call, const Symbol *variable);
+
 #endif

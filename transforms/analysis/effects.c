@@ -1,0 +1,382 @@
+/* Collects the effects of a piece of code, looking into the functions that it calls. */
+#include "transforms/analysis/effects.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/loop.h"
+
+enum { USE_READ = 1, USE_WRITE = 2, USE_ADDRESS = 4 };
+
+typedef struct {
+    Effects effects;
+    Map is_local;
+    SymbolList callees, labels, targets;
+    StmtList planned_loops; /* around the current statement */
+    int loop_depth, switch_depth, call_depth;
+} Scan;
+
+static void scan_expr(Scan *scan, Expr *expr);
+static void scan_stmt(Scan *scan, Stmt *stmt);
+
+Expr *expr_decayed_array(const Expr *expr)
+{
+    return expr->kind == EXPR_CAST && expr->left->type->kind == TYPE_ARRAY && expr->type->kind == TYPE_POINTER
+               ? expr->left
+               : NULL;
+}
+
+static bool is_unary(const Expr *expr, Operator op)
+{
+    return expr->kind == EXPR_UNARY && expr->op == op;
+}
+
+static bool is_indirection(const Expr *expr)
+{
+    return expr->kind == EXPR_INDEX || is_unary(expr, OP_DEREFERENCE);
+}
+
+/* The object that holds this member or element; NULL if there is none, or a pointer leads to it. */
+static Expr *containing_object(const Expr *expr)
+{
+    if (expr->kind == EXPR_MEMBER || is_unary(expr, OP_REAL) || is_unary(expr, OP_IMAGINARY))
+        return expr->left;
+    if (!is_indirection(expr))
+        return NULL;
+    return expr->left->type->kind == TYPE_VECTOR ? expr->left : expr_decayed_array(expr->left);
+}
+
+Symbol *lvalue_variable(const Expr *lvalue)
+{
+    while (lvalue && lvalue->kind != EXPR_NAME)
+        lvalue = containing_object(lvalue);
+    return lvalue && lvalue->symbol->kind == SYMBOL_VARIABLE ? lvalue->symbol : NULL;
+}
+
+bool type_holds_pointer(Type *type)
+{
+    type = type_element(type);
+    if (!type_is_record(type))
+        return type->kind == TYPE_POINTER;
+    list_each (member, type->tag->members)
+        if (type_holds_pointer(member->type))
+            return true;
+    return false;
+}
+
+static bool is_outside(const Scan *scan, const Symbol *variable)
+{
+    if (variable->kind != SYMBOL_VARIABLE || map_get(&scan->is_local, variable))
+        return false;
+    list_each (loop, scan->planned_loops)
+        if (loop_privatises(loop, variable))
+            return false;
+    return true;
+}
+
+static void use_variable(Scan *scan, Symbol *variable, unsigned use)
+{
+    if (!is_outside(scan, variable))
+        return;
+    if (use & (USE_READ | USE_ADDRESS))
+        list_add_once(&scan->effects.read, variable);
+    if (use & USE_WRITE)
+        list_add_once(&scan->effects.written, variable);
+    if (use & USE_ADDRESS)
+        list_add_once(&scan->effects.escaping, variable);
+}
+
+static void use_extents(Scan *scan, const Type *type)
+{
+    for (; type && (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER); type = type->base)
+        if (type->extent)
+            use_variable(scan, type->extent, USE_READ);
+}
+
+static void use_object(Scan *scan, Expr *lvalue, unsigned use)
+{
+    if (lvalue->kind == EXPR_INDEX)
+        scan_expr(scan, lvalue->right);
+    Expr *container = containing_object(lvalue);
+    if (container) {
+        use_object(scan, container, use);
+    } else if (lvalue->kind == EXPR_NAME) {
+        use_extents(scan, lvalue->type);
+        use_variable(scan, lvalue->symbol, use);
+    } else if (is_indirection(lvalue)) {
+        scan_expr(scan, lvalue->left);
+        scan->effects.reads_memory |= (use & USE_READ) != 0;
+        scan->effects.writes_memory |= (use & USE_WRITE) != 0;
+    } else {
+        scan->effects.has_unknown_effects |= lvalue->kind == EXPR_FOREIGN && (use & USE_WRITE);
+        scan_expr(scan, lvalue);
+    }
+}
+
+static bool is_in_array(const Expr *lvalue)
+{
+    for (; lvalue; lvalue = containing_object(lvalue))
+        if (is_indirection(lvalue))
+            return true;
+    return false;
+}
+
+static void access_object(Scan *scan, Expr *lvalue, unsigned use)
+{
+    Effects *effects = &scan->effects;
+    effects->has_unknown_effects |= (lvalue->type->qualifiers & QUALIFIER_VOLATILE) != 0;
+    effects->has_atomics |= (lvalue->type->qualifiers & QUALIFIER_ATOMIC) != 0;
+    if ((use & USE_WRITE) && type_holds_pointer(lvalue->type) && is_in_array(lvalue)) {
+        Symbol *variable = lvalue_variable(lvalue);
+        effects->writes_pointers |= !variable || is_outside(scan, variable);
+    }
+    use_object(scan, lvalue, use);
+}
+
+static void scan_initializer(Scan *scan, const Initializer *initializer)
+{
+    if (!initializer)
+        return;
+    scan_expr(scan, initializer->value);
+    list_each (entry, initializer->entries)
+        scan_initializer(scan, entry.value);
+}
+
+static void scan_function(Scan *scan, Symbol *function)
+{
+    if (list_has(scan->callees, function))
+        return;
+    list_add(&scan->callees, function);
+    list_each (parameter, function->parameters)
+        map_put(&scan->is_local, parameter, parameter);
+    StmtList planned_loops = scan->planned_loops;
+    scan->planned_loops = NO_STMTS;
+    scan->call_depth++;
+    scan_stmt(scan, function->body);
+    scan->call_depth--;
+    scan->planned_loops = planned_loops;
+}
+
+/* Library functions that do nothing but read and write through their arguments. */
+static bool only_uses_arguments(const Symbol *function)
+{
+    static const char *const names[] = {"memcpy", "memmove", "memset", "sincos", "sincosf", "frexp",
+                                        "frexpf", "modf",    "modff",  "remquo", "remquof"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (string_equal(function->name, names[i]))
+            return true;
+    return false;
+}
+
+static bool may_point_to_pointers(const Expr *argument)
+{
+    const Type *type = expr_unconverted(argument)->type;
+    return (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) &&
+           (type->base->kind == TYPE_VOID || type_holds_pointer(type->base));
+}
+
+static void scan_call(Scan *scan, Expr *call)
+{
+    list_each (argument, call->arguments)
+        scan_expr(scan, argument);
+    Symbol *callee = expr_callee(call);
+    if (callee && library_is_pure(callee))
+        return;
+    if (callee && callee->body) {
+        scan_function(scan, callee);
+        return;
+    }
+    /* The tests of acc2cuda/overlap.cuh only compare addresses. */
+    if (call->left->kind == EXPR_FOREIGN && string_starts_with(call->left->text, "acc2cuda::overlap::"))
+        return;
+    scan_expr(scan, call->left);
+    Effects *effects = &scan->effects;
+    effects->reads_memory = effects->writes_memory = true;
+    effects->has_unknown_effects |= !callee || !only_uses_arguments(callee);
+    list_each (argument, call->arguments)
+        effects->writes_pointers |= may_point_to_pointers(argument);
+}
+
+static void scan_expr(Scan *scan, Expr *expr)
+{
+    if (!expr)
+        return;
+    Expr *modified = expr_modified(expr);
+    if (modified) {
+        scan_expr(scan, expr->right);
+        bool is_plain = expr->kind == EXPR_ASSIGN && expr->op == OP_NONE;
+        access_object(scan, modified, is_plain ? USE_WRITE : USE_READ | USE_WRITE);
+    } else if (is_unary(expr, OP_ADDRESS) || expr_decayed_array(expr)) {
+        use_object(scan, expr->left, USE_ADDRESS);
+    } else if (expr->kind == EXPR_NAME || is_indirection(expr) || containing_object(expr)) {
+        access_object(scan, expr, USE_READ);
+    } else if (expr->kind == EXPR_CALL) {
+        scan_call(scan, expr);
+    } else if (expr->kind == EXPR_LAMBDA) {
+        scan_function(scan, expr->symbol);
+    } else if (expr->kind == EXPR_SIZEOF) {
+        use_extents(scan, expr->operand_type);
+        if (type_has_variable_size(expr->operand_type) && expr->left)
+            use_object(scan, expr->left, 0);
+    } else {
+        scan->effects.has_unknown_effects |= expr->kind == EXPR_VA_ARG;
+        use_extents(scan, expr->type);
+        scan_expr(scan, expr->condition);
+        scan_expr(scan, expr->left);
+        scan_expr(scan, expr->right);
+        scan_expr(scan, expr->length);
+        scan_initializer(scan, expr->initializer);
+        scan_stmt(scan, expr->body);
+    }
+}
+
+static void scan_declaration(Scan *scan, const Stmt *stmt)
+{
+    Symbol *symbol = stmt->symbol;
+    use_extents(scan, symbol->type);
+    if (symbol->kind != SYMBOL_VARIABLE || symbol->linkage != LINKAGE_NONE ||
+        symbol->storage == STORAGE_STATIC || symbol->storage == STORAGE_THREAD)
+        return;
+    map_put(&scan->is_local, symbol, symbol);
+    scan_initializer(scan, symbol->initializer);
+}
+
+static void scan_loop(Scan *scan, Stmt *loop)
+{
+    if (loop->plan)
+        list_add(&scan->planned_loops, loop);
+    scan_stmt(scan, loop->init);
+    scan_expr(scan, loop->value);
+    scan->loop_depth++;
+    scan_stmt(scan, loop->body);
+    scan->loop_depth--;
+    scan_expr(scan, loop->step);
+    if (loop->plan)
+        scan->planned_loops.count--;
+}
+
+static void scan_directive(Scan *scan, const Stmt *stmt)
+{
+    DirectiveKind kind = stmt->directive->kind;
+    Effects *effects = &scan->effects;
+    if (kind == DIRECTIVE_ATOMIC) {
+        effects->has_atomics = true;
+    } else if (kind != DIRECTIVE_CACHE) {
+        list_each (clause, stmt->directive->clauses)
+            if (clause->kind != CLAUSE_PRIVATE)
+                list_each (argument, clause->arguments)
+                    scan_expr(scan, argument);
+        if (kind != DIRECTIVE_LOOP && kind != DIRECTIVE_ROUTINE && !directive_is_compute(kind))
+            effects->reads_memory = effects->writes_memory = effects->has_unknown_effects = true;
+    }
+    scan_stmt(scan, stmt->body);
+}
+
+static void scan_assembly(Scan *scan, const Assembly *assembly)
+{
+    Effects *effects = &scan->effects;
+    effects->reads_memory = effects->writes_memory = effects->has_unknown_effects = true;
+    list_each (output, assembly->outputs)
+        access_object(scan, output.value, USE_READ | USE_WRITE);
+    list_each (input, assembly->inputs)
+        scan_expr(scan, input.value);
+    effects->jumps |= assembly->labels.count > 0 && scan->call_depth == 0;
+}
+
+static void scan_jump(Scan *scan, const Stmt *stmt)
+{
+    if (scan->call_depth > 0)
+        return;
+    Effects *effects = &scan->effects;
+    effects->breaks |= stmt->kind == STMT_BREAK && scan->loop_depth + scan->switch_depth == 0;
+    effects->continues |= stmt->kind == STMT_CONTINUE && scan->loop_depth == 0;
+    effects->returns |= stmt->kind == STMT_RETURN;
+    effects->jumps |= stmt->kind == STMT_CASE && scan->switch_depth == 0;
+    if (stmt->kind == STMT_GOTO)
+        list_add(&scan->targets, stmt->value ? NULL : stmt->symbol);
+    if (stmt->kind == STMT_LABEL)
+        list_add(&scan->labels, stmt->symbol);
+}
+
+static void scan_stmt(Scan *scan, Stmt *stmt)
+{
+    if (!stmt)
+        return;
+    if (stmt_is_loop(stmt)) {
+        scan_loop(scan, stmt);
+    } else if (stmt->kind == STMT_DECLARATION) {
+        scan_declaration(scan, stmt);
+    } else if (stmt->kind == STMT_DIRECTIVE) {
+        scan_directive(scan, stmt);
+    } else if (stmt->kind == STMT_ASM) {
+        scan_assembly(scan, stmt->assembly);
+    } else {
+        scan_jump(scan, stmt);
+        scan_expr(scan, stmt->value);
+        scan->switch_depth += stmt->kind == STMT_SWITCH;
+        scan_stmt(scan, stmt->body);
+        scan->switch_depth -= stmt->kind == STMT_SWITCH;
+        scan_stmt(scan, stmt->otherwise);
+        list_each (child, stmt->statements)
+            scan_stmt(scan, child);
+    }
+}
+
+static Effects finish(Scan *scan)
+{
+    list_each (target, scan->targets)
+        scan->effects.jumps |= !list_has(scan->labels, target);
+    list_each (label, scan->labels)
+        scan->effects.jumps |= !list_has(scan->targets, label);
+    return scan->effects;
+}
+
+Effects effects_of_stmt(Stmt *stmt)
+{
+    Scan scan = {0};
+    scan_stmt(&scan, stmt);
+    return finish(&scan);
+}
+
+Effects effects_of_expr(Expr *expr)
+{
+    Scan scan = {0};
+    scan_expr(&scan, expr);
+    return finish(&scan);
+}
+
+bool expr_is_pure(Expr *expr)
+{
+    Effects effects = effects_of_expr(expr);
+    return effects.written.count == 0 && !effects.writes_memory && !effects.has_unknown_effects &&
+           !effects.has_atomics && !effects.breaks && !effects.continues && !effects.returns &&
+           !effects.jumps;
+}
+
+static bool takes_address(Expr *expr, void *context)
+{
+    (void)context;
+    return is_unary(expr, OP_ADDRESS);
+}
+
+Expr *call_expansion(const Expr *call)
+{
+    const Symbol *callee = call->kind == EXPR_CALL ? expr_callee(call) : NULL;
+    if (!callee || !callee->body || callee->parameters.count != call->arguments.count)
+        return NULL;
+    const Stmt *only = stmt_unbraced(callee->body);
+    if (only->kind != STMT_RETURN || !only->value || !expr_is_pure(only->value) ||
+        expr_any(only->value, takes_address, NULL))
+        return NULL;
+    Substitution substitution = {0};
+    list_each (parameter, callee->parameters) {
+        Expr *argument = call->arguments.items[parameter_index];
+        if (!expr_is_pure(argument) || type_is_variably_modified(parameter->type))
+            return NULL;
+        map_put(&substitution.values, parameter,
+                expr_convert(expr_copy(argument), type_unqualified(parameter->type)));
+    }
+    return clone_expr(only->value, &substitution);
+}
