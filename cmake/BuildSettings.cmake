@@ -18,6 +18,12 @@ set(ACC2CUDA_PREFIX ${PROJECT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${ACC2CUDA_PREFIX}/lib)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${ACC2CUDA_PREFIX}/include SYMBOLIC)
 
-# CMake looks for nvcc on the PATH and in /usr/local/cuda. Without it only the CUDA back end is left out.
-find_package(CUDAToolkit QUIET)
 find_package(Threads REQUIRED)
+if(ACC2CUDA_SANITIZE)
+  set(ACC2CUDA_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(${ACC2CUDA_SANITIZER_FLAGS})
+  add_link_options(${ACC2CUDA_SANITIZER_FLAGS})
+else()
+  # CMake looks for nvcc on the PATH and in /usr/local/cuda. Without it only the CUDA back end is left out.
+  find_package(CUDAToolkit QUIET)
+endif()

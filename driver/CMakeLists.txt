@@ -13,6 +13,3 @@ foreach(program acc2cuda acc2cuda-cc)
   set_target_properties(${program}-program PROPERTIES
     OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${ACC2CUDA_PREFIX}/bin)
 endforeach()
-
-# See OPENACC_H_FOLDER in toolchain.c.
-file(CONFIGURE OUTPUT ${ACC2CUDA_PREFIX}/lib/acc2cuda/openacc.h CONTENT "#include \"../../include/openacc.h\"\n")

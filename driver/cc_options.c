@@ -43,7 +43,8 @@ static const struct {
     {"-W* -w -pedantic*", WARNING},
     /* nvcc's objects do not survive link-time optimisation. */
     {"-flto* -fno-lto -f*fat-lto-objects -f*use-linker-plugin -fwhole-program", FOR_C | FOR_LINK},
-    {"-O* -g* -f* -m* -pthread -p -pg --coverage -coverage --sysroot=* --param=* -B?* -specs=*", FOR_ALL},
+    {"-O* -g* -f* -m* -pthread -p -pg --coverage -coverage --sysroot=* --param=* -B?* -specs=* --target=*",
+     FOR_ALL},
 };
 
 /* Options whose value may be the next word. */

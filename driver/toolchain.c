@@ -14,8 +14,7 @@
 /* The oldest with asynchronous copies and FP64 tensor cores; its PTX serves every later card. */
 #define DEFAULT_ARCHITECTURE "80"
 
-/* Holds only a header that leads to include/openacc.h. Under /usr or /usr/local, no flag could put that one
- * before gcc's own. */
+/* cmake/package/openacc.h says why that header has a folder of its own. */
 #define OPENACC_H_FOLDER "lib/acc2cuda"
 
 static const char *installed(const char *relative)

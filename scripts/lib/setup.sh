@@ -2,6 +2,7 @@
 # What the scripts share: installing missing packages, and building.
 
 ROOT=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck disable=SC2034
 BUILD=${ACC2CUDA_BUILD:-$ROOT/build}
 [[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
 

@@ -52,8 +52,8 @@ execute() {
     read_words arguments arguments
     read_words environment environment
     [[ -z $2 ]] || launcher=(mpirun --allow-run-as-root --oversubscribe -n "$2")
-    { limited env ACC_DEVICE_TYPE=nvidia "${environment[@]}" "${launcher[@]}" "./$1" "${arguments[@]}" \
-        >"$1.out" 2>"$1.err" </dev/null; } 2>>log
+    { limited env ACC_DEVICE_TYPE=nvidia ASAN_OPTIONS="${ASAN_OPTIONS:-detect_leaks=0}" "${environment[@]}" \
+        "${launcher[@]}" "./$1" "${arguments[@]}" >"$1.out" 2>"$1.err" </dev/null; } 2>>log
     status=$?
     { echo "-- $1 ended with status $status" && tail -n 30 "$1.out" "$1.err"; } >>log
 }

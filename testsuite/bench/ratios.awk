@@ -1,0 +1,34 @@
+# Reads the programs' lines (NAME ms=... check=...), then the comparisons (NAME AGAINST GOAL TOLERANCE), and prints
+# the table. Fails if a result is missing or a check value differs; a missed goal is only marked.
+
+function magnitude(x) { return x < 0 ? -x : x }
+
+BEGIN {
+    print card
+    printf "%-24s %9s  %-24s %9s %6s %6s %14s\n", "program", "ms", "against", "ms", "ratio", "goal", "to plain CUDA"
+}
+
+$2 ~ /^ms=/ {
+    ms[$1] = substr($2, 4) + 0
+    check[$1] = substr($3, 7)
+    next
+}
+
+NF == 4 {
+    if (!($1 in ms) || !($2 in ms)) {
+        printf "%-24s no result from %s\n", $1, ($1 in ms) ? $2 : $1
+        failed = 1
+        next
+    }
+    ratio = ms[$1] / ms[$2]
+    remark = ratio <= $3 ? "" : "  goal missed"
+    if ((check[$1] check[$2]) ~ /nan|inf/ || magnitude(check[$1] - check[$2]) > $4 * magnitude(check[$2] + 0)) {
+        remark = "  WRONG: the check value is " check[$1] ", not " check[$2]
+        failed = 1
+    }
+    plain = $2
+    to_plain = sub(/[.].*/, ".plain", plain) && (plain in ms) ? sprintf("%.3f", ms[$1] / ms[plain]) : ""
+    printf "%-24s %9.3f  %-24s %9.3f %6.2f %6.2f %14s%s\n", $1, ms[$1], $2, ms[$2], ratio, $3, to_plain, remark
+}
+
+END { exit failed }

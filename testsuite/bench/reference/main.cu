@@ -1,0 +1,20 @@
+// Hand-written CUDA and vendor libraries doing the work of each benchmark program, on the same inputs and
+// with the same check value. "plain" is one thread per element, as a textbook writes it. Arguments choose
+// subjects.
+#include "reference.cuh"
+
+#include <algorithm>
+#include <string>
+
+int main(int argc, char **argv)
+{
+    std::pair<std::string, void (*)()> all[] = {
+        {"saxpy", saxpy},         {"dot", dot},       {"transpose", transpose},
+        {"laplace2d", laplace2d}, {"heat2d", heat2d}, {"heat3d", heat3d},
+        {"sgemm", sgemm},         {"dgemm", dgemm},   {"spmv", spmv},
+        {"histogram", histogram}, {"lorenz", lorenz}, {"launch", launch},
+        {"transfer", transfer}};
+    for (auto &[name, run] : all)
+        if (argc == 1 || std::find(argv + 1, argv + argc, name) != argv + argc)
+            run();
+}
