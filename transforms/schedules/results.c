@@ -84,3 +84,11 @@ Stmt *results_finish(const Results *results)
     }
     return stmt_foreign_call("acc2cuda::reduce_grid", arguments);
 }
+
+bool kernel_has_result(const Kernel *kernel, const Symbol *variable)
+{
+    list_each (result, kernel->results)
+        if (result.variable == variable)
+            return true;
+    return false;
+}

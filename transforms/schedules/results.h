@@ -28,4 +28,6 @@ ExprList results_arguments(const Results *results, ExprList arguments, const Exp
 Stmt *results_declare(const Results *results);
 Stmt *results_finish(const Results *results);
 
+bool kernel_has_result(const Kernel *kernel, const Symbol *variable);
+
 #endif

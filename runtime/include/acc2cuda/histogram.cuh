@@ -1,0 +1,105 @@
+// Bins in shared memory that stand for the start of an array, while a block makes atomic additions to it.
+// When there are few, each has several copies, so that the lanes of a warp seldom meet in a bin or in a bank.
+#ifndef ACC2CUDA_HISTOGRAM_CUH
+#define ACC2CUDA_HISTOGRAM_CUH
+
+#include <acc2cuda/grid.cuh>
+#include <acc2cuda/reduce.cuh>
+
+namespace acc2cuda
+{
+
+template <class T>
+struct Bins {
+    T *origin;
+    unsigned count, copy_bits;
+    unsigned offset; // in the block's shared memory
+
+    __host__ __device__ unsigned end() const
+    {
+        return offset + ((count << copy_bits) * sizeof(T) + 15) / 16 * 16;
+    }
+
+    __device__ void clear() const
+    {
+        for (unsigned cell = thread_in_block(); cell < count << copy_bits; cell += threads_per_block())
+            cells()[cell] = 0;
+        __syncthreads();
+    }
+
+    __device__ void add(T *element, T amount) const
+    {
+        size_t bin = ((size_t)element - (size_t)origin) / sizeof(T);
+        if (bin < count)
+            add_atomically(&cells()[((unsigned)bin << copy_bits) + (thread_in_block() & last_copy())],
+                           amount);
+        else
+            add_atomically(element, amount);
+    }
+
+    __device__ void subtract(T *element, T amount) const
+    {
+        add(element, (T)(0 - (typename Wrapping<T>::Type)amount));
+    }
+
+    // Touches only the elements that were added to: the others may not exist.
+    __device__ void flush() const
+    {
+        __syncthreads();
+        for (unsigned bin = thread_in_block(); bin < count; bin += threads_per_block()) {
+            T total = 0;
+            for (unsigned copy = 0; copy <= last_copy(); copy++)
+                total = Sum::combine(total, cells()[(bin << copy_bits) + ((bin + copy) & last_copy())]);
+            if (total != 0)
+                add_atomically(origin + bin, total);
+        }
+    }
+
+  private:
+    __device__ T *cells() const { return (T *)(dynamic_shared<char>() + offset); }
+    __device__ unsigned last_copy() const { return (1U << copy_bits) - 1; }
+
+    __device__ static void add_atomically(T *address, T amount)
+    {
+        if constexpr (T(0.5) != 0)
+            atomicAdd(address, amount);
+        else if constexpr (sizeof(T) == 4)
+            atomicAdd((unsigned *)address, (unsigned)amount);
+        else
+            atomicAdd((unsigned long long *)address, (unsigned long long)amount);
+    }
+};
+
+// Bins for one of `arrays` that share what is left of shared memory after `offset`. There are none if they
+// are not allowed, or if they would stand for too little of the array to be of use.
+template <class T>
+inline Bins<T> bins_for(acc2cuda_region *region, const volatile void *array, bool is_allowed, unsigned offset,
+                        int arrays)
+{
+    const size_t most_bytes = 46 << 10, copied_bytes = 16 << 10, unknown_bytes = 8 << 10;
+    size_t room = (most_bytes - offset) / arrays / 16 * 16;
+    size_t bytes = bytes_from(region, array);
+    bytes = bytes > 0 ? bytes : unknown_bytes;
+    if (!is_allowed || bytes > 4 * room || (size_t)array % sizeof(T) != 0)
+        bytes = 0;
+    bytes = bytes < room ? bytes : room;
+    unsigned copy_bits = 0;
+    while (bytes > 0 && copy_bits < 5 && (2 * bytes << copy_bits) * arrays <= copied_bytes &&
+           2 * bytes << copy_bits <= room)
+        copy_bits++;
+    return {(T *)array, (unsigned)(bytes / sizeof(T)), copy_bits, offset};
+}
+
+// Each block clears and flushes its bins, so there are about as many as run at once.
+inline long binning_blocks(acc2cuda_region *region, size_t shared_bytes)
+{
+    if (shared_bytes == 0)
+        return 4 * reducing_blocks(region);
+    const acc2cuda_device_facts *facts = acc2cuda_facts(region);
+    return facts->multiprocessors *
+           clamped((long)(facts->shared_bytes_per_block / (shared_bytes + 1024)), 1, 8);
+}
+
+} // namespace acc2cuda
+
+#endif

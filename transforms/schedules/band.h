@@ -1,0 +1,57 @@
+/* The outer parallel loops of a kernel that can be spread over one grid, without a barrier. */
+#ifndef SCHEDULES_BAND_H
+#define SCHEDULES_BAND_H
+
+#include "transforms/planning/kernel.h"
+
+typedef struct {
+    NestLoop *loop;
+    const LoopShape *shape;
+    /* The launcher can count its iterations, so it moves to the top of the kernel. Any other stays where it
+     * is, and strides over the grid. */
+    bool is_fixed;
+    /* For a fixed one: the kernel's parameter for the count, and the launcher's variable. */
+    Symbol *count, *launcher_count;
+} Axis;
+typedef LIST(Axis *) AxisList;
+
+/* What stands between two of the loops changes only variables of its own, so every thread can repeat it. */
+typedef struct {
+    Kernel *kernel;
+    Nest *nest;    /* of a copy of the kernel's body, which a schedule may rewrite */
+    AxisList axes; /* the best for threadIdx.x first */
+    NestLoop *innermost;
+    /* Every axis is fixed, and every combination of their indices reaches the innermost body exactly once. */
+    bool is_box;
+    Expr *condition; /* what the launcher must check first, or NULL */
+    Expr *disjoint;  /* bounds_disjoint, if the launcher can evaluate it; else NULL */
+} Band;
+
+/* The kernel's body is a parallel loop, so there is at least one axis. */
+Band *band_find(Kernel *kernel);
+/* Takes the fixed loops out of the copy, and returns what is left: one iteration, in terms of their indices.
+ * The nest's accesses still point into it, but its loops can no longer be analysed. */
+Stmt *band_unwrap(Band *band);
+/* The launcher's definitions of the fixed axes' counts. */
+Stmt *band_define_counts(const Band *band);
+/* "i, j", in the order of the source. */
+const char *band_spelling(const Band *band);
+
+/* For the launcher: the product of the axes' counts, or of guesses at them. */
+Expr *axes_size(const Band *band, AxisList axes);
+/* The axes from `first` on. */
+AxisList axes_from(AxisList axes, int first);
+/* Defines the indices of fixed axes from one number that runs through them all, the first fastest. */
+Stmt *axes_define_indices(AxisList axes, Expr *number);
+
+/* The body of a `for` as a statement that can stand without it: `continue` ends it. */
+Stmt *loop_iteration(const Stmt *loop);
+/* `unsigned` if that can count the loop's iterations; else `long`. */
+Type *loop_count_type(const LoopShape *shape);
+bool loop_is_parallel(const NestLoop *loop);
+bool loop_contains(const NestLoop *outer, const NestLoop *inner); /* itself too; `inner` may be NULL */
+/* It changes nothing but variables that the kernel declares, and no result. */
+bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt);
+bool stmt_contains(Stmt *outer, const Stmt *inner);
+
+#endif

@@ -1,0 +1,82 @@
+/* Chooses between a thread and a group of threads for each iteration of a band that has loops inside. A group
+ * is better when the inner loops run along memory and the band does not, or when the band alone cannot fill
+ * the device. */
+#include "transforms/schedules/rows.h"
+
+#include "ast/build.h"
+#include "transforms/planning/general.h"
+#include "transforms/schedules/aliasing.h"
+#include "transforms/schedules/estimate.h"
+#include "transforms/schedules/row_sums.h"
+
+static bool has_long_loop(const NestLoop *loop)
+{
+    list_each (child, loop->children)
+        if (has_long_loop(child))
+            return true;
+    return !loop_is_short(loop);
+}
+
+static NestLoop *only_long_child(const NestLoop *outer)
+{
+    NestLoop *only = NULL;
+    list_each (child, outer->children) {
+        if (has_long_loop(child) && only)
+            return NULL;
+        only = has_long_loop(child) ? child : only;
+    }
+    return only && !loop_is_short(only) ? only : NULL;
+}
+
+/* The loops that schedule_teams can spread. */
+static int tight_outer_loops(const Band *band, Expr **iterations)
+{
+    const NestLoop *loop = band->nest->loops.items[0];
+    int count = 1;
+    *iterations = loop_guess_count(band, loop);
+    while (loop != band->innermost) {
+        loop = list_last(loop->children);
+        if (!loop->is_tight || !loop_is_parallel(loop) || !loop_is_fixed(band->kernel, loop))
+            break;
+        *iterations = expr_folded(OP_MULTIPLY, *iterations, loop_guess_count(band, loop));
+        count++;
+    }
+    return count;
+}
+
+static Stmt *launch_teams(const Band *band)
+{
+    Kernel *kernel = band->kernel;
+    const NestLoop *deepest = NULL;
+    long as_team = 0;
+    long as_thread = 0;
+    list_each (loop, band->nest->loops) {
+        if (loop->depth <= band->innermost->depth || !loop_contains(band->innermost, loop) ||
+            !loop_is_parallel(loop) || loop_is_short(loop))
+            continue;
+        deepest = !deepest || loop->depth > deepest->depth ? loop : deepest;
+        as_team += loop_lane_cost(band, loop, loop);
+        as_thread += loop_lane_cost(band, band->axes.items[0]->loop, loop);
+    }
+    if (!deepest)
+        return NULL;
+    unit_include(kernel->unit, "acc2cuda/rows.cuh");
+    Expr *iterations = NULL;
+    int outer_loops = tight_outer_loops(band, &iterations);
+    Expr *lanes =
+        expr_foreign_call("acc2cuda::lanes_for", type_basic(TYPE_INT),
+                          EXPRS(expr_name(kernel->region), iterations, loop_guess_count(band, deepest)));
+    Expr *condition = as_team < as_thread ? NULL : band_has_few_iterations(band);
+    unit_report(kernel->unit, kernel->location,
+                "rows: for each %s, a group of threads shares the inner loops%s", band_spelling(band),
+                condition_remark(condition));
+    return launch_if(kernel, condition, schedule_teams(kernel, outer_loops, lanes));
+}
+
+Stmt *schedule_rows(Kernel *kernel)
+{
+    Band *band = band_find(kernel);
+    NestLoop *loop = only_long_child(band->innermost);
+    Stmt *sums = loop ? launch_row_sums(band, loop) : NULL;
+    return sums ? sums : launch_teams(band);
+}
