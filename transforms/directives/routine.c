@@ -44,6 +44,13 @@ bool routine_is_implicit(const Symbol *function)
     return function->offload && string_equal(function->offload->name, IMPLICIT_ROUTINE);
 }
 
+void explain_implicit_routine(Unit *unit, const Symbol *function)
+{
+    if (routine_is_implicit(function))
+        note_at(unit->diagnostics, function->offload->location,
+                "'%s' runs on the device because of this call", function->name);
+}
+
 static Symbol *function_named(const Stmt *stmt, const char *name)
 {
     if (stmt->kind == STMT_DECLARATION)
@@ -71,7 +78,7 @@ typedef struct {
     unsigned levels; /* what the code walked so far asks for */
 } Search;
 
-static unsigned reach(Symbol *function, const Search *caller);
+static unsigned reach(Symbol *function, Location call, const Search *caller);
 
 static bool note_loop(Stmt **slot, void *context)
 {
@@ -85,7 +92,7 @@ static bool note_call(Expr **slot, void *context)
     Search *search = context;
     Symbol *callee = (*slot)->kind == EXPR_CALL ? expr_callee(*slot) : NULL;
     if (callee)
-        search->levels |= reach(callee, search);
+        search->levels |= reach(callee, (*slot)->location, search);
     return true;
 }
 
@@ -97,23 +104,21 @@ static unsigned search_device_code(Stmt **body, const Search *caller)
 }
 
 /* Returns the level that a call of it needs. */
-static unsigned reach(Symbol *function, const Search *caller)
+static unsigned reach(Symbol *function, Location call, const Search *caller)
 {
     if (list_has(*caller->visited, function) || library_runs_on_device(function))
         return routine_level(function);
     list_add(caller->visited, function);
     Symbol *bound = routine_bound_function(caller->unit, function);
     if (bound && bound != function)
-        return reach(bound, caller);
+        return reach(bound, function->offload->location, caller);
     if (!function->body)
         return routine_level(function);
 
     unsigned level = highest_level(search_device_code(&function->body, caller));
     if (!function->offload) {
-        Directive origin = {.location = function->location,
-                            .name = IMPLICIT_ROUTINE,
-                            .text = "acc routine",
-                            .routine = function};
+        Directive origin = {
+            .location = call, .name = IMPLICIT_ROUTINE, .text = "acc routine", .routine = function};
         function->offload = directive_derived(&origin, DIRECTIVE_ROUTINE);
         ClauseKind inner = level == LEVEL_WORKER ? CLAUSE_WORKER : CLAUSE_VECTOR;
         if (level)
@@ -130,7 +135,7 @@ static bool find_device_code(Stmt **slot, void *context)
         return false;
     }
     if (stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_FUNCTION && stmt->symbol->offload)
-        reach(stmt->symbol, context);
+        reach(stmt->symbol, stmt->location, context);
     return true;
 }
 

@@ -1,23 +1,11 @@
-/* Pairs of runtime calls as C++ objects, so that the second is made however a scope is left. */
-#ifndef ACC2CUDA_SCOPES_CUH
-#define ACC2CUDA_SCOPES_CUH
+/* Brackets for deferred waits, as objects, so that they close however their scope is left. */
+#ifndef ACC2CUDA_DEFERRAL_CUH
+#define ACC2CUDA_DEFERRAL_CUH
 
 #include <acc2cuda/abi.h>
 
 namespace acc2cuda
 {
-
-/* Ends the region of a `declare` directive with its block. */
-class EndWithScope
-{
-  public:
-    EndWithScope(acc2cuda_region *region) : region(region) {}
-    EndWithScope(const EndWithScope &) = delete;
-    ~EndWithScope() { acc2cuda_end(region); }
-
-  private:
-    acc2cuda_region *region;
-};
 
 /* While it lives, regions are not waited for. */
 struct DeferWaits {

@@ -1,0 +1,88 @@
+/* Gives a meaning to a pointer without bounds in a data clause. To the letter it is just a scalar, but nearly
+ * every such program means what it points to:
+ *
+ *     void f(int n, double a[n])   copy(a)  ->  copy(a[0:n])     the declared extent
+ *     void f(int n, double *p)     copy(p)  ->  copy(p[0:n])     what the construct is proved to touch
+ *
+ * Clauses that only find data (present, update, delete) need no bounds: see runtime_calls.c. */
+#include "transforms/directives/normalise.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/spell.h"
+#include "transforms/analysis/bounds.h"
+#include "transforms/directives/sections.h"
+
+static bool allocates(const Directive *directive, ClauseKind kind)
+{
+    return kind == CLAUSE_COPY || kind == CLAUSE_COPYIN || kind == CLAUSE_CREATE ||
+           kind == CLAUSE_DEVICE_RESIDENT ||
+           (kind == CLAUSE_COPYOUT && directive->kind != DIRECTIVE_EXIT_DATA);
+}
+
+static bool transfers(ClauseKind kind)
+{
+    return kind == CLAUSE_HOST || kind == CLAUSE_DEVICE || kind == CLAUSE_COPYOUT;
+}
+
+static Expr *touched_section(const Nest *nest, const Expr *pointer)
+{
+    if (pointer->type->base->kind == TYPE_POINTER)
+        return bounds_of_table(nest, pointer->symbol);
+    Bounds bounds;
+    if (bounds_of(nest, pointer->symbol, &bounds) || !bounds.is_exact)
+        return NULL;
+    return section_new(expr_copy(pointer), bounds.first, bounds.count);
+}
+
+/* Returns what stands for the pointer in the clause, or NULL if it has moved to a clause of its own. */
+static Expr *infer_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *pointer, Nest **nest)
+{
+    Expr *section = NULL;
+    if (stmt->body && pointer->kind == EXPR_NAME) {
+        *nest = *nest ? *nest : nest_analyse(stmt->body);
+        section = touched_section(*nest, pointer);
+    }
+    if (!section) {
+        warning_at(
+            unit->diagnostics, pointer->location,
+            "'%s' has no bounds, so '%s' covers only the pointer itself; write '%s[0:n]' for its target",
+            expr_spelling(pointer), clause_name(clause->kind), expr_spelling(pointer));
+        return pointer;
+    }
+    unit_report(unit, pointer->location, "'%s' has no bounds, so it is taken as %s", expr_spelling(pointer),
+                expr_spelling(section));
+    if (clause->kind != CLAUSE_COPYOUT)
+        return section;
+    /* The range may have gaps that are never written, and those must come back as they were. */
+    directive_add_clause(stmt->directive, CLAUSE_COPY, EXPRS(section))->modifiers = clause->modifiers;
+    return NULL;
+}
+
+static Expr *with_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *variable, Nest **nest)
+{
+    bool is_declared = variable->kind == EXPR_NAME && variable->symbol->offload;
+    if (variable->kind == EXPR_SECTION || variable->type->kind != TYPE_POINTER || is_declared)
+        return variable;
+    bool is_allocated = allocates(stmt->directive, clause->kind);
+    Expr *length = declared_length(variable);
+    if (length && (is_allocated || transfers(clause->kind)))
+        return section_new(variable, expr_int(0), length);
+    return is_allocated ? infer_bounds(unit, stmt, clause, variable, nest) : variable;
+}
+
+void bound_pointers(Unit *unit, Stmt *stmt)
+{
+    Nest *nest = NULL;
+    list_each (clause, stmt->directive->clauses) {
+        if (!clause_is_data(clause->kind))
+            continue;
+        ExprList bounded = {0};
+        list_each (variable, clause->arguments) {
+            Expr *replacement = with_bounds(unit, stmt, clause, variable, &nest);
+            if (replacement)
+                list_add(&bounded, replacement);
+        }
+        clause->arguments = bounded;
+    }
+}
