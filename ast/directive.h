@@ -128,6 +128,7 @@ struct Directive {
     const char *name; /* as the user knows it, for messages: "parallel loop", "mint for" */
     const char *text; /* the whole line after `#pragma`, macros expanded */
     LIST(Clause *) clauses;
+    const char *not_deferred; /* of a compute construct: why its wait is not put off; NULL when it is */
     Symbol *routine; /* the function that a `routine` applies to */
 };
 
