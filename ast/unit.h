@@ -7,6 +7,8 @@
 /* Every optimisation that --disable can name. */
 #define OPTIMISATIONS(X)                                                                                     \
     X(FLAT_TABLES, "flat-tables", "index a regular pointer table as one array")                              \
+    X(MEMBERS, "members", "read the members that a kernel leaves unchanged once, at its launch")             \
+    X(DISTRIBUTE, "distribute", "split an imperfect nest into perfect ones")                                 \
     X(INTERCHANGE, "interchange", "reorder loops for parallelism and coalescing")                            \
     X(STENCIL, "stencil", "stream a stencil sweep through registers")                                        \
     X(TIME_FUSION, "time-fusion", "advance several stencil steps in one pass over memory")                   \

@@ -20,6 +20,11 @@ typedef struct {
     Symbol *address;
 } KernelResult;
 
+/* The gangs of a region that is one kernel, since they have state of their own or can be counted. */
+typedef struct {
+    Expr *count; /* NULL when the mapping may choose */
+} KernelGangs;
+
 /* The body mentions nothing but the parameters, the results and what it declares: every private variable
  * and loop index is declared where it is private. Every `for` has a plan, parallel or serial, with no
  * privates left, and each parallel one is counted and lists what it reduces. Atomics are still directives. */
@@ -35,9 +40,11 @@ typedef struct Kernel {
     /* The region lies in a host loop in which nothing can tell whether its kernels have run. */
     const char *not_deferred; /* why not; else NULL */
 
+    const Directive *directive; /* of the region */
+
     /* For the planner and the general mapping. */
-    struct KernelGangs *gangs; /* set when the number of gangs can be observed */
-    StmtList *definitions;     /* where the variants go */
+    KernelGangs *gangs;    /* NULL for a piece of a split region */
+    StmtList *definitions; /* where the variants go */
     int next_schedule;
 } Kernel;
 
@@ -63,5 +70,7 @@ ExprList kernel_arguments(SymbolList symbols);
 bool kernel_host_can_evaluate(const Kernel *kernel, Expr *expr);
 /* The operator as a type of acc2cuda/operators.cuh, such as acc2cuda::Sum. */
 Type *reduction_operator_type(ReductionOperator op);
+Expr *reduction_identity(Unit *unit, ReductionOperator op, Type *type);
+Expr *reduction_combine(Unit *unit, ReductionOperator op, Expr *a, Expr *b);
 
 #endif

@@ -1,0 +1,181 @@
+/* The clauses that a compute region needs and the user did not write (OpenACC 3.3, 2.6.2), with bounds
+ * inferred for pointers. */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/analysis/bounds.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/directives/runtime_calls.h"
+
+enum { LARGEST_RECORD_BY_VALUE = 256 };
+
+typedef struct {
+    Region *region;
+    StmtList *out;
+    SymbolList free;
+    Effects effects;
+    Nest *nest; /* on demand */
+    bool assumes_present;
+    ExprList attached;
+} Mapper;
+
+static void map(Mapper *mapper, Expr *variable, bool is_written)
+{
+    Region *region = mapper->region;
+    const char *action =
+        is_written ? "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT" : "ACC2CUDA_COPYIN | ACC2CUDA_IMPLICIT";
+    const char *clause = is_written ? "copy" : "copyin";
+    if (mapper->assumes_present) {
+        action = "ACC2CUDA_PRESENT | ACC2CUDA_IMPLICIT";
+        clause = "present";
+    }
+    variable->location = region->directive->location;
+    unit_report(region->unit, region->directive->location, "implicit %s(%s)", clause,
+                expr_spelling(variable));
+    region_map(region->unit, region->handle, action, variable, mapper->out);
+}
+
+static Expr *section(Symbol *pointer, Expr *first, Expr *count)
+{
+    Expr *whole = expr_new(EXPR_SECTION, pointer->type->base, pointer->location);
+    whole->left = expr_name(pointer);
+    whole->right = first;
+    whole->length = count;
+    return whole;
+}
+
+static bool declares(Stmt *stmt, void *variable)
+{
+    return stmt->kind == STMT_DECLARATION && stmt->symbol == variable;
+}
+
+static bool host_can_evaluate(const Mapper *mapper, Expr *bounds)
+{
+    SymbolList needed = expr_free_variables(bounds);
+    list_each (variable, needed) {
+        const Clause *clause = region_clause_for(mapper->region, variable);
+        if ((clause && clause->kind == CLAUSE_DEVICEPTR) ||
+            list_has(mapper->region->device_pointers, variable) ||
+            (!list_has(mapper->free, variable) && stmt_any(mapper->region->body, declares, variable)))
+            return false;
+    }
+    return true;
+}
+
+static Expr *declared_section(Symbol *pointer)
+{
+    const Type *array = pointer->declared_array;
+    if (!array || (!array->extent && array->length == LENGTH_UNKNOWN))
+        return NULL;
+    return section(pointer, expr_int(0), array->extent ? expr_name(array->extent) : expr_int(array->length));
+}
+
+static void map_target(Mapper *mapper, Symbol *pointer)
+{
+    Region *region = mapper->region;
+    if (mapper->assumes_present || pointer->type->base->kind == TYPE_FUNCTION)
+        return;
+    if (!mapper->nest)
+        mapper->nest = nest_analyse(region->body);
+    Bounds bounds = {0};
+    const char *why_not = NULL;
+    Expr *target = pointer->type->base->kind == TYPE_POINTER ? bounds_of_table(mapper->nest, pointer) : NULL;
+    if (!target && !(why_not = bounds_of(mapper->nest, pointer, &bounds)) && bounds.is_exact)
+        target = section(pointer, bounds.first, bounds.count);
+    if (!target || !host_can_evaluate(mapper, target))
+        target = declared_section(pointer);
+    if (target)
+        map(mapper, target, stmt_may_write_through(region->body, pointer));
+    else
+        unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
+                    pointer->name,
+                    why_not ? why_not : "the elements that the region touches depend on its data");
+}
+
+static bool names_whole(const Clause *clause, const Symbol *variable)
+{
+    list_each (argument, clause->arguments) {
+        const Expr *whole = argument;
+        while (whole->kind == EXPR_SECTION)
+            whole = whole->left;
+        if (expr_variable(whole) == variable)
+            return true;
+    }
+    return false;
+}
+
+static bool is_surely_mapped(const Region *region, const Symbol *variable)
+{
+    const Clause *clause = region_clause_for(region, variable);
+    /* s.a[0:n] maps what a member points to, and not s. */
+    if (!clause || !names_whole(clause, variable))
+        return false;
+    list_each (directive, region->visible)
+        if (directive != region->directive && list_has(directive->clauses, clause))
+            return !directive_clause(directive, CLAUSE_IF) || clause->kind == CLAUSE_DEVICEPTR;
+    return true;
+}
+
+static void map_aggregate(Mapper *mapper, Symbol *variable)
+{
+    Region *region = mapper->region;
+    bool is_changed =
+        list_has(mapper->effects.written, variable) ||
+        (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
+    if (type_is_record(variable->type) && !is_changed && !list_has(mapper->effects.escaping, variable) &&
+        !type_holds_pointer(variable->type) && type_size(variable->type) <= LARGEST_RECORD_BY_VALUE &&
+        !region_clause_for(region, variable) && !mapper->assumes_present)
+        list_add(&region->small_records, variable);
+    else if (type_is_complete(variable->type))
+        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type));
+}
+
+/* s.a and p->a, with s and p from outside the region. */
+static bool is_outer_member(const Mapper *mapper, const Expr *expr)
+{
+    while (expr->kind == EXPR_MEMBER)
+        expr = expr->left;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)
+        expr = expr->left;
+    Symbol *variable = expr_variable(expr);
+    return variable && list_has(mapper->free, variable) &&
+           !list_has(mapper->region->device_pointers, variable) &&
+           !is_surely_mapped(mapper->region, variable);
+}
+
+/* A struct that the region maps by itself must lead to the members' targets that are present already. */
+static bool attach_member(Expr **slot, void *context)
+{
+    Mapper *mapper = context;
+    Expr *member = *slot;
+    if (member->kind != EXPR_MEMBER || member->type->kind != TYPE_POINTER || !is_outer_member(mapper, member))
+        return true;
+    list_each (done, mapper->attached)
+        if (expr_equal(done, member))
+            return true;
+    list_add(&mapper->attached, member);
+    region_map(mapper->region->unit, mapper->region->handle, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT",
+               expr_copy(member), mapper->out);
+    return true;
+}
+
+void map_implicit_data(Region *region, StmtList *out)
+{
+    Mapper mapper = {region, out, stmt_free_variables(region->body), effects_of_stmt(region->body), NULL,
+                     false,  {0}};
+    const Clause *by_default = directive_clause(region->directive, CLAUSE_DEFAULT);
+    mapper.assumes_present = by_default && string_equal(by_default->words.items[0], "present");
+    list_each (variable, mapper.free) {
+        if (list_has(region->device_pointers, variable) || is_surely_mapped(region, variable))
+            continue;
+        if (variable->type->kind == TYPE_POINTER)
+            map_target(&mapper, variable);
+        else if (!type_is_scalar(variable->type))
+            map_aggregate(&mapper, variable);
+    }
+    walk_stmt(&region->body, &(Visitor){.expr = attach_member, .context = &mapper});
+}

@@ -1,0 +1,93 @@
+#include "transforms/planning/independence.h"
+
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/planning/settle.h"
+
+bool stmt_is_parallel_loop(const Stmt *stmt)
+{
+    return stmt->kind == STMT_FOR && stmt->plan && stmt->plan->mode == LOOP_PARALLEL;
+}
+
+static bool is_parallel_loop(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt_is_parallel_loop(stmt);
+}
+
+bool stmt_holds_parallel_loop(Stmt *stmt)
+{
+    return stmt_any(stmt, is_parallel_loop, NULL);
+}
+
+bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *dependence)
+{
+    if (!loop->plan || loop->plan->mode == LOOP_SERIAL)
+        return false;
+    *dependence = dependence_carried_by(nest, nest_loop(nest, loop));
+    if (loop->plan->mode == LOOP_PARALLEL && dependence->verdict != DEPENDENCE_PROVED)
+        *dependence = (Dependence){.verdict = DEPENDENCE_NONE};
+    if (dependence->verdict == DEPENDENCE_NONE)
+        return true;
+    keep_serial(unit, loop, dependence->reason);
+    return false;
+}
+
+bool serial_loop_can_sink(const Unit *unit, Stmt *loop, Dependence *dependence)
+{
+    Stmt *inner = tightly_nested_loop(loop);
+    LoopShape shape;
+    if (!unit_allows(unit, OPTIMISATION_INTERCHANGE) || !inner || inner->plan->mode == LOOP_SERIAL ||
+        inner->plan->reductions.count || loop_recognise(loop, &shape) || !loop_ignores(inner, shape.index))
+        return false;
+    Effects effects = effects_of_stmt(loop);
+    list_each (variable, effects.written)
+        if (variable->type->kind != TYPE_ARRAY)
+            return false;
+    Nest *nest = nest_analyse(loop);
+    const NestLoop *moved = nest_loop(nest, inner);
+    if (!nest_loop(nest, loop)->is_rectangular || !moved->is_rectangular)
+        return false;
+    /* A user's `independent` says nothing about different iterations of the outer loop. */
+    *dependence = dependence_if_outermost(nest, moved);
+    return dependence->verdict == DEPENDENCE_NONE;
+}
+
+void sink_serial_loop(Unit *unit, Stmt *loop)
+{
+    Stmt *inner = tightly_nested_loop(loop);
+    unit_report(unit, inner->location, "%s moves outside the serial %s", loop_title(inner), loop_title(loop));
+    Stmt serial = *loop;
+    *loop = *inner;
+    *inner = serial;
+    inner->body = loop->body;
+    loop->body = inner;
+    loop->plan->mode = LOOP_PARALLEL;
+    loop->plan->is_collapsed = inner->plan->is_collapsed = false;
+}
+
+typedef struct {
+    Unit *unit;
+    bool trusts_user;
+} Decider;
+
+static bool decide_unchecked(Stmt **slot, void *context)
+{
+    const Decider *decider = context;
+    Stmt *loop = *slot;
+    Dependence dependence;
+    if (!loop->plan || loop->plan->mode == LOOP_SERIAL ||
+        (decider->trusts_user && stmt_is_parallel_loop(loop)) ||
+        !loop_may_be_parallel(decider->unit, nest_analyse(loop), loop, &dependence))
+        return true;
+    if (dependence.condition || dependence.assumes_distinct_rows)
+        keep_serial(decider->unit, loop, "its pointers may overlap");
+    else
+        loop->plan->mode = LOOP_PARALLEL;
+    return true;
+}
+
+void decide_loops_unchecked(Unit *unit, Stmt *body, bool trusts_user)
+{
+    walk_stmt(&body, &(Visitor){.stmt = decide_unchecked, .context = &(Decider){unit, trusts_user}});
+}

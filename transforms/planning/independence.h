@@ -1,0 +1,24 @@
+/* Decides from their memory accesses which loops run in parallel. Their scalars are settled already. */
+#ifndef PLANNING_INDEPENDENCE_H
+#define PLANNING_INDEPENDENCE_H
+
+#include "ast/unit.h"
+#include "transforms/analysis/dependence.h"
+
+/* Whether the loop can run in parallel, perhaps behind the check that `*dependence` then describes. If not,
+ * it is made serial. A loop that the user marked independent is believed unless that is provably wrong. */
+bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *dependence);
+
+/* Whether a serial loop can change places with the loop that is tightly nested in it, which is then parallel;
+ * perhaps behind the check that `*dependence` describes. */
+bool serial_loop_can_sink(const Unit *unit, Stmt *loop, Dependence *dependence);
+/* Makes that change: `loop` becomes the parallel one. */
+void sink_serial_loop(Unit *unit, Stmt *loop);
+
+/* Decides every loop, where no check at run time is possible. `trusts_user` skips the search for races. */
+void decide_loops_unchecked(Unit *unit, Stmt *body, bool trusts_user);
+
+bool stmt_is_parallel_loop(const Stmt *stmt);
+bool stmt_holds_parallel_loop(Stmt *stmt);
+
+#endif

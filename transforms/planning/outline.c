@@ -1,0 +1,250 @@
+/* Cuts a piece of a region loose: each outer variable becomes a parameter of a launcher.
+ *
+ *     scalar, small struct    by value: the device's value, if it is present
+ *     pointer                 translated
+ *     array, other struct     its device address
+ *     scalar that is written  the address of its device copy, or of a temporary
+ *     scalar that is reduced  a result */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/directives/defer.h"
+#include "transforms/planning/privates.h"
+#include "transforms/planning/schedule.h"
+#include "transforms/planning/settle.h"
+
+typedef struct {
+    Region *region;
+    Stmt *piece;
+    Effects effects;
+    Kernel *kernel;
+    Substitution substitution;
+    ExprList arguments;
+    SymbolList referenced, references; /* variables, and the parameters that point to them */
+    StmtList before, after;            /* around the launcher's call */
+} Outliner;
+
+typedef struct {
+    const Symbol *pointer;
+    int count;
+} Inspections;
+
+static bool count_inspection(Expr *expr, void *context)
+{
+    Inspections *inspections = context;
+    bool only_looks = (expr->kind == EXPR_BINARY &&
+                       (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR)) ||
+                      (expr->kind == EXPR_UNARY && expr->op == OP_NOT) || expr->kind == EXPR_SIZEOF ||
+                      (expr->kind == EXPR_CAST && !expr->is_implicit && type_is_integer(expr->type));
+    if (only_looks)
+        inspections->count += (expr_variable(expr->left) == inspections->pointer) +
+                              (expr_variable(expr->right) == inspections->pointer);
+    return false;
+}
+
+static bool may_be_followed(Stmt *piece, const Symbol *pointer)
+{
+    Inspections inspections = {pointer, 0};
+    stmt_any_expr(piece, count_inspection, &inspections);
+    return inspections.count < stmt_mention_count(piece, pointer);
+}
+
+static Expr *device_address(const Outliner *outliner, Symbol *variable, Expr *host, bool must_be_present)
+{
+    const Region *region = outliner->region;
+    const Clause *clause = region_clause_for(region, variable);
+    Type *type = type_unqualified(host->type);
+    if (list_has(region->device_pointers, variable) || (clause && clause->kind == CLAUSE_DEVICEPTR) ||
+        type->base->kind == TYPE_FUNCTION)
+        return host;
+    Expr *handle = expr_name(region->handle);
+    return must_be_present
+               ? expr_foreign_call("acc2cuda::device", type, EXPRS(handle, expr_string(variable->name), host))
+               : expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(handle, host));
+}
+
+static Symbol *add_parameter(Outliner *outliner, const Symbol *variable, Type *type, Expr *argument)
+{
+    Symbol *parameter = symbol_parameter(variable->name, clone_type(type, &outliner->substitution));
+    parameter->location = variable->location;
+    parameter->is_generated = variable->is_generated;
+    list_add(&outliner->kernel->parameters, parameter);
+    list_add(&outliner->arguments, argument);
+    return parameter;
+}
+
+static void pass_by_value(Outliner *outliner, Symbol *variable, Expr *argument)
+{
+    Type *type =
+        type_qualified(type_unqualified(variable->type), variable->type->qualifiers & QUALIFIER_RESTRICT);
+    map_put(&outliner->substitution.symbols, variable, add_parameter(outliner, variable, type, argument));
+}
+
+static void pass_by_reference(Outliner *outliner, Symbol *variable, Expr *argument)
+{
+    list_add(&outliner->referenced, clone_variable(variable, &outliner->substitution));
+    list_add(&outliner->references,
+             add_parameter(outliner, variable, type_reference_to(variable->type), argument));
+}
+
+static Expr *scalar_on_device(const Outliner *outliner, Symbol *variable)
+{
+    ExprList arguments = EXPRS(expr_name(outliner->region->handle),
+                               expr_unary(OP_ADDRESS, expr_name(variable)), expr_sizeof(variable->type));
+    return expr_cast(expr_foreign_call("acc2cuda_scalar", type_pointer_to(type_basic(TYPE_VOID)), arguments),
+                     type_pointer_to(variable->type));
+}
+
+/* The kernel changes a device address; the host's variable follows it. */
+static void pass_changed_pointer(Outliner *outliner, Symbol *pointer)
+{
+    Symbol *translated =
+        symbol_variable(string_format("%s_on_device", pointer->name), type_unqualified(pointer->type));
+    list_add(&outliner->before,
+             stmt_define(translated, device_address(outliner, pointer, expr_name(pointer), false)));
+    pass_by_reference(outliner, pointer, scalar_on_device(outliner, translated));
+    unit_include(outliner->region->unit, "acc2cuda/team.cuh");
+    Expr *back = expr_foreign_call("acc2cuda::host_address", translated->type, EXPRS(expr_name(translated)));
+    list_add(&outliner->after, stmt_expression(expr_assign(expr_name(pointer), back)));
+}
+
+/* Fetching a coefficient that an earlier kernel computed would wait for that kernel. */
+static bool is_better_left_on_device(const Region *region, const Symbol *variable)
+{
+    return type_is_floating(variable->type) && region_scalar_may_be_present(region, variable) &&
+           list_has(region->function->mapped, variable) &&
+           list_has(region->function->written_by_regions, variable);
+}
+
+static void capture(Outliner *outliner, Symbol *variable)
+{
+    Region *region = outliner->region;
+    bool is_changed =
+        list_has(outliner->effects.written, variable) || list_has(outliner->effects.escaping, variable);
+    if (!type_is_scalar(variable->type) && !list_has(region->small_records, variable))
+        pass_by_reference(outliner, variable,
+                          device_address(outliner, variable, expr_reference_to(expr_name(variable)), true));
+    else if (variable->type->kind == TYPE_POINTER && is_changed && !type_is_const(variable->type))
+        pass_changed_pointer(outliner, variable);
+    else if (variable->type->kind == TYPE_POINTER)
+        pass_by_value(outliner, variable,
+                      device_address(outliner, variable, expr_name(variable),
+                                     may_be_followed(outliner->piece, variable)));
+    else if ((is_changed && !type_is_const(variable->type)) || is_better_left_on_device(region, variable))
+        pass_by_reference(outliner, variable, scalar_on_device(outliner, variable));
+    else
+        pass_by_value(outliner, variable, region_value_of(region, variable));
+}
+
+static void add_results(Outliner *outliner, ReductionList reductions, SymbolList *originals)
+{
+    list_each (reduction, reductions) {
+        Symbol *variable = reduction.variable->symbol;
+        if (reduction.variable->kind != EXPR_NAME || !type_is_arithmetic(variable->type))
+            continue;
+        KernelResult result = {reduction.op, private_variable_like(variable), NULL};
+        result.address = symbol_parameter(variable->name, type_pointer_to(result.variable->type));
+        map_put(&outliner->substitution.symbols, variable, result.variable);
+        list_add(&outliner->kernel->results, result);
+        list_add(originals, variable);
+    }
+}
+
+static bool loads_pointer(Expr *expr, void *context)
+{
+    (void)context;
+    bool is_load = expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL ||
+                   (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
+    return is_load && expr->type->kind == TYPE_POINTER;
+}
+
+/* Distinct variables cannot overlap, and the kernel should know that, unless some pointer might lead into
+ * one. */
+static void mark_distinct_objects(Outliner *outliner)
+{
+    list_each (parameter, outliner->kernel->parameters)
+        if (parameter->type->kind == TYPE_POINTER && !(parameter->type->qualifiers & QUALIFIER_RESTRICT) &&
+            !list_has(outliner->references, parameter))
+            return;
+    if (stmt_any_expr(outliner->piece, loads_pointer, NULL))
+        return;
+    list_each (reference, outliner->references)
+        if (!outliner->referenced.items[reference_index]->offload)
+            reference->type = type_qualified(reference->type, QUALIFIER_RESTRICT);
+}
+
+static Kernel *new_kernel(const Region *region, const Stmt *piece)
+{
+    Kernel *kernel = NEW(Kernel);
+    kernel->unit = region->unit;
+    kernel->location = piece->location.file ? piece->location : region->directive->location;
+    kernel->name = string_format("%s_%d", region->function->symbol->name, kernel->location.line);
+    kernel->region = symbol_parameter("region", region->handle->type);
+    kernel->not_deferred = region_not_deferred(region->construct);
+    kernel->definitions = region->definitions;
+    kernel->directive = region->directive;
+    return kernel;
+}
+
+static Stmt *call_launcher(Outliner *outliner, SymbolList results, const KernelGangs *gangs)
+{
+    Kernel *kernel = outliner->kernel;
+    SymbolList parameters = {0};
+    ExprList arguments = EXPRS(expr_name(outliner->region->handle));
+    list_add(&parameters, kernel->region);
+    list_each (parameter, kernel->parameters) {
+        list_add(&parameters, parameter);
+        list_add(&arguments, outliner->arguments.items[parameter_index]);
+    }
+    list_each (result, kernel->results) {
+        list_add(&parameters, result.address);
+        list_add(&arguments, expr_unary(OP_ADDRESS, expr_name(results.items[result_index])));
+    }
+    kernel->gangs = gangs ? arena_copy(gangs, sizeof *gangs) : NULL;
+    if (gangs && gangs->count && gangs->count->kind != EXPR_INTEGER) {
+        list_add(&parameters, symbol_parameter("gangs", type_basic(TYPE_LONG)));
+        list_add(&arguments, gangs->count);
+        kernel->gangs->count = expr_name(list_last(parameters));
+    }
+
+    Stmt *body = stmt_block(STMTS(schedule_kernel(kernel),
+                                  stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region)))));
+    Symbol *launcher = symbol_function(string_format("launch_%s", kernel->name), SPACE_HOST,
+                                       type_basic(TYPE_VOID), parameters, body);
+    kernel_add_definition(kernel, stmt_define(launcher, NULL));
+    /* The arguments have the right types already, though in terms of the caller's extents. */
+    return stmt_expression(expr_invoke(expr_decayed(expr_name(launcher)), type_basic(TYPE_VOID), arguments));
+}
+
+Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
+{
+    piece = gangs ? piece : stmt_unbraced(piece);
+    Outliner outliner = {.region = region,
+                         .piece = piece,
+                         .effects = effects_of_stmt(piece),
+                         .kernel = new_kernel(region, piece)};
+    SymbolList results = {0};
+    if (gangs)
+        add_results(&outliner, region->gang_results, &results);
+    else if (piece->plan && piece->plan->mode != LOOP_SERIAL)
+        add_results(&outliner, piece->plan->reductions, &results);
+    SymbolList variables = stmt_free_variables(piece);
+    list_each (variable, variables)
+        if (!list_has(results, variable))
+            capture(&outliner, variable);
+    mark_distinct_objects(&outliner);
+
+    Stmt *body = outliner.kernel->body = clone_stmt(piece, &outliner.substitution);
+    list_each (variable, outliner.referenced)
+        replace_by_reference(body, variable, outliner.references.items[variable_index]);
+
+    Stmt *call = call_launcher(&outliner, results, gangs);
+    if (!outliner.before.count)
+        return call;
+    return stmt_block(STMTS(stmt_sequence(outliner.before), call, stmt_sequence(outliner.after)));
+}

@@ -1,0 +1,271 @@
+/* One compute region, from the construct to the code that stands for it:
+ *
+ *     acc2cuda_region *region = acc2cuda_begin(...);     the user's clauses, then the implicit ones
+ *     if (acc2cuda_enter(region)) ... launches ... else ... the host version ...
+ *     acc2cuda_end(region);
+ *
+ * Both versions come from one body, in which every private copy is already a declaration. */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/scalars.h"
+#include "transforms/directives/runtime_calls.h"
+#include "transforms/planning/kernel.h"
+#include "transforms/planning/privates.h"
+#include "transforms/planning/settle.h"
+
+/* A firstprivate array or struct, as it was when the region began. */
+typedef struct {
+    Symbol *pointer;
+    Expr *base, *first, *bytes;
+} Snapshot;
+typedef LIST(Snapshot) SnapshotList;
+
+static ExprList clause_variables(const Directive *directive, ClauseKind kind)
+{
+    ExprList variables = {0};
+    list_each (clause, directive->clauses)
+        if (clause->kind == kind)
+            list_each (argument, clause->arguments)
+                list_add(&variables, expr_copy(argument));
+    return variables;
+}
+
+static void declare_construct_privates(Region *region)
+{
+    ExprList privates = clause_variables(region->directive, CLAUSE_PRIVATE);
+    /* Around a lone parallel loop, a gang's copy is as good as an iteration's, which needs no gangs. */
+    Stmt *loop = stmt_unbraced(region->body);
+    if (loop->kind == STMT_FOR && loop->plan->mode == LOOP_PARALLEL)
+        list_each (variable, privates)
+            list_add(&loop->plan->privates, variable);
+    else
+        declare_privates(region->unit, privates, &region->body);
+}
+
+static Snapshot redirect_to_snapshot(Region *region, Expr *span)
+{
+    bool is_section = span->kind == EXPR_SECTION;
+    Symbol *root = clause_variable_root(span);
+    Snapshot snapshot = {
+        .base = is_section ? span->left : expr_unary(OP_ADDRESS, expr_copy(span)),
+        .first = is_section ? span->right : expr_int(0),
+        .bytes = expr_folded(OP_MULTIPLY, is_section ? span->length : expr_int(1), expr_sizeof(span->type))};
+    snapshot.pointer = symbol_variable(root->name, type_unqualified(snapshot.base->type));
+    list_add(&region->device_pointers, snapshot.pointer);
+    Expr *pointer = expr_name(snapshot.pointer);
+    if (!stmt_may_write_through(region->body, root)) {
+        replace_expr(region->body, is_section ? span->left : span,
+                     is_section ? pointer : expr_unary(OP_DEREFERENCE, pointer));
+        return snapshot;
+    }
+    StmtList start = {0};
+    Symbol *copy = declare_private_copy(span, region->body, &start);
+    Expr *source = expr_binary(OP_ADD, pointer, expr_copy(snapshot.first));
+    list_add(&start, stmt_foreign_call("__builtin_memcpy", EXPRS(expr_reference_to(expr_name(copy)), source,
+                                                                 expr_copy(snapshot.bytes))));
+    prepend_statements(&region->body, start);
+    return snapshot;
+}
+
+static SnapshotList take_snapshots(Region *region)
+{
+    SnapshotList snapshots = {0};
+    ExprList variables = clause_variables(region->directive, CLAUSE_FIRSTPRIVATE);
+    list_each (variable, variables) {
+        if ((variable->kind == EXPR_NAME && type_is_scalar(variable->type)) ||
+            !stmt_mentions(region->body, clause_variable_root(variable)))
+            continue;
+        Expr *span = variable_as_span(region->unit, variable);
+        if (span)
+            list_add(&snapshots, redirect_to_snapshot(region, span));
+    }
+    return snapshots;
+}
+
+static Stmt *define_device_snapshot(const Region *region, const Snapshot *snapshot)
+{
+    Expr *start = expr_binary(OP_ADD, expr_copy(snapshot->base), expr_copy(snapshot->first));
+    Expr *copy = expr_foreign_call("acc2cuda_snapshot", type_pointer_to(type_basic(TYPE_VOID)),
+                                   EXPRS(expr_name(region->handle), start, expr_copy(snapshot->bytes)));
+    return stmt_define(snapshot->pointer, expr_binary(OP_SUBTRACT, expr_cast(copy, snapshot->pointer->type),
+                                                      expr_copy(snapshot->first)));
+}
+
+static ReductionList construct_reductions(Region *region)
+{
+    ReductionList reductions = {0};
+    list_each (clause, region->directive->clauses) {
+        if (clause->kind != CLAUSE_REDUCTION)
+            continue;
+        list_each (argument, clause->arguments) {
+            Expr *span = variable_as_span(region->unit, expr_copy(argument));
+            if (!span)
+                continue;
+            list_add(&reductions, (Reduction){clause->reduction, span});
+            if (span->kind == EXPR_NAME)
+                list_add(&region->copied_back, span->symbol);
+        }
+    }
+    return reductions;
+}
+
+static bool is_read_at_end(Symbol *variable, bool is_loop_index, void *context)
+{
+    const Region *region = context;
+    return region_copies_scalar(region, variable) && region_host_reads_after(region, variable, is_loop_index);
+}
+
+/* One gang, or one lane, is how people ask for iterations in order. */
+static bool distrust_loop(Stmt **slot, void *levels)
+{
+    LoopPlan *plan = (*slot)->plan;
+    unsigned single = *(const unsigned *)levels;
+    if (plan && plan->mode == LOOP_PARALLEL &&
+        !((plan->levels ? plan->levels : LEVEL_GANG | LEVEL_VECTOR) & ~single))
+        plan->mode = LOOP_AUTO;
+    return true;
+}
+
+static bool asks_for_one(const Directive *directive, ClauseKind kind)
+{
+    const Clause *clause = directive_clause(directive, kind);
+    int64_t size = 0;
+    return clause && clause->arguments.count == 1 && constant_integer(clause->arguments.items[0], &size) &&
+           size == 1;
+}
+
+static void respect_single_levels(Region *region)
+{
+    if (!asks_for_one(region->directive, CLAUSE_NUM_GANGS))
+        return;
+    unsigned levels = LEVEL_GANG | (asks_for_one(region->directive, CLAUSE_NUM_WORKERS) ? LEVEL_WORKER : 0) |
+                      (asks_for_one(region->directive, CLAUSE_VECTOR_LENGTH) ? LEVEL_VECTOR : 0);
+    walk_stmt(&region->body, &(Visitor){.stmt = distrust_loop, .context = &levels});
+}
+
+static bool is_reduced_by(Stmt *stmt, void *variable)
+{
+    return stmt->plan && loop_reduces(stmt, variable);
+}
+
+/* Scalars that the region changes either go back to the host, or get a copy of their own. */
+static void declare_firstprivate_scalars(Region *region)
+{
+    Effects effects = effects_of_stmt(region->body);
+    StmtList copies = {0};
+    list_each (variable, region->outer_variables) {
+        if (!type_is_scalar(variable->type) || type_is_const(variable->type) ||
+            (!list_has(effects.written, variable) && !list_has(effects.escaping, variable)))
+            continue;
+        if (stmt_any(region->body, is_reduced_by, variable) ||
+            variable_is_updated_atomically(region->body, variable))
+            list_add_once(&region->copied_back, variable);
+        if (region_copies_scalar(region, variable))
+            continue;
+        Symbol *copy = private_variable_like(variable);
+        bool needs_value =
+            list_has(effects.escaping, variable) || scalar_is_read_first(region->body, variable);
+        replace_variable(region->body, variable, copy);
+        list_add(&copies, stmt_define(copy, needs_value ? expr_name(variable) : NULL));
+    }
+    prepend_statements(&region->body, copies);
+}
+
+/* The commonest wrong answer: a flag or a result that is assigned in a parallel region and read after it. */
+static void warn_of_lost_values(const Region *region)
+{
+    Effects effects = effects_of_stmt(region->construct->body);
+    list_each (variable, effects.written) {
+        if (!type_is_scalar(variable->type) || !list_has(region->outer_variables, variable) ||
+            region_copies_scalar(region, variable) || region_clause_for(region, variable) ||
+            !scalar_is_live_after(region->function->symbol->body, region->construct, variable, false) ||
+            list_has(region->function->escaping, variable))
+            continue;
+        warning_at(region->unit->diagnostics, region->directive->location,
+                   "the host will not see what this region assigns to '%s', which is firstprivate here",
+                   variable->name);
+        note_at(region->unit->diagnostics, region->directive->location,
+                "name it in a copy or reduction clause to get the value back, or in firstprivate if this is "
+                "meant");
+    }
+}
+
+static bool drop_plan(Stmt **slot, void *context)
+{
+    (void)context;
+    (*slot)->plan = NULL;
+    return true;
+}
+
+static Stmt *host_version(const Region *region, SnapshotList snapshots)
+{
+    StmtList code = {0};
+    list_each (snapshot, snapshots)
+        list_add(&code, stmt_define(snapshot.pointer, expr_copy(snapshot.base)));
+    Stmt *body = clone_stmt(region->body, NULL);
+    StmtList totals = {0};
+    list_each (reduction, region->gang_results) {
+        Symbol *variable = reduction.variable->symbol;
+        Symbol *share = private_variable_like(variable);
+        replace_variable(body, variable, share);
+        list_add(&code, stmt_define(share, reduction_identity(region->unit, reduction.op, share->type)));
+        Expr *total = reduction_combine(region->unit, reduction.op, expr_name(variable), expr_name(share));
+        list_add(&totals, stmt_expression(expr_assign(expr_name(variable), total)));
+    }
+    list_each (stmt, body->statements)
+        list_add(&code, stmt);
+    list_each (total, totals)
+        list_add(&code, total);
+    Stmt *version = clone_stmt(stmt_block(code), NULL);
+    walk_stmt(&version, &(Visitor){.stmt = drop_plan});
+    return version;
+}
+
+static Stmt *device_version(Region *region, SnapshotList snapshots, const KernelGangs *gangs)
+{
+    Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);
+    StmtList definitions = {0};
+    list_each (snapshot, snapshots)
+        list_add(&definitions, define_device_snapshot(region, &snapshot));
+    prepend_statements(&version, definitions);
+    return stmt_unbraced(version)->kind == STMT_EXPRESSION ? stmt_unbraced(version) : version;
+}
+
+Stmt *plan_region(Region *region)
+{
+    Stmt *body = clone_stmt(region->construct->body, NULL);
+    region->body = body->kind == STMT_BLOCK ? body : stmt_block(STMTS(body));
+    region->outer_variables = stmt_free_variables(region->body);
+    region->handle = region_variable();
+
+    respect_single_levels(region);
+    declare_construct_privates(region);
+    SnapshotList snapshots = take_snapshots(region);
+    ReductionList reductions = construct_reductions(region);
+    settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region});
+    declare_firstprivate_scalars(region);
+    warn_of_lost_values(region);
+    region->gang_results = reductions;
+    const KernelGangs *gangs = region_gangs(region);
+
+    StmtList code = {0};
+    region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
+    map_implicit_data(region, &code);
+    Stmt *host = host_version(region, snapshots);
+    Stmt *device = device_version(region, snapshots, gangs);
+    Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
+    list_add(&code, stmt_if(enter, device, host));
+    list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));
+
+    Stmt *whole = stmt_block(code);
+    whole->location = region->construct->location;
+    whole->comments = region->construct->comments;
+    return whole;
+}

@@ -1,0 +1,74 @@
+/* A compute region on its way to kernels: what the planner's parts know in common. */
+#ifndef PLANNING_REGION_H
+#define PLANNING_REGION_H
+
+#include "support/map.h"
+#include "transforms/planning/kernel.h"
+
+typedef LIST(Directive *) DirectiveList;
+
+/* A host function that holds compute regions. */
+typedef struct {
+    Symbol *symbol;
+    SymbolList escaping; /* variables whose address it takes */
+    SymbolList mapped;   /* variables that any of its data clauses names */
+    SymbolList written_by_regions;
+    Map *read_elsewhere; /* for the whole unit: whether a static variable's value outlives a call */
+} HostFunction;
+
+typedef struct {
+    Unit *unit;
+    const HostFunction *function;
+    Stmt *construct;
+    Directive *directive;
+    DirectiveList visible; /* the data constructs around it, then its own directive */
+    Symbol *handle;        /* its acc2cuda_region * */
+    StmtList *definitions; /* what must stand before the function */
+
+    Stmt *body;                 /* a block: the planner's copy of the construct's */
+    SymbolList outer_variables; /* of the construct's own body */
+    SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
+    SymbolList device_pointers; /* generated variables that hold device addresses */
+    SymbolList small_records;   /* passed to kernels by value */
+    ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
+} Region;
+
+/* The statement that stands for the compute construct. Kernels and launchers go to `definitions`. */
+Stmt *plan_region(Region *region);
+
+/* ---- variables.c: the data attributes of OpenACC 3.3, 2.6.2 */
+
+/* The innermost visible clause that names the variable or a part of it; else NULL. */
+const Clause *region_clause_for(const Region *region, const Symbol *variable);
+bool clause_moves_data(ClauseKind kind);
+/* Changes to this scalar outlast the region: it is not firstprivate. */
+bool region_copies_scalar(const Region *region, const Symbol *variable);
+/* The device may have a copy of this scalar, which is then the one that counts. */
+bool region_scalar_may_be_present(const Region *region, const Symbol *variable);
+/* The host could read the value that the region's code leaves in the variable. */
+bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index);
+/* The variable's value for the region, as the host computes it. */
+Expr *region_value_of(const Region *region, Symbol *variable);
+
+/* ---- implicit_data.c */
+
+void map_implicit_data(Region *region, StmtList *out);
+
+/* ---- gangs.c */
+
+/* The construct's number of gangs, or NULL. */
+Expr *region_gang_count(const Region *region);
+/* NULL if the region can be split into kernels, else how it runs as one. */
+KernelGangs *region_gangs(Region *region);
+
+/* ---- split.c */
+
+/* Host code that runs the body as a series of kernels. */
+Stmt *split_region(Region *region);
+
+/* ---- outline.c */
+
+/* Makes a kernel of `piece`, and returns the host code that launches it. `gangs` may be NULL. */
+Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs);
+
+#endif

@@ -1,0 +1,243 @@
+#include "transforms/planning/schedule.h"
+
+#include "ast/build.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/planning/general.h"
+#include "transforms/planning/independence.h"
+#include "transforms/planning/settle.h"
+#include "transforms/planning/team.h"
+#include "transforms/schedules/grid.h"
+#include "transforms/schedules/histogram.h"
+#include "transforms/schedules/rows.h"
+#include "transforms/schedules/transpose.h"
+#include "transforms/schedules/vectorise.h"
+
+/* The most specific come first. What all decline goes to the general mapping. */
+static const struct {
+    Optimisation name;
+    Schedule *schedule;
+} schedules[] = {
+    {OPTIMISATION_TRANSPOSE, schedule_transpose}, {OPTIMISATION_HISTOGRAM, schedule_histogram},
+    {OPTIMISATION_ROWS, schedule_rows},           {OPTIMISATION_VECTORISE, schedule_vectorise},
+    {OPTIMISATION_GRID, schedule_grid},
+};
+enum { PLAIN_SCHEDULE = COUNT_OF(schedules) - 1 };
+
+static bool suits_fast_schedules(const Kernel *kernel)
+{
+    if (kernel->gangs || !stmt_is_parallel_loop(kernel->body) || stmt_calls_team_routine(kernel->body) ||
+        stmt_declares_large_storage(kernel->body))
+        return false;
+    return kernel->body->plan->reductions.count == kernel->results.count;
+}
+
+static Stmt *first_schedule_that_accepts(const Kernel *kernel)
+{
+    Kernel attempt = *kernel;
+    int count = suits_fast_schedules(kernel) ? COUNT_OF(schedules) : 0;
+    while (attempt.next_schedule < count) {
+        int entry = attempt.next_schedule++;
+        Stmt *launch =
+            unit_allows(kernel->unit, schedules[entry].name) ? schedules[entry].schedule(&attempt) : NULL;
+        if (launch)
+            return launch;
+    }
+    return schedule_general(&attempt);
+}
+
+/* The report describes the path that is expected to run. */
+static Stmt *unreported(Stmt *(*plan)(const Kernel *), const Kernel *kernel)
+{
+    int lines = kernel->unit->report.count;
+    Stmt *launch = plan(kernel);
+    kernel->unit->report.count = lines;
+    return launch;
+}
+
+Stmt *kernel_fallback(Kernel *kernel)
+{
+    return unreported(first_schedule_that_accepts, kernel);
+}
+
+Kernel *kernel_variant(const Kernel *kernel, Substitution *substitution)
+{
+    Kernel *variant = arena_copy(kernel, sizeof *kernel);
+    variant->body = clone_stmt(kernel->body, substitution);
+    variant->nest = NULL;
+    return variant;
+}
+
+/* ---- Deciding the loops */
+
+typedef struct {
+    Kernel *kernel;
+    bool may_check; /* at launch */
+    Expr *check;
+} Decisions;
+
+static bool has_term(const Expr *conjunction, const Expr *term)
+{
+    return expr_equal(conjunction, term) ||
+           (conjunction && conjunction->kind == EXPR_BINARY && conjunction->op == OP_AND &&
+            (has_term(conjunction->left, term) || has_term(conjunction->right, term)));
+}
+
+static void require(Decisions *decisions, Expr *condition)
+{
+    int64_t value = 0;
+    if (!condition || (constant_integer(condition, &value) && value))
+        return;
+    if (condition->kind == EXPR_BINARY && condition->op == OP_AND) {
+        require(decisions, condition->left);
+        require(decisions, condition->right);
+    } else if (!has_term(decisions->check, condition)) {
+        decisions->check = expr_folded(OP_AND, decisions->check, expr_copy(condition));
+    }
+}
+
+/* Returns NULL, or why the launcher cannot make sure of it. */
+static const char *accept(Decisions *decisions, const Stmt *loop, const Dependence *dependence)
+{
+    if (dependence->assumes_distinct_rows)
+        return "the rows of its pointer tables may overlap";
+    if (!dependence->condition)
+        return NULL;
+    /* A test that only the device can make costs a launch and a wait, which only a whole kernel repays. */
+    if (!decisions->may_check ||
+        (loop != decisions->kernel->body && effects_of_expr(dependence->condition).reads_memory))
+        return "its pointers may overlap";
+    require(decisions, dependence->condition);
+    return NULL;
+}
+
+static void decide_loop(Decisions *decisions, Stmt *loop)
+{
+    Kernel *kernel = decisions->kernel;
+    Dependence dependence;
+    if (!loop_may_be_parallel(kernel->unit, kernel->nest, loop, &dependence))
+        return;
+    const char *why_not = accept(decisions, loop, &dependence);
+    if (why_not) {
+        keep_serial(kernel->unit, loop, why_not);
+    } else if (loop->plan->mode == LOOP_AUTO) {
+        loop->plan->mode = LOOP_PARALLEL;
+        unit_report(kernel->unit, loop->location, "%s is independent%s", loop_title(loop),
+                    dependence.condition ? ", behind a check at launch that its accesses do not overlap"
+                                         : "");
+    }
+}
+
+static void decide_loops(Decisions *decisions)
+{
+    Kernel *kernel = decisions->kernel;
+    kernel->nest = nest_analyse(kernel->body);
+    list_each (loop, kernel->nest->loops)
+        if (loop->stmt->plan)
+            decide_loop(decisions, loop->stmt);
+
+    bool has_moved = false;
+    for (Stmt *loop = kernel->body; loop && loop->plan; loop = tightly_nested_loop(loop)) {
+        Dependence dependence;
+        if (stmt_is_parallel_loop(loop))
+            continue;
+        /* The loop's own summary takes outer indices as constants, which a test at launch cannot. */
+        if (!serial_loop_can_sink(kernel->unit, loop, &dependence) ||
+            (dependence.condition && !kernel_host_can_evaluate(kernel, dependence.condition)) ||
+            accept(decisions, loop, &dependence))
+            break;
+        sink_serial_loop(kernel->unit, loop);
+        has_moved = true;
+    }
+    if (has_moved)
+        kernel->nest = nest_analyse(kernel->body);
+}
+
+static Stmt *schedule_unchecked(const Kernel *original)
+{
+    Kernel *kernel = kernel_variant(original, NULL);
+    kernel->name = string_format("%s_fallback", kernel->name);
+    kernel->next_schedule = PLAIN_SCHEDULE;
+    decide_loops(&(Decisions){.kernel = kernel});
+    return first_schedule_that_accepts(kernel);
+}
+
+/* For a test that follows pointers: a kernel of one thread makes it. */
+static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
+{
+    Symbol *holds = symbol_variable("independent", type_basic(TYPE_INT));
+    Symbol *answer = symbol_parameter("independent", type_pointer_to(holds->type));
+    SymbolList parameters = expr_free_variables(test);
+    ExprList arguments = kernel_arguments(parameters);
+    list_add(&parameters, answer);
+    ExprList place =
+        EXPRS(expr_name(kernel->region), expr_unary(OP_ADDRESS, expr_name(holds)), expr_sizeof(holds->type));
+    list_add(&arguments,
+             expr_cast(expr_foreign_call("acc2cuda_result", type_pointer_to(type_basic(TYPE_VOID)), place),
+                       answer->type));
+    Stmt *body = stmt_expression(expr_assign(expr_unary(OP_DEREFERENCE, expr_name(answer)), test));
+    Symbol *tester = kernel_define(kernel, "test", parameters, body);
+    list_add(out, stmt_define(holds, expr_int(0)));
+    list_add(out, kernel_launch(kernel, expr_name(tester), expr_int(1), expr_int(1), NULL, arguments));
+    list_add(out, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
+    return expr_name(holds);
+}
+
+static Stmt *schedule_checked(const Kernel *original)
+{
+    Kernel *kernel = kernel_variant(original, NULL);
+    Decisions decisions = {.kernel = kernel, .may_check = true};
+    decide_loops(&decisions);
+    Stmt *launch = first_schedule_that_accepts(kernel);
+    if (!decisions.check)
+        return launch;
+    StmtList code = {0};
+    Expr *test = effects_of_expr(decisions.check).reads_memory
+                     ? test_on_device(kernel, decisions.check, &code)
+                     : decisions.check;
+    list_add(&code, stmt_if(test, launch, unreported(schedule_unchecked, original)));
+    return stmt_sequence(code);
+}
+
+static Stmt *schedule_split_piece(Kernel *kernel)
+{
+    FlatVariant *flat = unit_allows(kernel->unit, OPTIMISATION_FLAT_TABLES) ? flatten_tables(kernel) : NULL;
+    if (!flat)
+        return schedule_checked(kernel);
+    Stmt *launch = schedule_checked(flat->kernel);
+    prepend_statements(&launch, flat->before_launch);
+    list_add(&flat->before_test, stmt_if(flat->test, launch, unreported(schedule_unchecked, kernel)));
+    return stmt_sequence(flat->before_test);
+}
+
+static bool keep_redundant(Stmt **slot, void *context)
+{
+    (void)context;
+    LoopPlan *plan = (*slot)->plan;
+    if (plan && plan->mode == LOOP_AUTO)
+        plan->mode = LOOP_SERIAL;
+    return !stmt_is_parallel_loop(*slot);
+}
+
+static Stmt *schedule_whole_region(Kernel *kernel)
+{
+    int64_t gangs = 0;
+    /* Outside the gang loops, each of several gangs runs every iteration of a plain loop. */
+    if (!kernel->gangs->count || !constant_integer(kernel->gangs->count, &gangs) || gangs != 1)
+        walk_stmt(&kernel->body, &(Visitor){.stmt = keep_redundant});
+    /* The analysis would take a gang's own arrays for shared ones, and see races where there are none. */
+    decide_loops_unchecked(kernel->unit, kernel->body, true);
+    return schedule_general(kernel);
+}
+
+Stmt *schedule_kernel(Kernel *kernel)
+{
+    Stmt *launch = kernel->gangs ? schedule_whole_region(kernel) : schedule_split_piece(kernel);
+    if (!effects_of_stmt(kernel->body).writes_pointers)
+        return launch;
+    return stmt_sequence(
+        STMTS(stmt_foreign_call("acc2cuda_distrust_tables", EXPRS(expr_name(kernel->region))), launch));
+}

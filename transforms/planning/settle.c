@@ -1,0 +1,341 @@
+/* Works from the outside in. A scalar that every iteration writes before it reads is declared in the body,
+ * and moves on inwards from there:
+ *
+ *     for (i = 0; ...)                          for (int i = 0; ...)
+ *         for (j = 0; ...) {           ->           for (int j = 0; ...) {
+ *             t = a[i][j]; ...                          double t; t = a[i][j]; ...
+ */
+#include "transforms/planning/settle.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/loop.h"
+#include "transforms/analysis/scalars.h"
+#include "transforms/directives/atomic.h"
+#include "transforms/planning/privates.h"
+
+typedef struct {
+    const Offloaded *code;
+    SymbolList last_values; /* stored by the last iteration alone, so not in anyone's way */
+} Settler;
+
+const char *loop_title(const Stmt *loop)
+{
+    const Symbol *counter = loop_initialised_variable(loop);
+    return counter ? string_format("loop %s", counter->name) : "the loop";
+}
+
+void keep_serial(Unit *unit, Stmt *loop, const char *reason)
+{
+    if (loop->plan->mode == LOOP_PARALLEL)
+        warning_at(unit->diagnostics, loop->location, "%s is marked independent, but %s; it runs serially",
+                   loop_title(loop), reason);
+    unit_report(unit, loop->location, "%s stays serial: %s", loop_title(loop), reason);
+    loop->plan->mode = LOOP_SERIAL;
+}
+
+bool loop_reduces(const Stmt *loop, const Symbol *variable)
+{
+    list_each (reduction, loop->plan->reductions)
+        if (reduction.variable->kind == EXPR_NAME && reduction.variable->symbol == variable)
+            return true;
+    return false;
+}
+
+Stmt *tightly_nested_loop(const Stmt *loop)
+{
+    Stmt *inner = stmt_unbraced(loop->body);
+    return inner->kind == STMT_FOR && inner->plan ? inner : NULL;
+}
+
+bool loop_ignores(const Stmt *inner, const Symbol *index)
+{
+    return !stmt_mentions(inner->init, index) && !expr_mentions(inner->value, index) &&
+           !expr_mentions(inner->step, index);
+}
+
+static bool is_atomic_on(Stmt *stmt, void *variable)
+{
+    Atomic atomic;
+    return stmt_is_directive(stmt, DIRECTIVE_ATOMIC) && atomic_recognise(stmt, &atomic) &&
+           expr_variable(atomic.target) == variable;
+}
+
+bool variable_is_updated_atomically(Stmt *stmt, Symbol *variable)
+{
+    return stmt_any(stmt, is_atomic_on, variable);
+}
+
+static bool is_live_after(const Settler *settler, Stmt *loop, Symbol *variable, bool is_index)
+{
+    const Offloaded *code = settler->code;
+    return scalar_is_live_after(code->body, loop, variable,
+                                code->is_read_at_end(variable, is_index, code->context));
+}
+
+/* for (i = 0; ...) -> for (int i = 0; ...), wherever nobody may miss the value. */
+static void declare_index(const Settler *settler, Stmt *loop)
+{
+    Symbol *index = loop_initialised_variable(loop);
+    const Stmt *init = stmt_unbraced(loop->init);
+    if (!index || init->kind != STMT_EXPRESSION || init->value->kind != EXPR_ASSIGN ||
+        expr_mentions(init->value->right, index))
+        return;
+    bool is_private = loop->plan->directive && loop->plan->mode != LOOP_SERIAL;
+    if (!is_private && is_live_after(settler, loop, index, true))
+        return;
+    Symbol *own = private_variable_like(index);
+    loop->init = stmt_define(own, init->value->right);
+    loop->init->location = init->location;
+    replace_variable(loop, index, own);
+}
+
+static void declare_explicit_privates(const Settler *settler, Stmt **slot)
+{
+    Stmt *loop = *slot;
+    ExprList privates = loop->plan->privates;
+    loop->plan->privates = NO_EXPRS;
+    Stmt *innermost = loop;
+    for (Stmt *inner; (inner = tightly_nested_loop(innermost)) && inner->plan->is_collapsed;
+         innermost = inner)
+        declare_index(settler, inner);
+    /* A serial loop has one copy, which carries values from each iteration to the next. */
+    declare_privates(settler->code->unit, privates,
+                     loop->plan->mode == LOOP_SERIAL ? slot : &innermost->body);
+}
+
+/* ---- Reductions */
+
+static void add_reduction(Stmt *loop, Reduction reduction)
+{
+    Symbol *root = clause_variable_root(reduction.variable);
+    if (!root || !stmt_mentions(loop->body, root))
+        return;
+    list_each (listed, loop->plan->reductions)
+        if (expr_equal(listed.variable, reduction.variable))
+            return;
+    list_add(&loop->plan->reductions, (Reduction){reduction.op, expr_copy(reduction.variable)});
+}
+
+static bool normalise_reductions(Stmt **slot, void *context)
+{
+    const Settler *settler = context;
+    Stmt *loop = *slot;
+    if (!loop->plan)
+        return true;
+    ReductionList written = loop->plan->reductions;
+    loop->plan->reductions = (ReductionList){0};
+    list_each (reduction, written)
+        if ((reduction.variable = variable_as_span(settler->code->unit, reduction.variable)))
+            add_reduction(loop, reduction);
+    return true;
+}
+
+typedef struct {
+    Stmt *outer;
+    const Effects *effects;
+    SymbolList free;
+} Adoption;
+
+/* A clause on an inner loop alone, when that loop is all that touches the variable. */
+static bool adopt_inner_reductions(Stmt **slot, void *context)
+{
+    const Adoption *adoption = context;
+    Stmt *inner = *slot;
+    if (!inner->plan)
+        return true;
+    list_each (reduction, inner->plan->reductions) {
+        Symbol *root = clause_variable_root(reduction.variable);
+        bool is_same_throughout =
+            root && stmt_mention_count(inner, root) == stmt_mention_count(adoption->outer->body, root);
+        SymbolList needed = expr_free_variables(reduction.variable);
+        list_each (variable, needed)
+            if (!list_has(adoption->free, variable) ||
+                variable == loop_initialised_variable(adoption->outer) ||
+                (variable != root && list_has(adoption->effects->written, variable)))
+                is_same_throughout = false;
+        if (is_same_throughout)
+            add_reduction(adoption->outer, reduction);
+    }
+    return true;
+}
+
+static bool reduces_part_of(const Stmt *loop, const Symbol *variable)
+{
+    list_each (reduction, loop->plan->reductions)
+        if (clause_variable_root(reduction.variable) == variable)
+            return true;
+    return false;
+}
+
+/* ---- Other scalars */
+
+static Symbol *declare_in_body(Stmt *loop, Symbol *variable, bool keeps_value)
+{
+    Symbol *own = private_variable_like(variable);
+    replace_variable(loop->body, variable, own);
+    prepend_statements(&loop->body, STMTS(stmt_define(own, keeps_value ? expr_name(variable) : NULL)));
+    return own;
+}
+
+static Expr *is_last_iteration(const LoopShape *shape)
+{
+    Expr *last = loop_index_at(shape, expr_folded(OP_SUBTRACT, loop_trip_count(shape), expr_int(1)));
+    return expr_binary(OP_EQUAL, expr_name(shape->index), last);
+}
+
+/* Makes the variable private to the innermost of a rectangular nest, whose last iteration stores it. */
+static bool keep_last_value(Settler *settler, Stmt *loop, Symbol *variable)
+{
+    Expr *is_last = NULL;
+    SymbolList indices = {0};
+    for (;; loop = tightly_nested_loop(loop)) {
+        LoopShape shape;
+        if (!loop || loop_recognise(loop, &shape))
+            return false;
+        list_each (index, indices)
+            if (!loop_ignores(loop, index))
+                return false;
+        list_add(&indices, shape.index);
+        is_last = expr_folded(OP_AND, is_last, is_last_iteration(&shape));
+        if (scalar_is_always_written(loop->body, variable))
+            break;
+    }
+    if (effects_of_stmt(loop->body).continues || effects_of_expr(is_last).reads_memory)
+        return false;
+    Symbol *own = declare_in_body(loop, variable, false);
+    Stmt *store = stmt_expression(expr_assign(expr_name(variable), expr_name(own)));
+    list_add(&loop->body->statements, stmt_if(is_last, store, NULL));
+    list_add(&settler->last_values, variable);
+    return true;
+}
+
+static bool computes_from_itself(Expr *expr, void *variable)
+{
+    const Expr *target = expr_modified(expr);
+    return target && expr_variable(target) == variable &&
+           (expr->op != OP_NONE || expr_mentions(expr->right, variable));
+}
+
+static bool stores_a_varying_value(Expr *expr, void *variable)
+{
+    const Expr *target = expr_modified(expr);
+    long double value = 0;
+    return target && expr_variable(target) == variable &&
+           (expr->op != OP_NONE || !constant_real(expr->right, &value));
+}
+
+/* Returns NULL, or why the variable ties the iterations together. */
+static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
+{
+    Unit *unit = settler->code->unit;
+    bool is_asserted = loop->plan->mode == LOOP_PARALLEL;
+    bool escapes = list_has(effects->escaping, variable);
+    bool is_read_first = escapes || scalar_is_read_first(loop->body, variable);
+    ReductionOperator op = REDUCE_SUM;
+    if (is_read_first && !escapes && type_is_arithmetic(variable->type) &&
+        scalar_is_reduction(loop->body, variable, &op)) {
+        add_reduction(loop, (Reduction){op, expr_name(variable)});
+        unit_report(unit, loop->location, "%s: recognised reduction(%s:%s)", loop_title(loop),
+                    reduction_spelling(op), variable->name);
+        return NULL;
+    }
+    bool is_live = is_live_after(settler, loop, variable, false);
+    if (!is_read_first && !is_live) {
+        declare_in_body(loop, variable, false);
+        return NULL;
+    }
+    if (!is_read_first && keep_last_value(settler, loop, variable))
+        return NULL;
+    if (type_is_record(variable->type))
+        return NULL; /* its members are memory, for the dependence analysis */
+    const char *carried = string_format("each iteration needs the '%s' of the one before", variable->name);
+    if (!is_asserted)
+        return is_read_first ? carried : string_format("'%s' is read after it", variable->name);
+    if (stmt_any_expr(loop->body, computes_from_itself, variable))
+        return carried;
+    if (!is_live)
+        declare_in_body(loop, variable, true);
+    else if (list_has(effects->read, variable) && stmt_any_expr(loop->body, stores_a_varying_value, variable))
+        return string_format("its iterations share '%s', which is read after it", variable->name);
+    return NULL;
+}
+
+static const char *settle_scalars(Settler *settler, Stmt *loop)
+{
+    LoopShape shape;
+    const char *why_not = loop_recognise(loop, &shape);
+    if (why_not)
+        return why_not;
+    const Stmt *init = stmt_unbraced(loop->init);
+    if (!init || init->kind != STMT_DECLARATION)
+        return loop_initialised_variable(loop) ? string_format("'%s' is read after it", shape.index->name)
+                                               : "it sets more than its index at the start";
+    Effects effects = effects_of_stmt(loop->body);
+    Adoption adoption = {loop, &effects, stmt_free_variables(loop->body)};
+    walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
+
+    SymbolList changed = {0};
+    list_each (variable, adoption.free)
+        if ((list_has(effects.written, variable) || list_has(effects.escaping, variable)) &&
+            variable != shape.index && variable->type->kind != TYPE_ARRAY && !type_is_const(variable->type))
+            list_add(&changed, variable);
+    list_each (variable, changed) {
+        if (reduces_part_of(loop, variable) || list_has(settler->last_values, variable) ||
+            variable_is_updated_atomically(loop->body, variable))
+            continue;
+        const char *obstacle = settle_scalar(settler, loop, variable, &effects);
+        why_not = why_not ? why_not : obstacle;
+    }
+    return why_not;
+}
+
+/* ---- The walk */
+
+typedef struct {
+    Settler *settler;
+    ReductionList inherited;
+} Level;
+
+static bool settle_loop(Stmt **slot, void *context)
+{
+    const Level *level = context;
+    Stmt *loop = *slot;
+    if (loop->kind != STMT_FOR || !loop->plan)
+        return true;
+    declare_index(level->settler, loop);
+    declare_explicit_privates(level->settler, slot);
+    list_each (reduction, level->inherited)
+        if (!reduces_part_of(loop, clause_variable_root(reduction.variable)))
+            add_reduction(loop, reduction);
+    const char *why_not = loop->plan->mode == LOOP_SERIAL ? NULL : settle_scalars(level->settler, loop);
+    if (why_not)
+        keep_serial(level->settler->code->unit, loop, why_not);
+
+    Level inner = {level->settler, loop->plan->reductions};
+    walk_stmt(&loop->body, &(Visitor){.stmt = settle_loop, .context = &inner});
+    return false;
+}
+
+/* First of all, so that no inner index looks like a scalar that an outer loop must make private. */
+static void declare_indices(Stmt **slot, void *settler)
+{
+    if ((*slot)->kind == STMT_FOR && (*slot)->plan)
+        declare_index(settler, *slot);
+}
+
+void settle_loops(const Offloaded *code)
+{
+    Settler settler = {.code = code};
+    Stmt *body = code->body;
+    walk_stmt(&body,
+              &(Visitor){.stmt = normalise_reductions, .after_stmt = declare_indices, .context = &settler});
+    drop_unused_declarations(body);
+    walk_stmt(&body, &(Visitor){.stmt = settle_loop, .context = &(Level){&settler, code->reductions}});
+    drop_unused_declarations(body);
+}

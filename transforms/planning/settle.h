@@ -1,0 +1,33 @@
+/* Settles what each loop does with scalars, so that only memory can still tie its iterations together. */
+#ifndef PLANNING_SETTLE_H
+#define PLANNING_SETTLE_H
+
+#include "ast/unit.h"
+
+/* Offloaded code, and what lies around it. */
+typedef struct {
+    Unit *unit;
+    Stmt *body;
+    ReductionList reductions; /* of the construct, which its loops inherit */
+    /* Whether the value that `body` leaves in a variable can be read afterwards. */
+    bool (*is_read_at_end)(Symbol *variable, bool is_loop_index, void *context);
+    void *context;
+} Offloaded;
+
+/* Afterwards indices and private variables are declared where they are private, and no plan has privates.
+ * A loop that is not serial is counted, and lists all that it reduces (in the form of variable_as_span); any
+ * other outer scalar that it writes is meant to be shared. Loops that cannot be made so become serial. */
+void settle_loops(const Offloaded *code);
+
+/* Makes the loop serial, with a line in the report; and a warning, if the user said otherwise. */
+void keep_serial(Unit *unit, Stmt *loop, const char *reason);
+/* "loop i" */
+const char *loop_title(const Stmt *loop);
+bool loop_reduces(const Stmt *loop, const Symbol *variable);
+/* The `for` that is the only statement of this one, or NULL. */
+Stmt *tightly_nested_loop(const Stmt *loop);
+/* Whether `inner`, which is counted, starts, ends and steps alike whatever `index` is. */
+bool loop_ignores(const Stmt *inner, const Symbol *index);
+bool variable_is_updated_atomically(Stmt *stmt, Symbol *variable);
+
+#endif

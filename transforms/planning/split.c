@@ -1,0 +1,226 @@
+/* Splits a region into kernels. Each outermost parallel loop is one, and so is each run of other statements
+ * that touches memory. What only computes with scalars, such as a time loop and its pointer swap, runs on the
+ * host, on host addresses; every launch translates them anew. */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/constant.h"
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/planning/independence.h"
+#include "transforms/planning/settle.h"
+
+/* A loop shorter than this is not worth a launch in each round of a serial loop. */
+enum { SHORTEST_REPEATED_LOOP = 32 };
+
+typedef struct {
+    Region *region;
+    Map parallel; /* the loops found to be so */
+    int serial_depth;
+} Splitter;
+
+static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
+
+static bool is_loop(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt_is_loop(stmt);
+}
+
+static bool is_too_short(Stmt *loop)
+{
+    LoopShape shape;
+    int64_t trips = 0;
+    return loop->plan->mode == LOOP_AUTO && !loop_recognise(loop, &shape) &&
+           constant_integer(loop_trip_count(&shape), &trips) && trips < SHORTEST_REPEATED_LOOP &&
+           !stmt_any(loop->body, is_loop, NULL);
+}
+
+static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
+{
+    if (loop->kind != STMT_FOR || !loop->plan)
+        return false;
+    if (map_get(&splitter->parallel, loop))
+        return true;
+    Unit *unit = splitter->region->unit;
+    Dependence dependence;
+    if (splitter->serial_depth && is_too_short(loop))
+        keep_serial(unit, loop, "it is too short for a launch of its own");
+    if ((loop->plan->mode == LOOP_SERIAL ||
+         !loop_may_be_parallel(unit, nest_analyse(loop), loop, &dependence)) &&
+        !serial_loop_can_sink(unit, loop, &dependence))
+        return false;
+    map_put(&splitter->parallel, loop, loop);
+    return true;
+}
+
+static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
+{
+    if (!stmt)
+        return false;
+    if (is_parallel_loop(splitter, stmt))
+        return true;
+    splitter->serial_depth += stmt_is_loop(stmt);
+    bool holds = holds_parallel_loop(splitter, stmt->body) || holds_parallel_loop(splitter, stmt->otherwise);
+    list_each (inner, stmt->statements)
+        holds = holds || holds_parallel_loop(splitter, inner);
+    splitter->serial_depth -= stmt_is_loop(stmt);
+    return holds;
+}
+
+/* ---- What the host runs */
+
+/* A routine may differ on the device, and a literal lives in the memory of whoever evaluates it. */
+static bool depends_on_device(Expr *expr, void *context)
+{
+    (void)context;
+    if (expr->kind == EXPR_CALL)
+        return !expr_callee(expr) || !library_is_pure(expr_callee(expr));
+    return expr->kind == EXPR_STRING || expr->kind == EXPR_COMPOUND_LITERAL;
+}
+
+static bool host_can_run(const Region *region, Stmt *stmt)
+{
+    Effects effects = effects_of_stmt(stmt);
+    if (effects.reads_memory || effects.writes_memory || effects.has_atomics || effects.has_unknown_effects ||
+        effects.escaping.count || stmt_any_expr(stmt, depends_on_device, NULL))
+        return false;
+    list_each (variable, effects.read)
+        if (!type_is_scalar(variable->type) && !list_has(region->small_records, variable))
+            return false;
+    list_each (variable, effects.written)
+        if (!type_is_scalar(variable->type) || region_scalar_may_be_present(region, variable))
+            return false;
+    return true;
+}
+
+static Stmt *on_host(const Region *region, Stmt *stmt)
+{
+    SymbolList variables = stmt_free_variables(stmt);
+    list_each (variable, variables) {
+        Expr *value = region_value_of(region, variable);
+        if (value->kind != EXPR_NAME)
+            replace_expr(stmt, expr_name(variable), value);
+    }
+    return stmt;
+}
+
+/* A condition or a step of control flow that the host runs. If it needs the device, a kernel computes it. */
+static Expr *host_expression(Splitter *splitter, Expr *expr, bool is_condition)
+{
+    if (!expr)
+        return NULL;
+    Region *region = splitter->region;
+    Stmt *evaluation = stmt_expression(expr);
+    evaluation->location = expr->location;
+    if (host_can_run(region, evaluation))
+        return on_host(region, evaluation)->value;
+    Expr *whole = expr_new(EXPR_STATEMENT, type_basic(is_condition ? TYPE_BOOL : TYPE_VOID), expr->location);
+    if (!is_condition) {
+        whole->body = stmt_block(STMTS(outline_kernel(region, evaluation, NULL)));
+        return whole;
+    }
+    Symbol *holds = symbol_variable("holds", whole->type);
+    evaluation->value = expr_assign(expr_name(holds), expr);
+    whole->body = stmt_block(STMTS(stmt_define(holds, expr_int(0)), outline_kernel(region, evaluation, NULL),
+                                   stmt_expression(expr_name(holds))));
+    return whole;
+}
+
+/* ---- Statements */
+
+static bool is_left_by_a_jump(Stmt *stmt)
+{
+    Effects effects = effects_of_stmt(stmt);
+    return effects.breaks || effects.continues;
+}
+
+static void launch_pending(Region *region, StmtList *pending, StmtList *out)
+{
+    if (!pending->count)
+        return;
+    Stmt *piece = stmt_block(*pending);
+    piece->location = pending->items[0]->location;
+    list_add(out, outline_kernel(region, piece, NULL));
+    *pending = NO_STMTS;
+}
+
+/* T x = a[0];  ->  T x = 0; on the host, and x = a[0]; which is returned. */
+static Stmt *hoist_declaration(Stmt *declaration, StmtList *out)
+{
+    Symbol *variable = declaration->symbol;
+    variable->type = type_unqualified(variable->type);
+    Stmt *assignment = stmt_expression(expr_assign(expr_name(variable), variable->initializer->value));
+    assignment->location = declaration->location;
+    list_add(out, stmt_define(variable, expr_int(0)));
+    return assignment;
+}
+
+static StmtList split_list(Splitter *splitter, StmtList statements)
+{
+    Region *region = splitter->region;
+    StmtList out = {0};
+    StmtList pending = {0}; /* serial device code */
+    list_each (stmt, statements) {
+        if (holds_parallel_loop(splitter, stmt) || host_can_run(region, stmt) || is_left_by_a_jump(stmt)) {
+            launch_pending(region, &pending, &out);
+            list_add(&out, split_stmt(splitter, stmt));
+        } else {
+            list_add(&pending, stmt->kind == STMT_DECLARATION ? hoist_declaration(stmt, &out) : stmt);
+        }
+    }
+    launch_pending(region, &pending, &out);
+    return out;
+}
+
+static Stmt *split_control(Splitter *splitter, Stmt *stmt)
+{
+    StmtList before = {0};
+    if (stmt->init && host_can_run(splitter->region, stmt->init)) {
+        on_host(splitter->region, stmt->init);
+    } else if (stmt->init) {
+        before = split_list(splitter,
+                            stmt->init->kind == STMT_SEQUENCE ? stmt->init->statements : STMTS(stmt->init));
+        stmt->init = NULL;
+    }
+    if (stmt_is_loop(stmt))
+        unit_report(splitter->region->unit, stmt->location, "%s runs on the host and launches kernels",
+                    loop_title(stmt));
+    stmt->plan = NULL;
+    stmt->value = host_expression(splitter, stmt->value, true);
+    stmt->step = host_expression(splitter, stmt->step, false);
+    splitter->serial_depth += stmt_is_loop(stmt);
+    stmt->body = split_stmt(splitter, stmt->body);
+    stmt->otherwise = stmt->otherwise ? split_stmt(splitter, stmt->otherwise) : NULL;
+    splitter->serial_depth -= stmt_is_loop(stmt);
+    prepend_statements(&stmt, before);
+    return stmt;
+}
+
+static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
+{
+    Region *region = splitter->region;
+    bool holds_loops = holds_parallel_loop(splitter, stmt);
+    if (!holds_loops && host_can_run(region, stmt))
+        return on_host(region, stmt);
+    if (is_parallel_loop(splitter, stmt) || (!holds_loops && !is_left_by_a_jump(stmt)))
+        return outline_kernel(region, stmt, NULL);
+    if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
+        stmt->statements = split_list(splitter, stmt->statements);
+        return stmt;
+    }
+    if (stmt->kind == STMT_IF || stmt_is_loop(stmt))
+        return split_control(splitter, stmt);
+    return outline_kernel(region, stmt, NULL);
+}
+
+Stmt *split_region(Region *region)
+{
+    Splitter splitter = {.region = region};
+    if (!holds_parallel_loop(&splitter, region->body))
+        return outline_kernel(region, region->body, NULL);
+    return split_stmt(&splitter, region->body);
+}

@@ -1,0 +1,89 @@
+/* The parts of the general mapping. A team (acc2cuda/team.cuh) is the threads that run one gang, or one
+ * worker. Outside its parallel loops, a team acts as one thread:
+ *
+ *   - all its threads follow the same path, each with a copy of the small variables;
+ *   - a statement with any other effect is run by the leader, between barriers, and what it assigns to those
+ *     variables is then broadcast;
+ *   - a variable that is large, that has its address taken, or that a parallel loop writes, exists once, in
+ *     memory that the team shares.
+ *
+ * A plan's levels say here how a parallel loop is spread:
+ *
+ *     GANG          over the teams of the grid        GANG | VECTOR   over the threads of the grid
+ *     WORKER        over the warps of a team          VECTOR          over the threads of a team */
+#ifndef PLANNING_TEAM_H
+#define PLANNING_TEAM_H
+
+#include "transforms/analysis/effects.h"
+#include "transforms/planning/kernel.h"
+
+/* One kernel or routine that is being mapped. */
+typedef struct {
+    Unit *unit;
+    Kernel *kernel; /* NULL for a routine */
+    bool gang_is_block;
+    int64_t shared_bytes; /* taken so far */
+    /* Memory that the launcher provides: a parameter, and the bytes that each team of that width needs. */
+    LIST(struct Scratch *) scratch;
+} Mapping;
+
+typedef enum { WIDTH_GANG, WIDTH_WORKER, WIDTH_THREAD } Width;
+
+typedef struct Scratch {
+    Symbol *parameter;
+    Expr *bytes;
+    Width width;
+} Scratch;
+
+typedef struct {
+    Mapping *mapping;
+    Symbol *variable; /* an acc2cuda::Team; NULL for a single thread */
+    Width width;
+} Team;
+
+Type *team_type(void);
+Expr *team_call(const Team *team, const char *method, Type *result, ExprList arguments);
+Stmt *team_sync(const Team *team);
+
+/* ---- team_levels.c */
+
+/* Sets the levels of the parallel loops in `stmt`, and makes serial those for which no threads are left.
+ * `available` has the levels that are free. Loops that are spread as one are marked as collapsed. */
+void assign_levels(const Mapping *mapping, Stmt *stmt, unsigned available);
+/* The loop, and those that are collapsed into it. */
+StmtList collapsed_loops(Stmt *loop);
+void make_loops_serial(Stmt *stmt);
+
+/* ---- team_code.c */
+
+/* Rewrites the statement for a team to run. */
+Stmt *team_statement(const Team *team, Stmt *stmt);
+
+/* ---- team_loops.c */
+
+Stmt *team_loop(const Team *team, Stmt *loop);
+
+/* ---- team_storage.c */
+
+/* Whether each thread of a team can keep its own copy of the variable, given the code in its scope. */
+bool variable_can_be_replicated(Symbol *variable, Stmt *scope);
+/* Declares in `out` a pointer to storage that the team shares, and makes `scope` use it. Returns what
+ * remains of the declaration: the statement that initialises the variable, or NULL. */
+Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out);
+/* For code that one thread runs: moves what is too large for its stack. */
+void place_large_storage(Mapping *mapping, Stmt *stmt);
+bool stmt_declares_large_storage(Stmt *stmt);
+
+/* ---- team_calls.c */
+
+/* Whether it calls a gang, worker or vector routine. */
+bool stmt_calls_team_routine(Stmt *stmt);
+/* The call of such a routine that is all of the statement, or all that it assigns; else NULL. */
+Expr **team_call_slot(Stmt *stmt);
+/* Gives a copy of `team` to the call, or to each such call in a statement that has none yet. */
+void pass_team(Expr *call, const Expr *team);
+void pass_team_throughout(Stmt *stmt, const Expr *team);
+/* Gives a routine's twin its first parameter, if it has none yet, and returns it. */
+Symbol *team_parameter(Symbol *twin);
+
+#endif

@@ -1,0 +1,227 @@
+/* Spreads a parallel loop, with those collapsed into it, and combines its reductions.
+ *
+ *     for (int j = a; j < b; j++)           long count = b - a; double sum_part = 0;
+ *         sum += x[j];               ->     for (long k = team.rank; k < count; k += team.size) {
+ *                                               int j = a + k; sum_part += x[j];
+ *                                           }
+ *                                           sum = team.reduce<Sum>(sum, sum_part);
+ */
+#include "transforms/planning/team.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/spell.h"
+#include "transforms/planning/privates.h"
+#include "transforms/planning/settle.h"
+
+typedef struct {
+    const Team *team;
+    Team runner; /* who runs one iteration */
+    unsigned levels;
+    Stmt *body;
+    StmtList before, after;
+} Spread;
+
+static Symbol *define_long(const char *name, Expr *value, StmtList *out)
+{
+    Symbol *variable = symbol_variable(name, type_basic(TYPE_LONG));
+    list_add(out, stmt_define(variable, value));
+    return variable;
+}
+
+/* Evaluates it once, before the loop can change what it reads. */
+static Expr *fixed(const char *name, Expr *value, StmtList *out)
+{
+    int64_t constant = 0;
+    if (constant_integer(value, &constant) || expr_variable(value))
+        return value;
+    Symbol *variable = symbol_variable(name, type_unqualified(value->type));
+    list_add(out, stmt_define(variable, value));
+    return expr_name(variable);
+}
+
+/* ---- Reductions */
+
+/* What is done with each run of numbers in a partial result, and with its counterpart in the total. */
+typedef Stmt *RunAction(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count);
+
+static Stmt *for_each_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count,
+                          RunAction *action)
+{
+    Type *type = part->type->base;
+    if (type->kind == TYPE_ARRAY) {
+        Expr *length = type->extent ? expr_name(type->extent) : expr_int(type->length);
+        return for_each_run(spread, op, expr_decayed(expr_unary(OP_DEREFERENCE, total)),
+                            expr_decayed(expr_unary(OP_DEREFERENCE, part)),
+                            expr_folded(OP_MULTIPLY, count, length), action);
+    }
+    if (type_is_arithmetic(type))
+        return action(spread, op, total, part, count);
+    Symbol *index = symbol_variable("element", type_basic(TYPE_LONG));
+    StmtList members = {0};
+    bool has_only_numbers = type->kind == TYPE_STRUCT;
+    for (int m = 0; has_only_numbers && m < type->tag->members.count; m++) {
+        Member *member = type->tag->members.items[m];
+        has_only_numbers = !member->is_bit_field;
+        Expr *of_total = expr_member(expr_index(expr_copy(total), expr_name(index)), member);
+        Expr *of_part = expr_member(expr_index(expr_copy(part), expr_name(index)), member);
+        list_add(&members, for_each_run(spread, op, expr_unary(OP_ADDRESS, of_total),
+                                        expr_unary(OP_ADDRESS, of_part), expr_int(1), action));
+    }
+    if (!has_only_numbers)
+        error_at(spread->team->mapping->unit->diagnostics, spread->body->location,
+                 "cannot reduce '%s': a reduction takes numbers, and arrays and structs of them without "
+                 "bit-fields",
+                 type_spelling(type));
+    return stmt_for(stmt_define(index, expr_int(0)), expr_binary(OP_LESS, expr_name(index), count),
+                    expr_unary(OP_POST_INCREMENT, expr_name(index)), stmt_block(members));
+}
+
+static Expr *with_operator(Expr *function, ReductionOperator op)
+{
+    return expr_instantiate(function, EXPRS(expr_type(reduction_operator_type(op))));
+}
+
+static Stmt *start_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count)
+{
+    (void)spread;
+    (void)total;
+    Expr *fill = with_operator(expr_foreign("acc2cuda::fill_identity", NULL), op);
+    return stmt_expression(expr_invoke(fill, type_basic(TYPE_VOID), EXPRS(part, count)));
+}
+
+static Stmt *finish_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count)
+{
+    const char *method = spread->levels & LEVEL_GANG ? "reduce_across_gangs" : "reduce_into";
+    Expr *reduce = with_operator(expr_foreign_member(expr_name(spread->team->variable), method, NULL), op);
+    return stmt_expression(expr_invoke(reduce, type_basic(TYPE_VOID), EXPRS(total, part, count)));
+}
+
+/* The threads of one runner hold the same partial result, which must count once. */
+static void keep_leaders_part(Spread *spread, Stmt *reset)
+{
+    if (spread->runner.variable) {
+        Expr *leads = team_call(&spread->runner, "leads", type_basic(TYPE_BOOL), NO_EXPRS);
+        list_add(&spread->after, stmt_if(expr_unary(OP_NOT, leads), reset, NULL));
+    }
+}
+
+static void reduce_replicated(Spread *spread, ReductionOperator op, Symbol *variable)
+{
+    Unit *unit = spread->team->mapping->unit;
+    if (spread->levels == LEVEL_GANG)
+        return; /* the team updates its copies together */
+    Symbol *part =
+        symbol_variable(string_format("%s_part", variable->name), type_unqualified(variable->type));
+    replace_variable(spread->body, variable, part);
+    list_add(&spread->before, stmt_define(part, reduction_identity(unit, op, part->type)));
+    keep_leaders_part(
+        spread, stmt_expression(expr_assign(expr_name(part), reduction_identity(unit, op, part->type))));
+    Expr *reduce = with_operator(expr_foreign_member(expr_name(spread->team->variable), "reduce", NULL), op);
+    Expr *total = expr_invoke(reduce, part->type, EXPRS(expr_name(part)));
+    list_add(&spread->after,
+             stmt_expression(
+                 expr_assign(expr_name(variable), reduction_combine(unit, op, expr_name(variable), total))));
+}
+
+static void reduce_in_memory(Spread *spread, ReductionOperator op, Expr *span)
+{
+    bool is_section = span->kind == EXPR_SECTION;
+    Expr *count = is_section ? span->length : expr_int(1);
+    Expr *total = is_section ? expr_folded(OP_ADD, expr_copy(span->left), expr_copy(span->right))
+                             : expr_unary(OP_ADDRESS, expr_copy(span));
+    Expr *part = expr_reference_to(expr_name(declare_private_copy(span, spread->body, &spread->before)));
+    Stmt *start = for_each_run(spread, op, expr_copy(total), expr_copy(part), expr_copy(count), start_run);
+    list_add(&spread->before, start);
+    keep_leaders_part(spread, clone_stmt(start, NULL));
+    list_add(&spread->after, for_each_run(spread, op, total, part, expr_copy(count), finish_run));
+}
+
+/* ---- Iterations */
+
+/* Declares the indices for the iteration with that number, and returns how many there are. */
+static Expr *define_indices(Spread *spread, StmtList loops, Symbol *iteration, StmtList *indices)
+{
+    Expr *inner_count = expr_integer(1, type_basic(TYPE_LONG));
+    for (int depth = loops.count - 1; depth >= 0; depth--) {
+        LoopShape shape;
+        const char *why_not = loop_recognise(loops.items[depth], &shape);
+        if (why_not)
+            internal_error("a parallel loop is not counted: %s", why_not);
+        const char *name = shape.index->name;
+        shape.first = fixed(string_format("%s_first", name), shape.first, &spread->before);
+        shape.step = fixed(string_format("%s_step", name), shape.step, &spread->before);
+        Symbol *count =
+            define_long(string_format("%s_count", name), loop_trip_count(&shape), &spread->before);
+        Expr *number = expr_folded(OP_DIVIDE, expr_name(iteration), expr_copy(inner_count));
+        if (depth > 0)
+            number = expr_binary(OP_REMAINDER, number, expr_name(count));
+        list_insert(indices, 0, stmt_define(shape.index, loop_index_at(&shape, number)));
+        inner_count = expr_folded(OP_MULTIPLY, expr_name(count), inner_count);
+    }
+    return inner_count;
+}
+
+static const char *spread_name(unsigned levels)
+{
+    if (levels & LEVEL_GANG)
+        return levels & LEVEL_VECTOR ? "grid_thread" : "gang";
+    return levels & LEVEL_WORKER ? "worker" : "lane";
+}
+
+static const char *spread_description(const Team *team, unsigned levels)
+{
+    if (levels & LEVEL_GANG)
+        return levels & LEVEL_VECTOR          ? "all threads"
+               : team->mapping->gang_is_block ? "blocks"
+                                              : "teams of threads";
+    return levels & LEVEL_WORKER ? "the warps of a team" : "the threads of a team";
+}
+
+Stmt *team_loop(const Team *team, Stmt *loop)
+{
+    StmtList loops = collapsed_loops(loop);
+    Spread spread = {
+        team, {team->mapping, NULL, WIDTH_THREAD}, loop->plan->levels, list_last(loops)->body, {0}, {0}};
+    if (spread.levels == LEVEL_GANG) {
+        spread.runner = *team;
+    } else if (spread.levels == LEVEL_WORKER) {
+        spread.runner = (Team){team->mapping, symbol_variable("warp", team_type()), WIDTH_WORKER};
+        list_add(&spread.before,
+                 stmt_define(spread.runner.variable, team_call(team, "warp", team_type(), NO_EXPRS)));
+    }
+    list_each (spread_loop, loops)
+        unit_report(team->mapping->unit, spread_loop->location, "%s is spread over %s",
+                    loop_title(spread_loop), spread_description(team, spread.levels));
+
+    Symbol *iteration = symbol_variable("iteration", type_basic(TYPE_LONG));
+    StmtList indices = {0};
+    Expr *count = define_indices(&spread, loops, iteration, &indices);
+    spread.body = spread.body->kind == STMT_BLOCK ? spread.body : stmt_block(STMTS(spread.body));
+    prepend_statements(&spread.body, indices);
+    list_each (reduction, loop->plan->reductions) {
+        const Expr *variable = reduction.variable;
+        if (variable->kind == EXPR_NAME && type_is_arithmetic(variable->type) &&
+            variable->symbol->storage == STORAGE_AUTOMATIC)
+            reduce_replicated(&spread, reduction.op, variable->symbol);
+        else
+            reduce_in_memory(&spread, reduction.op, reduction.variable);
+    }
+
+    const char *name = spread_name(spread.levels);
+    Expr *first = team_call(team, name, iteration->type, NO_EXPRS);
+    Expr *stride = team_call(team, string_format("%ss", name), iteration->type, NO_EXPRS);
+    Stmt *spread_loop =
+        stmt_for(stmt_define(iteration, first), expr_binary(OP_LESS, expr_name(iteration), count),
+                 expr_update(OP_ADD, expr_name(iteration), stride),
+                 spread.runner.variable ? team_statement(&spread.runner, spread.body) : spread.body);
+    spread_loop->location = loop->location;
+    Stmt *whole = stmt_block(STMTS(stmt_sequence(spread.before), team_sync(team), spread_loop,
+                                   team_sync(team), stmt_sequence(spread.after)));
+    whole->comments = loop->comments;
+    place_large_storage(team->mapping, whole);
+    return whole;
+}

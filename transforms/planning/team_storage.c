@@ -1,0 +1,170 @@
+/* Where variables live when a thread's own stack will not do: in the block's shared memory, in scratch memory
+ * that the launcher provides, or, when only the device knows the size, on the device's heap. */
+#include "transforms/planning/team.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/planning/independence.h"
+#include "transforms/planning/settle.h"
+
+enum {
+    LARGEST_REPLICATED = 128,     /* broadcast a word at a time */
+    LARGEST_ON_STACK = 16 * 1024, /* reserved for every thread that the device can hold */
+    SHARED_BUDGET = 32 * 1024,
+};
+
+static bool is_larger_than(const Type *type, int64_t bytes)
+{
+    return type_has_variable_size(type) || type_size(type) > bytes;
+}
+
+static bool is_written_side_by_side(Stmt *stmt, void *variable)
+{
+    /* A team runs each iteration of a plain gang loop together. */
+    if (!stmt_is_parallel_loop(stmt) || stmt->plan->levels == LEVEL_GANG || loop_reduces(stmt, variable))
+        return false;
+    return list_has(effects_of_stmt(stmt).written, variable);
+}
+
+bool variable_can_be_replicated(Symbol *variable, Stmt *scope)
+{
+    return variable->type->kind == TYPE_FOREIGN || (!is_larger_than(variable->type, LARGEST_REPLICATED) &&
+                                                    !list_has(effects_of_stmt(scope).escaping, variable) &&
+                                                    !variable_is_updated_atomically(scope, variable) &&
+                                                    !stmt_any(scope, is_written_side_by_side, variable));
+}
+
+/* The size in terms of the kernel's parameters, or NULL. */
+static Expr *size_for_launcher(const Mapping *mapping, Type *type)
+{
+    if (!mapping->kernel)
+        return NULL;
+    if (!type_has_variable_size(type))
+        return expr_sizeof(type);
+    Expr *length = type->extent ? expr_name(type->extent) : expr_int(type->length);
+    if (type->extent && type->extent->initializer && !list_has(mapping->kernel->parameters, type->extent))
+        length = expr_copy(type->extent->initializer->value);
+    Expr *element = size_for_launcher(mapping, type->base);
+    return element && kernel_host_can_evaluate(mapping->kernel, length)
+               ? expr_folded(OP_MULTIPLY, length, element)
+               : NULL;
+}
+
+static Expr *allocate(const Team *team, const Symbol *variable, StmtList *out)
+{
+    Mapping *mapping = team->mapping;
+    Type *type = type_unqualified(variable->type);
+    if (mapping->gang_is_block && team->width == WIDTH_GANG &&
+        !is_larger_than(type, SHARED_BUDGET - mapping->shared_bytes)) {
+        Symbol *storage = symbol_variable(string_format("%s_storage", variable->name), type);
+        storage->storage = STORAGE_SHARED;
+        mapping->shared_bytes += type_size(type) + type_alignment(type);
+        list_add(out, stmt_define(storage, NULL));
+        return expr_reference_to(expr_name(storage));
+    }
+    Type *address = type_pointer_to(type_basic(TYPE_VOID));
+    Expr *owner = team->variable ? expr_name(team->variable)
+                                 : expr_foreign_call("acc2cuda::Team::solo", team_type(), NO_EXPRS);
+    Expr *bytes = size_for_launcher(mapping, type);
+    if (bytes) {
+        Scratch *scratch = NEW(Scratch);
+        *scratch = (Scratch){symbol_parameter(string_format("%s_scratch", variable->name), address), bytes,
+                             team->width};
+        list_add(&mapping->scratch, scratch);
+        return expr_method_call(owner, "share_of", address,
+                                EXPRS(expr_name(scratch->parameter), expr_copy(bytes)));
+    }
+    Symbol *buffer = symbol_variable(string_format("%s_buffer", variable->name), type_auto());
+    list_add(out, stmt_define(buffer, expr_foreign_call(
+                                          "acc2cuda::HeapBuffer", NULL,
+                                          EXPRS(owner, expr_sizeof(type), expr_string(variable->name)))));
+    return expr_foreign_member(expr_name(buffer), "address", address);
+}
+
+static void store_initializer(Expr *object, const Initializer *initializer, StmtList *out)
+{
+    if (initializer->value && object->type->kind == TYPE_ARRAY) {
+        int64_t text = type_size(initializer->value->type);
+        int64_t room = type_size(object->type);
+        list_add(out, stmt_foreign_call("__builtin_memcpy", EXPRS(expr_decayed(object), initializer->value,
+                                                                  expr_int(text < room ? text : room))));
+    } else if (initializer->value) {
+        list_add(out, stmt_expression(expr_assign(object, initializer->value)));
+    }
+    list_each (entry, initializer->entries) {
+        if (entry.member || entry.first == entry.last) {
+            Expr *whole = expr_copy(object);
+            store_initializer(entry.member ? expr_member(whole, entry.member)
+                                           : expr_index(whole, expr_int(entry.first)),
+                              entry.value, out);
+            continue;
+        }
+        Symbol *index = symbol_variable("k", type_basic(TYPE_LONG));
+        StmtList body = {0};
+        store_initializer(expr_index(expr_copy(object), expr_name(index)), entry.value, &body);
+        list_add(out, stmt_for(stmt_define(index, expr_int(entry.first)),
+                               expr_binary(OP_LESS_EQUAL, expr_name(index), expr_int(entry.last)),
+                               expr_unary(OP_POST_INCREMENT, expr_name(index)), stmt_block(body)));
+    }
+}
+
+Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out)
+{
+    Symbol *variable = declaration->symbol;
+    variable->type = type_unqualified(variable->type);
+    unit_include(team->mapping->unit, "acc2cuda/team.cuh");
+    Symbol *pointer = symbol_variable(variable->name, type_reference_to(variable->type));
+    Expr *address = allocate(team, variable, out);
+    list_add(out, stmt_define(pointer, expr_cast(address, pointer->type)));
+    replace_by_reference(scope, variable, pointer);
+    if (!variable->initializer)
+        return NULL;
+    StmtList stores = {0};
+    if (!variable->initializer->value || variable->type->kind == TYPE_ARRAY)
+        list_add(&stores, stmt_foreign_call("__builtin_memset", EXPRS(expr_name(pointer), expr_int(0),
+                                                                      expr_sizeof(variable->type))));
+    store_initializer(expr_name(variable), variable->initializer, &stores);
+    Stmt *initialisation = stmt_block(stores);
+    replace_by_reference(initialisation, variable, pointer);
+    return initialisation;
+}
+
+static bool is_large_declaration(Stmt *stmt, void *context)
+{
+    (void)context;
+    const Symbol *variable = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+    return variable && variable->kind == SYMBOL_VARIABLE && variable->storage == STORAGE_AUTOMATIC &&
+           variable->type->kind != TYPE_FOREIGN && is_larger_than(variable->type, LARGEST_ON_STACK);
+}
+
+bool stmt_declares_large_storage(Stmt *stmt)
+{
+    return stmt_any(stmt, is_large_declaration, NULL);
+}
+
+typedef struct {
+    Team thread;
+    Stmt *scope;
+} Placement;
+
+static bool place_if_large(Stmt **slot, void *context)
+{
+    Placement *placement = context;
+    if (!is_large_declaration(*slot, NULL))
+        return true;
+    StmtList code = {0};
+    Stmt *declaration = *slot;
+    *slot = stmt_sequence(NO_STMTS);
+    Stmt *initialisation = share_variable(&placement->thread, declaration, placement->scope, &code);
+    (*slot)->statements = STMTS(stmt_sequence(code), initialisation);
+    return false;
+}
+
+void place_large_storage(Mapping *mapping, Stmt *stmt)
+{
+    walk_stmt(&stmt, &(Visitor){.stmt = place_if_large,
+                                .context = &(Placement){{mapping, NULL, WIDTH_THREAD}, stmt}});
+}

@@ -1,0 +1,93 @@
+/* How a region's variables relate to the host's. */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/scalars.h"
+
+bool clause_moves_data(ClauseKind kind)
+{
+    return kind == CLAUSE_COPY || kind == CLAUSE_COPYIN || kind == CLAUSE_COPYOUT || kind == CLAUSE_CREATE ||
+           kind == CLAUSE_NO_CREATE || kind == CLAUSE_PRESENT || kind == CLAUSE_DEVICE_RESIDENT ||
+           kind == CLAUSE_LINK;
+}
+
+static const Clause *clause_for(const Directive *directive, const Symbol *variable)
+{
+    list_each (clause, directive->clauses) {
+        if (!clause_moves_data(clause->kind) && clause->kind != CLAUSE_DEVICEPTR &&
+            clause->kind != CLAUSE_PRIVATE && clause->kind != CLAUSE_FIRSTPRIVATE)
+            continue;
+        list_each (argument, clause->arguments)
+            if (clause_variable_root(argument) == variable)
+                return clause;
+    }
+    return NULL;
+}
+
+const Clause *region_clause_for(const Region *region, const Symbol *variable)
+{
+    for (int i = region->visible.count - 1; i >= 0; i--) {
+        const Clause *clause = clause_for(region->visible.items[i], variable);
+        if (clause)
+            return clause;
+    }
+    return variable->offload ? clause_for(variable->offload, variable) : NULL;
+}
+
+bool region_copies_scalar(const Region *region, const Symbol *variable)
+{
+    if (!list_has(region->outer_variables, variable))
+        return false;
+    const Clause *clause = region_clause_for(region, variable);
+    if (clause && (clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE))
+        return false;
+    /* A clause on a pointer speaks of its target. */
+    return (clause && variable->type->kind != TYPE_POINTER) || region->directive->kind == DIRECTIVE_KERNELS ||
+           list_has(region->copied_back, variable);
+}
+
+bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
+{
+    if (variable->type->kind == TYPE_POINTER || type_is_const(variable->type) ||
+        !region_copies_scalar(region, variable))
+        return false;
+    return variable->storage != STORAGE_AUTOMATIC || list_has(region->function->mapped, variable) ||
+           list_has(region->function->escaping, variable);
+}
+
+/* Some function of the unit starts from the value that it finds. */
+static bool is_read_by_a_call(const Region *region, Symbol *variable)
+{
+    static const bool answers[] = {false, true};
+    const bool *known = map_get(region->function->read_elsewhere, variable);
+    if (known)
+        return *known;
+    bool is_read = false;
+    list_each (stmt, region->unit->root->statements)
+        if (!is_read && stmt_is_function_definition(stmt) && stmt_mentions(stmt->symbol->body, variable))
+            is_read = scalar_is_read_first(stmt->symbol->body, variable);
+    map_put(region->function->read_elsewhere, variable, (void *)&answers[is_read]);
+    return is_read;
+}
+
+bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
+{
+    const HostFunction *function = region->function;
+    if (list_has(function->escaping, variable))
+        return true;
+    /* Programs in an older style keep their counters at file scope; no other file waits for those. */
+    bool outlives_call =
+        variable->storage != STORAGE_AUTOMATIC &&
+        ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) || is_read_by_a_call(region, variable));
+    return scalar_is_live_after(function->symbol->body, region->construct, variable, outlives_call);
+}
+
+Expr *region_value_of(const Region *region, Symbol *variable)
+{
+    if (!region_scalar_may_be_present(region, variable) && !list_has(region->small_records, variable))
+        return expr_name(variable);
+    return expr_foreign_call("acc2cuda::value", type_unqualified(variable->type),
+                             EXPRS(expr_name(region->handle), expr_name(variable)));
+}
