@@ -48,8 +48,7 @@ static bool types_tell_apart(const Band *band, const Access *a, const Access *b)
            (is_plain_number(other) && one->kind == TYPE_POINTER);
 }
 
-/* The pointer parameter that it goes through directly; else NULL. */
-static Symbol *pointer_parameter(const Band *band, const Access *access)
+Symbol *access_pointer_parameter(const Band *band, const Access *access)
 {
     Symbol *variable = access->variable;
     bool is_direct = variable && !access->is_through_table && variable->type->kind == TYPE_POINTER;
@@ -62,8 +61,8 @@ static Expr *pair_apart(const Band *band, const Access *a, const Access *b)
         return expr_int(1);
     if (!a->base || !b->base || a->base == b->base)
         return NULL;
-    Symbol *one = pointer_parameter(band, a);
-    Symbol *other = pointer_parameter(band, b);
+    Symbol *one = access_pointer_parameter(band, a);
+    Symbol *other = access_pointer_parameter(band, b);
     if (one && other && (one->type->qualifiers & other->type->qualifiers & QUALIFIER_RESTRICT))
         return expr_int(1);
     if (band->disjoint)

@@ -6,6 +6,7 @@
 #include "ast/constant.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/schedules/aliasing.h"
 
 #include <stdlib.h>
 
@@ -116,9 +117,8 @@ static Expr *guess_from_array(const Band *band, const NestLoop *loop)
         rows = expr_folded(OP_MULTIPLY, rows, loop_trip_count(&outer->shape));
     }
     list_each (access, band->nest->accesses) {
-        Symbol *array = access->variable;
-        if (!array || !list_has(band->kernel->parameters, array) || array->type->kind != TYPE_POINTER ||
-            access->is_through_table || !access_has_stride(access, loop, 1))
+        Symbol *array = access_pointer_parameter(band, access);
+        if (!array || !access_has_stride(access, loop, 1))
             continue;
         unit_include(band->kernel->unit, "acc2cuda/grid.cuh");
         return expr_foreign_call("acc2cuda::typical_row", type_basic(TYPE_LONG),

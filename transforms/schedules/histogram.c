@@ -12,6 +12,7 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/directives/atomic.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 #include "transforms/schedules/runs.h"
@@ -20,8 +21,7 @@ enum { MOST_ARRAYS = 6 };
 
 typedef struct {
     Stmt *directive;
-    Expr *target, *amount; /* the amount is NULL for ++ and -- */
-    bool subtracts;
+    Atomic atomic;
 } Addition;
 
 /* The additions of one type through one pointer. */
@@ -41,38 +41,16 @@ typedef struct {
 
 /* ---- Finding them */
 
-static bool is_sum(const Expr *expr)
+static bool is_addition(Stmt *stmt, Atomic *atomic)
 {
-    return expr->op == OP_ADD || expr->op == OP_SUBTRACT;
-}
-
-/* x++, x += e, x = x + e, x = e + x, and their subtracting kin. */
-static bool read_addition(Expr *update, Addition *addition)
-{
-    addition->target = expr_modified(update);
-    if (!addition->target)
+    if (!stmt_is_directive(stmt, DIRECTIVE_ATOMIC) || directive_clause(stmt->directive, CLAUSE_IF) ||
+        !atomic_recognise(stmt, atomic) || atomic->kind != ATOMIC_UPDATE || atomic->capture ||
+        atomic->is_reversed || (atomic->op != OP_ADD && atomic->op != OP_SUBTRACT))
         return false;
-    if (update->kind == EXPR_UNARY) {
-        addition->subtracts = update->op == OP_PRE_DECREMENT || update->op == OP_POST_DECREMENT;
-        return true;
-    }
-    const Expr *sum = update->op == OP_NONE ? expr_unconverted(update->right) : update;
-    if (!is_sum(sum))
-        return false;
-    addition->subtracts = sum->op == OP_SUBTRACT;
-    if (sum == update || expr_equal(expr_unconverted(sum->left), addition->target))
-        addition->amount = sum->right;
-    else if (sum->op == OP_ADD && expr_equal(expr_unconverted(sum->right), addition->target))
-        addition->amount = sum->left;
-    return addition->amount != NULL;
-}
-
-static bool can_be_binned(const Addition *addition)
-{
-    const Expr *target = addition->target;
-    const Type *amount = addition->amount ? addition->amount->type : type_basic(TYPE_INT);
-    bool adds_up = type_is_integer(amount) ? type_is_integer(target->type) || type_is_floating(target->type)
-                                           : type_is_floating(amount) && type_is_floating(target->type);
+    const Expr *target = atomic->target;
+    const Type *amount = atomic->operand->type;
+    bool adds_up = type_is_floating(target->type) ? type_is_floating(amount) || type_is_integer(amount)
+                                                  : type_is_integer(target->type) && type_is_integer(amount);
     return adds_up && (type_size(target->type) == 4 || type_size(target->type) == 8) &&
            !(target->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) &&
            !(target->kind == EXPR_MEMBER && target->member->is_bit_field);
@@ -99,37 +77,23 @@ static Histogram *histogram_for(Search *search, Symbol *array, Type *type)
     return histogram;
 }
 
-static bool is_plain_update(const Stmt *stmt)
-{
-    if (!stmt_is_directive(stmt, DIRECTIVE_ATOMIC) || stmt_unbraced(stmt->body)->kind != STMT_EXPRESSION)
-        return false;
-    list_each (clause, stmt->directive->clauses)
-        if (clause->kind != CLAUSE_UPDATE)
-            return false;
-    return true;
-}
-
 static bool note_addition(Stmt **slot, void *context)
 {
     Search *search = context;
-    const Band *band = search->band;
     Addition addition = {.directive = *slot};
-    if (!is_plain_update(*slot) || !read_addition(stmt_unbraced((*slot)->body)->value, &addition) ||
-        !can_be_binned(&addition))
+    if (!is_addition(*slot, &addition.atomic))
         return true;
     Histogram *histogram = NULL;
-    list_each (access, band->nest->accesses) {
-        if (access->expr == addition.target && access->variable && !access->is_through_table &&
-            access->variable->type->kind == TYPE_POINTER &&
-            list_has(band->kernel->parameters, access->variable) && is_contended(band, access))
-            histogram = histogram_for(search, access->variable, type_unqualified(addition.target->type));
+    list_each (access, search->band->nest->accesses) {
+        Symbol *array = access_pointer_parameter(search->band, access);
+        if (!array || !expr_equal(access->expr, addition.atomic.target) || !access_is_in(access, *slot) ||
+            !is_contended(search->band, access))
+            continue;
+        histogram = histogram_for(search, array, type_unqualified(access->expr->type));
+        list_add(&histogram->accesses, access);
     }
-    if (!histogram)
-        return true;
-    list_add(&histogram->additions, addition);
-    list_each (access, band->nest->accesses)
-        if (expr_equal(access->expr, addition.target) && access_is_in(access, *slot))
-            list_add(&histogram->accesses, access);
+    if (histogram)
+        list_add(&histogram->additions, addition);
     return false;
 }
 
@@ -140,10 +104,10 @@ static HistogramList find_histograms(const Band *band)
     walk_stmt(&band->nest->stmt, &(Visitor){.stmt = note_addition, .context = &search});
     AccessList others = {0};
     list_each (access, band->nest->accesses) {
-        bool is_addition = false;
+        bool is_binned = false;
         list_each (histogram, search.histograms)
-            is_addition |= list_has(histogram->accesses, access);
-        if (!is_addition)
+            is_binned |= list_has(histogram->accesses, access);
+        if (!is_binned)
             list_add(&others, access);
     }
     HistogramList usable = {0};
@@ -165,9 +129,9 @@ static Stmt *tell_bins(Symbol *bins, const char *method, ExprList arguments)
 static void redirect(const Histogram *histogram, Symbol *bins)
 {
     list_each (addition, histogram->additions) {
-        Expr *amount = expr_convert(addition.amount ? addition.amount : expr_int(1), histogram->type);
-        Stmt *call = tell_bins(bins, addition.subtracts ? "subtract" : "add",
-                               EXPRS(expr_unary(OP_ADDRESS, addition.target), amount));
+        Expr *amount = expr_convert(addition.atomic.operand, histogram->type);
+        Stmt *call = tell_bins(bins, addition.atomic.op == OP_SUBTRACT ? "subtract" : "add",
+                               EXPRS(expr_unary(OP_ADDRESS, addition.atomic.target), amount));
         call->location = addition.directive->location;
         call->comments = addition.directive->comments;
         *addition.directive = *call;

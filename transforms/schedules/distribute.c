@@ -1,0 +1,161 @@
+/*     for (k ...) {                          for (k ...) top[k] = 0;
+ *         top[k] = 0;                        for (k ...) for (j ...) for (i ...) A;
+ *         for (j ...) for (i ...) A;   ->    for (k ...) for (j ...) for (i ...) B;
+ *         for (j ...) for (i ...) B;
+ *     }
+ *
+ * The iterations of k are independent, so this is legal unless a variable passes from one piece to the next.
+ * It pays when a piece has two parallel loops of its own, since they can then join k in a grid. */
+#include "transforms/schedules/distribute.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/schedules/estimate.h"
+
+typedef struct {
+    Kernel *kernel;
+    const NestLoop *loop; /* whose body is split */
+    StmtList constants;   /* declarations that every piece repeats */
+    StmtList pieces;
+} Split;
+
+static bool is_worth_threads(const NestLoop *loop)
+{
+    return loop && loop_is_parallel(loop) && !loop_is_short(loop);
+}
+
+static bool has_inner_parallelism(const NestLoop *loop)
+{
+    list_each (child, loop->children)
+        if (is_worth_threads(child) && (child->is_tight || loop->children.count > 1))
+            return true;
+    return false;
+}
+
+static void flatten(Stmt *stmt, StmtList *statements)
+{
+    if (stmt->kind == STMT_SEQUENCE || stmt->kind == STMT_BLOCK) {
+        list_each (inner, stmt->statements)
+            flatten(inner, statements);
+    } else if (stmt->kind != STMT_EMPTY) {
+        list_add(statements, stmt);
+    }
+}
+
+static bool can_be_used_by_any_piece(const Split *split, Stmt *stmt)
+{
+    SymbolList outer = stmt_free_variables(split->loop->stmt->body);
+    list_each (constant, split->constants)
+        list_add(&outer, constant->symbol);
+    SymbolList used = stmt_free_variables(stmt);
+    list_each (variable, used)
+        if (!list_has(outer, variable))
+            return false;
+    return true;
+}
+
+/* It declares a variable that holds one value, which any piece can work out. */
+static bool is_constant(const Split *split, Stmt *stmt, StmtList all)
+{
+    if (stmt->kind != STMT_DECLARATION || !type_is_scalar(stmt->symbol->type) ||
+        effects_of_stmt(stmt).reads_memory || !stmt_is_repeatable(split->kernel, stmt) ||
+        !can_be_used_by_any_piece(split, stmt))
+        return false;
+    list_each (other, all) {
+        Effects effects = effects_of_stmt(other);
+        if (list_has(effects.written, stmt->symbol) || list_has(effects.escaping, stmt->symbol))
+            return false;
+    }
+    return true;
+}
+
+/* Each long parallel loop is a piece, and so is what stands between two of them. */
+static bool find_pieces(Split *split)
+{
+    StmtList statements = {0};
+    flatten(split->loop->stmt->body, &statements);
+    bool pays = false;
+    Stmt *between = NULL;
+    list_each (stmt, statements) {
+        const NestLoop *loop = stmt->kind == STMT_FOR ? nest_loop(split->kernel->nest, stmt) : NULL;
+        if (is_constant(split, stmt, statements)) {
+            list_add(&split->constants, stmt);
+        } else if (is_worth_threads(loop)) {
+            pays |= has_inner_parallelism(loop);
+            list_add(&split->pieces, stmt);
+            between = NULL;
+        } else {
+            if (!between)
+                list_add(&split->pieces, between = stmt_sequence(NO_STMTS));
+            list_add(&between->statements, stmt);
+        }
+    }
+    list_each (piece, split->pieces) {
+        Effects effects = effects_of_stmt(piece);
+        if (effects.continues || effects.jumps || !can_be_used_by_any_piece(split, piece))
+            return false;
+    }
+    return pays && split->pieces.count > 1;
+}
+
+/* A copy of the loops from `loop` outwards, around `body`, reducing only what that updates. */
+static Stmt *wrap_in_loops(const NestLoop *loop, Stmt *body)
+{
+    for (; loop; loop = loop->parent) {
+        Stmt *outer = arena_copy(loop->stmt, sizeof *outer);
+        outer->plan = arena_copy(loop->stmt->plan, sizeof *outer->plan);
+        outer->plan->reductions = (ReductionList){0};
+        list_each (reduction, loop->stmt->plan->reductions)
+            if (stmt_mentions(body, clause_variable_root(reduction.variable)))
+                list_add(&outer->plan->reductions, reduction);
+        outer->body = body;
+        body = outer;
+    }
+    return clone_stmt(body, NULL);
+}
+
+static Stmt *launch_piece(const Split *split, Stmt *piece, int number)
+{
+    const Kernel *whole = split->kernel;
+    StmtList statements = stmt_list(split->constants.items, split->constants.count);
+    list_add(&statements, piece);
+    Kernel *kernel = arena_copy(whole, sizeof *whole);
+    kernel->name = string_format("%s_part%d", whole->name, number);
+    kernel->location = piece->kind == STMT_SEQUENCE ? piece->statements.items[0]->location : piece->location;
+    kernel->body = wrap_in_loops(split->loop, stmt_block(statements));
+    kernel->nest = nest_analyse(kernel->body);
+    kernel->next_schedule = 0;
+    kernel->results = (__typeof__(kernel->results)){0};
+    list_each (result, whole->results)
+        if (stmt_mentions(piece, result.variable))
+            list_add(&kernel->results, result);
+
+    Stmt *launch = stmt_block(STMTS(kernel_fallback(kernel)));
+    /* A later piece must start from this one's totals. */
+    if (kernel->results.count > 0 && number < split->pieces.count)
+        list_add(&launch->statements, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
+    return launch;
+}
+
+Stmt *schedule_distribute(Kernel *kernel)
+{
+    Split split = {.kernel = kernel, .loop = kernel->nest->loops.items[0]};
+    while (split.loop->children.count == 1 && split.loop->children.items[0]->is_tight &&
+           loop_is_parallel(split.loop->children.items[0]))
+        split.loop = split.loop->children.items[0];
+    /* Each piece works out the bounds anew, so none may be able to change them. */
+    for (const NestLoop *loop = split.loop; loop; loop = loop->parent)
+        if (!loop_is_fixed(kernel, loop))
+            return NULL;
+    if (!find_pieces(&split))
+        return NULL;
+    unit_report(kernel->unit, kernel->location, "distribute: the body of loop %s becomes %d kernels",
+                split.loop->shape.index->name, split.pieces.count);
+    StmtList launches = {0};
+    list_each (piece, split.pieces)
+        list_add(&launches, launch_piece(&split, piece, piece_index + 1));
+    return stmt_sequence(launches);
+}
