@@ -91,6 +91,8 @@ StringList c_command(const Request *request)
 {
     StringList command = {0};
     add_words(&command, request->cc, "-D_OPENACC=" OPENACC_VERSION, NULL);
+    if (request->emulate)
+        list_add(&command, "-D_ACC2CUDA_EMULATOR");
     add_list(&command, request->c_flags);
     add_list(&command, header_search_flags(request));
     return command;

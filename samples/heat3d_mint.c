@@ -1,6 +1,6 @@
-/* The 3D heat equation in Mint, by the explicit 7-point scheme, on pointer tables over one block.
- * The initial state is a sine mode, which each step multiplies by a known factor, so the program checks
- * itself. Usage: heat3d_mint [N [STEPS]] */
+/* The 3D heat equation in Mint, by the explicit 7-point scheme, on pointer tables over one block. It starts
+ * from a sine mode, which each step multiplies by a known factor, so the program can check itself.
+ * Usage: heat3d_mint [N [STEPS]] */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -10,7 +10,7 @@ BUILD=${ACC2CUDA_BUILD:-$ROOT/build}
 BUILD_PACKAGES=(gcc:cc g++:c++ cmake:cmake ninja-build:ninja make:make flex:flex bison:bison uthash-dev:uthash.h
     libisl-dev:isl/ctx.h)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(libcmocka-dev:cmocka.h pkg-config:pkg-config git:git file:file libopenmpi-dev:mpicc openmpi-bin:mpirun)
+TEST_PACKAGES=(libcmocka-dev:cmocka.h pkg-config:pkg-config git:git file:file dpkg-dev:dpkg-shlibdeps libopenmpi-dev:mpicc openmpi-bin:mpirun)
 # shellcheck disable=SC2034
 LINT_PACKAGES=(clang:clang clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 

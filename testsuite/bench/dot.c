@@ -13,10 +13,10 @@ int main(int argc, char **argv)
         x[i] = bench_input(i);
         y[i] = bench_input(i + 7);
     }
-#pragma acc data copyin(x [0:n], y [0:n])
+#pragma acc data copyin(x[0:n], y[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now(), sum = 0;
-#pragma acc parallel loop reduction(+ : sum)
+#pragma acc parallel loop reduction(+:sum)
         for (int i = 0; i < n; i++)
             sum += x[i] * y[i];
         ms[r] = bench_now() - start;

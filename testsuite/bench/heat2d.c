@@ -14,11 +14,11 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0, c0 = 0.6, c1 = 0.1;
     for (size_t i = 0; i < cells; i++)
         u[i] = v[i] = bench_input(i);
-#pragma acc data copy(u [0:cells], v [0:cells])
+#pragma acc data copy(u[0:cells], v[0:cells])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
         for (int step = 0; step < STEPS; step++) {
-#pragma acc parallel loop collapse(2) present(u [0:cells], v [0:cells])
+#pragma acc parallel loop collapse(2) present(u[0:cells], v[0:cells])
             for (int y = 1; y < n - 1; y++)
                 for (int x = 1; x < n - 1; x++)
                     v[y * n + x] = c0 * u[y * n + x] + c1 * (u[y * n + x - 1] + u[y * n + x + 1] +

@@ -14,11 +14,11 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0, c0 = 0.4, c1 = 0.1;
     for (size_t i = 0; i < cells; i++)
         ((double *)u)[i] = ((double *)v)[i] = bench_input(i);
-#pragma acc data copy(u [0:n], v [0:n])
+#pragma acc data copy(u[0:n], v[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
         for (int step = 0; step < STEPS; step++) {
-#pragma acc parallel loop collapse(3) present(u [0:n], v [0:n])
+#pragma acc parallel loop collapse(3) present(u[0:n], v[0:n])
             for (int z = 1; z < n - 1; z++)
                 for (int y = 1; y < n - 1; y++)
                     for (int x = 1; x < n - 1; x++)

@@ -13,7 +13,7 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0;
     for (int i = 0; i < n; i++)
         key[i] = (int)(bench_input(i) * BINS);
-#pragma acc data copyin(key [0:n]) copy(bins)
+#pragma acc data copyin(key[0:n]) copy(bins)
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
 #pragma acc parallel loop

@@ -15,14 +15,14 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0;
     for (size_t i = 0; i < cells; i++)
         a[i] = bench_input(i);
-#pragma acc data copy(a [0:cells]) create(next [0:cells])
+#pragma acc data copy(a[0:cells]) create(next[0:cells])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now(), error = 1;
         for (int step = 0; step < STEPS && error > 1e-12; step++) {
             error = 0;
-#pragma acc parallel loop reduction(max : error)
+#pragma acc parallel loop reduction(max:error)
             for (int y = 1; y < n - 1; y++)
-#pragma acc loop reduction(max : error)
+#pragma acc loop reduction(max:error)
                 for (int x = 1; x < n - 1; x++) {
                     next[y * n + x] = 0.25 * (a[y * n + x - 1] + a[y * n + x + 1] + a[(y - 1) * n + x] +
                                               a[(y + 1) * n + x]);

@@ -11,11 +11,11 @@ int main(int argc, char **argv)
     int n = bench_size(argc, argv, 4096);
     double *x = calloc(n, sizeof *x);
     double ms[BENCH_RUNS], check = 0;
-#pragma acc data copy(x [0:n])
+#pragma acc data copy(x[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
         for (int step = 0; step < STEPS; step++) {
-#pragma acc parallel loop present(x [0:n])
+#pragma acc parallel loop present(x[0:n])
             for (int i = 0; i < n; i++)
                 x[i] = 0.999 * x[i] + (i ^ step) % 7;
         }

@@ -29,7 +29,7 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0, h = 1e-4;
     for (int i = 0; i < n; i++)
         state[i] = (State){1 + bench_input(i), 1, 1};
-#pragma acc data copy(state [0:n])
+#pragma acc data copy(state[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
 #pragma acc parallel loop

@@ -6,7 +6,7 @@
 
 static void saxpy(int n, float a, const float *restrict x, float *restrict y)
 {
-#pragma acc kernels present(x [0:n], y [0:n])
+#pragma acc kernels present(x[0:n], y[0:n])
     for (int i = 0; i < n; ++i)
         y[i] = a * x[i] + y[i];
 }
@@ -20,7 +20,7 @@ int main(int argc, char **argv)
         x[i] = bench_input(i);
         y[i] = bench_input(i + 7);
     }
-#pragma acc data copyin(x [0:n]) copy(y [0:n])
+#pragma acc data copyin(x[0:n]) copy(y[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
         saxpy(n, 2.0f, x, y);

@@ -20,7 +20,7 @@ int main(int argc, char **argv)
         a[i] = bench_input(i);
         b[i] = bench_input(i + 7);
     }
-#pragma acc data copyin(a [0:cells], b [0:cells]) copyout(c [0:cells])
+#pragma acc data copyin(a[0:cells], b[0:cells]) copyout(c[0:cells])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
 #pragma acc parallel loop collapse(2)

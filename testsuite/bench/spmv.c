@@ -24,13 +24,13 @@ int main(int argc, char **argv)
         }
     }
     first[n] = count;
-#pragma acc data copyin(first [0:n + 1], column [0:count], value [0:count], x [0:n]) copyout(y [0:n])
+#pragma acc data copyin(first[0:n + 1], column[0:count], value[0:count], x[0:n]) copyout(y[0:n])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
 #pragma acc parallel loop
         for (int row = 0; row < n; row++) {
             double sum = 0;
-#pragma acc loop reduction(+ : sum)
+#pragma acc loop reduction(+:sum)
             for (int k = first[row]; k < first[row + 1]; k++)
                 sum += value[k] * x[column[k]];
             y[row] = sum;

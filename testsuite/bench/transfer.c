@@ -13,7 +13,7 @@ int main(int argc, char **argv)
         x[i] = bench_input(i);
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
-#pragma acc parallel loop copy(x [0:n])
+#pragma acc parallel loop copy(x[0:n])
         for (int i = 0; i < n; i++)
             x[i] = 0.5 * x[i] + 1;
         ms[r] = bench_now() - start;

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     double ms[BENCH_RUNS], check = 0;
     for (size_t i = 0; i < cells; i++)
         a[i] = bench_input(i);
-#pragma acc data copyin(a [0:cells]) copyout(b [0:cells])
+#pragma acc data copyin(a[0:cells]) copyout(b[0:cells])
     for (int r = 0; r < BENCH_RUNS; r++) {
         double start = bench_now();
 #pragma acc parallel loop collapse(2)

@@ -141,8 +141,9 @@ build_test() {
     : >log
     extract_instructions "$1" >instructions
     local unknown
-    if unknown=$(grep -m 1 -vE "^($KNOWN_INSTRUCTIONS)( |\$)" instructions); then
-        $self_checking || conclude "FAIL unknown instruction '$unknown'"
+    if unknown=$(grep -m 1 -vE "^($KNOWN_INSTRUCTIONS)( |\$)" instructions ||
+        grep -aoE -m 1 "[[:alnum:].] +test: ($KNOWN_INSTRUCTIONS)( .*|\$)" "$1"); then
+        $self_checking || conclude "FAIL an instruction is unknown, or does not start its line: '$unknown'"
     fi
 
     local compiler=("$PREFIX/bin/acc2cuda-cc") plain_compiler=(cc) sources flags variant number=1

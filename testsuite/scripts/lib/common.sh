@@ -29,3 +29,5 @@ expect() {
 
 contains() { grep -qaF -- "$2" "$1" || { cat "$1" && fail "$1 lacks '$2'"; }; }
 lacks() { ! grep -qaF -- "$2" "$1" || { cat "$1" && fail "$1 has '$2'"; }; }
+
+skip_if_sanitized() { [[ ${ACC2CUDA_FLAGS:-} != *sanitize* ]] || skip "a sanitized build is not for installing"; }
