@@ -128,5 +128,5 @@ Stmt *launch_if(Kernel *kernel, Expr *condition, Stmt *launch)
 
 const char *condition_remark(const Expr *condition)
 {
-    return is_true(condition) ? "" : ", if a check at launch allows; otherwise:";
+    return is_true(condition) ? "" : " (behind a check at launch)";
 }

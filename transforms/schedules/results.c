@@ -62,10 +62,8 @@ Stmt *results_declare(const Results *results)
 {
     StmtList definitions = {0};
     list_each (result, results->kernel->results) {
-        Type *type = value_type(result);
-        const char *name = string_format("%s::identity", reduction_operator_type(result.op)->name);
-        Expr *identity = expr_instantiate(expr_foreign(name, NULL), EXPRS(expr_type(type)));
-        list_add(&definitions, stmt_define(result.variable, expr_invoke(identity, type, NO_EXPRS)));
+        Expr *identity = reduction_identity(results->kernel->unit, result.op, value_type(result));
+        list_add(&definitions, stmt_define(result.variable, identity));
     }
     return definitions.count > 0 ? stmt_sequence(definitions) : NULL;
 }

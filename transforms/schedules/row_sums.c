@@ -242,13 +242,6 @@ static Expr *ask_rows(const RowSums *plan, const char *method, Type *type, ExprL
     return expr_method_call(expr_name(plan->rows), method, type, arguments);
 }
 
-static Expr *operator_call(const Sum *sum, const char *function, ExprList arguments)
-{
-    const char *name = string_format("%s::%s", reduction_operator_type(sum->op)->name, function);
-    Expr *callee = expr_instantiate(expr_foreign(name, NULL), EXPRS(expr_type(sum->part->type)));
-    return expr_invoke(callee, sum->part->type, arguments);
-}
-
 static Stmt *lanes_loop(const RowSums *plan)
 {
     const LoopShape *shape = &plan->shared->shape;
@@ -270,7 +263,8 @@ static Stmt *add_totals(const RowSums *plan)
 {
     StmtList statements = {0};
     list_each (sum, plan->sums) {
-        Expr *total = operator_call(&sum, "combine", EXPRS(expr_copy(sum.target), expr_name(sum.part)));
+        Expr *total =
+            reduction_combine(plan->band->kernel->unit, sum.op, expr_copy(sum.target), expr_name(sum.part));
         Stmt *update = stmt_expression(expr_assign(expr_copy(sum.target), total));
         /* An empty loop does not touch the element, which then need not exist. */
         Expr *has_run = expr_folded(OP_GREATER, loop_trip_count(&plan->loop->shape), expr_int(0));
@@ -308,7 +302,8 @@ static Stmt *kernel_body(RowSums *plan)
 
     StmtList statements = {0};
     list_each (sum, plan->sums)
-        list_add(&statements, stmt_define(sum.part, operator_call(&sum, "identity", NO_EXPRS)));
+        list_add(&statements,
+                 stmt_define(sum.part, reduction_identity(band->kernel->unit, sum.op, sum.part->type)));
     list_add(&statements, for_the_row(plan, "adds", count, first_half(plan, iteration, shared_loop)));
     list_each (sum, plan->sums) {
         Expr *total = expr_foreign_member(expr_name(plan->rows), "total", NULL);
