@@ -180,7 +180,7 @@ static void join_to_cover(const Cover *cover, Stmt *loop, const LoopShape *shape
 {
     Stmt *outer = list_last(cover->loops);
     bool is_chain_whole = cover->loops.count == 1 || outer->plan->is_collapsed;
-    bool is_tight = associated_loop(outer->body) == loop;
+    bool is_tight = associated_loop(outer->body) != NULL;
     if (is_tight && stmt_unbraced(outer->body) != loop)
         outer->body = loop;
     loop->plan->is_collapsed = is_chain_whole && is_tight && is_rectangular(cover, shape);

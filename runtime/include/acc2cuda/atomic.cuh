@@ -57,10 +57,24 @@ __device__ __forceinline__ To with_bits_of(From from)
     return to;
 }
 
-/* Atomic instructions fault on a thread's own variables, which no other thread can see. */
-__device__ __forceinline__ bool is_private(const volatile void *address)
+/* Calls `instruction` on global or shared memory. It would fault on a thread's own variables, which no other
+ * thread can see, so those just get the `change`. nvcc keeps one branch wherever it knows the address. */
+template <typename T, typename Instruction, typename Change>
+__device__ __forceinline__ T in_any_memory(volatile T *target, Instruction instruction, Change change)
 {
-    return __isLocal((const void *)address);
+    T *address = (T *)target;
+#ifdef ACC2CUDA_EMULATE
+    (void)change;
+    return instruction(address);
+#else
+    if (__isGlobal(address))
+        return instruction((T *)__cvta_global_to_generic(__cvta_generic_to_global(address)));
+    if (__isShared(address))
+        return instruction((T *)__cvta_shared_to_generic(__cvta_generic_to_shared(address)));
+    const T old = *address;
+    *address = change(old);
+    return old;
+#endif
 }
 
 template <typename Bits>
@@ -91,7 +105,7 @@ __device__ inline unsigned *lock_for(const volatile void *address)
 }
 
 template <typename T, typename Change>
-__device__ T apply_under_lock(volatile T *target, Change change)
+__device__ T apply_under_lock(T *target, Change change)
 {
     constexpr int count = sizeof(T) / sizeof(unsigned);
     struct Words {
@@ -116,6 +130,27 @@ __device__ T apply_under_lock(volatile T *target, Change change)
     }
 }
 
+template <typename T, typename Change>
+__device__ __forceinline__ T apply_by_swapping(T *target, Change change)
+{
+    /* Bits are compared, since a NaN differs from itself. */
+    for (Word<T> seen = with_bits_of<Word<T>, T>(*(volatile T *)target);;) {
+        const T old = with_bits_of<T>(seen);
+        const Word<T> found =
+            compare_and_swap((Word<T> *)target, seen, with_bits_of<Word<T>, T>(change(old)));
+        if (found == seen)
+            return old;
+        seen = found;
+    }
+}
+
+template <typename T>
+__device__ __forceinline__ T add_floating(volatile T *target, T value)
+{
+    return in_any_memory(
+        target, [=](T *at) { return atomicAdd(at, value); }, [=](T old) { return old + value; });
+}
+
 } // namespace atomics
 
 /* *target = change(*target) */
@@ -123,24 +158,12 @@ template <typename T, typename Change>
 __device__ __forceinline__ T atomic_apply(volatile T *target, Change change)
 {
     using namespace atomics;
-    if (is_private(target)) {
-        const T old = *(T *)target;
-        *(T *)target = change(old);
-        return old;
-    }
-    if constexpr (fits_word<T>) {
-        /* Bits are compared, since a NaN differs from itself. */
-        for (Word<T> seen = *(volatile Word<T> *)target;;) {
-            const T old = with_bits_of<T>(seen);
-            const Word<T> found =
-                compare_and_swap((Word<T> *)target, seen, with_bits_of<Word<T>, T>(change(old)));
-            if (found == seen)
-                return old;
-            seen = found;
-        }
-    } else {
-        return apply_under_lock(target, change);
-    }
+    if constexpr (fits_word<T>)
+        return in_any_memory(
+            target, [&](T *at) { return apply_by_swapping(at, change); }, change);
+    else
+        return in_any_memory(
+            target, [&](T *at) { return apply_under_lock(at, change); }, change);
 }
 
 template <typename T>
@@ -152,32 +175,40 @@ __device__ __forceinline__ T atomic_read(const volatile T *target)
         return atomic_apply((volatile T *)target, [](T old) { return old; });
 }
 
-template <typename T>
-__device__ __forceinline__ T atomic_exchange(volatile T *target, typename atomics::Operand<T>::Type value)
+/* A function that takes one instruction on a whole word, and atomic_apply on anything else. */
+#define ACC2CUDA_ATOMIC_FUNCTION(name, instruction, result)                                                  \
+    template <typename T>                                                                                    \
+    __device__ __forceinline__ T name(volatile T *target, typename atomics::Operand<T>::Type value)          \
+    {                                                                                                        \
+        using namespace atomics;                                                                             \
+        const auto change = [=]([[maybe_unused]] T old) { return (T)(result); };                             \
+        if constexpr (fills_word<T>) {                                                                       \
+            const auto on_word = [=](T *at) {                                                                \
+                return with_bits_of<T>(instruction((Word<T> *)at, with_bits_of<Word<T>>(value)));            \
+            };                                                                                               \
+            return in_any_memory(target, on_word, change);                                                   \
+        } else {                                                                                             \
+            return atomic_apply(target, change);                                                             \
+        }                                                                                                    \
+    }
+ACC2CUDA_ATOMIC_FUNCTION(atomic_exchange, atomicExch, value)
+/* These four take integers. */
+ACC2CUDA_ATOMIC_FUNCTION(atomic_add, atomicAdd, (Word<T>)old + (Word<T>)value)
+ACC2CUDA_ATOMIC_FUNCTION(atomic_and, atomicAnd, (old & value))
+ACC2CUDA_ATOMIC_FUNCTION(atomic_or, atomicOr, old | value)
+ACC2CUDA_ATOMIC_FUNCTION(atomic_xor, atomicXor, old ^ value)
+#undef ACC2CUDA_ATOMIC_FUNCTION
+
+template <>
+__device__ __forceinline__ float atomic_add(volatile float *target, float value)
 {
-    using namespace atomics;
-    if constexpr (fills_word<T>)
-        if (!is_private(target))
-            return with_bits_of<T>(atomicExch((Word<T> *)target, with_bits_of<Word<T>>(value)));
-    return atomic_apply(target, [=](T) { return value; });
+    return atomics::add_floating(target, value);
 }
 
-/* The rest take integers, and for sums also float and double. */
-
-template <typename T>
-__device__ __forceinline__ T atomic_add(volatile T *target, typename atomics::Operand<T>::Type value)
+template <>
+__device__ __forceinline__ double atomic_add(volatile double *target, double value)
 {
-    using namespace atomics;
-    if constexpr (is_floating<T>) {
-        if (!is_private(target))
-            return atomicAdd((T *)target, value);
-        return atomic_apply(target, [=](T old) { return old + value; });
-    } else {
-        if constexpr (fills_word<T>)
-            if (!is_private(target))
-                return (T)atomicAdd((Word<T> *)target, (Word<T>)value);
-        return atomic_apply(target, [=](T old) { return (T)((Word<T>)old + (Word<T>)value); });
-    }
+    return atomics::add_floating(target, value);
 }
 
 template <typename T>
@@ -188,20 +219,6 @@ __device__ __forceinline__ T atomic_subtract(volatile T *target, typename atomic
     else
         return atomic_add(target, (T)(0 - (atomics::Word<T>)value));
 }
-
-#define ACC2CUDA_ATOMIC_BITWISE(name, instruction, op)                                                       \
-    template <typename T>                                                                                    \
-    __device__ __forceinline__ T name(volatile T *target, typename atomics::Operand<T>::Type value)          \
-    {                                                                                                        \
-        if constexpr (atomics::fills_word<T>)                                                                \
-            if (!atomics::is_private(target))                                                                \
-                return (T)instruction((atomics::Word<T> *)target, (atomics::Word<T>)value);                  \
-        return atomic_apply(target, [=](T old) { return (T)(old op value); });                               \
-    }
-ACC2CUDA_ATOMIC_BITWISE(atomic_and, atomicAnd, &)
-ACC2CUDA_ATOMIC_BITWISE(atomic_or, atomicOr, |)
-ACC2CUDA_ATOMIC_BITWISE(atomic_xor, atomicXor, ^)
-#undef ACC2CUDA_ATOMIC_BITWISE
 
 } // namespace acc2cuda
 
