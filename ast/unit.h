@@ -54,6 +54,7 @@ struct Unit {
     bool needs_device_link; /* it imports or exports device routines or `declare` data */
     StringList includes;    /* the runtime headers that the output needs */
     LIST(ReportLine) report;
+    struct Stencils *stencils; /* the stencil kernels so far, which later ones may share */
 };
 
 Unit *unit_new(const Options *options, FILE *diagnostic_stream);

@@ -120,6 +120,12 @@ static bool is_surely_mapped(const Region *region, const Symbol *variable)
     return true;
 }
 
+static bool needs_mapping(const Region *region, const Symbol *variable)
+{
+    return !list_has(region->device_pointers, variable) && !list_has(region->read_by_member, variable) &&
+           !is_surely_mapped(region, variable);
+}
+
 static void map_aggregate(Mapper *mapper, Symbol *variable)
 {
     Region *region = mapper->region;
@@ -142,9 +148,7 @@ static bool is_outer_member(const Mapper *mapper, const Expr *expr)
     if (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)
         expr = expr->left;
     Symbol *variable = expr_variable(expr);
-    return variable && list_has(mapper->free, variable) &&
-           !list_has(mapper->region->device_pointers, variable) &&
-           !is_surely_mapped(mapper->region, variable);
+    return variable && list_has(mapper->free, variable) && needs_mapping(mapper->region, variable);
 }
 
 /* A struct that the region maps by itself must lead to the members' targets that are present already. */
@@ -170,7 +174,7 @@ void map_implicit_data(Region *region, StmtList *out)
     const Clause *by_default = directive_clause(region->directive, CLAUSE_DEFAULT);
     mapper.assumes_present = by_default && string_equal(by_default->words.items[0], "present");
     list_each (variable, mapper.free) {
-        if (list_has(region->device_pointers, variable) || is_surely_mapped(region, variable))
+        if (!needs_mapping(region, variable))
             continue;
         if (variable->type->kind == TYPE_POINTER)
             map_target(&mapper, variable);

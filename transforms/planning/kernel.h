@@ -9,6 +9,7 @@
 #define PLANNING_KERNEL_H
 
 #include "ast/unit.h"
+#include "support/map.h"
 #include "transforms/analysis/nest.h"
 
 /* A scalar that the whole kernel reduces. */
@@ -40,6 +41,7 @@ typedef struct Kernel {
     /* The region lies in a host loop in which nothing can tell whether its kernels have run. */
     const char *not_deferred; /* why not; else NULL */
 
+    Map origins;                /* parameter -> the variable of the user's function that it stands for */
     const Directive *directive; /* of the region */
 
     /* For the planner and the general mapping. */
@@ -55,6 +57,8 @@ typedef Stmt *Schedule(Kernel *kernel);
 
 /* The launcher's body by the schedules after the current one: for when a check at launch fails. */
 Stmt *kernel_fallback(Kernel *kernel);
+/* The launcher's body by any schedule, for a kernel that a schedule has made out of a part of its own. */
+Stmt *kernel_schedule_part(const Kernel *part);
 
 /* Defines a __global__ function named after the kernel and `suffix` (which may be NULL). It gets copies of
  * `parameters` and `body`, with atomics lowered, so both can be used again. */

@@ -228,12 +228,18 @@ static Stmt *host_version(const Region *region, SnapshotList snapshots)
     return version;
 }
 
-static Stmt *device_version(Region *region, SnapshotList snapshots, const KernelGangs *gangs)
+/* Its implicit clauses go to `clauses`. */
+static Stmt *device_version(Region *region, SnapshotList snapshots, const KernelGangs *gangs,
+                            StmtList *clauses)
 {
-    Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);
     StmtList definitions = {0};
     list_each (snapshot, snapshots)
         list_add(&definitions, define_device_snapshot(region, &snapshot));
+    choose_members_to_read(region);
+    map_implicit_data(region, clauses);
+    read_members_at_entry(region, &definitions);
+    sum_arrays_atomically(region);
+    Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);
     prepend_statements(&version, definitions);
     return stmt_unbraced(version)->kind == STMT_EXPRESSION ? stmt_unbraced(version) : version;
 }
@@ -257,9 +263,8 @@ Stmt *plan_region(Region *region)
 
     StmtList code = {0};
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
-    map_implicit_data(region, &code);
     Stmt *host = host_version(region, snapshots);
-    Stmt *device = device_version(region, snapshots, gangs);
+    Stmt *device = device_version(region, snapshots, gangs, &code);
     Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
     list_add(&code, stmt_if(enter, device, host));
     list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));

@@ -13,7 +13,7 @@ typedef struct {
     SymbolList escaping; /* variables whose address it takes */
     SymbolList mapped;   /* variables that any of its data clauses names */
     SymbolList written_by_regions;
-    Map *read_elsewhere; /* for the whole unit: whether a static variable's value outlives a call */
+    Map *unit_facts; /* answers that take a search of the whole unit, by the variable or member asked about */
 } HostFunction;
 
 typedef struct {
@@ -30,6 +30,8 @@ typedef struct {
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
     SymbolList device_pointers; /* generated variables that hold device addresses */
     SymbolList small_records;   /* passed to kernels by value */
+    SymbolList
+        read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
     ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
 } Region;
 
@@ -53,6 +55,13 @@ Expr *region_value_of(const Region *region, Symbol *variable);
 /* ---- implicit_data.c */
 
 void map_implicit_data(Region *region, StmtList *out);
+
+/* ---- members.c and array_sums.c: optimisations of the device's version */
+
+void choose_members_to_read(Region *region);
+/* `out` gets definitions for the start of that version. */
+void read_members_at_entry(Region *region, StmtList *out);
+void sum_arrays_atomically(Region *region);
 
 /* ---- gangs.c */
 

@@ -10,6 +10,7 @@
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
 #include "transforms/planning/team.h"
+#include "transforms/schedules/distribute.h"
 #include "transforms/schedules/grid.h"
 #include "transforms/schedules/histogram.h"
 #include "transforms/schedules/rows.h"
@@ -21,9 +22,9 @@ static const struct {
     Optimisation name;
     Schedule *schedule;
 } schedules[] = {
-    {OPTIMISATION_TRANSPOSE, schedule_transpose}, {OPTIMISATION_HISTOGRAM, schedule_histogram},
-    {OPTIMISATION_ROWS, schedule_rows},           {OPTIMISATION_VECTORISE, schedule_vectorise},
-    {OPTIMISATION_GRID, schedule_grid},
+    {OPTIMISATION_DISTRIBUTE, schedule_distribute}, {OPTIMISATION_TRANSPOSE, schedule_transpose},
+    {OPTIMISATION_HISTOGRAM, schedule_histogram},   {OPTIMISATION_ROWS, schedule_rows},
+    {OPTIMISATION_VECTORISE, schedule_vectorise},   {OPTIMISATION_GRID, schedule_grid},
 };
 enum { PLAIN_SCHEDULE = COUNT_OF(schedules) - 1 };
 
@@ -61,6 +62,13 @@ static Stmt *unreported(Stmt *(*plan)(const Kernel *), const Kernel *kernel)
 Stmt *kernel_fallback(Kernel *kernel)
 {
     return unreported(first_schedule_that_accepts, kernel);
+}
+
+Stmt *kernel_schedule_part(const Kernel *part)
+{
+    Kernel fresh = *part;
+    fresh.next_schedule = 0;
+    return first_schedule_that_accepts(&fresh);
 }
 
 Kernel *kernel_variant(const Kernel *kernel, Substitution *substitution)

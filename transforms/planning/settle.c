@@ -235,7 +235,7 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
 {
     Unit *unit = settler->code->unit;
     bool is_asserted = loop->plan->mode == LOOP_PARALLEL;
-    bool escapes = list_has(effects->escaping, variable);
+    bool escapes = list_has(effects->escaping, variable) || variable->offload; /* routines see that by name */
     bool is_read_first = escapes || scalar_is_read_first(loop->body, variable);
     ReductionOperator op = REDUCE_SUM;
     if (is_read_first && !escapes && type_is_arithmetic(variable->type) &&

@@ -61,14 +61,14 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
 static bool is_read_by_a_call(const Region *region, Symbol *variable)
 {
     static const bool answers[] = {false, true};
-    const bool *known = map_get(region->function->read_elsewhere, variable);
+    const bool *known = map_get(region->function->unit_facts, variable);
     if (known)
         return *known;
     bool is_read = false;
     list_each (stmt, region->unit->root->statements)
         if (!is_read && stmt_is_function_definition(stmt) && stmt_mentions(stmt->symbol->body, variable))
             is_read = scalar_is_read_first(stmt->symbol->body, variable);
-    map_put(region->function->read_elsewhere, variable, (void *)&answers[is_read]);
+    map_put(region->function->unit_facts, variable, (void *)&answers[is_read]);
     return is_read;
 }
 
