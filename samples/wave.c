@@ -1,5 +1,6 @@
 /* The 2D wave equation by leapfrog, on three time levels that rotate. A standing wave keeps its shape and has
- * a known frequency on the grid. Usage: wave [N [STEPS]] */
+ * a known frequency on the grid.
+ * Usage: wave [N [STEPS]] */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -42,14 +42,14 @@ for file in cases/*.c; do
     grep -qE "^${verdict^^} +cases.$name " output || fail "wrong verdict on $name: $(cat output)"
 done
 
-ratios() { echo "a a.tuned 1.5 1e-9" | awk -v card=card -f "$SOURCE/testsuite/bench/ratios.awk" times -; }
-printf '%s\n' 'a ms=4.0 check=1.0e+00' 'a.tuned ms=2.0 check=1.0e+00' >times
+ratios() { echo "a a.tuned 1.5 1e-9" | awk -v card=card -f "$SOURCE/testsuite/bench/ratios.awk" results -; }
+printf '%s\n' 'a ms=4.0 check=1.0e+00' 'a.tuned ms=2.0 check=1.0e+00' >results
 expect 0 "goal missed" ratios
 awk -f "$SOURCE/testsuite/bench/chart.awk" output >chart.svg
 contains chart.svg ">2.00<"
-sed -i '1s/check=.*/check=1.00001e+00/' times
+sed -i '1s/check=.*/check=1.00001e+00/' results
 expect 1 WRONG ratios
-sed -i '1s/check=.*/check=nan/' times
+sed -i '1s/check=.*/check=nan/' results
 expect 1 WRONG ratios
-sed -i 1d times
+sed -i 1d results
 expect 1 "no result from a" ratios
