@@ -11,7 +11,7 @@ typedef struct {
     const char *product; /* what the user calls the result; it differs when the object is only for a link */
 } Job;
 
-/* Takes a Job. Ends the process if it fails. */
-void compile_source(const void *job);
+/* The context is a Job. Ends the process if it fails. */
+void compile_source(const void *context);
 
 #endif
