@@ -11,8 +11,6 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/runtime_calls.h"
 
-enum { LARGEST_RECORD_BY_VALUE = 256 };
-
 typedef struct {
     Region *region;
     StmtList *out;
@@ -123,7 +121,7 @@ static bool is_surely_mapped(const Region *region, const Symbol *variable)
 static bool needs_mapping(const Region *region, const Symbol *variable)
 {
     return !list_has(region->device_pointers, variable) && !list_has(region->read_by_member, variable) &&
-           !is_surely_mapped(region, variable);
+           !list_has(region->read_whole, variable) && !is_surely_mapped(region, variable);
 }
 
 static void map_aggregate(Mapper *mapper, Symbol *variable)
@@ -132,11 +130,7 @@ static void map_aggregate(Mapper *mapper, Symbol *variable)
     bool is_changed =
         list_has(mapper->effects.written, variable) ||
         (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
-    if (type_is_record(variable->type) && !is_changed && !list_has(mapper->effects.escaping, variable) &&
-        !type_holds_pointer(variable->type) && type_size(variable->type) <= LARGEST_RECORD_BY_VALUE &&
-        !region_clause_for(region, variable) && !mapper->assumes_present)
-        list_add(&region->small_records, variable);
-    else if (type_is_complete(variable->type))
+    if (type_is_complete(variable->type))
         map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type));
 }
 

@@ -9,7 +9,6 @@
 #define PLANNING_KERNEL_H
 
 #include "ast/unit.h"
-#include "support/map.h"
 #include "transforms/analysis/nest.h"
 
 /* A scalar that the whole kernel reduces. */
@@ -41,7 +40,6 @@ typedef struct Kernel {
     /* The region lies in a host loop in which nothing can tell whether its kernels have run. */
     const char *not_deferred; /* why not; else NULL */
 
-    Map origins;                /* parameter -> the variable of the user's function that it stands for */
     const Directive *directive; /* of the region */
 
     /* For the planner and the general mapping. */

@@ -68,14 +68,13 @@ static Expr *device_address(const Outliner *outliner, Symbol *variable, Expr *ho
                : expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(handle, host));
 }
 
-static Symbol *add_parameter(Outliner *outliner, Symbol *variable, Type *type, Expr *argument)
+static Symbol *add_parameter(Outliner *outliner, const Symbol *variable, Type *type, Expr *argument)
 {
     Symbol *parameter = symbol_parameter(variable->name, clone_type(type, &outliner->substitution));
     parameter->location = variable->location;
     parameter->is_generated = variable->is_generated;
     list_add(&outliner->kernel->parameters, parameter);
     list_add(&outliner->arguments, argument);
-    map_put(&outliner->kernel->origins, parameter, variable);
     return parameter;
 }
 

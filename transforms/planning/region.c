@@ -235,9 +235,12 @@ static Stmt *device_version(Region *region, SnapshotList snapshots, const Kernel
     StmtList definitions = {0};
     list_each (snapshot, snapshots)
         list_add(&definitions, define_device_snapshot(region, &snapshot));
+    fold_named_constants(region);
     choose_members_to_read(region);
+    choose_values_to_pass(region);
     map_implicit_data(region, clauses);
     read_members_at_entry(region, &definitions);
+    read_values_at_entry(region, &definitions);
     sum_arrays_atomically(region);
     Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);
     prepend_statements(&version, definitions);

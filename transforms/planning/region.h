@@ -29,7 +29,8 @@ typedef struct {
     SymbolList outer_variables; /* of the construct's own body */
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
     SymbolList device_pointers; /* generated variables that hold device addresses */
-    SymbolList small_records;   /* passed to kernels by value */
+    SymbolList small_records;   /* generated variables that kernels take by value */
+    SymbolList read_whole;      /* small arrays and structs that the host reads for the kernels */
     SymbolList
         read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
     ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
@@ -56,11 +57,14 @@ Expr *region_value_of(const Region *region, Symbol *variable);
 
 void map_implicit_data(Region *region, StmtList *out);
 
-/* ---- members.c and array_sums.c: optimisations of the device's version */
+/* ---- members.c, by_value.c and array_sums.c: optimisations of the device's version */
 
+void fold_named_constants(Region *region);
 void choose_members_to_read(Region *region);
+void choose_values_to_pass(Region *region);
 /* `out` gets definitions for the start of that version. */
 void read_members_at_entry(Region *region, StmtList *out);
+void read_values_at_entry(Region *region, StmtList *out);
 void sum_arrays_atomically(Region *region);
 
 /* ---- gangs.c */

@@ -79,7 +79,6 @@ static void view_as_array(FlatVariant *flat, Table *table, Type *element)
     Expr *origin = expr_foreign_member(expr_name(view), "origin", type_pointer_to(type_basic(TYPE_VOID)));
     list_add(&flat->before_launch, stmt_define(table->array, expr_cast(origin, table->array->type)));
     list_add(&kernel->parameters, table->array);
-    map_put(&kernel->origins, table->array, map_get(&kernel->origins, table->table));
     walk_stmt(&kernel->body, &(Visitor){.after_expr = flatten_row, .context = table});
     unit_report(kernel->unit, kernel->location, "table '%s' is indexed as one array when its rows lie evenly",
                 name);

@@ -86,7 +86,7 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
 
 Expr *region_value_of(const Region *region, Symbol *variable)
 {
-    if (!region_scalar_may_be_present(region, variable) && !list_has(region->small_records, variable))
+    if (!region_scalar_may_be_present(region, variable))
         return expr_name(variable);
     return expr_foreign_call("acc2cuda::value", type_unqualified(variable->type),
                              EXPRS(expr_name(region->handle), expr_name(variable)));

@@ -1,0 +1,53 @@
+/* What only OpenACC itself defines: code that every gang runs, and copies that the host never sees. */
+/* test: self-checking */
+/* test: report runs as one gang */
+/* test: report the host will not see what this region assigns to 'lost' */
+#include <assert.h>
+
+enum { N = 3000 };
+static int a[N], b[N];
+
+int main(void)
+{
+    int gangs = 37, count = 5, arrivals = 0, lost = 1, table[2] = {1, 2}, work[4];
+#pragma acc parallel num_gangs(gangs) reduction(+ : count)
+    count += 2;
+    assert(count == 5 + 2 * 37);
+
+#pragma acc parallel num_gangs(6, 2) reduction(+ : count) copy(arrivals)
+    {
+        count = 1;
+#pragma acc atomic
+        arrivals++;
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            count += i % 3;
+    }
+    assert(arrivals == 12 && count == 79 + 12 + N);
+
+#pragma acc parallel firstprivate(table) copyout(a)
+    {
+        lost += 9;
+        table[1] = lost;
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            a[i] = table[i % 2];
+    }
+    assert(lost == 1 && table[1] == 2 && a[N - 2] == 1 && a[N - 1] == 10);
+
+    /* The second loop needs all of the first, and the private array keeps them in one kernel. */
+#pragma acc parallel num_gangs(20) private(work) copyout(a, b)
+    {
+#pragma acc loop vector
+        for (int k = 0; k < 4; k++)
+            work[k] = k + 1;
+#pragma acc loop gang
+        for (int i = 0; i < N; i++)
+            a[i] = i * work[i % 4];
+#pragma acc loop gang
+        for (int i = 0; i < N; i++)
+            b[i] = a[N - 1 - i];
+    }
+    for (int i = 0; i < N; i++)
+        assert(b[N - 1 - i] == i * (i % 4 + 1));
+}

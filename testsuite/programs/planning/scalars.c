@@ -1,0 +1,59 @@
+/* Scalars that loops write without a clause: private, reduced, a flag, a last value, or a real dependence. */
+/* test: also --disable=all */
+/* test: report loop i: recognised reduction(+:sum) */
+/* test: report loop row is independent */
+/* test: report loop m stays serial: 'm' is read after it */
+/* test: report loop p is marked independent, but each iteration needs the 'next' of the one before */
+/* test: report loop q is marked independent, but */
+#include <stdio.h>
+
+enum { N = 900 };
+static int a[N], b[N], grid[30][30];
+static int row, column, square;
+
+static void halve(int value, int *half)
+{
+    *half = value / 2;
+}
+
+int main(void)
+{
+    int i, j, m, t, half, last = -1, found = 0, next = 0, odd = 0;
+    long sum = 7;
+#pragma acc data create(i, j, t)
+#pragma acc parallel loop
+    for (i = 0; i < N; i++) {
+        t = 0;
+        for (j = 0; j < i % 5; j++)
+            t += j * i;
+        if (i % 2)
+            odd = i;
+        halve(t, &half);
+        a[i] = half + (i % 2 ? odd : 0);
+        sum += t;
+    }
+#pragma acc kernels
+    {
+        for (row = 0; row < 30; row++)
+            for (column = 29; column >= 0; column--) {
+                square = a[row * 30 + column] % 100;
+                last = square * square;
+                grid[row][column] = last + 1;
+            }
+        for (m = 0; m < N; m += 7)
+            b[m] = m;
+    }
+#pragma acc parallel loop copy(found)
+    for (i = 0; i < N; i++)
+        if (a[i] == a[777])
+            found = 1;
+#pragma acc parallel loop copy(next)
+    for (int p = 0; p < N; p++)
+        b[next++] += p;
+#pragma acc parallel loop
+    for (int q = 1; q < N; q++)
+        a[q] += a[q - 1] % 1000;
+    printf("%ld %d %d %d %d\n", sum, last, m, found, next);
+    for (i = 0; i < N; i += 41)
+        printf("%d %d %d\n", a[i], b[i], grid[i / 30][i % 30]);
+}

@@ -1,0 +1,134 @@
+/* Small data that a region only reads travels in its kernels' arguments, so that entering the region copies
+ * nothing: integer constants as themselves, structs by value, and arrays wrapped in a struct. */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+/* CUDA allows 4096 bytes of arguments. */
+enum { LARGEST_VALUE = 1024, ALL_VALUES = 2048 };
+
+static bool fold_constant(Expr **slot, void *context)
+{
+    Expr *expr = *slot;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr->left->kind == EXPR_NAME)
+        return false;
+    const Symbol *variable = expr->kind == EXPR_NAME ? expr->symbol : NULL;
+    if (!variable || variable->kind != SYMBOL_VARIABLE || variable->is_generated ||
+        !type_is_integer(variable->type) || variable->type->qualifiers != QUALIFIER_CONST ||
+        !variable->initializer || !variable->initializer->value || list_has(*(SymbolList *)context, variable))
+        return true;
+    /* `context` lists the constants being folded, since an initializer may name its own variable. */
+    SymbolList *open = context;
+    Expr *definition = expr_copy(variable->initializer->value);
+    list_add(open, expr->symbol);
+    walk_expr(&definition, &(Visitor){.expr = fold_constant, .context = open});
+    open->count--;
+    int64_t value = 0;
+    if (constant_integer(definition, &value)) {
+        *slot = expr_integer(value, type_unqualified(variable->type));
+        (*slot)->location = expr->location;
+    }
+    return false;
+}
+
+void fold_named_constants(Region *region)
+{
+    walk_stmt(&region->body, &(Visitor){.expr = fold_constant, .context = &(SymbolList){0}});
+}
+
+typedef struct {
+    const Symbol *variable;
+    int addresses;
+} Addresses;
+
+static bool count_address(Expr *expr, void *context)
+{
+    Addresses *found = context;
+    const Expr *object =
+        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_decayed_array(expr);
+    const Expr *indexed = expr->kind == EXPR_INDEX ? expr_decayed_array(expr->left) : NULL;
+    found->addresses += (object && lvalue_variable(object) == found->variable) -
+                        (indexed && lvalue_variable(indexed) == found->variable);
+    return false;
+}
+
+/* Whether a store through some pointer could change it while the region runs. */
+static bool may_have_another_name(const Region *region, Symbol *variable)
+{
+    if (type_is_const(variable->type))
+        return false;
+    Addresses found = {variable, 0};
+    stmt_any_expr(variable->linkage == LINKAGE_NONE ? region->function->symbol->body : region->unit->root,
+                  count_address, &found);
+    return variable->linkage == LINKAGE_EXTERNAL || found.addresses > 0;
+}
+
+void choose_values_to_pass(Region *region)
+{
+    Effects effects = effects_of_stmt(region->body);
+    bool is_async = directive_clause(region->directive, CLAUSE_ASYNC) != NULL;
+    int64_t total = 0;
+    list_each (variable, region->outer_variables) {
+        Type *type = variable->type;
+        if (type_is_scalar(type) || !type_is_complete(type) || type_has_variable_size(type) ||
+            type_size(type) == 0 || type_size(type) > LARGEST_VALUE || total + type_size(type) > ALL_VALUES ||
+            type_holds_pointer(type) || (type_qualifiers(type) & QUALIFIER_VOLATILE))
+            continue;
+        if (!list_has(effects.read, variable) || list_has(effects.written, variable) ||
+            list_has(effects.escaping, variable) || list_has(region->read_by_member, variable) ||
+            region_clause_for(region, variable) || directive_clause(region->directive, CLAUSE_DEFAULT) ||
+            (is_async && !type_is_const(type)) ||
+            (effects.writes_memory && may_have_another_name(region, variable)))
+            continue;
+        total += type_size(type);
+        list_add(&region->read_whole, variable);
+    }
+}
+
+static Type *wrapper_for(Region *region, const Symbol *array)
+{
+    Member *member = NEW(Member);
+    *member = (Member){.name = "values", .type = type_unqualified(array->type)};
+    Stmt *definition = stmt_new(STMT_TAG, (Location){0});
+    Tag *tag = definition->tag = NEW(Tag);
+    *tag = (Tag){.kind = TYPE_STRUCT,
+                 .name = string_format("%s_array", array->name),
+                 .location = array->location,
+                 .is_complete = true,
+                 .size = type_size(array->type),
+                 .alignment = type_alignment(array->type)};
+    list_add(&tag->members, member);
+    list_add(region->definitions, definition);
+    Type *type = NEW(Type);
+    *type = (Type){.kind = TYPE_STRUCT, .tag = tag};
+    return type;
+}
+
+void read_values_at_entry(Region *region, StmtList *out)
+{
+    list_each (variable, region->read_whole) {
+        bool is_array = variable->type->kind == TYPE_ARRAY;
+        Symbol *copy = symbol_variable(variable->name, is_array ? wrapper_for(region, variable)
+                                                                : type_unqualified(variable->type));
+        Expr *object = expr_name(variable);
+        Expr *use = expr_name(copy);
+        if (is_array) {
+            object =
+                expr_unary(OP_DEREFERENCE,
+                           expr_cast(object, type_pointer_to(type_qualified(copy->type, QUALIFIER_CONST))));
+            use = expr_member(use, copy->type->tag->members.items[0]);
+        }
+        replace_expr(region->body, expr_name(variable), use);
+        list_add(out, stmt_define(copy, expr_foreign_call("acc2cuda::value", copy->type,
+                                                          EXPRS(expr_name(region->handle), object))));
+        list_add(&region->small_records, copy);
+        unit_report(region->unit, region->directive->location,
+                    "'%s' is small and only read, so kernels take it by value", variable->name);
+    }
+}
