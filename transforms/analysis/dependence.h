@@ -16,13 +16,13 @@ typedef struct {
      * without side effects in what the nest leaves unchanged; or NULL. It follows no pointer unless a base or
      * a bound does. */
     Expr *condition;
-    bool assumes_distinct_rows;  /* of pointer tables, which `condition` does not cover */
+    bool assumes_distinct_rows;  /* no row of a table overlaps anything else; not in `condition` */
     const char *reason;          /* "a[j] needs a[j - 1]" */
     const Access *source, *sink; /* of a proved one */
 } Dependence;
 
 /* Between two iterations of `loop`, within one iteration of the loops around it. Atomic accesses do not
- * conflict with each other, nor does what the loop's plan, or an inner one, makes private or reduces. */
+ * conflict with each other, nor does what the loop's plan reduces, or it or an inner one makes private. */
 Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop);
 /* The same, over all iterations of the loops around it: with none, it can be moved outermost. */
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);

@@ -39,7 +39,8 @@ typedef struct {
     Expr *stride; /* a long, in elements; NULL through a pointer table */
 } Dimension;
 
-/* One read or write of an element of memory that outlives an iteration. */
+/* One read or write of an element of memory that outlives an iteration. Not listed are the objects that the
+ * nest declares, and the row pointers that it only reads from a table. */
 typedef struct {
     Expr *expr; /* the lvalue, in the tree */
     Type *type;
@@ -52,6 +53,9 @@ typedef struct {
     LIST(Dimension) dimensions;
     bool is_recovered;     /* the dimensions come from one flat subscript, so j may stray outside 0..n */
     bool is_through_table; /* T ** and deeper */
+    /* Of a member, or through a cast, so that the base's elements are not of `type`. Strides still count
+     * elements of `type`, and a member's place is a constant subscript: p[i].y is as p[i][1]. */
+    bool is_part;
     bool is_read, is_write, is_atomic;
     bool is_conditional; /* an iteration of `loop` may skip it */
     NestLoop *loop;      /* the innermost one around it, or NULL */
@@ -63,9 +67,13 @@ typedef struct {
     NestLoopList loops; /* all, in the order of the source */
     AccessList accesses;
     const char *opaque; /* something whose accesses are not listed, such as a call; else NULL */
+    struct Summary *summary;
 } Nest;
 
 Nest *nest_analyse(Stmt *stmt);
+/* Lets the run-time tests of a kernel's nest compare whole device allocations where bounds are not known, as
+ * for x[column[k]]. Such a test is pure, and mentions `region`, the launcher's acc2cuda_region *. */
+void nest_use_device_extents(Nest *nest, Unit *unit, Symbol *region);
 NestLoop *nest_loop(const Nest *nest, const Stmt *loop);
 int64_t affine_coefficient(const Affine *affine, const NestLoop *loop);
 /* A long: the elements between the access in one iteration of `loop` and in the next. NULL when unknown. */

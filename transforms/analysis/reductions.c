@@ -18,8 +18,11 @@ typedef struct {
 static bool is_use(Expr *expr, void *context)
 {
     const Search *search = context;
-    if (expr->kind == EXPR_CALL)
-        return scalar_is_used_by_callee(expr, search->variable);
+    if (expr->kind == EXPR_CALL && search->variable->storage != STORAGE_AUTOMATIC) {
+        Effects effects = effects_of_expr(expr);
+        return list_has(effects.read, search->variable) || list_has(effects.written, search->variable) ||
+               (effects.has_unknown_effects && search->variable->offload);
+    }
     return expr->kind == EXPR_NAME && expr->symbol == search->variable;
 }
 

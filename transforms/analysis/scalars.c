@@ -2,15 +2,16 @@
  * needed after its node, and says whether it is needed before. */
 #include "transforms/analysis/scalars.h"
 
-#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "support/map.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 
 typedef struct {
     const Symbol *variable;
-    bool ignores_reads;
+    bool ignores_reads, unseen_code_reads;
+    Map *callees;                        /* function -> whether it reads the variable first */
     bool at_break, at_continue, at_exit; /* whether it is live where these jumps lead */
     bool at_some_case, has_default;      /* of the innermost switch */
     SymbolList labels, live_labels;
@@ -21,16 +22,35 @@ typedef struct {
 static bool live_before_stmt(Flow *flow, Stmt *stmt, bool live);
 static bool live_before_expr(Flow *flow, Expr *expr, bool live);
 
-bool scalar_is_used_by_callee(Expr *call, const Symbol *variable)
+static bool solve(Flow *flow, Stmt *stmt, bool live_at_end);
+
+static bool may_call_back(const Expr *call, const Symbol *callee)
 {
+    list_each (argument, call->arguments)
+        if (argument->type->kind == TYPE_POINTER && argument->type->base->kind == TYPE_FUNCTION)
+            return true;
+    return !callee || string_equal(callee->name, "exit") ||
+           !(callee->is_builtin || (callee->location.file && callee->location.file->is_system));
+}
+
+static bool callee_reads(Flow *flow, const Expr *call)
+{
+    static const bool answers[] = {false, true};
+    const Symbol *variable = flow->variable;
     if (variable->storage == STORAGE_AUTOMATIC && variable->linkage == LINKAGE_NONE)
         return false;
     const Symbol *callee = expr_callee(call);
     if (!callee || !callee->body)
-        return !callee || !library_runs_on_device(callee);
-    Effects effects = effects_of_stmt(callee->body);
-    return effects.has_unknown_effects || list_has(effects.read, variable) ||
-           list_has(effects.written, variable);
+        return (flow->unseen_code_reads || variable->offload) && may_call_back(call, callee);
+    if (!flow->callees)
+        flow->callees = NEW(Map);
+    if (!map_get(flow->callees, callee)) {
+        /* A recursive call finds this answer. */
+        map_put(flow->callees, callee, (void *)&answers[true]);
+        Flow inner = {variable, .unseen_code_reads = flow->unseen_code_reads, .callees = flow->callees};
+        map_put(flow->callees, callee, (void *)&answers[solve(&inner, callee->body, false)]);
+    }
+    return *(const bool *)map_get(flow->callees, callee);
 }
 
 static bool live_before_initializer(Flow *flow, const Initializer *initializer, bool live)
@@ -57,7 +77,7 @@ static bool live_before_expr(Flow *flow, Expr *expr, bool live)
         bool in_else = live_before_expr(flow, expr->right, live);
         return live_before_expr(flow, expr->condition, in_then || in_else);
     }
-    if (expr->kind == EXPR_CALL && !flow->ignores_reads && scalar_is_used_by_callee(expr, flow->variable))
+    if (expr->kind == EXPR_CALL && !flow->ignores_reads && callee_reads(flow, expr))
         live = true;
     for (int i = expr->arguments.count - 1; i >= 0; i--)
         live = live_before_expr(flow, expr->arguments.items[i], live);
@@ -235,7 +255,7 @@ bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable,
     if (addresses.kept > 0)
         return true;
     Flow flow = {.variable = variable, .probe = stmt};
-    flow.at_break = flow.at_continue = flow.at_exit = is_read_at_end;
+    flow.at_break = flow.at_continue = flow.at_exit = flow.unseen_code_reads = is_read_at_end;
     solve(&flow, scope, is_read_at_end);
     return flow.is_live_after_probe;
 }

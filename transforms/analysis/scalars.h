@@ -9,13 +9,11 @@ bool scalar_is_read_first(Stmt *stmt, const Symbol *variable);
 /* Every path that reaches the end of `stmt`, or leaves it by `continue`, has assigned the variable. */
 bool scalar_is_always_written(Stmt *stmt, const Symbol *variable);
 /* Some path from the end of `stmt` to the end of `scope`, which contains it, may read the value that `stmt`
- * left: around the loops of `scope` too. `is_read_at_end` says whether anyone does after `scope`. */
+ * left: around the loops of `scope` too. `is_read_at_end` says whether anyone does after `scope`, or in a
+ * function that is not defined here. */
 bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable, bool is_read_at_end);
 /* Every use of the variable in `stmt` belongs to an update with one operator: s += e, s = s - e, s++,
  * s = fmax(s, e), s = e > s ? e : s, if (e > s) s = e, and their kin. */
 bool scalar_is_reduction(Stmt *stmt, const Symbol *variable, ReductionOperator *op);
-
-/* Whether the function that this call runs may use the variable by name. */
-bool scalar_is_used_by_callee(Expr *call, const Symbol *variable);
 
 #endif

@@ -1,0 +1,302 @@
+/* Domains in disjunctive form, and the small prover that keeps them tidy without a call of the solver. */
+#include "transforms/analysis/algebra/domain.h"
+
+#include "ast/build.h"
+
+#include <stdlib.h>
+
+enum { MAX_PIECES = 24, PROOF_STEPS = 48, PROOF_DEPTH = 6, MAX_FACTS = 64 };
+
+typedef struct {
+    PolyList facts;
+    int steps_left;
+} Proof;
+
+static bool prove(Proof *proof, Poly claim, int depth, uint64_t used);
+
+static int64_t coefficient_of(Poly poly, const Monomial *term)
+{
+    for (int i = 0; i < poly.count; i++)
+        if (monomial_compare(&poly.terms[i], term) == 0)
+            return poly.terms[i].coefficient;
+    return 0;
+}
+
+/* Whether only their constant terms can differ. */
+static bool are_parallel(Poly a, Poly b)
+{
+    a.count -= poly_constant_term(a) != 0;
+    b.count -= poly_constant_term(b) != 0;
+    return poly_equal(a, b);
+}
+
+/* Takes away a multiple of a fact, chosen to cancel `term` times `cofactor`, the claim's leading term. */
+static bool prove_by_cancelling(Proof *proof, Poly claim, const Monomial *term, Poly cofactor, int depth,
+                                uint64_t used)
+{
+    int64_t wanted = claim.terms[0].coefficient;
+    list_each (fact, proof->facts) {
+        int64_t offered = fact_index < MAX_FACTS ? coefficient_of(fact, term) : 0;
+        if (offered == 0 || (offered > 0) != (wanted > 0) || (used >> fact_index & 1))
+            continue;
+        if (--proof->steps_left < 0)
+            return false;
+        /* Scaling an integer by m turns "at least 0" into "more than -m". */
+        Poly scaled = poly_plus(poly_scaled(claim, llabs(offered)), llabs(offered) - 1);
+        Poly rest = poly_subtract(scaled, poly_multiply(fact, poly_scaled(cofactor, llabs(wanted))));
+        uint64_t spent = claim.terms[0].degree == 1 ? UINT64_C(1) << fact_index : 0;
+        if (prove(proof, rest, depth + 1, used | spent))
+            return true;
+    }
+    return false;
+}
+
+static bool prove_product(Proof *proof, Poly claim, int depth, uint64_t used)
+{
+    Monomial product = claim.terms[0];
+    product.coefficient = 1;
+    for (int f = 0; f < product.degree; f++) {
+        Poly unused;
+        Poly cofactor = poly_coefficient(poly_term(&product), product.factors[f], &unused);
+        if (prove(proof, cofactor, depth + 1, 0) &&
+            prove_by_cancelling(proof, claim, &(Monomial){1, 1, {product.factors[f]}}, cofactor, depth, used))
+            return true;
+    }
+    return false;
+}
+
+static bool prove(Proof *proof, Poly claim, int depth, uint64_t used)
+{
+    int64_t value;
+    if (poly_is_constant(claim, &value))
+        return value >= 0;
+    if (claim.has_overflowed || depth > PROOF_DEPTH)
+        return false;
+    list_each (fact, proof->facts)
+        if (are_parallel(fact, claim) && poly_constant_term(fact) <= value)
+            return true;
+    const Monomial *lead = &claim.terms[0];
+    bool is_nonnegative = lead->coefficient > 0;
+    for (int f = 0; f < lead->degree; f++)
+        is_nonnegative &= lead->factors[f]->is_nonnegative;
+    if (is_nonnegative && prove(proof, (Poly){lead + 1, claim.count - 1, false}, depth, used))
+        return true;
+    return prove_by_cancelling(proof, claim, lead, poly_constant(1), depth, used) ||
+           (lead->degree > 1 && prove_product(proof, claim, depth, used));
+}
+
+bool facts_prove(PolyList facts, Poly claim)
+{
+    Proof proof = {facts, PROOF_STEPS};
+    return prove(&proof, claim, 0, 0);
+}
+
+bool facts_refute(PolyList facts, Poly claim)
+{
+    return facts_prove(facts, poly_subtract(poly_constant(-1), claim));
+}
+
+/* 2x - 3 >= 0 is x - 2 >= 0. */
+static Poly reduced(Poly constraint)
+{
+    int64_t content = poly_content(constraint);
+    if (content <= 1)
+        return constraint;
+    int64_t constant = poly_constant_term(constraint);
+    Poly unused;
+    return poly_plus(poly_divide(poly_plus(constraint, -constant), poly_constant(content), &unused),
+                     floor_divide(constant, content));
+}
+
+bool constraints_add(PolyList *constraints, Poly constraint)
+{
+    int64_t value;
+    if (poly_is_constant(constraint, &value))
+        return value >= 0;
+    constraint = reduced(constraint);
+    int parallel = -1;
+    list_each (other, *constraints)
+        if (are_parallel(other, constraint))
+            parallel = other_index;
+    if (parallel >= 0 && poly_constant_term(constraints->items[parallel]) <= poly_constant_term(constraint))
+        return true;
+    if (facts_refute(*constraints, constraint))
+        return false;
+    if (parallel >= 0)
+        constraints->items[parallel] = constraint;
+    else
+        list_add(constraints, constraint);
+    return true;
+}
+
+PolyList constraints_copy(PolyList constraints)
+{
+    PolyList copy = {0};
+    list_each (constraint, constraints)
+        list_add(&copy, constraint);
+    return copy;
+}
+
+Expr *constraints_test(PolyList constraints)
+{
+    Expr *test = NULL;
+    list_each (constraint, constraints)
+        test = expr_folded(OP_AND, test, poly_test(constraint));
+    return test;
+}
+
+Domain domain_everything(void)
+{
+    Domain domain = {0};
+    list_add(&domain.pieces, (PolyList){0});
+    return domain;
+}
+
+Domain domain_approximate(Domain domain)
+{
+    domain.is_approximate = true;
+    return domain;
+}
+
+static bool has_constraint(PolyList piece, Poly constraint)
+{
+    list_each (other, piece)
+        if (are_parallel(other, constraint) && poly_constant_term(other) <= poly_constant_term(constraint))
+            return true;
+    return false;
+}
+
+static bool lies_within(PolyList piece, PolyList other)
+{
+    list_each (constraint, other)
+        if (!has_constraint(piece, constraint))
+            return false;
+    return true;
+}
+
+static void add_piece(Domain *domain, PolyList piece)
+{
+    list_each (other, domain->pieces)
+        if (lies_within(piece, other))
+            return;
+    int kept = 0;
+    list_each (other, domain->pieces)
+        if (!lies_within(other, piece))
+            domain->pieces.items[kept++] = other;
+    domain->pieces.count = kept;
+    list_add(&domain->pieces, piece);
+}
+
+/* One piece, of the constraints that all the pieces share. */
+static Domain hull(Domain domain)
+{
+    Domain result = {.is_approximate = true};
+    PolyList shared = {0};
+    list_each (candidates, domain.pieces)
+        list_each (constraint, candidates) {
+            bool is_shared = true;
+            list_each (piece, domain.pieces)
+                is_shared &= has_constraint(piece, constraint);
+            if (is_shared)
+                constraints_add(&shared, constraint);
+        }
+    list_add(&result.pieces, shared);
+    return result;
+}
+
+Domain domain_intersect(Domain a, Domain b)
+{
+    if (a.pieces.count * b.pieces.count > 4 * MAX_PIECES)
+        b = hull(b);
+    Domain result = {.is_approximate = a.is_approximate || b.is_approximate};
+    list_each (left, a.pieces)
+        list_each (right, b.pieces) {
+            PolyList piece = constraints_copy(left);
+            bool is_possible = true;
+            list_each (constraint, right)
+                is_possible = is_possible && constraints_add(&piece, constraint);
+            if (is_possible)
+                add_piece(&result, piece);
+        }
+    return result.pieces.count > MAX_PIECES ? hull(result) : result;
+}
+
+Domain domain_unite(Domain a, Domain b)
+{
+    Domain result = {.is_approximate = (a.is_approximate && a.pieces.count > 0) ||
+                                       (b.is_approximate && b.pieces.count > 0)};
+    list_each (piece, a.pieces)
+        add_piece(&result, piece);
+    list_each (piece, b.pieces)
+        add_piece(&result, piece);
+    return result.pieces.count > MAX_PIECES ? hull(result) : result;
+}
+
+Domain domain_defining(Domain domain, Poly poly)
+{
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            if (poly.terms[i].factors[f]->definition.pieces.count > 0)
+                domain = domain_intersect(domain, poly.terms[i].factors[f]->definition);
+    return domain;
+}
+
+static Domain constrained(Domain domain, Poly constraint)
+{
+    if (constraint.has_overflowed)
+        return domain_approximate(domain);
+    PolyList piece = {0};
+    list_add(&piece, constraint);
+    Domain half = {0};
+    list_add(&half.pieces, piece);
+    return domain_intersect(domain, half);
+}
+
+Domain domain_where(Domain domain, Poly nonnegative)
+{
+    return constrained(domain_defining(domain, nonnegative), nonnegative);
+}
+
+Domain domain_where_zero(Domain domain, Poly zero)
+{
+    return constrained(domain_where(domain, zero), poly_scaled(zero, -1));
+}
+
+Domain domain_twin(Domain domain, LoopSet loops)
+{
+    Domain result = {.is_approximate = domain.is_approximate};
+    list_each (piece, domain.pieces) {
+        PolyList twin = {0};
+        list_each (constraint, piece)
+            list_add(&twin, poly_twin(constraint, loops));
+        list_add(&result.pieces, twin);
+    }
+    return result;
+}
+
+bool domain_proves(Domain domain, Poly nonnegative)
+{
+    domain = domain_defining(domain, nonnegative);
+    list_each (piece, domain.pieces)
+        if (!facts_prove(piece, nonnegative))
+            return false;
+    return true;
+}
+
+bool poly_is_determined(Poly poly)
+{
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            if (!poly.terms[i].factors[f]->expr && !poly.terms[i].factors[f]->is_determined)
+                return false;
+    return !poly.has_overflowed;
+}
+
+bool domain_is_exact(Domain domain)
+{
+    list_each (piece, domain.pieces)
+        list_each (constraint, piece)
+            if (!poly_is_determined(constraint))
+                return false;
+    return !domain.is_approximate;
+}

@@ -1,0 +1,383 @@
+/* Arithmetic on polynomials, and their way back to expressions. */
+#include "transforms/analysis/algebra/polynomial.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+
+#include <stdlib.h>
+
+static const Poly overflowed = {.has_overflowed = true};
+/* Leaves room to negate and add coefficients without a check. */
+static const int64_t largest_coefficient = INT64_C(1) << 60;
+
+Atom *atom_new(Atoms *atoms, LoopSet varies)
+{
+    Atom *atom = NEW(Atom);
+    atom->id = 2 * atoms->count++; /* the odd numbers are for twins */
+    atom->varies = varies;
+    return atom;
+}
+
+static bool keys_equal(const AtomKey *a, const AtomKey *b)
+{
+    if (a->operation != b->operation || a->subject != b->subject || a->operands.count != b->operands.count)
+        return false;
+    list_each (operand, a->operands)
+        if (!poly_equal(operand, b->operands.items[operand_index]))
+            return false;
+    return true;
+}
+
+Atom *atom_for(Atoms *atoms, AtomKey key, bool *is_new)
+{
+    *is_new = false;
+    for (int i = 0; i < atoms->known.count; i++)
+        if (keys_equal(&atoms->known.items[i].key, &key))
+            return atoms->known.items[i].atom;
+    *is_new = true;
+    Atom *atom = atom_new(atoms, 0);
+    list_each (operand, key.operands)
+        atom->varies |= poly_varies(operand);
+    list_add(&atoms->known, (KnownAtom){key, atom});
+    return atom;
+}
+
+Atom *atom_invariant(Atoms *atoms, Expr *expr)
+{
+    for (int i = 0; i < atoms->known.count; i++)
+        if (expr_equal(atoms->known.items[i].atom->expr, expr))
+            return atoms->known.items[i].atom;
+    Atom *atom = atom_new(atoms, 0);
+    atom->expr = expr;
+    atom->is_nonnegative = type_is_integer(expr->type) && type_is_unsigned(expr->type);
+    list_add(&atoms->known, (KnownAtom){{.subject = atom}, atom});
+    return atom;
+}
+
+int64_t greatest_common_divisor(int64_t a, int64_t b)
+{
+    return b ? greatest_common_divisor(b, a % b) : llabs(a);
+}
+
+int64_t floor_divide(int64_t a, int64_t positive)
+{
+    return a / positive - (a % positive < 0);
+}
+
+int monomial_compare(const Monomial *a, const Monomial *b)
+{
+    if (a->degree != b->degree)
+        return b->degree - a->degree;
+    for (int i = 0; i < a->degree; i++)
+        if (a->factors[i] != b->factors[i])
+            return b->factors[i]->id - a->factors[i]->id;
+    return 0;
+}
+
+static bool is_too_large(int64_t coefficient)
+{
+    return coefficient > largest_coefficient || coefficient < -largest_coefficient;
+}
+
+Poly poly_term(const Monomial *term)
+{
+    if (is_too_large(term->coefficient))
+        return overflowed;
+    return term->coefficient ? (Poly){arena_copy(term, sizeof *term), 1, false} : (Poly){0};
+}
+
+Poly poly_constant(int64_t value)
+{
+    return poly_term(&(Monomial){.coefficient = value});
+}
+
+Poly poly_atom(Atom *atom)
+{
+    return poly_term(&(Monomial){1, 1, {atom}});
+}
+
+/* a + sign * b */
+static Poly combine(Poly a, Poly b, int sign)
+{
+    if (a.has_overflowed || b.has_overflowed)
+        return overflowed;
+    if (b.count == 0)
+        return a;
+    Monomial *terms = NEW_ARRAY(Monomial, a.count + b.count);
+    int count = 0;
+    for (int i = 0, j = 0; i < a.count || j < b.count;) {
+        int order = i == a.count ? 1 : j == b.count ? -1 : monomial_compare(&a.terms[i], &b.terms[j]);
+        Monomial term = order <= 0 ? a.terms[i] : b.terms[j];
+        term.coefficient = order <= 0 ? a.terms[i++].coefficient : 0;
+        term.coefficient += order >= 0 ? sign * b.terms[j++].coefficient : 0;
+        if (is_too_large(term.coefficient))
+            return overflowed;
+        if (term.coefficient)
+            terms[count++] = term;
+    }
+    return (Poly){terms, count, false};
+}
+
+Poly poly_add(Poly a, Poly b)
+{
+    return a.count == 0 && !a.has_overflowed ? b : combine(a, b, 1);
+}
+
+Poly poly_subtract(Poly a, Poly b)
+{
+    return combine(a, b, -1);
+}
+
+Poly poly_plus(Poly poly, int64_t constant)
+{
+    return poly_add(poly, poly_constant(constant));
+}
+
+static bool multiply_terms(const Monomial *a, const Monomial *b, Monomial *product)
+{
+    product->degree = a->degree + b->degree;
+    if (product->degree > MAX_DEGREE ||
+        __builtin_mul_overflow(a->coefficient, b->coefficient, &product->coefficient))
+        return false;
+    for (int i = 0, j = 0; i + j < product->degree;) {
+        Atom **slot = &product->factors[i + j];
+        bool from_a = j == b->degree || (i < a->degree && a->factors[i]->id >= b->factors[j]->id);
+        *slot = from_a ? a->factors[i++] : b->factors[j++];
+    }
+    return !is_too_large(product->coefficient);
+}
+
+/* Multiplying by one term keeps the others in order. */
+static Poly times_term(Poly poly, const Monomial *factor)
+{
+    if (poly.count == 0)
+        return poly;
+    Monomial *terms = NEW_ARRAY(Monomial, poly.count);
+    for (int i = 0; i < poly.count; i++)
+        if (!multiply_terms(&poly.terms[i], factor, &terms[i]))
+            return overflowed;
+    return (Poly){terms, poly.count, false};
+}
+
+Poly poly_multiply(Poly a, Poly b)
+{
+    Poly product = {.has_overflowed = a.has_overflowed || b.has_overflowed};
+    for (int i = 0; i < b.count; i++)
+        product = poly_add(product, times_term(a, &b.terms[i]));
+    return product;
+}
+
+Poly poly_scaled(Poly poly, int64_t factor)
+{
+    return factor == 1 ? poly : poly_multiply(poly, poly_constant(factor));
+}
+
+static bool divide_terms(const Monomial *term, const Monomial *divisor, Monomial *quotient)
+{
+    *quotient = (Monomial){.coefficient = term->coefficient / divisor->coefficient};
+    int matched = 0;
+    for (int i = 0; i < term->degree; i++)
+        if (matched < divisor->degree && term->factors[i] == divisor->factors[matched])
+            matched++;
+        else
+            quotient->factors[quotient->degree++] = term->factors[i];
+    return matched == divisor->degree && term->coefficient % divisor->coefficient == 0;
+}
+
+Poly poly_divide(Poly poly, Poly divisor, Poly *remainder)
+{
+    Poly quotient = {0};
+    *remainder = (Poly){0};
+    while (poly.count > 0 && divisor.count > 0) {
+        Monomial part;
+        if (divide_terms(&poly.terms[0], &divisor.terms[0], &part)) {
+            quotient = poly_add(quotient, poly_term(&part));
+            poly = poly_subtract(poly, times_term(divisor, &part));
+        } else {
+            *remainder = poly_add(*remainder, (Poly){poly.terms, 1, false});
+            poly = (Poly){poly.terms + 1, poly.count - 1, false};
+        }
+    }
+    *remainder = poly_add(*remainder, poly);
+    return quotient;
+}
+
+Poly poly_coefficient(Poly poly, const Atom *atom, Poly *rest)
+{
+    *rest = poly;
+    return poly_mentions(poly, atom) ? poly_divide(poly, poly_atom((Atom *)atom), rest) : (Poly){0};
+}
+
+Poly poly_substitute(Poly poly, const Atom *atom, Poly value)
+{
+    if (!poly_mentions(poly, atom))
+        return poly;
+    Poly rest;
+    Poly coefficient = poly_coefficient(poly, atom, &rest);
+    return poly_add(rest, poly_multiply(poly_substitute(coefficient, atom, value), value));
+}
+
+static Atom *twin_of(Atom *atom)
+{
+    if (!atom->twin) {
+        atom->twin = arena_copy(atom, sizeof *atom);
+        atom->twin->id++;
+    }
+    return atom->twin;
+}
+
+/* A twin's number is next to its atom's, and an atom has a twin in every term or none: the order holds. */
+Poly poly_twin(Poly poly, LoopSet loops)
+{
+    if (!(poly_varies(poly) & loops))
+        return poly;
+    Monomial *terms = arena_copy(poly.terms, sizeof(Monomial) * (size_t)poly.count);
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < terms[i].degree; f++)
+            if (terms[i].factors[f]->varies & loops)
+                terms[i].factors[f] = twin_of(terms[i].factors[f]);
+    return (Poly){terms, poly.count, false};
+}
+
+bool poly_equal(Poly a, Poly b)
+{
+    if (a.count != b.count || a.has_overflowed || b.has_overflowed)
+        return false;
+    for (int i = 0; i < a.count; i++)
+        if (a.terms[i].coefficient != b.terms[i].coefficient || monomial_compare(&a.terms[i], &b.terms[i]))
+            return false;
+    return true;
+}
+
+bool poly_is_zero(Poly poly)
+{
+    return poly.count == 0 && !poly.has_overflowed;
+}
+
+int64_t poly_constant_term(Poly poly)
+{
+    return poly.count > 0 && poly.terms[poly.count - 1].degree == 0 ? poly.terms[poly.count - 1].coefficient
+                                                                    : 0;
+}
+
+bool poly_is_constant(Poly poly, int64_t *value)
+{
+    *value = poly_constant_term(poly);
+    return !poly.has_overflowed && (poly.count == 0 || poly.terms[0].degree == 0);
+}
+
+int64_t poly_content(Poly poly)
+{
+    int64_t content = 0;
+    for (int i = 0; i < poly.count && poly.terms[i].degree > 0; i++)
+        content = greatest_common_divisor(content, poly.terms[i].coefficient);
+    return content;
+}
+
+bool poly_mentions(Poly poly, const Atom *atom)
+{
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            if (poly.terms[i].factors[f] == atom)
+                return true;
+    return false;
+}
+
+bool monomial_is_invariant(const Monomial *term)
+{
+    for (int f = 0; f < term->degree; f++)
+        if (!term->factors[f]->expr)
+            return false;
+    return true;
+}
+
+bool poly_is_invariant(Poly poly)
+{
+    for (int i = 0; i < poly.count; i++)
+        if (!monomial_is_invariant(&poly.terms[i]))
+            return false;
+    return !poly.has_overflowed;
+}
+
+LoopSet poly_varies(Poly poly)
+{
+    LoopSet varies = poly.has_overflowed ? ~(LoopSet)0 : 0;
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            varies |= poly.terms[i].factors[f]->varies;
+    return varies;
+}
+
+/* Without its sign. Only the first factor needs a visible cast: it widens the others. */
+static Expr *magnitude_expr(const Monomial *term, bool is_widened_by_context)
+{
+    Type *wide = type_basic(TYPE_LONG);
+    int64_t magnitude = llabs(term->coefficient);
+    if (term->degree == 0)
+        return is_widened_by_context ? expr_int(magnitude) : expr_integer(magnitude, wide);
+    Expr *product = NULL;
+    for (int f = term->degree - 1; f >= 0; f--) {
+        Expr *factor = expr_copy(term->factors[f]->expr);
+        bool is_widened = product || (is_widened_by_context && term->degree == 1 && magnitude == 1);
+        if (!is_widened || type_size(factor->type) >= type_size(wide))
+            factor = expr_cast(factor, wide);
+        product = product ? expr_binary(OP_MULTIPLY, product, factor) : factor;
+    }
+    return magnitude == 1 ? product : expr_binary(OP_MULTIPLY, expr_int(magnitude), product);
+}
+
+Expr *poly_expr(Poly poly)
+{
+    int64_t value;
+    if (poly_is_constant(poly, &value))
+        return expr_integer(value, type_basic(TYPE_LONG));
+    Expr *sum = NULL;
+    for (int sign = 1; sign >= -1; sign -= 2)
+        for (int i = 0; i < poly.count; i++) {
+            if ((poly.terms[i].coefficient > 0) != (sign > 0))
+                continue;
+            Expr *term = magnitude_expr(&poly.terms[i], sum != NULL);
+            if (sum)
+                sum = expr_binary(sign > 0 ? OP_ADD : OP_SUBTRACT, sum, term);
+            else
+                sum = sign > 0 ? term : expr_unary(OP_NEGATE, term);
+        }
+    return sum;
+}
+
+static Expr *lone_atom(Poly poly)
+{
+    bool is_lone = poly.count == 1 && poly.terms[0].degree == 1 && poly.terms[0].coefficient == 1;
+    return is_lone ? expr_copy(poly.terms[0].factors[0]->expr) : NULL;
+}
+
+Expr *poly_expr_as(Poly poly, Type *type)
+{
+    int64_t value;
+    if (poly_is_constant(poly, &value))
+        return expr_cast(expr_int(value), type);
+    Expr *atom = lone_atom(poly);
+    return expr_cast(atom ? atom : poly_expr(poly), type);
+}
+
+static Expr *side_expr(Poly side)
+{
+    int64_t value;
+    if (poly_is_constant(side, &value))
+        return expr_int(value);
+    Expr *atom = lone_atom(side);
+    return atom && !type_is_unsigned(atom->type) ? atom : poly_expr(side);
+}
+
+Expr *poly_test(Poly poly)
+{
+    bool is_strict = poly_constant_term(poly) < 0;
+    poly = poly_plus(poly, is_strict);
+    Poly greater = {0};
+    for (int i = 0; i < poly.count; i++)
+        if (poly.terms[i].coefficient > 0)
+            greater = poly_add(greater, poly_term(&poly.terms[i]));
+    return expr_folded(is_strict ? OP_GREATER : OP_GREATER_EQUAL, side_expr(greater),
+                       side_expr(poly_subtract(greater, poly)));
+}

@@ -1,0 +1,133 @@
+/* The only file that knows isl. Its calls accept NULL, so a failure anywhere arrives at the final answer. */
+#include "transforms/analysis/algebra/solver.h"
+
+#include <isl/constraint.h>
+#include <isl/ctx.h>
+#include <isl/options.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val.h>
+
+enum { OPERATION_BUDGET = 200000 };
+
+typedef LIST(const Monomial *) Columns;
+
+typedef struct {
+    isl_ctx *context;
+    Columns invariants, variables;
+} Solver;
+
+static int column_of(Columns columns, const Monomial *term)
+{
+    list_each (column, columns)
+        if (monomial_compare(column, term) == 0)
+            return column_index;
+    return -1;
+}
+
+static void add_columns(Solver *solver, PolyList polys)
+{
+    list_each (poly, polys)
+        for (int i = 0; i < poly.count && poly.terms[i].degree > 0; i++) {
+            Columns *columns =
+                monomial_is_invariant(&poly.terms[i]) ? &solver->invariants : &solver->variables;
+            if (column_of(*columns, &poly.terms[i]) < 0)
+                list_add(columns, &poly.terms[i]);
+        }
+}
+
+static void add_system_columns(Solver *solver, const System *system)
+{
+    add_columns(solver, system->equations);
+    list_each (domain, system->domains)
+        list_each (piece, domain.pieces)
+            add_columns(solver, piece);
+}
+
+static isl_space *new_space(const Solver *solver)
+{
+    return isl_space_set_alloc(solver->context, 0,
+                               (unsigned)(solver->invariants.count + solver->variables.count));
+}
+
+static isl_mat *new_rows(const Solver *solver, PolyList polys)
+{
+    int width = 1 + solver->invariants.count + solver->variables.count;
+    isl_mat *rows = isl_mat_alloc(solver->context, (unsigned)polys.count, (unsigned)width);
+    list_each (poly, polys) {
+        for (int column = 0; column < width; column++)
+            rows = isl_mat_set_element_si(rows, poly_index, column, 0);
+        for (int i = 0; i < poly.count; i++) {
+            const Monomial *term = &poly.terms[i];
+            int column = term->degree == 0 ? 0
+                         : monomial_is_invariant(term)
+                             ? 1 + column_of(solver->invariants, term)
+                             : 1 + solver->invariants.count + column_of(solver->variables, term);
+            rows = isl_mat_set_element_val(rows, poly_index, column,
+                                           isl_val_int_from_si(solver->context, term->coefficient));
+        }
+    }
+    return rows;
+}
+
+static isl_set *new_piece(const Solver *solver, PolyList equations, PolyList constraints)
+{
+    return isl_set_from_basic_set(isl_basic_set_from_constraint_matrices(
+        new_space(solver), new_rows(solver, equations), new_rows(solver, constraints), isl_dim_cst,
+        isl_dim_param, isl_dim_set, isl_dim_div));
+}
+
+static isl_set *new_set(const Solver *solver, const System *system)
+{
+    isl_set *set = new_piece(solver, system->equations, (PolyList){0});
+    list_each (domain, system->domains) {
+        isl_set *pieces = isl_set_empty(new_space(solver));
+        list_each (piece, domain.pieces)
+            pieces = isl_set_union(pieces, new_piece(solver, (PolyList){0}, piece));
+        set = isl_set_intersect(set, pieces);
+    }
+    return set;
+}
+
+static void start(Solver *solver)
+{
+    solver->context = isl_ctx_alloc();
+    if (!solver->context)
+        internal_error("cannot start isl");
+    isl_options_set_on_error(solver->context, ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(solver->context, OPERATION_BUDGET);
+}
+
+bool system_is_impossible(const System *system)
+{
+    Solver solver = {0};
+    add_system_columns(&solver, system);
+    start(&solver);
+    isl_set *set = new_set(&solver, system);
+    bool is_empty = isl_set_is_empty(set) == isl_bool_true;
+    isl_set_free(set);
+    isl_ctx_free(solver.context);
+    return is_empty;
+}
+
+static isl_set *new_invariant_set(const Solver *solver, const System *system)
+{
+    return isl_set_project_out(new_set(solver, system), isl_dim_set, (unsigned)solver->invariants.count,
+                               (unsigned)solver->variables.count);
+}
+
+bool system_follows(const System *premise, const System *conclusion)
+{
+    Solver solver = {0};
+    add_system_columns(&solver, premise);
+    add_system_columns(&solver, conclusion);
+    start(&solver);
+    isl_set *given = new_invariant_set(&solver, premise);
+    isl_set *found = new_invariant_set(&solver, conclusion);
+    bool follows =
+        isl_set_is_empty(given) == isl_bool_false && isl_set_is_subset(given, found) == isl_bool_true;
+    isl_set_free(given);
+    isl_set_free(found);
+    isl_ctx_free(solver.context);
+    return follows;
+}

@@ -1,0 +1,19 @@
+/* Exact questions about integer points, put to isl. Each product of atoms is taken for a variable of its own,
+ * and each question has a budget of operations. */
+#ifndef ANALYSIS_ALGEBRA_SOLVER_H
+#define ANALYSIS_ALGEBRA_SOLVER_H
+
+#include "transforms/analysis/algebra/polynomial.h"
+
+/* The points that lie in every domain and make every equation 0. */
+typedef struct {
+    LIST(Domain) domains;
+    PolyList equations;
+} System;
+
+/* These answer false when the budget runs out. */
+bool system_is_impossible(const System *system);
+/* Whether `premise` has a solution, and `conclusion` has one for all the invariants that `premise` does. */
+bool system_follows(const System *premise, const System *conclusion);
+
+#endif

@@ -1,0 +1,179 @@
+/* Analyses a nest, and states its references as the affine accesses that schedules read. */
+#include "transforms/analysis/summary.h"
+
+#include "ast/build.h"
+
+int address_last_row(const Address *address)
+{
+    int first = address->steps.count;
+    while (first > 0 && address->steps.items[first - 1].kind != STEP_LOAD)
+        first--;
+    return first;
+}
+
+Poly address_offset(const Address *address, int first)
+{
+    Poly offset = {0};
+    for (int i = first; i < address->steps.count; i++)
+        offset = poly_add(offset,
+                          poly_multiply(address->steps.items[i].subscript, address->steps.items[i].stride));
+    return offset;
+}
+
+Poly invariant_size(Atoms *atoms, const Type *type)
+{
+    if (type->kind != TYPE_ARRAY)
+        return poly_constant(type->kind != TYPE_FOREIGN && type_is_complete(type) ? type_size(type) : 1);
+    Poly length = type->extent ? poly_atom(atom_invariant(atoms, expr_name(type->extent)))
+                               : poly_constant(type->length);
+    return poly_multiply(length, invariant_size(atoms, type->base));
+}
+
+bool reference_is_in(const Reference *reference, const NestLoop *loop)
+{
+    const NestLoop *around = reference->access.loop;
+    while (around && around != loop)
+        around = around->parent;
+    return around == loop;
+}
+
+static bool aliases_anything(const Type *type)
+{
+    return !type_is_scalar(type) || (type_is_integer(type) && type_size(type) == 1);
+}
+
+bool types_may_alias(Type *a, Type *b)
+{
+    a = a->kind == TYPE_COMPLEX ? a->base : a;
+    b = b->kind == TYPE_COMPLEX ? b->base : b;
+    if (aliases_anything(a) || aliases_anything(b))
+        return true;
+    return type_is_integer(a) && type_is_integer(b) ? type_size(a) == type_size(b) : a->kind == b->kind;
+}
+
+static Affine affine_of(Poly poly)
+{
+    Affine affine = {.is_known = !poly.has_overflowed, .constant = poly_constant_term(poly)};
+    Poly invariant = {0};
+    for (int i = 0; i < poly.count && poly.terms[i].degree > 0; i++) {
+        const Monomial *term = &poly.terms[i];
+        if (monomial_is_invariant(term))
+            invariant = poly_add(invariant, poly_term(term));
+        else if (term->degree == 1 && term->factors[0]->loop)
+            list_insert(&affine.terms, 0, (AffineTerm){term->factors[0]->loop, term->coefficient});
+        else
+            return (Affine){0};
+    }
+    affine.invariant = invariant.count > 0 ? poly_expr(invariant) : NULL;
+    return affine;
+}
+
+/* `stride` is in bytes. */
+static void add_dimension(Access *access, Poly subscript, Poly stride, Poly size, bool is_before_load)
+{
+    Poly rest;
+    Poly elements = poly_divide(stride, size, &rest);
+    Dimension dimension = {.subscript = affine_of(subscript)};
+    if (!is_before_load) {
+        if (poly_is_zero(rest) && poly_is_invariant(elements))
+            dimension.stride = poly_expr(elements);
+        else
+            dimension.subscript = (Affine){0};
+    }
+    list_add(&access->dimensions, dimension);
+}
+
+static bool has_own_elements(const Base *base, const Access *access)
+{
+    Type *type = base->expr ? base->expr->type : access->type;
+    while (type->kind == TYPE_ARRAY || (type->kind == TYPE_POINTER && access->type->kind != TYPE_POINTER))
+        type = type->base;
+    return type->kind == access->type->kind;
+}
+
+static void publish(Summary *summary, Reference *reference)
+{
+    Access *access = &reference->access;
+    const Address *address = &reference->address;
+    const Base *base = address->base;
+    access->base = base->expr;
+    access->variable = base->expr ? base->variable : NULL;
+    int row = address_last_row(address);
+    access->is_through_table = row > 0;
+    access->is_recovered = reference->is_flattened || address->is_loose;
+    access->is_part = address->is_cast || !has_own_elements(base, access);
+    if (address->steps.count == 1 && access->expr->kind != EXPR_INDEX &&
+        address->steps.items[0].levels.count == 1 && poly_is_zero(address->steps.items[0].subscript))
+        return;
+    Poly size = invariant_size(&summary->atoms, access->type);
+    list_each (step, address->steps) {
+        access->is_recovered |= step.levels.count > 1;
+        list_each (level, step.levels)
+            add_dimension(access, level.subscript, poly_multiply(level.stride, step.stride), size,
+                          step_index < row);
+        if (step.kind == STEP_MEMBER) {
+            Poly rest;
+            Poly place = poly_divide(step.subscript, size, &rest);
+            place.has_overflowed |= rest.count > 0 || step.member->is_bit_field;
+            add_dimension(access, step_index < row ? step.subscript : place, size, size, step_index < row);
+            access->is_part = true;
+        }
+    }
+}
+
+Nest *nest_analyse(Stmt *stmt)
+{
+    Nest *nest = NEW(Nest);
+    nest->stmt = stmt;
+    nest->summary = NEW(Summary);
+    trace_nest(nest);
+    list_each (base, nest->summary->bases) {
+        recover_dimensions(nest->summary, base);
+        list_each (reference, base->references)
+            if (reference->is_listed)
+                publish(nest->summary, reference);
+    }
+    return nest;
+}
+
+void nest_use_device_extents(Nest *nest, Unit *unit, Symbol *region)
+{
+    nest->summary->unit = unit;
+    nest->summary->region = region;
+}
+
+NestLoop *nest_loop(const Nest *nest, const Stmt *loop)
+{
+    list_each (candidate, nest->loops)
+        if (candidate->stmt == loop)
+            return candidate;
+    return NULL;
+}
+
+int64_t affine_coefficient(const Affine *affine, const NestLoop *loop)
+{
+    list_each (term, affine->terms)
+        if (term.loop == loop)
+            return term.coefficient;
+    return 0;
+}
+
+Expr *access_stride(const Access *access, const NestLoop *loop)
+{
+    const Reference *reference = (const Reference *)access;
+    const Address *address = &reference->address;
+    const Loop *counted = (const Loop *)loop;
+    if (!reference_is_in(reference, loop))
+        return poly_expr((Poly){0});
+    int row = address_last_row(address);
+    Poly rest = address_offset(address, row);
+    Poly bytes = counted->index ? poly_coefficient(rest, counted->index, &rest) : (Poly){0};
+    LoopSet varies = address->base->varies | poly_varies(rest);
+    for (int i = 0; i < row; i++)
+        varies |= poly_varies(address->steps.items[i].subscript);
+    if ((varies & loop_bit(loop)) || access->type->kind == TYPE_FOREIGN)
+        return NULL;
+    Poly elements =
+        poly_divide(poly_multiply(bytes, counted->step), poly_constant(type_size(access->type)), &rest);
+    return poly_is_zero(rest) && poly_is_invariant(elements) ? poly_expr(elements) : NULL;
+}

@@ -1,0 +1,19 @@
+/* Whether references through different bases can touch the same memory. */
+#ifndef ANALYSIS_OVERLAP_H
+#define ANALYSIS_OVERLAP_H
+
+#include "transforms/analysis/summary.h"
+
+typedef struct {
+    const char *reason; /* why no test can be built; else NULL */
+    Expr *test;         /* NULL if none is needed */
+    bool assumes_distinct_rows;
+} Separation;
+
+/* Of each group's writes from the other groups' references. A group holds references with one base. */
+typedef LIST(ReferenceList) ReferenceGroups;
+Separation separate_bases(Summary *summary, ReferenceGroups groups);
+/* The bytes from its base at which the reference starts, and in `size` how many it may touch there. */
+Poly reference_span(Summary *summary, const Reference *reference, Poly *size);
+
+#endif

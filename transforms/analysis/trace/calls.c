@@ -1,0 +1,103 @@
+/* Calls: those of functions that are defined in the unit are followed as if they stood in place. */
+#include "transforms/analysis/trace/trace.h"
+
+#include "ast/library.h"
+#include "ast/query.h"
+#include "transforms/analysis/effects.h"
+
+enum { MAX_CALL_DEPTH = 6, MAX_CALLS_FOLLOWED = 200 };
+
+typedef LIST(Value) ValueList;
+
+static bool can_follow(const Trace *trace, const Symbol *callee, const Expr *call)
+{
+    if (!callee->body || callee->parameters.count != call->arguments.count ||
+        list_has(trace->call_stack, callee) || trace->call_stack.count == MAX_CALL_DEPTH ||
+        trace->calls_followed == MAX_CALLS_FOLLOWED)
+        return false;
+    list_each (parameter, callee->parameters)
+        if (parameter->type->kind != call->arguments.items[parameter_index]->type->kind)
+            return false;
+    return true;
+}
+
+static Value follow(Trace *trace, Symbol *callee, const ValueList *arguments, Type *result)
+{
+    Trace before = *trace;
+    trace->calls_followed++;
+    list_add(&trace->call_stack, callee);
+    list_each (parameter, callee->parameters)
+        declare_variable(trace, parameter, &arguments->items[parameter_index]);
+    trace->atomic_target = NULL;
+    trace_stmt(trace, callee->body);
+    const StmtList *statements = &callee->body->statements;
+    bool has_one_exit = trace->return_count == before.return_count + 1 && statements->count > 0 &&
+                        list_last(*statements)->kind == STMT_RETURN && list_last(*statements)->value;
+    trace->call_stack.count--;
+    trace->labels_passed.count = before.labels_passed.count;
+    trace->gotos.count = before.gotos.count;
+    trace->jump_count = before.jump_count;
+    trace->return_count = before.return_count;
+    trace->atomic_target = before.atomic_target;
+    trace->path = before.path;
+    return has_one_exit ? trace->returned : unknown_value(trace, result, enclosing_loops(trace));
+}
+
+/* Globals that the callee may assign are unknown afterwards. */
+static void forget_globals(Trace *trace)
+{
+    list_each (variable, trace->changes.variables)
+        if ((variable->storage != STORAGE_AUTOMATIC || variable->linkage != LINKAGE_NONE) &&
+            !variable_is_in_memory(trace, variable))
+            bind(trace, variable, unknown_value(trace, variable->type, enclosing_loops(trace)));
+}
+
+static bool has_no_effects(const Symbol *callee)
+{
+    /* A failed assertion ends the program, so the order of iterations is then of no account. */
+    return library_is_pure(callee) || string_equal(callee->name, "__assert_fail") ||
+           string_equal(callee->name, "acc_on_device");
+}
+
+/* Its result is all that it makes, from nothing but its arguments and scalars. */
+static bool computes_only(const Symbol *callee)
+{
+    if (!callee->body)
+        return false;
+    Effects effects = effects_of_stmt(callee->body);
+    list_each (variable, effects.read)
+        if (!type_is_scalar(variable->type))
+            return false;
+    list_each (variable, effects.written)
+        if (!variable->is_parameter)
+            return false;
+    return !effects.reads_memory && !effects.writes_memory && !effects.has_unknown_effects;
+}
+
+Value trace_call(Trace *trace, Expr *call)
+{
+    ValueList arguments = {0};
+    LoopSet varies = 0;
+    list_each (argument, call->arguments) {
+        list_add(&arguments, trace_expr(trace, argument));
+        varies |= value_varies(list_last(arguments));
+    }
+    Symbol *callee = expr_callee(call);
+    if (callee && has_no_effects(callee))
+        return derived_value(trace, call, varies);
+    int unseen_count = trace->unseen_count;
+    Value result;
+    if (callee && can_follow(trace, callee, call)) {
+        result = follow(trace, callee, &arguments, call->type);
+    } else {
+        result = unknown_value(trace, call->type, enclosing_loops(trace));
+        if (!callee || !computes_only(callee)) {
+            trace_expr(trace, call->left);
+            trace_unseen(trace, callee ? string_format("it calls '%s'", callee->name)
+                                       : "it calls a function through a pointer");
+        }
+    }
+    if (trace->unseen_count != unseen_count && !(callee && library_runs_on_device(callee)))
+        forget_globals(trace);
+    return result;
+}

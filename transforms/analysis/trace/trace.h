@@ -1,0 +1,134 @@
+/* The symbolic run of a nest. Statements are followed once, in order, into callees too. A variable holds a
+ * polynomial or an address; whatever a loop assigns is unknown at its top and after it. */
+#ifndef ANALYSIS_TRACE_TRACE_H
+#define ANALYSIS_TRACE_TRACE_H
+
+#include "support/map.h"
+#include "transforms/analysis/summary.h"
+
+/* A pointer has an address. Of anything but an integer, `number` only tells what it varies with. */
+typedef struct {
+    Poly number;
+    Address address;
+} Value;
+
+typedef struct Binding {
+    const Symbol *variable;
+    Value value;
+    const struct Binding *older;
+} Binding;
+
+/* What holds at one point of the code. */
+typedef struct {
+    const Binding *bindings;
+    Domain domain;
+    bool is_conditional; /* within the innermost loop */
+    bool is_optional;    /* an invariant decides whether it is reached */
+} Path;
+
+/* The parts of the current domain where a test comes out either way. */
+typedef struct {
+    Domain holds, fails;
+    LoopSet varies;
+    bool is_invariant, is_optional;
+} Test;
+
+/* What a piece of code changes, callees included. */
+typedef struct {
+    SymbolList variables; /* assigned or declared */
+    SymbolList in_memory; /* scalars that are pointed to, or assigned in parts */
+    ExprList stores;      /* the other lvalues that it assigns */
+    SymbolList callees;
+    bool has_unseen_stores, has_goto;
+} Changes;
+
+typedef struct {
+    const Symbol *label;
+    const NestLoop *loop;
+} Goto;
+
+typedef struct {
+    Nest *nest;
+    Summary *summary;
+    Changes changes;
+    Path path;
+    NestLoop *loop;
+    Map bases;       /* Symbol or Atom -> Base */
+    Map is_declared; /* in the nest */
+    Expr *atomic_target;
+    SymbolList call_stack, labels_passed;
+    LIST(Goto) gotos;
+    int calls_followed, unseen_count;
+    int jump_count, return_count;
+    int nesting, switch_nesting; /* of branches and loops: here, and at the innermost switch */
+    Path switch_entry;
+    Changes switch_changes;
+    Value returned;
+} Trace;
+
+/* changes.c */
+Changes changes_of(Stmt *stmt);
+/* Whether nothing in the nest can change what this lvalue holds. */
+bool load_is_stable(const Trace *trace, const Expr *lvalue, const Address *address);
+
+/* statements.c */
+void trace_stmt(Trace *trace, Stmt *stmt);
+void trace_unseen(Trace *trace, const char *what);
+/* `value` may be NULL. */
+void declare_variable(Trace *trace, Symbol *variable, const Value *value);
+
+/* calls.c */
+Value trace_call(Trace *trace, Expr *call);
+
+/* values.c */
+Value trace_expr(Trace *trace, Expr *expr);
+void trace_initializer(Trace *trace, const Initializer *initializer);
+/* A value of which nothing is known but what it varies with. */
+Value unknown_value(Trace *trace, Type *type, LoopSet varies);
+/* `source` is the variable or member that a pointer is read from, if any. */
+Value invariant_value(Trace *trace, Expr *expr, const void *source);
+/* Of an expression that is not taken apart, and whose operands vary with those loops. */
+Value derived_value(Trace *trace, Expr *expr, LoopSet varies);
+LoopSet enclosing_loops(const Trace *trace);
+LoopSet value_varies(Value value);
+bool value_is_invariant(Value value);
+void bind(Trace *trace, const Symbol *variable, Value value);
+Value variable_value(Trace *trace, Symbol *variable);
+bool variable_is_in_memory(const Trace *trace, const Symbol *variable);
+/* A copy that can be computed before the nest, given that the loads in it can; else NULL. */
+Expr *expr_before_nest(Trace *trace, Expr *expr);
+
+/* branches.c: trace the test; fork; trace one branch; turn; trace the other; join. */
+typedef struct {
+    Test test;
+    Path before, first;
+    int jump_count;
+} Fork;
+Test trace_test(Trace *trace, Expr *expr);
+Fork fork_begin(Trace *trace, Test test);
+void fork_turn(Trace *trace, Fork *fork);
+void fork_join(Trace *trace, const Fork *fork);
+Value trace_conditional(Trace *trace, Expr *expr);
+
+/* integers.c */
+Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly right);
+Poly integer_conversion(Trace *trace, Poly value, Type *from, Type *to);
+Poly integer_constant(Trace *trace, int64_t value, Type *type);
+/* Whether the polynomial is the value, although the type may wrap around. */
+bool integer_is_unwrapped(const Trace *trace, Poly value, Type *type);
+
+/* memory.c */
+Base *base_new(LoopSet varies);
+Base *base_of_variable(Trace *trace, Symbol *variable, bool is_object);
+void declare_object(Trace *trace, Symbol *variable);
+/* A pointer to the start of the base. */
+Address address_at(Trace *trace, Base *base, Type *pointee);
+Address address_moved(Address address, Poly elements);
+Address address_cast(Trace *trace, Address address, Type *pointee);
+Address trace_lvalue(Trace *trace, Expr *lvalue);
+Address trace_address_of(Trace *trace, Expr *lvalue);
+Address trace_decay(Trace *trace, Expr *array);
+Reference *record_reference(Trace *trace, Expr *lvalue, Address address);
+Value trace_load(Trace *trace, Expr *lvalue);
+
+#endif
