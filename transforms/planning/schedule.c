@@ -83,9 +83,21 @@ Kernel *kernel_variant(const Kernel *kernel, Substitution *substitution)
 
 typedef struct {
     Kernel *kernel;
-    bool may_check; /* at launch */
-    Expr *check;
+    bool may_check;            /* at launch */
+    Expr *on_host, *on_device; /* the tests; the second follows pointers */
 } Decisions;
+
+static bool is_load(Expr *expr, void *context)
+{
+    (void)context;
+    return (expr->kind == EXPR_INDEX || (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)) &&
+           expr->type->kind != TYPE_ARRAY && !lvalue_variable(expr);
+}
+
+static bool follows_pointer(Expr *expr)
+{
+    return expr_any(expr, is_load, NULL);
+}
 
 static bool has_term(const Expr *conjunction, const Expr *term)
 {
@@ -94,17 +106,38 @@ static bool has_term(const Expr *conjunction, const Expr *term)
             (has_term(conjunction->left, term) || has_term(conjunction->right, term)));
 }
 
+static bool is_conjunction(const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->op == OP_AND;
+}
+
 static void require(Decisions *decisions, Expr *condition)
 {
     int64_t value = 0;
-    if (!condition || (constant_integer(condition, &value) && value))
+    if (constant_integer(condition, &value) && value)
         return;
-    if (condition->kind == EXPR_BINARY && condition->op == OP_AND) {
+    if (is_conjunction(condition)) {
         require(decisions, condition->left);
         require(decisions, condition->right);
-    } else if (!has_term(decisions->check, condition)) {
-        decisions->check = expr_folded(OP_AND, decisions->check, expr_copy(condition));
+        return;
     }
+    Expr **test = follows_pointer(condition) ? &decisions->on_device : &decisions->on_host;
+    if (!has_term(*test, condition))
+        *test = expr_folded(OP_AND, *test, expr_copy(condition));
+}
+
+/* A test that only the device can make costs a launch and a wait, which only a whole kernel repays. */
+static bool can_test(const Decisions *decisions, const Stmt *loop, Expr *condition)
+{
+    const Kernel *kernel = decisions->kernel;
+    if (is_conjunction(condition))
+        return can_test(decisions, loop, condition->left) && can_test(decisions, loop, condition->right);
+    /* A test for an inner loop alone may name the outer indices. */
+    SymbolList variables = expr_free_variables(condition);
+    list_each (variable, variables)
+        if (variable != kernel->region && !list_has(kernel->parameters, variable))
+            return false;
+    return !follows_pointer(condition) || (loop == kernel->body && !expr_mentions(condition, kernel->region));
 }
 
 /* Returns NULL, or why the launcher cannot make sure of it. */
@@ -114,9 +147,7 @@ static const char *accept(Decisions *decisions, const Stmt *loop, const Dependen
         return "the rows of its pointer tables may overlap";
     if (!dependence->condition)
         return NULL;
-    /* A test that only the device can make costs a launch and a wait, which only a whole kernel repays. */
-    if (!decisions->may_check ||
-        (loop != decisions->kernel->body && effects_of_expr(dependence->condition).reads_memory))
+    if (!decisions->may_check || !can_test(decisions, loop, dependence->condition))
         return "its pointers may overlap";
     require(decisions, dependence->condition);
     return NULL;
@@ -143,6 +174,8 @@ static void decide_loops(Decisions *decisions)
 {
     Kernel *kernel = decisions->kernel;
     kernel->nest = nest_analyse(kernel->body);
+    if (decisions->may_check)
+        nest_use_device_extents(kernel->nest, kernel->unit, kernel->region);
     list_each (loop, kernel->nest->loops)
         if (loop->stmt->plan)
             decide_loop(decisions, loop->stmt);
@@ -152,10 +185,7 @@ static void decide_loops(Decisions *decisions)
         Dependence dependence;
         if (stmt_is_parallel_loop(loop))
             continue;
-        /* The loop's own summary takes outer indices as constants, which a test at launch cannot. */
-        if (!serial_loop_can_sink(kernel->unit, loop, &dependence) ||
-            (dependence.condition && !kernel_host_can_evaluate(kernel, dependence.condition)) ||
-            accept(decisions, loop, &dependence))
+        if (!serial_loop_can_sink(kernel->unit, loop, &dependence) || accept(decisions, loop, &dependence))
             break;
         sink_serial_loop(kernel->unit, loop);
         has_moved = true;
@@ -200,12 +230,11 @@ static Stmt *schedule_checked(const Kernel *original)
     Decisions decisions = {.kernel = kernel, .may_check = true};
     decide_loops(&decisions);
     Stmt *launch = first_schedule_that_accepts(kernel);
-    if (!decisions.check)
+    if (!decisions.on_host && !decisions.on_device)
         return launch;
     StmtList code = {0};
-    Expr *test = effects_of_expr(decisions.check).reads_memory
-                     ? test_on_device(kernel, decisions.check, &code)
-                     : decisions.check;
+    Expr *on_device = decisions.on_device ? test_on_device(kernel, decisions.on_device, &code) : NULL;
+    Expr *test = expr_folded(OP_AND, decisions.on_host, on_device);
     list_add(&code, stmt_if(test, launch, unreported(schedule_unchecked, original)));
     return stmt_sequence(code);
 }
