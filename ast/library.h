@@ -9,4 +9,17 @@ bool library_runs_on_device(const Symbol *function);
 /* Its result depends only on its arguments' values, and it has no effect (errno aside). */
 bool library_is_pure(const Symbol *function);
 
+/* How C++ calls a library function. */
+typedef struct {
+    const char *name;   /* the C++ name */
+    const char *header; /* the runtime header that declares it, or NULL */
+    Type *type;         /* its C prototype; NULL if it takes arguments of any type */
+    bool is_overloaded; /* its arguments must have exactly the prototype's types */
+} LibraryCall;
+
+/* False if the call has no other way than through the function's own declaration. */
+bool library_call(const Symbol *function, bool on_device, LibraryCall *call);
+/* Whether the C++ compiler knows it without a declaration. */
+bool library_is_intrinsic(const Symbol *function);
+
 #endif

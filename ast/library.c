@@ -1,0 +1,241 @@
+/* The table of library functions. A signature is a letter for the result, then one for each parameter:
+ *
+ *     v void    i int      u unsigned   l long       z unsigned long   L long long   Z unsigned long long
+ *     h unsigned short     p void *     k const void *   t char *      s const char *    I int *
+ *     r the family's real type    R a pointer to it    c its complex type    . further arguments
+ *
+ * An empty signature takes anything. A family has a version for double, and one with `f` after its name. */
+#include "ast/library.h"
+
+#include <string.h>
+
+enum {
+    PURE = 1,
+    FAMILY = 2,
+    OVERLOADED = 4,
+    GLOBAL = 8,   /* both sides call the C++ headers' declaration, which compilers know how to inline */
+    NATIVE = 16,  /* device code calls it by its own name */
+    COMPLEX = 32, /* device code calls complex_math.cuh; without this or the last two, device_libc.cuh */
+    MATH = PURE | FAMILY | OVERLOADED | GLOBAL,
+};
+
+typedef struct {
+    const char *names; /* each between spaces */
+    const char *signature;
+    unsigned flags;
+} Group;
+
+static const Group groups[] = {
+    {" sqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan sinh cosh tanh "
+     "asinh acosh atanh erf erfc lgamma tgamma fabs floor ceil trunc round rint nearbyint j0 j1 y0 y1 ",
+     "rr", MATH},
+    {" pow atan2 hypot fmod remainder fmax fmin fdim copysign nextafter ", "rrr", MATH},
+    {" fma ", "rrrr", MATH},
+    {" ldexp scalbn ", "rri", MATH},
+    {" scalbln ", "rrl", MATH},
+    {" jn yn ", "rir", MATH},
+    {" ilogb ", "ir", MATH},
+    {" lrint lround ", "lr", MATH},
+    {" llrint llround ", "Lr", MATH},
+    {" frexp ", "rrI", MATH & ~PURE},
+    {" modf ", "rrR", MATH & ~PURE},
+    {" remquo ", "rrrI", MATH & ~PURE},
+    {" sincos ", "vrRR", MATH & ~PURE},
+    {" nan ", "rs", PURE | FAMILY | NATIVE},
+    {" abs ", "ii", PURE | OVERLOADED | GLOBAL},
+    {" labs ", "ll", PURE | GLOBAL},
+    {" llabs ", "LL", PURE | GLOBAL},
+
+    {" creal cimag cabs carg ", "rc", PURE | FAMILY | OVERLOADED | COMPLEX},
+    {" conj cproj csqrt cexp clog csin ccos ctan csinh ccosh ctanh casin cacos catan casinh cacosh catanh ",
+     "cc", PURE | FAMILY | OVERLOADED | COMPLEX},
+    {" cpow ", "ccc", PURE | FAMILY | OVERLOADED | COMPLEX},
+
+    {" memcpy ", "ppkz", GLOBAL},
+    {" memset ", "ppiz", GLOBAL},
+    {" malloc ", "pz", GLOBAL},
+    {" free ", "vp", GLOBAL},
+    {" printf ", "is.", GLOBAL},
+    {" calloc ", "pzz", 0},
+    {" memmove ", "ppkz", 0},
+    {" memcmp ", "ikkz", 0},
+    {" strlen ", "zs", 0},
+    {" strcmp ", "iss", 0},
+    {" strncmp ", "issz", 0},
+    {" strcpy strcat ", "tts", 0},
+    {" strncpy ", "ttsz", 0},
+    {" strchr ", "tsi", 0},
+    {" puts ", "is", 0},
+    {" putchar ", "ii", 0},
+    {" abort __builtin_trap ", "v", 0},
+    {" __assert_fail ", "vssus", 0},
+    {" acc_on_device ", "", 0},
+    {" isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
+     "tolower toupper ffs ",
+     "ii", PURE},
+    {" __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc ", "", PURE},
+
+    {" isnan isinf isfinite signbit isnormal fpclassify isgreater isgreaterequal isless islessequal "
+     "islessgreater isunordered __builtin_isinf_sign ",
+     "", PURE | OVERLOADED},
+    {" __builtin_popcount __builtin_clz __builtin_ctz __builtin_parity ", "iu", PURE},
+    {" __builtin_popcountl __builtin_clzl __builtin_ctzl __builtin_parityl ", "iz", PURE},
+    {" __builtin_popcountll __builtin_clzll __builtin_ctzll __builtin_parityll ", "iZ", PURE},
+    {" ffsl ", "il", PURE},
+    {" ffsll ", "iL", PURE},
+    {" __builtin_bswap16 ", "hh", PURE},
+    {" __builtin_bswap32 ", "uu", PURE},
+    {" __builtin_bswap64 ", "zz", PURE},
+    {" __builtin_prefetch ", "", 0},
+    {" __builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf __builtin_expect "
+     "__builtin_complex "
+     "__builtin_assume_aligned __builtin_constant_p ",
+     "", PURE | NATIVE},
+    {" __builtin_unreachable __builtin_alloca __builtin_va_start __builtin_va_end __builtin_va_copy ", "",
+     NATIVE},
+};
+
+static const char builtin_prefix[] = "__builtin_";
+
+typedef struct {
+    const Group *group;
+    const char *name; /* without the builtin prefix */
+    Type *real;
+} Entry;
+
+static bool group_has(const Group *group, const char *name, size_t length)
+{
+    for (const char *at = group->names; at[1]; at = strchr(at + 1, ' '))
+        if (at[1] == name[0] && strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ')
+            return true;
+    return false;
+}
+
+static bool find_name(const char *name, Entry *entry)
+{
+    size_t length = strlen(name);
+    for (int i = 0; i < COUNT_OF(groups); i++) {
+        entry->group = &groups[i];
+        entry->real = type_basic(TYPE_DOUBLE);
+        if (group_has(&groups[i], name, length))
+            return true;
+        entry->real = type_basic(TYPE_FLOAT);
+        if ((groups[i].flags & FAMILY) && length > 1 && name[length - 1] == 'f' &&
+            group_has(&groups[i], name, length - 1))
+            return true;
+    }
+    return false;
+}
+
+static Type *type_of_letter(char letter, Type *real)
+{
+    static const char letters[] = "viulzLZh";
+    static const TypeKind kinds[] = {
+        TYPE_VOID,          TYPE_INT,       TYPE_UNSIGNED_INT,       TYPE_LONG,
+        TYPE_UNSIGNED_LONG, TYPE_LONG_LONG, TYPE_UNSIGNED_LONG_LONG, TYPE_UNSIGNED_SHORT};
+    const char *basic = strchr(letters, letter);
+    if (basic)
+        return type_basic(kinds[basic - letters]);
+    if (letter == 'r' || letter == 'c')
+        return letter == 'r' ? real : type_complex_of(real);
+    if (letter == 'R' || letter == 'I')
+        return type_pointer_to(letter == 'R' ? real : type_basic(TYPE_INT));
+    Type *target = type_basic(letter == 'p' || letter == 'k' ? TYPE_VOID : TYPE_CHAR);
+    return type_pointer_to(letter == 'k' || letter == 's' ? type_qualified(target, QUALIFIER_CONST) : target);
+}
+
+static Type *prototype_of(const Entry *entry)
+{
+    const char *signature = entry->group->signature;
+    if (!*signature)
+        return NULL;
+    TypeList parameters = {0};
+    for (const char *letter = signature + 1; *letter && *letter != '.'; letter++)
+        list_add(&parameters, type_of_letter(*letter, entry->real));
+    Type *type = type_function(type_of_letter(*signature, entry->real), parameters);
+    type->is_variadic = strchr(signature, '.') != NULL;
+    return type;
+}
+
+/* A program may declare a function of its own under a library name, such as `int y1(int)`. */
+static bool is_declared_as(const Symbol *function, const Type *prototype)
+{
+    const Type *declared = function->type;
+    if (function->is_builtin || (function->location.file && function->location.file->is_system))
+        return true;
+    if (!prototype)
+        return string_starts_with(function->name, "acc_") || function->is_implicit;
+    if (declared->base->kind != prototype->base->kind)
+        return false;
+    if (!declared->has_prototype)
+        return true;
+    if (declared->parameters.count != prototype->parameters.count)
+        return false;
+    list_each (parameter, declared->parameters)
+        if (parameter->kind != prototype->parameters.items[parameter_index]->kind)
+            return false;
+    return true;
+}
+
+static bool find_entry(const Symbol *function, Entry *entry)
+{
+    if (!function || function->kind != SYMBOL_FUNCTION || function->linkage == LINKAGE_INTERNAL ||
+        function->space != SPACE_HOST)
+        return false;
+    const SourceFile *defined_in = function->body ? function->body->location.file : NULL;
+    if (function->body && !(defined_in && defined_in->is_system))
+        return false;
+    bool is_prefixed = string_starts_with(function->name, builtin_prefix);
+    entry->name = function->name + (is_prefixed ? strlen(builtin_prefix) : 0);
+    if (!find_name(function->name, entry) && !(is_prefixed && find_name(entry->name, entry)))
+        return false;
+    return is_declared_as(function, prototype_of(entry));
+}
+
+bool library_runs_on_device(const Symbol *function)
+{
+    Entry entry;
+    return find_entry(function, &entry);
+}
+
+bool library_is_pure(const Symbol *function)
+{
+    Entry entry;
+    return find_entry(function, &entry) && (entry.group->flags & PURE);
+}
+
+bool library_is_intrinsic(const Symbol *function)
+{
+    static const char *const prefixes[] = {builtin_prefix, "__sync_", "__atomic_", "__c11_atomic_"};
+    if (function->kind != SYMBOL_FUNCTION || function->body)
+        return false;
+    for (int i = 0; i < COUNT_OF(prefixes); i++)
+        if (string_starts_with(function->name, prefixes[i]))
+            return true;
+    return false;
+}
+
+bool library_call(const Symbol *function, bool on_device, LibraryCall *call)
+{
+    Entry entry;
+    if (!find_entry(function, &entry))
+        return false;
+    unsigned flags = entry.group->flags;
+    bool is_intrinsic = library_is_intrinsic(function);
+    if (on_device ? (flags & NATIVE) && is_intrinsic : !(flags & GLOBAL) || is_intrinsic)
+        return false;
+    *call = (LibraryCall){entry.name, NULL, prototype_of(&entry), (flags & OVERLOADED) != 0};
+    if (flags & (GLOBAL | NATIVE))
+        return true;
+    if (string_equal(entry.name, "acc_on_device")) {
+        call->name = "acc2cuda::on_device";
+    } else if (flags & COMPLEX) {
+        bool has_suffix = entry.real->kind == TYPE_FLOAT;
+        call->name = string_format("acc2cuda::libc::%.*s", (int)strlen(entry.name) - has_suffix, entry.name);
+        call->header = "acc2cuda/complex_math.cuh";
+    } else {
+        call->name = string_format("acc2cuda::libc::%s", entry.name + strspn(entry.name, "_"));
+        call->header = "acc2cuda/device_libc.cuh";
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+/* What every translated C file needs: the library declarations that it calls directly, and silence about
+ * what is valid C and draws a warning only as C++. */
+#ifndef ACC2CUDA_C_CUH
+#define ACC2CUDA_C_CUH
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __NVCC__
+#pragma nv_diag_suppress 39, 61, 62, 63, 68, 69, 111, 128, 174, 175, 177, 179, 181, 185, 186, 187, 188
+#pragma nv_diag_suppress 170, 236, 514, 549, 550, 940, 1305
+#endif
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc99-designator"
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#endif
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
+#pragma GCC diagnostic ignored "-Wattributes"
+#pragma GCC diagnostic ignored "-Wenum-compare"
+#pragma GCC diagnostic ignored "-Wformat"
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#pragma GCC diagnostic ignored "-Wswitch-bool"
+
+#endif

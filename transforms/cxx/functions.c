@@ -1,0 +1,142 @@
+/* Gives every definition a prototype, and every path through it the kind of `return` that C++ wants.
+ *
+ *     int f(c) char c; { ... }      ->      int f(int c_argument) { char c = c_argument; ... return {}; }
+ */
+#include "ast/constant.h"
+#include "transforms/cxx/lowering.h"
+
+static Type *passed_type(const Symbol *function, int index)
+{
+    const Type *type = function->type;
+    if (type->has_prototype && index < type->parameters.count)
+        return type->parameters.items[index];
+    Type *declared = function->parameters.items[index]->type;
+    return declared->kind == TYPE_FLOAT ? type_basic(TYPE_DOUBLE) : type_promoted(declared);
+}
+
+static void give_prototype(Symbol *function)
+{
+    Type *prototype = type_function(function->type->base, (TypeList){0});
+    prototype->is_variadic = function->type->has_prototype && function->type->is_variadic;
+    SymbolList parameters = {0};
+    int copies = 0;
+    list_each (parameter, function->parameters) {
+        Type *passed = passed_type(function, parameter_index);
+        if (type_is_arithmetic(passed) &&
+            !type_compatible(type_unqualified(passed), type_unqualified(parameter->type))) {
+            Symbol *argument = symbol_parameter(string_format("%s_argument", parameter->name), passed);
+            list_insert(&function->body->statements, copies++, stmt_define(parameter, expr_name(argument)));
+            parameter->is_parameter = false;
+            parameter = argument;
+        }
+        list_add(&parameters, parameter);
+        list_add(&prototype->parameters, parameter->type);
+    }
+    function->parameters = parameters;
+    function->type = prototype;
+}
+
+static bool is_break(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt->kind == STMT_BREAK;
+}
+
+static bool may_fall_through(Stmt *stmt)
+{
+    int64_t value = 0;
+    if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE)
+        return !stmt->statements.count || may_fall_through(list_last(stmt->statements));
+    if (stmt->kind == STMT_LABEL)
+        return may_fall_through(stmt->body);
+    if (stmt->kind == STMT_IF)
+        return !stmt->otherwise || may_fall_through(stmt->body) || may_fall_through(stmt->otherwise);
+    if (stmt_is_loop(stmt) && (!stmt->value || (constant_integer(stmt->value, &value) && value)))
+        return stmt_any(stmt, is_break, NULL);
+    return stmt->kind != STMT_RETURN && stmt->kind != STMT_GOTO;
+}
+
+static Expr *zero_of(Type *type)
+{
+    return type->kind == TYPE_INT ? expr_int(0) : expr_foreign("{}", NULL);
+}
+
+static void lower_return(Stmt **slot, Type *result)
+{
+    Stmt *stmt = *slot;
+    if (result->kind != TYPE_VOID && !stmt->value)
+        stmt->value = zero_of(result);
+    else if (result->kind == TYPE_VOID && stmt->value && stmt->value->type->kind != TYPE_VOID)
+        stmt->value = expr_forced_cast(stmt->value, result);
+}
+
+/* C++ wants one type for all that a `for` declares. */
+static void lower_for(Stmt **slot)
+{
+    Stmt *loop = *slot;
+    if (!loop->init)
+        return;
+    StmtList parts = {0};
+    StmtList pending = STMTS(loop->init);
+    while (pending.count) {
+        Stmt *part = pending.items[--pending.count];
+        if (part->kind != STMT_SEQUENCE && part->kind != STMT_EMPTY)
+            list_add(&parts, part);
+        for (int i = part->statements.count - 1; part->kind == STMT_SEQUENCE && i >= 0; i--)
+            list_add(&pending, part->statements.items[i]);
+    }
+    bool fits = true;
+    list_each (part, parts) {
+        const Stmt *first = parts.items[0];
+        if (part->kind != STMT_DECLARATION)
+            fits &= part->kind == STMT_EXPRESSION && parts.count == 1;
+        else if (type_has_variable_size(part->symbol->type))
+            fits = false;
+        else if (part_index)
+            fits &= first->kind == STMT_DECLARATION && first->symbol->type->kind != TYPE_FOREIGN &&
+                    !first->symbol->type->base && first->symbol->type == part->symbol->type;
+    }
+    loop->init = !fits || !parts.count ? NULL : parts.count == 1 ? parts.items[0] : stmt_sequence(parts);
+    if (fits)
+        return;
+    const Stmt *last = list_last(parts);
+    if (last->kind == STMT_DECLARATION && !type_has_variable_size(last->symbol->type))
+        loop->init = parts.items[--parts.count];
+    list_add(&parts, loop);
+    replace_stmt(slot, stmt_block(parts));
+}
+
+static void lower_stmt(Stmt **slot, void *context)
+{
+    Lowering *lowering = context;
+    const int *lambda_depth = lowering->state;
+    Symbol *function = lowering->function;
+    if ((*slot)->kind == STMT_FOR)
+        lower_for(slot);
+    else if ((*slot)->kind == STMT_RETURN && !*lambda_depth && function->type->base->kind != TYPE_FOREIGN)
+        lower_return(slot, function->type->base);
+    if (!stmt_is_function_definition(*slot))
+        return;
+    give_prototype(function);
+    Type *result = function->type->base;
+    if (result->kind != TYPE_VOID && result->kind != TYPE_FOREIGN && may_fall_through(function->body))
+        list_add(&function->body->statements, stmt_return(zero_of(result)));
+}
+
+static bool enter_expr(Expr **slot, void *context)
+{
+    *(int *)((Lowering *)context)->state += (*slot)->kind == EXPR_LAMBDA;
+    return true;
+}
+
+static void leave_expr(Expr **slot, void *context)
+{
+    *(int *)((Lowering *)context)->state -= (*slot)->kind == EXPR_LAMBDA;
+}
+
+void lower_functions(Lowering *lowering)
+{
+    int lambda_depth = 0;
+    rewrite_unit(lowering, (Visitor){.expr = enter_expr, .after_expr = leave_expr, .after_stmt = lower_stmt},
+                 &lambda_depth);
+}

@@ -1,0 +1,130 @@
+/* Points calls of the C library at versions that the C++ compiler can inline, or that the device can run. The
+ * arguments get the types of C's prototype, so that overloading cannot choose other arithmetic:
+ *
+ *     float f; sqrt(f)      ->      sqrt((double)f)
+ */
+#include "ast/constant.h"
+#include "ast/library.h"
+#include "support/names.h"
+#include "transforms/cxx/lowering.h"
+
+#include <string.h>
+
+static bool takes_these_arguments(const Type *prototype, ExprList arguments)
+{
+    if (prototype->is_variadic ? arguments.count < prototype->parameters.count
+                               : arguments.count != prototype->parameters.count)
+        return false;
+    list_each (parameter, prototype->parameters) {
+        const Type *given = arguments.items[parameter_index]->type;
+        if (given->kind != TYPE_FOREIGN &&
+            (type_is_arithmetic(parameter) ? !type_is_arithmetic(given)
+                                           : type_is_floating(given) || type_is_record(given)))
+            return false;
+    }
+    return true;
+}
+
+static void redirect(Lowering *lowering, Expr **slot, const LibraryCall *target)
+{
+    Expr *call = *slot;
+    const Type *prototype = target->type;
+    if (prototype && !takes_these_arguments(prototype, call->arguments))
+        return;
+    if (target->header)
+        unit_include(lowering->unit, target->header);
+    call->left = expr_foreign(target->name,
+                              prototype && !target->is_overloaded ? type_pointer_to(target->type) : NULL);
+    call->left->location = call->location;
+    /* These give an object that acts as a pointer to the table. */
+    if (strstr(target->name, "ctype_"))
+        call->type = type_auto();
+    if (!prototype)
+        return;
+    list_each (parameter, prototype->parameters) {
+        Expr **argument = &call->arguments.items[parameter_index];
+        *argument = expr_convert(*argument, parameter);
+    }
+    Type *declared = call->type;
+    call->type = prototype->base;
+    if (prototype->base->kind != TYPE_VOID)
+        *slot = expr_convert(call, declared);
+}
+
+static bool has_complex_signature(const Expr *call)
+{
+    list_each (argument, call->arguments)
+        if (argument->type->kind == TYPE_COMPLEX)
+            return true;
+    return call->type->kind == TYPE_COMPLEX;
+}
+
+/* The compiler's own complex builtins take its own complex types; the library's functions take ours too. */
+static void call_library_instead(Lowering *lowering, Expr *call, const char *name)
+{
+    NameMap *declared = lowering->state;
+    Symbol *function = names_get(declared, name, strlen(name));
+    if (!function) {
+        function = symbol_function(name, SPACE_HOST, call->type, (SymbolList){0}, NULL);
+        function->linkage = LINKAGE_EXTERNAL;
+        list_each (argument, call->arguments)
+            list_add(&function->type->parameters, type_unqualified(argument->type));
+        names_put(declared, name, function);
+    }
+    call->left = expr_decayed(expr_name(function));
+}
+
+static bool is_one_of(const char *name, const char *stem)
+{
+    return string_starts_with(name, stem) && strlen(name) <= strlen(stem) + 1 &&
+           strchr("fl", name[strlen(stem)]);
+}
+
+/* creal, cimag and conj are operators. Returns NULL for any other call. */
+static Expr *as_complex_operator(const Symbol *function, const char *name, const Expr *call)
+{
+    if (function->body || call->arguments.count != 1 ||
+        call->arguments.items[0]->type->kind != TYPE_COMPLEX ||
+        !(function->is_builtin || is_in_system_header(function->location)))
+        return NULL;
+    Operator op = is_one_of(name, "creal")   ? OP_REAL
+                  : is_one_of(name, "cimag") ? OP_IMAGINARY
+                                             : OP_COMPLEMENT;
+    return op != OP_COMPLEMENT || is_one_of(name, "conj") ? expr_unary(op, call->arguments.items[0]) : NULL;
+}
+
+static void lower_call(Expr **slot, void *context)
+{
+    Lowering *lowering = context;
+    Expr *call = *slot;
+    Symbol *function = expr_callee(call);
+    if (!function || function->is_generated)
+        return;
+    static const char prefix[] = "__builtin_";
+    bool is_prefixed = string_starts_with(function->name, prefix);
+    const char *name = function->name + (is_prefixed ? strlen(prefix) : 0);
+    Expr *operation = as_complex_operator(function, name, call);
+    LibraryCall target;
+    int64_t value = 0;
+    if (operation)
+        *slot = operation;
+    else if (is_prefixed && string_equal(name, "complex"))
+        *slot = expr_invoke(expr_type(call->type), call->type, call->arguments);
+    else if (library_call(function, lowering->on_device, &target))
+        redirect(lowering, slot, &target);
+    else if (is_prefixed && name[0] == 'c' && has_complex_signature(call))
+        call_library_instead(lowering, call, name);
+    else if (is_prefixed && lowering->on_device && string_equal(name, "constant_p"))
+        *slot = expr_int(constant_integer(call->arguments.items[0], &value));
+    else if (!function->body && function->linkage == LINKAGE_EXTERNAL &&
+             string_equal(function->name, "alloca"))
+        *slot = expr_convert(
+            expr_foreign_call("__builtin_alloca", type_pointer_to(type_basic(TYPE_VOID)), call->arguments),
+            call->type);
+}
+
+void lower_library_calls(Lowering *lowering)
+{
+    NameMap declared = {0};
+    rewrite_unit(lowering, (Visitor){.after_expr = lower_call}, &declared);
+}

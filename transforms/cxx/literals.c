@@ -1,0 +1,137 @@
+/* Constants, and `sizeof`, whose operand would often have another type in C++. */
+#include "ast/constant.h"
+#include "transforms/cxx/lowering.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_plain_character(const char *text)
+{
+    size_t length = strlen(text);
+    if (text[0] != '\'' || (unsigned char)text[1] > '~')
+        return false;
+    return length == 3 || (text[1] == '\\' && length == 4 && strchr("ntrabfv0\\'\"", text[2]));
+}
+
+static bool is_plain_integer(const Expr *literal)
+{
+    const char *text = literal->text;
+    if (!isdigit((unsigned char)text[0]))
+        return is_plain_character(text);
+    if (text[strspn(text, "0123456789abcdefABCDEFxXuUlL")])
+        return false;
+    /* C90 gave a large decimal constant an unsigned type. */
+    return text[0] == '0' || strpbrk(text, "uU") || literal->integer <= INT64_MAX;
+}
+
+static void lower_integer(Expr **slot)
+{
+    Expr *literal = *slot;
+    const Type *type = literal->type;
+    if (literal->text && !is_plain_integer(literal))
+        literal->text = NULL;
+    if (type->kind == TYPE_BOOL || type->kind == TYPE_FOREIGN ||
+        (type->kind >= TYPE_INT && type->kind < TYPE_INT128))
+        return;
+    Type *wanted = literal->type;
+    literal->text = NULL;
+    if (type->kind == TYPE_COMPLEX) {
+        literal->type = type->base;
+        *slot = expr_invoke(expr_type(wanted), wanted, EXPRS(expr_int(0), literal));
+        return;
+    }
+    bool is_wide = type_size(type) > (int64_t)sizeof(int);
+    literal->type = type_basic(!is_wide ? TYPE_INT : type_is_unsigned(type) ? TYPE_UNSIGNED_LONG : TYPE_LONG);
+    *slot = expr_convert(literal, wanted);
+}
+
+/* The user's digits, with the suffix that C++ has for the type. */
+static const char *floating_text(const char *text, TypeKind kind)
+{
+    bool is_hexadecimal = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
+    size_t length = is_hexadecimal ? strcspn(text, "pP") + 1 : 0;
+    length += strspn(text + length, is_hexadecimal ? "+-0123456789" : "+-0123456789.eE");
+    const char *suffix = kind == TYPE_DOUBLE        ? ""
+                         : kind == TYPE_LONG_DOUBLE ? "L"
+                         : kind == TYPE_FLOAT128    ? "Q"
+                                                    : "f";
+    const char *digits = string_copy(text, length);
+    if (strchr(text, '\'') || !strpbrk(digits, ".eEpP"))
+        return NULL;
+    return string_format("%s%s", digits, suffix);
+}
+
+static void lower_floating(Expr **slot)
+{
+    Expr *literal = *slot;
+    Type *type = literal->type;
+    if (type->kind == TYPE_COMPLEX) {
+        literal->type = type->base;
+        if (type_is_integer(type->base))
+            literal = expr_integer((int64_t)literal->floating, type->base);
+        else
+            lower_floating(&literal);
+        *slot = expr_invoke(expr_type(type), type, EXPRS(expr_int(0), literal));
+        return;
+    }
+    /* nvcc rejects a constant that is out of its type's range. */
+    long double value = type->kind == TYPE_FLOAT    ? (float)literal->floating
+                        : type->kind == TYPE_DOUBLE ? (double)literal->floating
+                                                    : literal->floating;
+    bool is_extreme =
+        type->kind != TYPE_FLOAT128 &&
+        (value - value != 0 || (value == 0 && literal->text && strpbrk(literal->text, "123456789")));
+    literal->floating = value;
+    literal->text = literal->text && !is_extreme ? floating_text(literal->text, type->kind) : NULL;
+    if (type->kind == TYPE_FLOAT16 || (type->kind == TYPE_FLOAT128 && !literal->text))
+        *slot = expr_forced_cast(literal, type);
+}
+
+static void lower_sizeof(const Lowering *lowering, Expr **slot)
+{
+    Expr *expr = *slot;
+    Type *type = expr->operand_type;
+    if (type_has_variable_size(type))
+        return;
+    expr->left = NULL;
+    const Type *element = type_element(type);
+    bool is_sized_otherwise =
+        lowering->on_device && (element->kind == TYPE_LONG_DOUBLE || element->kind == TYPE_FLOAT128);
+    if (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION || is_sized_otherwise ||
+        (type->kind == TYPE_ARRAY && type->length <= 0))
+        *slot = expr_integer(type_size(type), expr->type);
+}
+
+/* <float.h> writes DBL_EPSILON as (double)2.2e-16L. */
+static bool fold_long_double(Expr **slot)
+{
+    Expr *cast = *slot;
+    long double value = 0;
+    if (cast->kind != EXPR_CAST || (cast->type->kind != TYPE_DOUBLE && cast->type->kind != TYPE_FLOAT) ||
+        cast->left->type->kind != TYPE_LONG_DOUBLE || !constant_real(cast, &value))
+        return false;
+    *slot = expr_new(EXPR_FLOATING, cast->type, cast->location);
+    (*slot)->floating = value;
+    return true;
+}
+
+static bool enter_expr(Expr **slot, void *lowering)
+{
+    if ((*slot)->kind == EXPR_SIZEOF)
+        lower_sizeof(lowering, slot);
+    return !fold_long_double(slot);
+}
+
+static void leave_expr(Expr **slot, void *unused)
+{
+    (void)unused;
+    if ((*slot)->kind == EXPR_INTEGER)
+        lower_integer(slot);
+    else if ((*slot)->kind == EXPR_FLOATING)
+        lower_floating(slot);
+}
+
+void lower_literals(Lowering *lowering)
+{
+    rewrite_unit(lowering, (Visitor){.expr = enter_expr, .after_expr = leave_expr}, NULL);
+}

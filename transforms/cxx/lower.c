@@ -1,0 +1,42 @@
+/* Rewrites the tree so that it means as C++ what it meant as C. */
+#include "transforms/cxx/lowering.h"
+#include "transforms/passes.h"
+
+static void (*const steps[])(Lowering *) = {
+    gather_file_scope,
+    drop_unused,
+
+    /* These leave C, with fewer of its forms. Each may produce what a later one takes away. */
+    lower_functions,
+    lower_attributes,
+    lower_pragmas,
+    lower_library_calls,
+    lower_literals,
+    check_device_code,
+    lower_initializers,
+    lower_compound_literals,
+    lower_switches,
+    lower_jumps,
+    lower_atomics,
+    lower_variable_arrays,
+    lower_wide_bit_fields,
+    lower_operators,
+    lower_complex,
+
+    /* From here on the types are those of C++, and an implicit cast is one that C++ makes by itself. */
+    lower_types,
+    lower_conversions,
+
+    drop_unused,
+    order_declarations,
+    choose_names,
+    enclose_in_namespace,
+};
+
+void lower_to_cxx(Unit *unit)
+{
+    Lowering lowering = {.unit = unit};
+    unit_include(unit, "acc2cuda/c.cuh");
+    for (int i = 0; i < COUNT_OF(steps) && !diagnostics_error_count(unit->diagnostics); i++)
+        steps[i](&lowering);
+}
