@@ -96,7 +96,8 @@ void *acc2cuda_device_pointer(acc2cuda_region *region, const char *name, const v
 /* The same, but a pointer that leads to nothing present stays as it is. */
 void *acc2cuda_device_pointer_if_present(acc2cuda_region *region, const volatile void *host);
 
-/* A scalar's value for the region is the device's if it is present, else the host's. */
+/* A scalar's value for the region is the device's if it is present, else the host's. `host` may also
+ * be device memory. */
 void acc2cuda_load_scalar(acc2cuda_region *region, void *value, const volatile void *host, size_t size);
 void acc2cuda_store_scalar(acc2cuda_region *region, volatile void *host, const void *value, size_t size);
 /* Device memory with that value, for kernels to update. If the scalar is not present, this is a temporary,
@@ -184,6 +185,9 @@ void acc2cuda_set_default_async(const char *file, int line, int queue);
  * transfer to the host, other queues, any acc_ call) still waits first, and so does the outermost end. */
 void acc2cuda_defer_begin(void);
 void acc2cuda_defer_end(void);
+/* Finishes what was put off, and puts nothing off until the result is passed to acc2cuda_defer_resume. */
+int acc2cuda_defer_suspend(void);
+void acc2cuda_defer_resume(int depth);
 
 /* Launches that a schedule holds back, to merge them with later ones. A thread holds one batch at most. The
  * runtime calls `release` exactly once, before anything else uses the device on this thread, when the region

@@ -44,6 +44,11 @@ constexpr int warpSize = 32;
     acc2cuda_emulator_trap("the kernel trapped");
 }
 
+inline unsigned __isLocal(const void *address)
+{
+    return (unsigned)acc2cuda_emulator_is_local(address);
+}
+
 #include "accesses.cuh"
 #include "atomics.cuh"
 #include "intrinsics.cuh"

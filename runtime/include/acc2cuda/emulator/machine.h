@@ -19,6 +19,7 @@ extern unsigned acc2cuda_emulator_lane;
 extern void *acc2cuda_emulator_shared;
 
 int acc2cuda_emulator_in_kernel(void);
+int acc2cuda_emulator_is_local(const void *address);
 
 /* PTX's bar.red.popc: waits for `threads` threads, or if that is 0 for all that have not returned. Gives the
  * number that came with a true predicate. */

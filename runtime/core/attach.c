@@ -1,0 +1,173 @@
+/* Attach and detach (OpenACC 3.3, 2.6.8): pointers in present data whose device copies lead to device data.
+ */
+#include "runtime/core/data.h"
+
+#include <string.h>
+
+Attachment *a2c_attachment_from(const Mapping *mapping, const char *address)
+{
+    size_t low = 0;
+    size_t high = mapping->attachments.count;
+    if (high == 0)
+        return NULL;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (mapping->attachments.items[middle].slot + sizeof(char *) <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return mapping->attachments.items + low;
+}
+
+static size_t position_of(const Mapping *holder, const char *slot)
+{
+    const Attachment *attachment = a2c_attachment_from(holder, slot);
+    return attachment ? (size_t)(attachment - holder->attachments.items) : 0;
+}
+
+static Attachment *find_attachment(const Mapping *holder, const char *slot)
+{
+    size_t position = position_of(holder, slot);
+    if (position == holder->attachments.count || holder->attachments.items[position].slot != slot)
+        return NULL;
+    return &holder->attachments.items[position];
+}
+
+static Attachment *attachment_for(Mapping *holder, char *slot)
+{
+    Attachment *attachment = find_attachment(holder, slot);
+    if (attachment)
+        return attachment;
+    size_t position = position_of(holder, slot);
+    const Attachment *last = vector_add(&holder->attachments);
+    attachment = &holder->attachments.items[position];
+    memmove(attachment + 1, attachment, (size_t)(last - attachment) * sizeof *attachment);
+    *attachment = (Attachment){.slot = slot};
+    if (holder->block)
+        holder->block->holds_pointers = true;
+    return attachment;
+}
+
+static char *host_value(const char *slot)
+{
+    char *value = NULL;
+    memcpy(&value, slot, sizeof value);
+    return value;
+}
+
+/* Pointers that follow each other in one allocation go up together. */
+static void patch(Region *region, Mapping *holder, const char *slot, char *value)
+{
+    char *address = device_address(holder, slot);
+    a2c_note_device_value(holder, range_at(slot, sizeof value), &value);
+    if (allocation_of(holder) != region->patched ||
+        address != region->patch_address + region->patches.count * sizeof value)
+        a2c_flush_patches(region);
+    if (region->patches.count == 0)
+        region->patch_address = address;
+    region->patched = allocation_of(holder);
+    *vector_add(&region->patches) = value;
+}
+
+void a2c_flush_patches(Region *region)
+{
+    if (region->patches.count == 0)
+        return;
+    a2c_transfer(region, "pointers", true, region->patch_address,
+                 range_at(region->patches.items, region->patches.count * sizeof(char *)));
+    region->patches.count = 0;
+}
+
+/* Returns whether the device's pointer had to change. */
+static bool point(Region *region, Mapping *holder, Attachment *attachment, char *value, Mapping *target)
+{
+    char *device_value = target ? expose(target, value) : value;
+    attachment->host_value = value;
+    if (attachment->count > 0 && attachment->device_value == device_value)
+        return false;
+    if (attachment->count > 0 && holder->table_spans > 0)
+        region->device->pointer_epoch++;
+    attachment->device_value = device_value;
+    patch(region, holder, attachment->slot, device_value);
+    return true;
+}
+
+static Mapping *holder_of(Device *device, const char *slot, Mapping *likely)
+{
+    Range range = range_at(slot, sizeof(char *));
+    return likely && range_contains(likely->host, range) ? likely : a2c_containing(device, range);
+}
+
+bool a2c_attach(Region *region, char *slot, Mapping *target)
+{
+    Mapping *holder = holder_of(region->device, slot, NULL);
+    if (!holder)
+        return false;
+    char *value = host_value(slot);
+    if (!target)
+        target = a2c_target_of(region, value);
+    if (!target)
+        return false;
+    Attachment *attachment = attachment_for(holder, slot);
+    /* A new target starts the count again, except for the share of a table. */
+    if (point(region, holder, attachment, value, target) && holder->table_spans == 0)
+        attachment->count = 0;
+    attachment->count++;
+    return true;
+}
+
+static void detach(Region *region, Mapping *holder, const char *slot, bool finalize)
+{
+    Attachment *attachment = holder && !holder->dying ? find_attachment(holder, slot) : NULL;
+    if (!attachment || attachment->count == 0)
+        return;
+    attachment->count = finalize ? 0 : attachment->count - 1;
+    if (attachment->count > 0)
+        return;
+    if (holder->table_spans > 0)
+        region->device->pointer_epoch++;
+    patch(region, holder, slot, host_value(slot));
+}
+
+void a2c_detach(Region *region, char *slot, bool finalize)
+{
+    detach(region, holder_of(region->device, slot, NULL), slot, finalize);
+}
+
+void a2c_attach_links(Region *region, const Link *links, size_t count)
+{
+    Mapping *holder = NULL;
+    Mapping *target = NULL;
+    for (const Link *link = links; count > 0; link++, count--) {
+        holder = holder_of(region->device, link->slot, holder);
+        if (!target || !range_contains(target->host, range_at(link->start, 1)))
+            target = a2c_containing(region->device, range_at(link->start, 1));
+        if (!holder || !target)
+            continue;
+        Attachment *attachment = attachment_for(holder, link->slot);
+        point(region, holder, attachment, link->target, target);
+        attachment->count++;
+    }
+}
+
+void a2c_detach_links(Region *region, const Link *links, size_t count, bool finalize)
+{
+    Mapping *holder = NULL;
+    for (const Link *link = links; count > 0; link++, count--) {
+        holder = holder_of(region->device, link->slot, holder);
+        detach(region, holder, link->slot, finalize);
+    }
+}
+
+void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host)
+{
+    for (size_t i = position_of(mapping, host.start); i < mapping->attachments.count; i++) {
+        Attachment *attachment = &mapping->attachments.items[i];
+        if (attachment->slot >= host.end)
+            break;
+        char *value = host_value(attachment->slot);
+        if (attachment->count > 0 && value != attachment->host_value)
+            point(region, mapping, attachment, value, a2c_target_of(region, value));
+    }
+}

@@ -1,0 +1,83 @@
+/* Host memory, growing arrays, and a set of disjoint address ranges. The library is linked into users'
+ * programs, so each of its private external names starts with a2c_. */
+#ifndef RUNTIME_CORE_CONTAINERS_H
+#define RUNTIME_CORE_CONTAINERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zeroed. Running out is a fault. */
+void *a2c_allocate(size_t bytes);
+void *a2c_duplicate(const void *data, size_t bytes);
+void *a2c_grow(void *items, size_t *capacity, size_t item_size);
+
+/* Setting `count` to 0 keeps the storage, which is how a region avoids malloc. */
+#define VECTOR(T)                                                                                            \
+    struct {                                                                                                 \
+        T *items;                                                                                            \
+        size_t count, capacity;                                                                              \
+    }
+/* The address of a new, uninitialised last item. */
+#define vector_add(vector)                                                                                   \
+    ((vector)->count == (vector)->capacity                                                                   \
+         ? (vector)->items =                                                                                 \
+               a2c_grow((vector)->items, &(vector)->capacity, sizeof(__typeof__(*(vector)->items)))          \
+         : 0,                                                                                                \
+     &(vector)->items[(vector)->count++])
+#define vector_each(item, vector)                                                                            \
+    for (__typeof__(*(vector)->items) *item = (vector)->items;                                               \
+         item && item != (vector)->items + (vector)->count; item++)
+
+typedef struct {
+    char *start, *end;
+} Range;
+
+static inline size_t range_bytes(Range range)
+{
+    return (size_t)(range.end - range.start);
+}
+
+static inline bool range_contains(Range outer, Range inner)
+{
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+static inline bool range_overlaps(Range a, Range b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+static inline Range range_common(Range a, Range b)
+{
+    return (Range){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
+}
+
+static inline Range range_at(const volatile void *start, size_t bytes)
+{
+    return (Range){(char *)start, (char *)start + bytes};
+}
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Members are structures that start with a Range. The set does not own them. */
+typedef struct {
+    void *root;
+} RangeSet;
+
+void a2c_ranges_add(RangeSet *set, void *member);
+void a2c_ranges_remove(RangeSet *set, void *member);
+/* Any member that overlaps the range, or the lowest one; NULL if none does. */
+void *a2c_ranges_find(const RangeSet *set, Range range);
+void *a2c_ranges_first(const RangeSet *set, Range range);
+void *a2c_ranges_any(const RangeSet *set);
+
+/* Sizes grouped into classes, four to each doubling. A class's size is the largest in it. */
+enum { SIZE_CLASSES = 4 * 64 };
+int a2c_size_class(size_t bytes);
+size_t a2c_class_size(int size_class);
+
+#endif

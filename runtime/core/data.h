@@ -1,0 +1,177 @@
+/* Present data: mappings, the pointers attached in them, tables, and the data actions of OpenACC 3.3, 2.7.
+ * The caller of each function here holds the device's lock. */
+#ifndef RUNTIME_CORE_DATA_H
+#define RUNTIME_CORE_DATA_H
+
+#include "runtime/core/region.h"
+
+/* A pointer in present data whose device copy holds a device address, while `count` is not 0. */
+typedef struct {
+    char *slot, *host_value, *device_value;
+    long count;
+} Attachment;
+
+enum { SHADOW_BYTES = 1024 };
+
+/* Finds data by the pointer that it was mapped from, when that lies outside it, as with p[3:n]. */
+typedef struct {
+    Range key;
+    Mapping *newest;
+} Base;
+
+struct Mapping {
+    Range host;
+    char *device;
+    Block *block; /* NULL for `declare` and acc_map_data, which bring their memory and cannot be deleted */
+    const char *name;
+    uint64_t serial;
+    long structured, dynamic;
+    long table_spans;    /* how many spans of tables lie in it */
+    const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
+    bool declared, joined_rows, dying;
+    Base *base;
+    Mapping *older_with_base;
+    VECTOR(Attachment) attachments; /* in order of address */
+    void *audit;
+    /* Small data keeps its device value on the host too, so that reading it costs no transfer. That ends for
+     * good once its address is exposed to the program, and for a while when a compute region borrows it. */
+    atomic_bool exposed, has_shadow;
+    atomic_int borrowers;
+    char shadow[];
+};
+
+static inline bool keeps_shadow(const Mapping *mapping)
+{
+    return !atomic_load_explicit(&mapping->exposed, memory_order_relaxed);
+}
+
+/* The host address may lie outside the mapping. */
+static inline char *device_address(const Mapping *mapping, const volatile void *host)
+{
+    return mapping->device + ((intptr_t)host - (intptr_t)mapping->host.start);
+}
+
+static inline char *expose(Mapping *mapping, const volatile void *host)
+{
+    if (keeps_shadow(mapping))
+        atomic_store(&mapping->exposed, true);
+    return device_address(mapping, host);
+}
+
+/* One transfer must stay within one allocation. */
+static inline const void *allocation_of(const Mapping *mapping)
+{
+    return mapping->block ? (const void *)mapping->block : mapping;
+}
+
+static inline bool is_unreferenced(const Mapping *mapping)
+{
+    return mapping->structured == 0 && mapping->dynamic == 0;
+}
+
+/* ---- present.c */
+
+Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *base, char *address,
+                         Block *block);
+/* Its memory is free once the queue's work is done. */
+void a2c_remove_mapping(Device *device, Mapping *mapping, Queue *queue);
+/* The mapping that holds all of the range, or NULL. */
+Mapping *a2c_containing(Device *device, Range host);
+/* The same, but a range that is partly present is a fault. */
+Mapping *a2c_whole_or_absent(Device *device, const char *name, Range host);
+/* The present data that a pointer leads to, by the rules of acc2cuda_device_pointer. */
+Mapping *a2c_target_of(const Region *region, const volatile void *pointer);
+bool a2c_is_device_memory(Device *device, const volatile void *address);
+_Noreturn void a2c_not_present(const char *name, Range host);
+
+/* The device address, for the region's kernels. Needs no lock. */
+char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host);
+void a2c_end_loans(Region *region);
+
+/* ---- transfer.c */
+
+/* Gathers pieces into as few transfers as it can. Start one with the first three members. */
+typedef struct {
+    Region *region;
+    const char *name;
+    bool to_device;
+    Transfer transfer;
+    const void *allocation;
+    char *first_host;
+    VECTOR(char *) hosts;
+} Mover;
+
+/* Moves present bytes, but for the attached pointers among them: each side keeps its own. */
+void a2c_move(Mover *mover, Mapping *mapping, Range host);
+void a2c_move_span(Mover *mover, const Span *span);
+/* Turns to another clause, or with NULL, does what is left and frees the mover. */
+void a2c_mover_turn(Mover *mover, const char *name);
+/* One transfer, on the region's queue, that knows nothing of mappings. */
+void a2c_transfer(Region *region, const char *name, bool to_device, char *device, Range host);
+/* Keeps the shadow true. */
+void a2c_note_device_value(Mapping *mapping, Range host, const void *value);
+/* Writes a value that is not the host's into present data. */
+void a2c_write(Region *region, Mapping *mapping, Range host, const void *value);
+
+/* ---- attach.c. Changes to device pointers gather in the region until they are flushed. */
+
+/* Does nothing, and returns false, unless both the pointer and its target are present. */
+bool a2c_attach(Region *region, char *slot, Mapping *target);
+void a2c_detach(Region *region, char *slot, bool finalize);
+void a2c_attach_links(Region *region, const Link *links, size_t count);
+void a2c_detach_links(Region *region, const Link *links, size_t count, bool finalize);
+/* Attached pointers in the range follow their host values, if those have changed. */
+void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host);
+/* The first attachment that ends after the address, or the end of them all. */
+Attachment *a2c_attachment_from(const Mapping *mapping, const char *address);
+void a2c_flush_patches(Region *region);
+
+/* ---- table.c */
+
+/* A section of a pointer table that was found present, kept so that a later clause need not visit its rows.
+ * It holds one attachment of each row. Its users share one structured reference to each mapping, which is
+ * taken (`owning`) only when some mapping would otherwise have none. */
+struct Table {
+    Section section;
+    Spans spans;
+    Links links;
+    char *first_level; /* a copy, to notice when the host exchanges rows */
+    long users;
+    bool owning, dissolved, regular;
+    uint64_t epoch, oldest_serial;
+    acc2cuda_table_view view;
+    Table *next;
+};
+
+/* A table that contains the section, or with `exact` equals it. */
+Table *a2c_find_table(Device *device, const Section *section, bool exact);
+/* The spans must have their mappings. */
+Table *a2c_add_table(Region *region, const Section *section, const Span *spans, size_t span_count,
+                     const Link *links, size_t link_count);
+void a2c_own_table_if_needed(Table *table);
+/* Returns whether that dropped references to mappings. */
+bool a2c_leave_table(Table *table);
+/* The mapping has lost its last reference: tables in use take one, and the others are marked dissolved. */
+void a2c_orphan_tables(Device *device, Mapping *mapping);
+/* Frees the dissolved tables, and detaches their rows. */
+void a2c_sweep_tables(Region *region);
+/* A pointer without bounds gets those of the table, or else the data, that it leads to. False if none. */
+bool a2c_adopt_bounds(Region *region, Clause *clause);
+
+/* ---- enter.c, exit.c, update.c */
+
+void a2c_enter_data(Region *region, bool structured);
+void a2c_exit_structured_data(Region *region);
+void a2c_exit_dynamic_data(Region *region);
+void a2c_update_data(Region *region);
+/* Ends a mapping whatever its counts, without a transfer. */
+void a2c_force_out(Region *region, Mapping *mapping);
+/* Whether an earlier span of the region, with one of these actions, names all that this one does. */
+bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const Clause *));
+
+/* ---- placement.c */
+
+/* Makes mappings for these spans, none of which is present. Those that overlap share one. */
+void a2c_place(Region *region, Span **spans, size_t count);
+
+#endif

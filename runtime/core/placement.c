@@ -1,0 +1,119 @@
+/* Decides where new data goes on the device.
+ *
+ * Spans that overlap become one mapping, and so do rows of a table that touch. The other rows of one level of
+ * a table share a block, at even distances in order of their subscripts, so that kernels can treat the table
+ * as a flat array. Element 0 is aligned as cudaMalloc would have it, unless the host's is not aligned to 16.
+ */
+#include "runtime/core/data.h"
+
+#include <stdlib.h>
+
+enum { VECTOR_ALIGNMENT = 16 };
+
+typedef struct {
+    Range range;
+    Span *leader; /* of its spans, the first in the region's order */
+    bool several_rows;
+} Group;
+
+static int by_address(const void *left, const void *right)
+{
+    const char *a = (*(Span *const *)left)->range.start;
+    const char *b = (*(Span *const *)right)->range.start;
+    return (a > b) - (a < b);
+}
+
+static int by_leader(const void *left, const void *right)
+{
+    const Span *a = ((const Group *)left)->leader;
+    const Span *b = ((const Group *)right)->leader;
+    return (a > b) - (a < b);
+}
+
+static bool same_level(const Span *a, const Span *b)
+{
+    return a->clause == b->clause && a->level == b->level;
+}
+
+static size_t form_groups(Span **spans, size_t count, Group *groups)
+{
+    size_t group_count = 0;
+    qsort(spans, count, sizeof(Span *), by_address);
+    for (size_t i = 0; i < count; i++) {
+        Span *span = spans[i];
+        Group *last = group_count ? &groups[group_count - 1] : NULL;
+        if (!last || span->range.start > last->range.end ||
+            (span->range.start == last->range.end && !same_level(span, last->leader))) {
+            groups[group_count++] = (Group){span->range, span, span->several_rows};
+            continue;
+        }
+        if (span->range.end > last->range.end)
+            last->range.end = span->range.end;
+        last->several_rows |= span->several_rows || same_level(span, last->leader);
+        if (span < last->leader)
+            last->leader = span;
+    }
+    qsort(groups, group_count, sizeof *groups, by_leader);
+    return group_count;
+}
+
+/* Single rows are padded so that each is as well aligned as the first. */
+static size_t padding_unit(const Group *groups, size_t count)
+{
+    const Section *section = &groups->leader->clause->section;
+    if (count == 1 || groups->leader->pointers ||
+        VECTOR_ALIGNMENT % section->dimensions[section->rank - 1].size != 0)
+        return 1;
+    for (size_t i = 0; i < count; i++)
+        if (groups[i].several_rows)
+            return 1;
+    return VECTOR_ALIGNMENT;
+}
+
+/* Groups that grew by overlapping other data may not be whole elements, and so cannot be packed. */
+static bool can_follow(const Group *previous, const Group *next)
+{
+    const Span *leader = next->leader;
+    const Section *section = &leader->clause->section;
+    size_t size = leader->pointers ? sizeof(char *) : section->dimensions[section->rank - 1].size;
+    return same_level(previous->leader, leader) && range_bytes(previous->range) % size == 0 &&
+           (size_t)(previous->leader->range.start - previous->range.start) % size == 0 &&
+           (size_t)(leader->range.start - next->range.start) % size == 0;
+}
+
+static void place_together(Region *region, const Group *groups, size_t count)
+{
+    Device *device = region->device;
+    const Span *first = groups->leader;
+    size_t unit = padding_unit(groups, count);
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += round_up(range_bytes(groups[i].range), unit);
+    uintptr_t base = (uintptr_t)first->base;
+    size_t offset = (base % VECTOR_ALIGNMENT + ((uintptr_t)groups->range.start - base)) % DEVICE_ALIGNMENT;
+    bool confined = region->construct == ACC2CUDA_COMPUTE || !region->queue->stream.async;
+    Block *block = a2c_pool_take(device, offset, bytes, confined ? region->queue : NULL);
+    if (!block)
+        a2c_pool_exhausted(device, first->clause->name, bytes);
+    block->users = (int)count;
+    char *address = block->used.start;
+    for (const Group *group = groups; group < groups + count; group++) {
+        Mapping *mapping =
+            a2c_add_mapping(device, first->clause->name, group->range, group->leader->base, address, block);
+        mapping->joined_rows = group->several_rows;
+        a2c_update_links(region, mapping, true);
+        address += round_up(range_bytes(group->range), unit);
+    }
+}
+
+void a2c_place(Region *region, Span **spans, size_t count)
+{
+    Group *groups = a2c_allocate(count * sizeof *groups);
+    size_t group_count = form_groups(spans, count, groups);
+    for (size_t first = 0, end = 1; first < group_count; first = end++) {
+        while (end < group_count && can_follow(&groups[end - 1], &groups[end]))
+            end++;
+        place_together(region, groups + first, end - first);
+    }
+    free(groups);
+}

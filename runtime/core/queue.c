@@ -1,0 +1,158 @@
+/* Async queues (OpenACC 3.3, 2.16): one stream each, opened on first use. */
+#include "runtime/core/region.h"
+
+int a2c_queue_number(const Thread *thread, int async)
+{
+    if (async == acc_async_noval || async == acc_async_default)
+        return thread->default_async;
+    if (async < 0 && async != acc_async_sync)
+        a2c_fault(acc_error_invalid_async, "%d is not a queue: the number must not be negative", async);
+    return async;
+}
+
+static Queue **queue_link(Device *device, int number)
+{
+    Queue **link = &device->queues;
+    while (*link && (*link)->number != number)
+        link = &(*link)->next;
+    return link;
+}
+
+static bool is_open(const Queue *queue)
+{
+    return !queue->stream.async || queue->own_handle;
+}
+
+Queue *a2c_find_queue(Device *device, int number)
+{
+    lock_device(device);
+    Queue *queue = *queue_link(device, number);
+    if (queue && !is_open(queue))
+        queue = NULL;
+    unlock_device(device);
+    return queue;
+}
+
+Queue *a2c_queue(Device *device, int number)
+{
+    if (number == acc_async_sync)
+        return device->queues;
+    lock_device(device);
+    Queue **link = queue_link(device, number);
+    if (!*link) {
+        *link = a2c_allocate(sizeof **link);
+        **link = (Queue){.number = number, .stream = {.device = device->number, .async = true}};
+    }
+    Queue *queue = *link;
+    if (!is_open(queue)) {
+        a2c_backend_open(&queue->stream);
+        queue->own_handle = queue->stream.handle;
+    }
+    unlock_device(device);
+    return queue;
+}
+
+void a2c_issue(Device *device, Queue *queue)
+{
+    lock_device(device);
+    queue->issued++;
+    if (queue->stream.async)
+        device->async_serial = device->last_serial;
+    unlock_device(device);
+}
+
+/* Asks the back end without the lock, so that other threads can go on queueing. */
+static bool observe_progress(Device *device, Queue *queue, bool wait)
+{
+    lock_device(device);
+    uint64_t ticket = queue->issued;
+    Stream stream = queue->stream;
+    unlock_device(device);
+    if (wait)
+        a2c_backend_wait(&stream);
+    else if (!a2c_backend_is_idle(&stream))
+        return false;
+    lock_device(device);
+    if (ticket > queue->finished)
+        queue->finished = ticket;
+    if (ticket == queue->issued)
+        queue->launched_count = 0;
+    unlock_device(device);
+    return true;
+}
+
+void a2c_wait_queue(Device *device, Queue *queue)
+{
+    observe_progress(device, queue, true);
+}
+
+bool a2c_queue_is_idle(Device *device, Queue *queue)
+{
+    return observe_progress(device, queue, false);
+}
+
+Queue *a2c_next_queue(Device *device, const Queue *queue)
+{
+    lock_device(device);
+    Queue *next = queue->next;
+    while (next && !is_open(next))
+        next = next->next;
+    unlock_device(device);
+    return next;
+}
+
+void a2c_wait_busy_queues(Device *device, const Queue *except)
+{
+    lock_device(device);
+    for (Queue *queue = device->queues->next; queue; queue = queue->next)
+        if (queue != except && queue->issued > queue->finished)
+            a2c_wait_queue(device, queue);
+    unlock_device(device);
+}
+
+static void order_after(Device *device, Queue *queue, Queue *awaited)
+{
+    if (!queue->stream.async) {
+        a2c_wait_queue(device, awaited);
+    } else if (queue != awaited) {
+        lock_device(device);
+        a2c_backend_order(&queue->stream, &awaited->stream);
+        a2c_issue(device, queue);
+        unlock_device(device);
+    }
+}
+
+void a2c_order_queues(Device *device, Queue *queue, Queue *awaited)
+{
+    if (awaited) {
+        order_after(device, queue, awaited);
+        return;
+    }
+    for (awaited = device->queues; awaited; awaited = a2c_next_queue(device, awaited))
+        order_after(device, queue, awaited);
+}
+
+size_t a2c_suspects(Device *device, Site sites[MOST_SUSPECTS])
+{
+    /* Without the lock: a transfer's helper thread may fail while the thread that it helps holds it. */
+    size_t count = 0;
+    for (const Queue *queue = device->queues; queue; queue = queue->next)
+        for (size_t i = 0; i < queue->launched_count; i++)
+            count = add_site(sites, count, &queue->launched[i]);
+    return count;
+}
+
+void a2c_close_queues(Device *device)
+{
+    for (Queue *queue = device->queues; queue; queue = a2c_next_queue(device, queue)) {
+        a2c_wait_queue(device, queue);
+        vector_each (workspace, &queue->workspaces)
+            a2c_pool_give(device, workspace->block, queue);
+        queue->workspaces.count = 0;
+        if (queue->stream.async) {
+            queue->stream.handle = queue->own_handle;
+            a2c_backend_close(&queue->stream);
+        }
+        queue->own_handle = queue->stream.handle = NULL;
+    }
+}

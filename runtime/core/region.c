@@ -1,0 +1,377 @@
+/* The life of a region: begin, describe, enter, end. Also the waits and launches that a thread puts off. */
+#include "runtime/core/region.h"
+
+#include "runtime/core/data.h"
+#include "runtime/core/observe.h"
+
+static _Thread_local Thread *this_thread;
+
+/* The state of a thread that has ended goes to the next one, with its regions and workspaces. */
+static pthread_mutex_t retired_lock = PTHREAD_MUTEX_INITIALIZER;
+static Thread *retired_threads;
+static pthread_key_t thread_key;
+
+static void retire_thread(void *state)
+{
+    Thread *thread = state;
+    this_thread = NULL;
+    pthread_mutex_lock(&retired_lock);
+    thread->next = retired_threads;
+    retired_threads = thread;
+    pthread_mutex_unlock(&retired_lock);
+}
+
+static void create_thread_key(void)
+{
+    pthread_key_create(&thread_key, retire_thread);
+}
+
+static Range stack_of_this_thread(void)
+{
+    pthread_attr_t attributes;
+    void *start = NULL;
+    size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return (Range){0};
+    pthread_attr_getstack(&attributes, &start, &bytes);
+    pthread_attr_destroy(&attributes);
+    return range_at(start, bytes);
+}
+
+static Thread *start_thread(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_thread_key);
+    pthread_mutex_lock(&retired_lock);
+    Thread *thread = retired_threads;
+    if (thread)
+        retired_threads = thread->next;
+    pthread_mutex_unlock(&retired_lock);
+    if (!thread)
+        thread = a2c_allocate(sizeof *thread);
+    *thread = (Thread){.spare = thread->spare, .stack = stack_of_this_thread()};
+    pthread_setspecific(thread_key, thread);
+    this_thread = thread;
+    a2c_configure();
+    return thread;
+}
+
+Thread *a2c_thread(void)
+{
+    return this_thread ? this_thread : start_thread();
+}
+
+const Region *a2c_innermost_region(void)
+{
+    return this_thread ? this_thread->innermost : NULL;
+}
+
+/* ---- Describing */
+
+Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int line, const char *function,
+                       const char *directive)
+{
+    Thread *thread = a2c_thread();
+    Region *region = thread->spare;
+    if (region)
+        thread->spare = region->outer;
+    else
+        region = a2c_allocate(sizeof *region);
+    region->thread = thread;
+    region->outer = thread->innermost;
+    region->site = (Site){.file = file, .function = function, .directive = directive, .line = line};
+    region->construct = construct;
+    region->enabled = true;
+    region->has_wait_device = false;
+    region->async = acc_async_sync;
+    region->device = NULL;
+    region->queue = NULL;
+    region->observation = NULL;
+    region->waits.count = region->clauses.count = 0;
+    thread->innermost = region;
+    return region;
+}
+
+Region *a2c_begin_call(enum acc2cuda_construct construct, const char *routine, int async)
+{
+    Region *region = acc2cuda_begin(construct, NULL, 0, NULL, routine);
+    a2c_settle(region->thread);
+    acc2cuda_async(region, async);
+    return region;
+}
+
+Region *a2c_begin_on(const Site *site, Device *device, Queue *queue)
+{
+    Region *region = acc2cuda_begin(ACC2CUDA_WAIT, site->file, site->line, site->function, site->directive);
+    region->device = device;
+    region->queue = queue;
+    return region;
+}
+
+void acc2cuda_if(Region *region, int condition)
+{
+    region->enabled = region->enabled && condition;
+}
+
+void acc2cuda_async(Region *region, int queue)
+{
+    region->async = queue;
+}
+
+void acc2cuda_wait_device(Region *region, int device_number)
+{
+    region->has_wait_device = true;
+    region->wait_device = device_number;
+}
+
+void acc2cuda_wait_queue(Region *region, int queue)
+{
+    *vector_add(&region->waits) = (Wait){region->wait_device, queue, region->has_wait_device, false};
+}
+
+void acc2cuda_wait_all(Region *region)
+{
+    *vector_add(&region->waits) = (Wait){region->wait_device, 0, region->has_wait_device, true};
+}
+
+static Clause *last_clause(Region *region)
+{
+    return &region->clauses.items[region->clauses.count - 1];
+}
+
+static void add_dimension(Region *region, Dimension dimension)
+{
+    Clause *clause = last_clause(region);
+    if (clause->section.rank == MOST_DIMENSIONS)
+        a2c_fault(acc_error_invalid_data_section, "%s has more than %d dimensions", clause->name,
+                  MOST_DIMENSIONS);
+    clause->section.dimensions[clause->section.rank++] = dimension;
+    clause->section.is_table |= dimension.through_pointer;
+}
+
+void acc2cuda_map(Region *region, int action, const char *name, const volatile void *base, ptrdiff_t first,
+                  ptrdiff_t count, size_t size)
+{
+    Clause *clause = vector_add(&region->clauses);
+    clause->action = action & ACC2CUDA_ACTION_MASK;
+    clause->flags = action & ~ACC2CUDA_ACTION_MASK;
+    clause->name = name;
+    clause->mapping = NULL;
+    clause->table = NULL;
+    clause->attached = false;
+    bool only_pointer = clause->action == ACC2CUDA_ATTACH || clause->action == ACC2CUDA_DETACH;
+    clause->pointer = only_pointer ? (char *)base : NULL;
+    clause->section.base = only_pointer ? NULL : (char *)base;
+    clause->section.rank = 1;
+    clause->section.is_table = false;
+    clause->section.dimensions[0] = only_pointer || (action & ACC2CUDA_UNBOUNDED)
+                                        ? (Dimension){0}
+                                        : (Dimension){first, count, size, false};
+}
+
+void acc2cuda_map_inner(Region *region, ptrdiff_t first, ptrdiff_t count, size_t size)
+{
+    add_dimension(region, (Dimension){first, count, size, false});
+}
+
+void acc2cuda_map_rows(Region *region, ptrdiff_t first, ptrdiff_t count, size_t size)
+{
+    add_dimension(region, (Dimension){first, count, size, true});
+}
+
+void acc2cuda_map_pointer(Region *region, const volatile void *pointer_address)
+{
+    last_clause(region)->pointer = (char *)pointer_address;
+}
+
+/* ---- Work that is put off */
+
+static void wait_unfinished(Thread *thread)
+{
+    Device *device = thread->unfinished;
+    thread->unfinished = NULL;
+    if (device)
+        a2c_wait_queue(device, device->queues);
+}
+
+static void close_region(Region *region)
+{
+    Thread *thread = region->thread;
+    if (region->scratch.count || region->temporaries.count)
+        acc2cuda_finish(region);
+    if (region->snapshots.count)
+        a2c_drop_snapshots(region);
+    thread->innermost = region->outer;
+    region->outer = thread->spare;
+    thread->spare = region;
+}
+
+void a2c_release_held(Thread *thread)
+{
+    if (!thread->held.release)
+        return;
+    Held held = thread->held;
+    thread->held.release = NULL;
+    Region *region = a2c_begin_on(&held.site, held.device, held.queue);
+    held.release(region, held.batch);
+    close_region(region);
+}
+
+void a2c_settle(Thread *thread)
+{
+    a2c_release_held(thread);
+    wait_unfinished(thread);
+}
+
+const Stream *a2c_begin_work(Region *region)
+{
+    Thread *thread = region->thread;
+    a2c_release_held(thread);
+    if (thread->unfinished && thread->unfinished->queues != region->queue)
+        wait_unfinished(thread);
+    return &region->queue->stream;
+}
+
+void a2c_end_work(Region *region)
+{
+    a2c_issue(region->device, region->queue);
+    if (!region->queue->stream.async)
+        region->thread->unfinished = region->device;
+    if (a2c_settings.synchronous)
+        a2c_wait_queue(region->device, region->queue);
+}
+
+void acc2cuda_defer_begin(void)
+{
+    a2c_thread()->deferrals++;
+}
+
+void acc2cuda_defer_end(void)
+{
+    Thread *thread = a2c_thread();
+    a2c_release_held(thread);
+    if (--thread->deferrals == 0)
+        wait_unfinished(thread);
+}
+
+int acc2cuda_defer_suspend(void)
+{
+    Thread *thread = a2c_thread();
+    int depth = thread->deferrals;
+    thread->deferrals = 0;
+    a2c_settle(thread);
+    return depth;
+}
+
+void acc2cuda_defer_resume(int depth)
+{
+    a2c_thread()->deferrals = depth;
+}
+
+void acc2cuda_hold(Region *region, acc2cuda_release *release, void *batch)
+{
+    a2c_release_held(region->thread);
+    region->thread->held = (Held){release, batch, region->site, region->device, region->queue};
+}
+
+void *acc2cuda_reclaim(Region *region, acc2cuda_release *release)
+{
+    Held *held = &region->thread->held;
+    if (held->release != release || held->queue != region->queue)
+        return NULL;
+    held->release = NULL;
+    return held->batch;
+}
+
+/* ---- Entering and ending */
+
+static void do_wait(Region *region, const Wait *wait)
+{
+    Device *device = wait->on_other_device ? a2c_device(wait->device_number) : region->device;
+    if (!atomic_load(&device->started))
+        return;
+    Queue *awaited = wait->all ? NULL : a2c_find_queue(device, a2c_queue_number(region->thread, wait->queue));
+    if (wait->all || awaited)
+        a2c_order_queues(device, device == region->device ? region->queue : device->queues, awaited);
+}
+
+static void check_sections(const Region *region)
+{
+    vector_each (clause, &region->clauses) {
+        for (int i = 0; i < clause->section.rank; i++) {
+            const Dimension *dimension = &clause->section.dimensions[i];
+            ptrdiff_t bytes = 0;
+            if (dimension->count < 0 || __builtin_mul_overflow(dimension->count, dimension->size, &bytes))
+                a2c_fault(acc_error_invalid_data_section, "%s has a length of %td", clause->name,
+                          dimension->count);
+        }
+    }
+}
+
+static bool is_structured(const Region *region)
+{
+    return region->construct == ACC2CUDA_COMPUTE || region->construct == ACC2CUDA_DATA;
+}
+
+static void do_entry_actions(Region *region)
+{
+    check_sections(region);
+    lock_device(region->device);
+    if (is_structured(region) || region->construct == ACC2CUDA_ENTER_DATA)
+        a2c_enter_data(region, is_structured(region));
+    else if (region->construct == ACC2CUDA_EXIT_DATA)
+        a2c_exit_dynamic_data(region);
+    else
+        a2c_update_data(region);
+    unlock_device(region->device);
+}
+
+static void finish_unless_deferred(Thread *thread)
+{
+    if (thread->deferrals == 0 || a2c_settings.synchronous)
+        a2c_settle(thread);
+}
+
+int acc2cuda_enter(Region *region)
+{
+    Thread *thread = region->thread;
+    Device *device = region->enabled ? a2c_current_device(thread) : NULL;
+    if (!device)
+        return 0;
+    region->queue = a2c_queue(device, a2c_queue_number(thread, region->async));
+    region->device = device;
+    if (a2c_observing)
+        a2c_observe_entry(region);
+    if (region->waits.count || region->construct == ACC2CUDA_HOST_DATA)
+        a2c_settle(thread);
+    vector_each (wait, &region->waits)
+        do_wait(region, wait);
+    if (region->clauses.count)
+        do_entry_actions(region);
+    /* The body of a data region is host code, which may start work on other queues. */
+    if (region->construct == ACC2CUDA_DATA)
+        finish_unless_deferred(thread);
+    return 1;
+}
+
+void acc2cuda_end(Region *region)
+{
+    if (region->device) {
+        if (region->temporaries.count)
+            acc2cuda_finish(region);
+        if (region->loans.count)
+            a2c_end_loans(region);
+        if (region->clauses.count && is_structured(region)) {
+            lock_device(region->device);
+            a2c_exit_structured_data(region);
+            unlock_device(region->device);
+        }
+        /* A library may have left work on the default stream, which the pool must know of. */
+        if (region->construct == ACC2CUDA_HOST_DATA)
+            a2c_issue(region->device, region->queue);
+        finish_unless_deferred(region->thread);
+        if (region->observation)
+            a2c_observe_end(region);
+    }
+    close_region(region);
+}

@@ -1,0 +1,69 @@
+/* The update directive (OpenACC 3.3, 2.14.4). Clauses act in the order that they are written. */
+#include "runtime/core/data.h"
+
+/* A range may cross mappings that touch, as when an array was made present in parts. */
+static bool is_covered(Device *device, Range range)
+{
+    while (range.start < range.end) {
+        const Mapping *mapping = a2c_containing(device, range_at(range.start, 1));
+        if (!mapping)
+            return false;
+        range.start = mapping->host.end;
+    }
+    return true;
+}
+
+typedef struct {
+    Mover *mover;
+    const Span *span;
+} Update;
+
+static void update_run(void *context, Range run)
+{
+    const Update *update = context;
+    Region *region = update->mover->region;
+    const Clause *clause = update->span->clause;
+    if (!is_covered(region->device, run)) {
+        if (clause->flags & ACC2CUDA_IF_PRESENT && !a2c_ranges_find(&region->device->mappings, run))
+            return;
+        a2c_whole_or_absent(region->device, clause->name, run);
+        a2c_not_present(clause->name, run);
+    }
+    while (run.start < run.end) {
+        Mapping *mapping = a2c_containing(region->device, range_at(run.start, 1));
+        Range part = range_common(run, mapping->host);
+        if (!update->span->pointers)
+            a2c_move(update->mover, mapping, part);
+        if (update->mover->to_device)
+            a2c_refresh_attachments(region, mapping, part);
+        run.start = part.end;
+    }
+}
+
+static void update_clause(Region *region, Clause *clause)
+{
+    char *base = clause->section.base;
+    if ((clause->flags & ACC2CUDA_UNBOUNDED) && !a2c_adopt_bounds(region, clause) && base &&
+        !(clause->flags & ACC2CUDA_IF_PRESENT))
+        a2c_not_present(clause->name, range_at(base, 0));
+    if (a2c_section_is_empty(&clause->section))
+        return;
+    region->spans.count = region->links.count = 0;
+    a2c_section_expand(&clause->section, clause, &region->spans, &region->links);
+    Mover mover = {
+        .region = region, .name = clause->name, .to_device = clause->action == ACC2CUDA_UPDATE_DEVICE};
+    vector_each (span, &region->spans) {
+        /* The rows may be present without their table. */
+        if (!span->pointers || is_covered(region->device, span->range))
+            a2c_span_runs(&clause->section, span, update_run, &(Update){&mover, span});
+    }
+    a2c_mover_turn(&mover, NULL);
+    a2c_flush_patches(region);
+}
+
+void a2c_update_data(Region *region)
+{
+    vector_each (clause, &region->clauses)
+        if (clause->action == ACC2CUDA_UPDATE_HOST || clause->action == ACC2CUDA_UPDATE_DEVICE)
+            update_clause(region, clause);
+}

@@ -1,0 +1,50 @@
+/* What the files of the CUDA back end share. */
+#ifndef RUNTIME_CUDA_CALLS_H
+#define RUNTIME_CUDA_CALLS_H
+
+#include "runtime/core/backend.h"
+
+#include <cuda_runtime_api.h>
+
+_Noreturn void a2c_cuda_failed(int device, const char *call, cudaError_t error);
+
+#define CHECK(device, call, ...)                                                                             \
+    do {                                                                                                     \
+        cudaError_t result = call(__VA_ARGS__);                                                              \
+        if (result != cudaSuccess)                                                                           \
+            a2c_cuda_failed(device, #call, result);                                                          \
+    } while (0)
+
+/* Makes the device current, unless it is already or is the only one. */
+void a2c_cuda_use(int device);
+/* Whether the event's work is done. */
+bool a2c_cuda_has_passed(int device, cudaEvent_t event);
+
+/* ---- team.c: a few threads, started on first need, for copies that one core cannot keep up with. */
+
+enum { MOST_TEAM_MEMBERS = 8 };
+/* Calls `job` on up to `members` threads, the caller among them, and waits for all. If the team is busy, the
+ * caller works alone. */
+void a2c_team_run(size_t members, void (*job)(void *context), void *context);
+
+/* ---- slots.c: pinned buffers for transfers. */
+
+enum { SMALL_SLOT = 64 << 10, LARGE_SLOT = 2 << 20 };
+
+typedef struct Slot {
+    char *memory;
+    size_t bytes;
+    int device;
+    cudaEvent_t event;
+    bool taken, in_flight, async;
+    Range destination; /* of a download in flight */
+    struct Slot *next;
+} Slot;
+
+/* A slot that nothing is using. With `patient`, waits for one in flight sooner than make another. */
+Slot *a2c_take_slot(int device, size_t bytes, bool patient);
+/* The slot is free again: at once without a stream, or when that has done the work that it has now. */
+void a2c_give_slot(Slot *slot, const Stream *stream, Range destination);
+void a2c_finish_downloads_to(Range host);
+
+#endif

@@ -1,0 +1,348 @@
+/* The CUDA back end's devices, streams, memory and launches: thin calls to the CUDA runtime, each checked. */
+#include "runtime/cuda/calls.h"
+
+#include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
+#include <stdlib.h>
+
+enum { KNOWN_KERNELS = 64 };
+
+typedef struct {
+    int device;
+    cudaEvent_t event;
+} Mark;
+
+static int device_count;
+
+/* These end the context, and show in whichever call comes next. */
+static bool is_kernel_fault(cudaError_t error)
+{
+    return error == cudaErrorIllegalAddress || error == cudaErrorLaunchFailure ||
+           error == cudaErrorLaunchTimeout || error == cudaErrorAssert ||
+           error == cudaErrorHardwareStackError || error == cudaErrorIllegalInstruction ||
+           error == cudaErrorMisalignedAddress || error == cudaErrorInvalidAddressSpace ||
+           error == cudaErrorInvalidPc;
+}
+
+void a2c_cuda_failed(int device, const char *call, cudaError_t error)
+{
+    if (is_kernel_fault(error))
+        a2c_kernel_fault(device, cudaGetErrorString(error));
+    if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion ||
+        error == cudaErrorInvalidDeviceFunction)
+        a2c_fault(acc_error_wrong_device_type, "%s failed: %s; build for this card with --arch", call,
+                  cudaGetErrorString(error));
+    a2c_fault(error == cudaErrorMemoryAllocation ? acc_error_out_of_memory : acc_error_execution,
+              "%s failed on device %d: %s", call, device, cudaGetErrorString(error));
+}
+
+/* A failure that we have dealt with must not show in the program's own cudaGetLastError. */
+static void forget_error(void)
+{
+    (void)cudaGetLastError();
+}
+
+int acc_on_device(acc_device_t type)
+{
+    return type == acc_device_host;
+}
+
+/* ---- Devices */
+
+int a2c_backend_count(const char **reason)
+{
+    cudaError_t error = cudaGetDeviceCount(&device_count);
+    int driver = 0;
+    *reason = cudaGetErrorString(error == cudaSuccess ? cudaErrorNoDevice : error);
+    if (error != cudaSuccess) {
+        device_count = 0;
+        if (cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0)
+            *reason = "no NVIDIA driver is installed";
+        forget_error();
+    }
+    return device_count;
+}
+
+int a2c_backend_preferred(void)
+{
+    int device = 0;
+    CHECK(0, cudaGetDevice, &device);
+    return device;
+}
+
+void a2c_backend_describe(int device, DeviceDescription *description)
+{
+    struct cudaDeviceProp properties;
+    int driver = 0;
+    CHECK(device, cudaGetDeviceProperties, &properties, device);
+    CHECK(device, cudaDriverGetVersion, &driver);
+    description->facts =
+        (acc2cuda_device_facts){.multiprocessors = properties.multiProcessorCount,
+                                .compute_capability = 10 * properties.major + properties.minor,
+                                .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
+                                .cache_bytes = (size_t)properties.l2CacheSize};
+    description->memory = properties.totalGlobalMem;
+    description->vendor = "NVIDIA";
+    snprintf(description->name, sizeof description->name, "%s", properties.name);
+    snprintf(description->driver, sizeof description->driver, "CUDA %d.%d", driver / 1000,
+             driver % 1000 / 10);
+}
+
+void a2c_backend_select(int device)
+{
+    cudaError_t error = cudaSetDevice(device);
+    if (error != cudaSuccess)
+        a2c_fault(acc_error_device_init, "device %d cannot be started: %s", device,
+                  cudaGetErrorString(error));
+}
+
+void a2c_cuda_use(int device)
+{
+    int current = device;
+    if (device_count > 1)
+        CHECK(device, cudaGetDevice, &current);
+    if (current != device)
+        a2c_backend_select(device);
+}
+
+void *a2c_backend_context(int device)
+{
+    /* Found at run time, so that programs need not link the driver's library. */
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    int (*get_current)(void **) = driver ? dlsym(driver, "cuCtxGetCurrent") : NULL;
+    void *context = NULL;
+    a2c_backend_select(device);
+    if (!get_current || get_current(&context) != 0)
+        a2c_fault(acc_error_system, "the driver gives no context for device %d", device);
+    return context;
+}
+
+/* ---- Streams. The synchronous queue is CUDA's default stream, where libraries put their work too. */
+
+void a2c_backend_open(Stream *stream)
+{
+    cudaStream_t handle = NULL;
+    a2c_cuda_use(stream->device);
+    CHECK(stream->device, cudaStreamCreateWithFlags, &handle, cudaStreamNonBlocking);
+    stream->handle = handle;
+}
+
+void a2c_backend_close(Stream *stream)
+{
+    CHECK(stream->device, cudaStreamDestroy, stream->handle);
+}
+
+void a2c_backend_wait(const Stream *stream)
+{
+    a2c_cuda_use(stream->device);
+    CHECK(stream->device, cudaStreamSynchronize, stream->handle);
+}
+
+static bool is_ready(int device, const char *call, cudaError_t error)
+{
+    if (error != cudaSuccess && error != cudaErrorNotReady)
+        a2c_cuda_failed(device, call, error);
+    return error == cudaSuccess;
+}
+
+bool a2c_backend_is_idle(const Stream *stream)
+{
+    a2c_cuda_use(stream->device);
+    return is_ready(stream->device, "cudaStreamQuery", cudaStreamQuery(stream->handle));
+}
+
+bool a2c_cuda_has_passed(int device, cudaEvent_t event)
+{
+    return is_ready(device, "cudaEventQuery", cudaEventQuery(event));
+}
+
+static cudaEvent_t record_event(const Stream *stream, unsigned flags)
+{
+    cudaEvent_t event = NULL;
+    a2c_cuda_use(stream->device);
+    CHECK(stream->device, cudaEventCreateWithFlags, &event, flags);
+    CHECK(stream->device, cudaEventRecord, event, stream->handle);
+    return event;
+}
+
+void a2c_backend_order(const Stream *stream, const Stream *awaited)
+{
+    cudaEvent_t event = record_event(awaited, cudaEventDisableTiming);
+    CHECK(stream->device, cudaStreamWaitEvent, stream->handle, event, 0);
+    CHECK(stream->device, cudaEventDestroy, event);
+}
+
+void *a2c_backend_mark(const Stream *stream)
+{
+    return a2c_duplicate(&(Mark){stream->device, record_event(stream, cudaEventDefault)}, sizeof(Mark));
+}
+
+bool a2c_backend_has_passed(void *mark)
+{
+    const Mark *moment = mark;
+    return a2c_cuda_has_passed(moment->device, moment->event);
+}
+
+double a2c_backend_seconds_between(void *first, void *second)
+{
+    const Mark *start = first;
+    const Mark *end = second;
+    float milliseconds = 0;
+    CHECK(end->device, cudaEventSynchronize, end->event);
+    CHECK(end->device, cudaEventElapsedTime, &milliseconds, start->event, end->event);
+    return 1e-3 * milliseconds;
+}
+
+void a2c_backend_drop_mark(void *mark)
+{
+    Mark *moment = mark;
+    CHECK(moment->device, cudaEventDestroy, moment->event);
+    free(moment);
+}
+
+/* ---- Memory */
+
+void *a2c_backend_allocate(int device, size_t bytes)
+{
+    void *memory = NULL;
+    a2c_cuda_use(device);
+    cudaError_t error = cudaMalloc(&memory, bytes);
+    if (error == cudaSuccess)
+        return memory;
+    if (error != cudaErrorMemoryAllocation)
+        a2c_cuda_failed(device, "cudaMalloc", error);
+    forget_error();
+    return NULL;
+}
+
+void a2c_backend_free(int device, void *memory, size_t bytes)
+{
+    (void)bytes;
+    a2c_cuda_use(device);
+    CHECK(device, cudaFree, memory);
+}
+
+size_t a2c_backend_free_bytes(int device)
+{
+    size_t available = 0;
+    size_t total = 0;
+    int current = a2c_backend_preferred();
+    a2c_cuda_use(device);
+    CHECK(device, cudaMemGetInfo, &available, &total);
+    a2c_cuda_use(current);
+    return available;
+}
+
+void a2c_backend_lend(const Stream *stream, Range block, Range used)
+{
+    (void)stream, (void)block, (void)used; /* only the emulator poisons memory */
+}
+
+void *a2c_backend_pinned(int device, size_t bytes)
+{
+    void *memory = NULL;
+    a2c_cuda_use(device);
+    CHECK(device, cudaHostAlloc, &memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
+    return memory;
+}
+
+bool a2c_backend_is_device_memory(const void *address)
+{
+    struct cudaPointerAttributes attributes;
+    if (cudaPointerGetAttributes(&attributes, address) == cudaSuccess)
+        return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+    forget_error();
+    return false;
+}
+
+void *a2c_backend_variable(int device, const void *twin, size_t bytes)
+{
+    void *address = NULL;
+    (void)bytes;
+    a2c_cuda_use(device);
+    CHECK(device, cudaGetSymbolAddress, &address, twin);
+    return address;
+}
+
+void a2c_backend_copy(const Stream *stream, int to_device, void *to, const void *from, size_t bytes)
+{
+    a2c_cuda_use(stream->device);
+    if (to_device == stream->device)
+        CHECK(to_device, cudaMemcpyAsync, to, from, bytes, cudaMemcpyDeviceToDevice, stream->handle);
+    else
+        CHECK(stream->device, cudaMemcpyPeerAsync, to, to_device, from, stream->device, bytes,
+              stream->handle);
+}
+
+void a2c_backend_zero(const Stream *stream, void *memory, size_t bytes)
+{
+    a2c_cuda_use(stream->device);
+    CHECK(stream->device, cudaMemsetAsync, memory, 0, bytes, stream->handle);
+}
+
+/* ---- Kernels */
+
+/* Returns how much dynamic shared memory the kernel can have: more than 48 KiB in all must be asked for. */
+static size_t allow_shared(int device, const void *function, size_t bytes)
+{
+    static _Thread_local struct Known {
+        const void *function;
+        int device;
+        size_t bytes;
+    } known_kernels[KNOWN_KERNELS];
+    struct Known *known = &known_kernels[(uintptr_t)function / 16 % KNOWN_KERNELS];
+    if (bytes == 0 || (known->function == function && known->device == device && bytes <= known->bytes))
+        return bytes;
+    struct cudaFuncAttributes attributes;
+    CHECK(device, cudaFuncGetAttributes, &attributes, function);
+    int most = attributes.maxDynamicSharedSizeBytes;
+    if (bytes > (size_t)most) {
+        CHECK(device, cudaDeviceGetAttribute, &most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+        most -= (int)attributes.sharedSizeBytes;
+        CHECK(device, cudaFuncSetAttribute, function, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
+    }
+    *known = (struct Known){function, device, (size_t)most};
+    return known->bytes;
+}
+
+void a2c_backend_launch(const Stream *stream, const acc2cuda_kernel *kernel, const Site *site)
+{
+    if (kernel->run)
+        a2c_fault_at(site, acc_error_wrong_device_type,
+                     "this file was compiled for the emulator, but is linked for a GPU");
+    dim3 grid = {kernel->grid[0], kernel->grid[1], kernel->grid[2]};
+    dim3 block = {kernel->block[0], kernel->block[1], kernel->block[2]};
+    a2c_cuda_use(stream->device);
+    allow_shared(stream->device, kernel->function, kernel->shared_bytes);
+    cudaError_t error = cudaLaunchKernel(kernel->function, grid, block, kernel->arguments,
+                                         kernel->shared_bytes, stream->handle);
+    if (error != cudaSuccess)
+        a2c_cuda_failed(stream->device, "the launch", error);
+}
+
+int a2c_backend_blocks_per_multiprocessor(int device, const void *function, int threads, size_t shared_bytes)
+{
+    int blocks = 0;
+    a2c_cuda_use(device);
+    if (allow_shared(device, function, shared_bytes) >= shared_bytes)
+        CHECK(device, cudaOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function, threads,
+              shared_bytes);
+    return blocks;
+}
+
+/* ---- NVTX. A profiler that wants ranges names its library in this variable. */
+
+bool a2c_backend_has_profiler(void)
+{
+    return getenv("NVTX_INJECTION64_PATH") != NULL;
+}
+
+void a2c_backend_push_range(const char *name)
+{
+    nvtxRangePushA(name);
+}
+
+void a2c_backend_pop_range(void)
+{
+    nvtxRangePop();
+}

@@ -1,0 +1,75 @@
+/* The emulated back end's parts. One lock guards them all, and is held while queued work runs. */
+#ifndef RUNTIME_EMULATOR_EMULATOR_H
+#define RUNTIME_EMULATOR_EMULATOR_H
+
+#include "runtime/core/backend.h"
+
+#include <acc2cuda/emulator/machine.h>
+
+/* Functions that the instrumentation calls, or that leave a fiber for good, must not be instrumented. */
+#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
+
+enum {
+    MOST_DEVICES = 64,
+    WARP_SIZE = 32,
+    BLOCK_THREADS = 1024,
+    SHARED_BYTES = 227 << 10,
+    PARAMETER_BYTES = 32764,
+    STACK_BYTES = 1 << 20,
+    /* Reads as a huge negative integer or a huge float, and as a pointer that leads nowhere. */
+    POISON = 0xf5,
+};
+
+/* ---- memory.c: one reservation holds all that a kernel may touch, but for __shared__ and `declare` data. */
+
+typedef struct {
+    Range all;
+    Range stacks, shared, parameters, pinned;
+    Range global; /* out of the host's reach */
+} Arena;
+extern Arena a2c_arena;
+
+void a2c_reserve_arena(size_t global_bytes);
+/* NULL if the arena is used up. */
+void *a2c_arena_take(size_t bytes);
+void a2c_arena_give(void *memory, size_t bytes);
+void *a2c_arena_pinned(size_t bytes);
+/* Fills `used` with poison, and tells AddressSanitizer that the rest of the block is out of bounds. */
+void a2c_arena_poison(Range block, Range used);
+/* The calling thread can touch global memory between these. */
+void a2c_arena_unlock(void);
+void a2c_arena_lock(void);
+
+/* ---- variables.c: a __device__ variable has one address, so its contents change with the device. */
+
+void a2c_add_variable(Range variable);
+const Range *a2c_find_variable(const void *address);
+void a2c_show_variables_of(int device);
+
+/* ---- guard.c */
+
+void a2c_install_guard(void);
+/* Checks the calling thread's loads and stores between these. */
+void a2c_guard_enter(const Site *site);
+void a2c_guard_leave(void);
+
+/* ---- grid.c */
+
+void a2c_run_grid(const acc2cuda_kernel *kernel, const Site *site);
+
+/* ---- fiber.c */
+
+typedef struct Fiber Fiber;
+/* The fiber that stands for the calling host thread. */
+Fiber *a2c_host_fiber(void);
+/* One of BLOCK_THREADS + 1 fibers. `body` never returns. */
+Fiber *a2c_new_fiber(void (*body)(void));
+void a2c_switch_fiber(Fiber *from, Fiber *to);
+
+/* ---- device.c */
+
+void a2c_emulator_lock(void);
+void a2c_emulator_unlock(void);
+int a2c_emulated_devices(void);
+
+#endif

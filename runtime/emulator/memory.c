@@ -1,0 +1,165 @@
+/* The emulator's memory. Global memory is closed to the host by a protection key where the processor has
+ * them, and otherwise by page protection, which is slower and opens it to all threads at once. */
+#include "runtime/emulator/emulator.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void __asan_poison_memory_region(const volatile void *start, size_t bytes) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *start, size_t bytes) __attribute__((weak));
+
+enum { SMALL_PART = 1 << 20, PINNED_BYTES = 16 << 20, GROWTH = 2 << 20, GAP = 256, LARGE = 1 << 20 };
+
+Arena a2c_arena;
+
+static int key = -1;
+static int unlocks;
+static char *global_top, *global_opened, *pinned_top;
+static VECTOR(char *) free_lists[SIZE_CLASSES];
+
+static void protect(Range range, int protection)
+{
+    if (mprotect(range.start, range_bytes(range), protection) != 0)
+        a2c_fault(acc_error_system, "the emulator cannot protect its memory: %s", strerror(errno));
+}
+
+static Range carve(char **next, size_t bytes)
+{
+    Range part = range_at(*next, bytes);
+    *next = part.end;
+    return part;
+}
+
+void a2c_reserve_arena(size_t global_bytes)
+{
+    size_t stack_bytes = (size_t)(BLOCK_THREADS + 1) * STACK_BYTES;
+    size_t fixed_bytes = stack_bytes + 2 * (size_t)SMALL_PART + PINNED_BYTES;
+    char *next = MAP_FAILED;
+    /* Under a limit on address space, take what there is. */
+    for (global_bytes = round_up(global_bytes, GROWTH); global_bytes >= GROWTH;
+         global_bytes = global_bytes / 2 / GROWTH * GROWTH) {
+        next = mmap(NULL, fixed_bytes + global_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                    -1, 0);
+        if (next != MAP_FAILED)
+            break;
+    }
+    if (next == MAP_FAILED)
+        a2c_fault(acc_error_device_init, "the emulator cannot reserve its memory: %s", strerror(errno));
+    a2c_arena.all = range_at(next, fixed_bytes + global_bytes);
+    a2c_arena.stacks = carve(&next, stack_bytes);
+    a2c_arena.shared = carve(&next, SMALL_PART);
+    a2c_arena.parameters = carve(&next, SMALL_PART);
+    a2c_arena.pinned = carve(&next, PINNED_BYTES);
+    a2c_arena.global = carve(&next, global_bytes);
+    protect((Range){a2c_arena.shared.start, a2c_arena.pinned.end}, PROT_READ | PROT_WRITE);
+    pinned_top = a2c_arena.pinned.start;
+    global_opened = a2c_arena.global.start;
+    global_top = global_opened + GAP;
+    key = pkey_alloc(0, PKEY_DISABLE_ACCESS);
+}
+
+void a2c_arena_unlock(void)
+{
+    if (unlocks++ > 0)
+        return;
+    if (key >= 0)
+        pkey_set(key, 0);
+    else
+        protect((Range){a2c_arena.global.start, global_opened}, PROT_READ | PROT_WRITE);
+}
+
+void a2c_arena_lock(void)
+{
+    if (--unlocks > 0)
+        return;
+    if (key >= 0)
+        pkey_set(key, PKEY_DISABLE_ACCESS);
+    else
+        protect((Range){a2c_arena.global.start, global_opened}, PROT_NONE);
+}
+
+static bool open_up_to(const char *end)
+{
+    if (end <= global_opened)
+        return true;
+    size_t bytes = round_up((size_t)(end - global_opened), GROWTH);
+    if (key >= 0 && pkey_mprotect(global_opened, bytes, PROT_READ | PROT_WRITE, key) != 0)
+        return false;
+    if (key < 0 && unlocks > 0 && mprotect(global_opened, bytes, PROT_READ | PROT_WRITE) != 0)
+        return false;
+    global_opened += bytes;
+    return true;
+}
+
+/* Address space is plentiful, so each size class keeps its own blocks, and none is ever split or joined. */
+void *a2c_arena_take(size_t bytes)
+{
+    int size_class = a2c_size_class(bytes);
+    if (free_lists[size_class].count > 0)
+        return free_lists[size_class].items[--free_lists[size_class].count];
+    size_t capacity = round_up(a2c_class_size(size_class), DEVICE_ALIGNMENT) + GAP;
+    if (capacity > (size_t)(a2c_arena.global.end - global_top) || !open_up_to(global_top + capacity))
+        return NULL;
+    return carve(&global_top, capacity).start;
+}
+
+void a2c_arena_give(void *memory, size_t bytes)
+{
+    if (bytes >= LARGE) {
+        size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        size_t skipped = -(uintptr_t)memory % page;
+        madvise((char *)memory + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);
+    } else if (__asan_poison_memory_region) {
+        __asan_poison_memory_region(memory, bytes);
+    }
+    *vector_add(&free_lists[a2c_size_class(bytes)]) = memory;
+}
+
+void *a2c_arena_pinned(size_t bytes)
+{
+    if (bytes > (size_t)(a2c_arena.pinned.end - pinned_top))
+        a2c_fault(acc_error_out_of_memory, "the emulator is out of pinned memory");
+    return carve(&pinned_top, round_up(bytes, DEVICE_ALIGNMENT)).start;
+}
+
+void a2c_arena_poison(Range block, Range used)
+{
+    if (__asan_poison_memory_region) {
+        __asan_poison_memory_region(block.start - GAP, GAP + (size_t)(used.start - block.start));
+        __asan_poison_memory_region(used.end, (size_t)(block.end - used.end) + GAP);
+        __asan_unpoison_memory_region(used.start, range_bytes(used));
+    }
+    memset(used.start, POISON, range_bytes(used));
+}
+
+/* ---- The heap of device code. A block's size stands before it. */
+
+enum { HEAP_HEADER = 16 };
+
+void *acc2cuda_emulator_malloc(size_t bytes)
+{
+    if (!acc2cuda_emulator_in_kernel())
+        return malloc(bytes);
+    char *block = bytes < range_bytes(a2c_arena.global) ? a2c_arena_take(bytes + HEAP_HEADER) : NULL;
+    if (!block)
+        return NULL;
+    a2c_arena_poison(range_at(block, bytes + HEAP_HEADER), range_at(block, bytes + HEAP_HEADER));
+    memcpy(block, &bytes, sizeof bytes);
+    return block + HEAP_HEADER;
+}
+
+void acc2cuda_emulator_free(void *memory)
+{
+    if (!acc2cuda_emulator_in_kernel() || !memory) {
+        free(memory);
+        return;
+    }
+    if (!range_contains(a2c_arena.global, range_at(memory, 0)))
+        acc2cuda_emulator_trap("the kernel frees memory that did not come from its own malloc");
+    size_t bytes = 0;
+    memcpy(&bytes, (char *)memory - HEAP_HEADER, sizeof bytes);
+    a2c_arena_give((char *)memory - HEAP_HEADER, bytes + HEAP_HEADER);
+}
