@@ -70,6 +70,7 @@ struct Member {
     int bit_offset, bit_width;
     int alignment; /* when asked for, else 0 */
     AttributeList attributes;
+    const char *comment; /* for the end of its line */
 };
 
 struct Tag {

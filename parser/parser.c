@@ -1,0 +1,40 @@
+/* The front end's steps, in order. */
+#include "parser/parser.h"
+
+#include "lexer/lexer.h"
+#include "lexer/preprocess.h"
+#include "parser/declarations.h"
+#include "parser/directives.h"
+#include "parser/feed.h"
+#include "parser/grammar.tab.h"
+
+void parse_text(Unit *unit, const char *preprocessed, size_t length)
+{
+    Parser parser = {
+        .unit = unit, .diagnostics = unit->diagnostics, .dialect = {.version = VERSION_UNSTATED}};
+    const char *name = unit->options.input ? unit->options.input : "<text>";
+    TokenList tokens = tokenise(name, preprocessed, length, &parser.dialect, unit->diagnostics);
+    parser.file_scope = scope_open_block(&parser);
+    declare_builtin_types(&parser);
+
+    Feed feed = {.parser = &parser, .next = tokens.items, .end = &list_last(tokens)};
+    if (grammar_parse(&feed, &parser) == 0)
+        finish_unit(&parser);
+    unit->root = stmt_sequence(parser.file_scope->statements);
+}
+
+void parse_unit(Unit *unit)
+{
+    Text text = {0};
+    if (preprocess(&unit->options, unit->diagnostics, &text) &&
+        expand_pragmas(&unit->options, unit->diagnostics, is_directive_word, &text))
+        parse_text(unit, text_string(&text), text.length);
+    else
+        unit->root = stmt_sequence(NO_STMTS);
+}
+
+bool source_has_directives(const Options *options)
+{
+    Text text = {0};
+    return preprocess(options, NULL, &text) && text_has_directives(&text);
+}
