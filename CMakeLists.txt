@@ -8,9 +8,7 @@ option(ACC2CUDA_SANITIZE "Build and test under ASan and UBSan, without the CUDA 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
 include(Compiler)
-if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
-  add_subdirectory(runtime)
-endif()
+add_subdirectory(runtime)
 add_subdirectory(driver)
 include(Prefix)
 

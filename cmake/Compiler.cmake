@@ -15,14 +15,12 @@ file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ${patterns})
 
 # Bison has no includes, so the grammar is its pieces in name order.
 file(GLOB grammar_pieces CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/parser/grammar/*.y)
-if(grammar_pieces)
 add_custom_command(OUTPUT ${generated}/parser/grammar.y
   COMMAND ${CMAKE_COMMAND} -E cat ${grammar_pieces} > ${generated}/parser/grammar.y
   DEPENDS ${grammar_pieces} VERBATIM)
 bison_target(grammar ${generated}/parser/grammar.y ${generated}/parser/grammar.tab.c
   DEFINES_FILE ${generated}/parser/grammar.tab.h COMPILE_FLAGS "-Wall -Werror")
 flex_target(scanner ${PROJECT_SOURCE_DIR}/lexer/scanner.l ${generated}/lexer/scanner.c)
-endif()
 set(generated_sources ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 set_source_files_properties(${generated_sources} PROPERTIES
   COMPILE_OPTIONS "-Wno-unused-function;-Wno-unused-parameter;-Wno-unused-but-set-variable;-Wno-sign-compare")
