@@ -51,6 +51,7 @@ static void print_member(Writer *writer, const Member *member)
         write_format(writer, " : %d", member->bit_width);
     print_attributes(writer, member->attributes, member->alignment, " ", "");
     write_text(writer, ";");
+    write_trailing_comment(writer, member->comment);
 }
 
 void print_tag(Writer *writer, const Stmt *stmt)

@@ -205,7 +205,7 @@ static void attach_trailing(Line *line, const Comment *comment)
 {
     Stmt *ending = line->ending;
     if (line->member)
-        return;
+        line->member->comment = joined(line->member->comment, comment->text);
     else if (ending && (!line->starting || line->starting->end.line == comment->first_line))
         ending->trailing_comment = joined(ending->trailing_comment, comment->text);
     else if (line->starting)
@@ -226,7 +226,7 @@ static void attach_leading(Source *source, const Comment *comment, int next, Stm
     if (line->starting)
         list_add(&line->starting->comments, comment->text);
     else if (line->member)
-        return;
+        line->member->comment = joined(line->member->comment, comment->text);
     else if (previous)
         previous->trailing_comment = string_format(
             "%s\n%s", previous->trailing_comment ? previous->trailing_comment : "", comment->text);
