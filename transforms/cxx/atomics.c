@@ -59,7 +59,7 @@ static bool enter_stmt(Stmt **slot, void *context)
     return true;
 }
 
-void lower_atomics(Lowering *lowering)
+void lower_atomic_objects(Lowering *lowering)
 {
     Map places = {0};
     rewrite_unit(lowering, (Visitor){.stmt = enter_stmt, .expr = enter_expr, .after_expr = leave_expr},

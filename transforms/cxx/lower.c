@@ -17,7 +17,7 @@ static void (*const steps[])(Lowering *) = {
     lower_compound_literals,
     lower_switches,
     lower_jumps,
-    lower_atomics,
+    lower_atomic_objects,
     lower_variable_arrays,
     lower_wide_bit_fields,
     lower_operators,

@@ -33,7 +33,7 @@ void lower_initializers(Lowering *lowering);
 void lower_compound_literals(Lowering *lowering);
 void lower_switches(Lowering *lowering);
 void lower_jumps(Lowering *lowering);
-void lower_atomics(Lowering *lowering);
+void lower_atomic_objects(Lowering *lowering);
 void lower_variable_arrays(Lowering *lowering);
 void lower_wide_bit_fields(Lowering *lowering);
 void lower_operators(Lowering *lowering);
