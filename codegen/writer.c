@@ -159,7 +159,7 @@ void write_statement_start(Writer *writer, const Stmt *stmt, bool runs)
     if (is_users && location.file == writer->written.file && first_line > writer->written.line + 1)
         write_gap(writer);
     if (is_new_line && runs && location.file == writer->presumed.file && first_line > writer->presumed.line &&
-        first_line - writer->presumed.line <= MOST_PADDING)
+        first_line - writer->presumed.line <= MOST_PADDING && writer->wants_gap)
         put_line(writer, 0, "", 0);
     list_each (comment, stmt->comments)
         put_comment_lines(writer, comment);

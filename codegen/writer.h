@@ -22,7 +22,7 @@ typedef struct {
     Location presumed;           /* where a compiler will think that the open line is */
     Location written;            /* how far the source has been written */
     int last_line;               /* of the statement being written */
-    const Symbol *last_declared; /* by the statement before */
+    
 } Writer;
 
 void write_text(Writer *writer, const char *text);

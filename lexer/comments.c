@@ -232,13 +232,17 @@ static void attach_leading(Source *source, const Comment *comment, int next, Stm
             "%s\n%s", previous->trailing_comment ? previous->trailing_comment : "", comment->text);
 }
 
-static void attach(Source *source)
+/* `root` is NULL for a header. The main file's opening comment stays at the top. */
+static void attach(Source *source, Stmt *root)
 {
     find_comments(source);
     find_skipped_lines(source);
     Stmt *previous = NULL;
     int passed = 1;
-    int next = 1;
+    int first_code = 1;
+    while (first_code <= source->line_count && !source->lines[first_code].has_code)
+        first_code++;
+    int next = first_code;
     list_each (comment, source->comments) {
         Line *line = &source->lines[comment.first_line];
         for (; passed < comment.first_line; passed++)
@@ -248,7 +252,9 @@ static void attach(Source *source)
             next++;
         if (line->is_preprocessed || line->is_skipped)
             continue;
-        if (comment.follows_code)
+        if (root && next == first_code && source->lines[next].is_preprocessed)
+            list_add(&root->comments, comment.text);
+        else if (comment.follows_code)
             attach_trailing(line, &comment);
         else
             attach_leading(source, &comment, next, previous);
@@ -260,5 +266,5 @@ void attach_comments(Unit *unit)
     Sources sources = {0};
     walk_stmt(&unit->root, &(Visitor){.stmt = note_start, .after_stmt = note_end, .context = &sources});
     list_each (source, sources.sources)
-        attach(source);
+        attach(source, string_equal(source->file->name, unit->options.input) ? unit->root : NULL);
 }

@@ -37,11 +37,26 @@ static const Member *bit_field_of(const Expr *expr)
     return expr->kind == EXPR_MEMBER && expr->member->is_bit_field ? expr->member : NULL;
 }
 
+/* 2L and 2.0 read better than (long)2 and (double)2. */
+static void absorb_into_literal(Expr *cast)
+{
+    const Expr *literal = cast->left;
+    TypeKind kind = cast->type->kind;
+    bool is_floating = kind == TYPE_FLOAT || kind == TYPE_DOUBLE;
+    if (literal->kind != EXPR_INTEGER || literal->integer > UINT16_MAX ||
+        (!is_floating && (kind < TYPE_INT || kind >= TYPE_INT128)))
+        return;
+    *cast = (Expr){.kind = is_floating ? EXPR_FLOATING : EXPR_INTEGER, .location = literal->location, .type = cast->type,
+                   .integer = literal->integer, .floating = (long double)literal->integer};
+}
+
 static void show(Expr *expr)
 {
-    if (is_implicit_cast(expr) && !decays(expr->left->type) &&
-        (!cxx_same_type(expr->left->type, expr->type) || bit_field_of(expr->left)))
-        expr->is_implicit = false;
+    if (!is_implicit_cast(expr) || decays(expr->left->type) ||
+        (cxx_same_type(expr->left->type, expr->type) && !bit_field_of(expr->left)))
+        return;
+    expr->is_implicit = false;
+    absorb_into_literal(expr);
 }
 
 /* ---- Where the context imposes a type */
@@ -405,6 +420,12 @@ static void call_as_written(Expr *call)
     call->left = expr_forced_cast(call->left, type_pointer_to(function));
 }
 
+/* The functions of abi.h are C, with prototypes that the tree does not hold. */
+static bool is_runtime_call(const Expr *call)
+{
+    return call->left->kind == EXPR_FOREIGN && string_starts_with(call->left->text, "acc2cuda_");
+}
+
 static void lower_call(Expr *call)
 {
     const Symbol *callee = expr_callee(call);
@@ -419,7 +440,9 @@ static void lower_call(Expr *call)
         /* The type of a va_list would bring the global function of the same name into overloading. */
         if (callee && !is_intrinsic && argument->type->kind == TYPE_VA_LIST)
             expr_unconverted(call->left)->is_parenthesised = true;
-        if (!function || (callee && callee->template_parameters.count)) {
+        if (is_runtime_call(call) && argument->type->kind == TYPE_LONG) {
+            convert_offset(argument);
+        } else if (!function || (callee && callee->template_parameters.count)) {
             make_exact(slot);
         } else if (argument_index < function->parameters.count) {
             convert_to(slot, function->parameters.items[argument_index]);

@@ -104,7 +104,9 @@ static void settle_tentative_definitions(Lowering *lowering)
 void gather_file_scope(Lowering *lowering)
 {
     StmtList statements = {0};
-    flatten(lowering->unit->root, &statements);
+    Stmt *root = lowering->unit->root;
+    list_each (stmt, root->statements)
+        flatten(stmt, &statements);
     lowering->rewritten = NO_STMTS;
     list_each (stmt, statements) {
         if (repeats(lowering, stmt))
@@ -113,6 +115,6 @@ void gather_file_scope(Lowering *lowering)
         walk_stmt(&stmt, &(Visitor){.stmt = hoist, .context = lowering});
         add_to_file_scope(lowering, stmt);
     }
-    lowering->unit->root = stmt_sequence(lowering->rewritten);
+    root->statements = lowering->rewritten;
     settle_tentative_definitions(lowering);
 }

@@ -57,12 +57,8 @@ static void place(Order *order, Stmt *stmt)
                    : stmt->kind == STMT_DECLARATION ? stmt->symbol
                                                     : NULL;
     bool is_first = !entity || is_new(&order->declared, entity);
-    if (is_first && stmt_is_function_definition(stmt) && needs_prototype(stmt->symbol)) {
-        Stmt *prototype = declaration_of(stmt->symbol);
-        prototype->comments = stmt->comments;
-        stmt->comments = (StringList){0};
-        add(order, prototype);
-    }
+    if (is_first && stmt_is_function_definition(stmt) && needs_prototype(stmt->symbol))
+        add(order, declaration_of(stmt->symbol));
     if (!is_first && !stmt->is_definition)
         replace_stmt(&stmt, stmt_sequence(NO_STMTS));
     add(order, stmt);
@@ -91,6 +87,10 @@ static void need_symbol(Symbol *symbol, void *context)
     if ((!home && symbol->linkage == LINKAGE_NONE) || home == order->innermost ||
         map_get(&order->declared, symbol) || library_is_intrinsic(symbol) || typedef_is_standard(symbol))
         return;
+    if (symbol->kind == SYMBOL_ENUMERATOR) {
+        place(order, home);
+        return;
+    }
     /* A static variable has no plain declaration in C++, so its definition moves up. */
     bool moves = symbol->kind != SYMBOL_FUNCTION && symbol->linkage != LINKAGE_EXTERNAL;
     if (home && !map_get(&order->begun, home) && (moves || is_in_system_header(home->location)))

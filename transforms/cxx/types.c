@@ -135,13 +135,13 @@ static void lower_tag(Lowering *lowering, Tag *tag)
 
 /* ---- Types */
 
-/* `enum colour` keeps its name, as a typedef. */
+/* `enum colour` becomes the typedef enum_colour. */
 static Symbol *typedef_for_enum(Lowering *lowering, Tag *tag)
 {
     Types *types = lowering->state;
     Symbol *name = map_get(&types->types, tag);
     if (!name && tag->name) {
-        name = symbol_variable(tag->name, type_basic(integer_of_enum(tag)->kind));
+        name = symbol_variable(string_format("enum_%s", tag->name), type_basic(integer_of_enum(tag)->kind));
         name->kind = SYMBOL_TYPEDEF;
         name->location = is_in_system_header(tag->location) ? tag->location : (Location){0};
         map_put(&types->types, tag, name);
