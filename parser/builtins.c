@@ -177,37 +177,58 @@ Type *known_function_type(Parser *parser, const char *name)
                                                                                                : NULL;
 }
 
-static Type *builtin_type(Parser *parser, const char *name)
+static Type *without_prototype(Type *result)
 {
-    /* The instructions behind <immintrin.h> are thousands, and only nvcc needs to know their types. */
-    bool is_instruction =
-        string_starts_with(name, "__builtin_ia32_") || string_starts_with(name, "__builtin_aarch64_");
-    if (is_instruction || is_generic_builtin(name)) {
-        Type *type = type_function(is_instruction ? type_auto() : type_basic(TYPE_INT), (TypeList){0});
-        type->has_prototype = false;
-        return type;
-    }
-    if (name == without_prefix(name) && !string_starts_with(name, "__atomic_") &&
-        !string_starts_with(name, "__sync_"))
-        return NULL;
-    return known_function_type(parser, name);
+    Type *type = type_function(result, (TypeList){0});
+    type->has_prototype = false;
+    return type;
 }
 
-Symbol *builtin_function(Parser *parser, const Token *name)
+static Type *builtin_type(Parser *parser, const char *name, bool in_system_header)
 {
-    Symbol *function = names_get(&parser->linked, name->text, strlen(name->text));
+    bool has_prefix = name != without_prefix(name);
+    if (is_generic_builtin(name))
+        return without_prototype(type_basic(TYPE_INT));
+    if (!has_prefix && !string_starts_with(name, "__atomic_") && !string_starts_with(name, "__sync_"))
+        return NULL;
+    Type *known = known_function_type(parser, name);
+    /* Those behind headers such as <immintrin.h> are thousands, and only nvcc needs to know their types. */
+    if (!known && has_prefix && (in_system_header || string_starts_with(name, "__builtin_ia32_")))
+        return without_prototype(type_auto());
+    return known;
+}
+
+/* clang's <stdatomic.h> has its own names for what gcc's builtins do. */
+static const char *gcc_name(const char *name)
+{
+    static const struct {
+        const char *clang, *gcc;
+    } renamed[] = {{"load", "load_n"}, {"store", "store_n"}, {"exchange", "exchange_n"}};
+    if (!string_starts_with(name, "__c11_atomic_"))
+        return name;
+    const char *operation = name + strlen("__c11_atomic_");
+    for (int i = 0; i < COUNT_OF(renamed); i++)
+        if (string_equal(operation, renamed[i].clang))
+            return string_format("__atomic_%s", renamed[i].gcc);
+    return string_ends_with(name, "_fence") ? string_format("__atomic_%s", operation) : name;
+}
+
+Symbol *builtin_function(Parser *parser, const char *name, Location location)
+{
+    name = gcc_name(name);
+    Symbol *function = names_get(&parser->linked, name, strlen(name));
     if (function)
         return function->is_builtin ? function : NULL;
-    Type *type = builtin_type(parser, name->text);
+    Type *type = builtin_type(parser, name, location.file->is_system);
     if (!type)
         return NULL;
     function = NEW(Symbol);
     *function = (Symbol){.kind = SYMBOL_FUNCTION,
-                         .name = name->text,
+                         .name = name,
                          .type = type,
-                         .location = name->location,
+                         .location = location,
                          .linkage = LINKAGE_EXTERNAL,
                          .is_builtin = true};
-    names_put(&parser->linked, name->text, function);
+    names_put(&parser->linked, name, function);
     return function;
 }

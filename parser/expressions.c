@@ -33,9 +33,11 @@ Expr *check_name(Parser *parser, const Token *name)
     if (expr)
         return expr;
     if (!symbol)
-        symbol = builtin_function(parser, name);
+        symbol = builtin_function(parser, name->text, name->location);
     if (!symbol && name[1].kind == '(')
         symbol = declare_implicitly(parser, name);
+    if (!symbol && string_starts_with(name->text, "__builtin_"))
+        return fault(parser, name->location, "the built-in function '%s' is not supported", name->text);
     if (!symbol) {
         fault(parser, name->location, "'%s' is not declared%s", name->text,
               suggest_name(parser, name->text, false));

@@ -71,7 +71,7 @@ void revise_unprototyped_uses(Parser *parser);
 /* The type of a function that the compiler knows, by its name with or without `__builtin_`; else NULL. */
 Type *known_function_type(Parser *parser, const char *name);
 /* The built-in function of that name, or NULL. */
-Symbol *builtin_function(Parser *parser, const Token *name);
+Symbol *builtin_function(Parser *parser, const char *name, Location location);
 
 /* generic_builtins.c */
 bool is_generic_builtin(const char *name);

@@ -166,5 +166,6 @@ void finish_function(Parser *parser, Scope *scope, Span body)
     function->symbol->body = finish_block(scope, body);
     function->symbol->body->location = function->body_start;
     function->definition->end = body.last->location;
-    check_jumps(parser, function);
+    if (scope->parent == parser->file_scope)
+        check_jumps(parser, function);
 }

@@ -204,6 +204,53 @@ static Expr *atomic_test(const Call *call)
     return atomic(call, 0, type_basic(TYPE_BOOL));
 }
 
+/* ---- clang's, as gcc's */
+
+static Expr *call_instead(const Call *call, const char *name)
+{
+    Symbol *function = builtin_function(call->parser, name, call->location);
+    return function ? check_call(call->parser, name_at(function, call->location), call->arguments)
+                    : fault(call->parser, call->location,
+                            "'%s' is a built-in function, and must not be declared", name);
+}
+
+static Call with_argument(const Call *call, int index, int value)
+{
+    Call longer = *call;
+    list_insert(&longer.arguments, index, integer_at(value, TYPE_INT, call->location));
+    return longer;
+}
+
+static Expr *c11_init(const Call *call)
+{
+    Call store = with_argument(call, 2, __ATOMIC_RELAXED);
+    return call_instead(&store, "__atomic_store_n");
+}
+
+static Expr *c11_compare_exchange(const Call *call)
+{
+    Call exchange = with_argument(call, 3, string_ends_with(call->callee->symbol->name, "weak"));
+    return call_instead(&exchange, "__atomic_compare_exchange_n");
+}
+
+static Expr *c11_is_lock_free(const Call *call)
+{
+    Call test = with_argument(call, 1, 0);
+    return call_instead(&test, "__atomic_is_lock_free");
+}
+
+/* clang steps a pointer by elements, and gcc by bytes. */
+static Expr *c11_fetch(const Call *call)
+{
+    Expr **arguments = call->arguments.items;
+    const Type *object = decayed(arguments[0])->type->base;
+    if (object && object->kind == TYPE_POINTER)
+        arguments[1] =
+            check_binary(call->parser, OP_MULTIPLY, arguments[1],
+                         integer_at(type_size(object->base), TYPE_LONG, call->location), call->location);
+    return call_instead(call, string_format("__%s", call->callee->symbol->name + strlen("__c11_")));
+}
+
 typedef struct {
     const char *prefix, *names;
     int least, most; /* arguments */
@@ -245,6 +292,10 @@ static const Family families[] = {
     {"__sync_", "val_compare_and_swap", 3, 3, atomic_read},
     {"__sync_", "bool_compare_and_swap", 3, 3, atomic_test},
     {"__sync_", "lock_release", 1, 1, atomic_in_place},
+    {"__c11_atomic_", "init", 2, 2, c11_init},
+    {"__c11_atomic_", "compare_exchange_strong compare_exchange_weak", 5, 5, c11_compare_exchange},
+    {"__c11_atomic_", "is_lock_free", 1, 1, c11_is_lock_free},
+    {"__c11_atomic_", "fetch_add fetch_sub fetch_and fetch_or fetch_xor", 3, 3, c11_fetch},
 };
 
 static const Family *family_of(const char *name)
