@@ -127,13 +127,12 @@ static Stmt *launch_piece(const Split *split, Stmt *piece, int number)
     kernel->location = piece->kind == STMT_SEQUENCE ? piece->statements.items[0]->location : piece->location;
     kernel->body = wrap_in_loops(split->loop, stmt_block(statements));
     kernel->nest = nest_analyse(kernel->body);
-    kernel->next_schedule = 0;
     kernel->results = (__typeof__(kernel->results)){0};
     list_each (result, whole->results)
         if (stmt_mentions(piece, result.variable))
             list_add(&kernel->results, result);
 
-    Stmt *launch = stmt_block(STMTS(kernel_fallback(kernel)));
+    Stmt *launch = stmt_block(STMTS(kernel_schedule_part(kernel)));
     /* A later piece must start from this one's totals. */
     if (kernel->results.count > 0 && number < split->pieces.count)
         list_add(&launch->statements, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
