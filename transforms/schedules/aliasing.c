@@ -6,6 +6,7 @@
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/effects.h"
 
 /* Of a type that no access of another such type can reach (C11 6.5p7). */
 static bool is_plain_number(const Type *type)
@@ -55,8 +56,17 @@ Symbol *access_pointer_parameter(const Band *band, const Access *access)
     return is_direct && list_has(band->kernel->parameters, variable) ? variable : NULL;
 }
 
+/* The loads of a table's rows, and of a base such as s->data, are not listed as accesses of their own. */
+static bool may_redirect(const Access *store, const Access *other)
+{
+    return store->is_write && type_holds_pointer(store->type) &&
+           (other->is_through_table || !other->variable);
+}
+
 static Expr *pair_apart(const Band *band, const Access *a, const Access *b)
 {
+    if (may_redirect(a, b) || may_redirect(b, a))
+        return NULL;
     if ((!a->is_write && !b->is_write) || types_tell_apart(band, a, b))
         return expr_int(1);
     if (!a->base || !b->base || a->base == b->base)
@@ -65,13 +75,7 @@ static Expr *pair_apart(const Band *band, const Access *a, const Access *b)
     Symbol *other = access_pointer_parameter(band, b);
     if (one && other && (one->type->qualifiers & other->type->qualifiers & QUALIFIER_RESTRICT))
         return expr_int(1);
-    if (band->disjoint)
-        return expr_copy(band->disjoint);
-    if (!one || !other)
-        return NULL;
-    unit_include(band->kernel->unit, "acc2cuda/grid.cuh");
-    return expr_foreign_call("acc2cuda::in_different_allocations", type_basic(TYPE_BOOL),
-                             EXPRS(expr_name(band->kernel->region), expr_name(one), expr_name(other)));
+    return expr_copy(band->disjoint);
 }
 
 Expr *accesses_apart(const Band *band, AccessList some, AccessList others)

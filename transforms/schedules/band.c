@@ -144,6 +144,17 @@ static Expr *repeated_reads_hold(const Band *band, const NestLoop *loop)
     return accesses_apart(band, before, within);
 }
 
+/* The analysis's tests may ask the region about its allocations. */
+static bool launcher_can_test(const Kernel *kernel, Expr *test)
+{
+    Kernel launcher = *kernel;
+    launcher.parameters = (SymbolList){0};
+    list_add(&launcher.parameters, kernel->region);
+    list_each (parameter, kernel->parameters)
+        list_add(&launcher.parameters, parameter);
+    return kernel_host_can_evaluate(&launcher, test);
+}
+
 static Expr *can_move_outermost(const Band *band, const NestLoop *loop)
 {
     if (!unit_allows(band->kernel->unit, OPTIMISATION_INTERCHANGE) || !loop_is_fixed(band->kernel, loop))
@@ -153,8 +164,7 @@ static Expr *can_move_outermost(const Band *band, const NestLoop *loop)
         return NULL;
     if (!dependence.condition)
         return expr_int(1);
-    return kernel_host_can_evaluate(band->kernel, dependence.condition) ? expr_copy(dependence.condition)
-                                                                        : NULL;
+    return launcher_can_test(band->kernel, dependence.condition) ? expr_copy(dependence.condition) : NULL;
 }
 
 static bool all_fixed(const Band *band)
@@ -226,9 +236,10 @@ Band *band_find(Kernel *kernel)
     Band *band = NEW(Band);
     band->kernel = kernel;
     band->nest = nest_analyse(clone_stmt(stmt_unbraced(kernel->body), NULL));
+    nest_use_device_extents(band->nest, kernel->unit, kernel->region);
     band->is_box = true;
     Expr *disjoint = bounds_disjoint(band->nest);
-    band->disjoint = disjoint && kernel_host_can_evaluate(kernel, disjoint) ? disjoint : NULL;
+    band->disjoint = disjoint && launcher_can_test(kernel, disjoint) ? disjoint : NULL;
 
     add_axis(band, band->nest->loops.items[0]);
     NestLoop *loop = next_parallel_loop(band->innermost);

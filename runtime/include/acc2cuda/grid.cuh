@@ -87,13 +87,6 @@ inline size_t bytes_from(acc2cuda_region *region, const volatile void *device)
     return from;
 }
 
-// False when it cannot be told.
-inline bool in_different_allocations(acc2cuda_region *region, const volatile void *a, const volatile void *b)
-{
-    size_t from_a = bytes_from(region, a), from_b = bytes_from(region, b);
-    return from_a > 0 && from_b > 0 && (size_t)a + from_a != (size_t)b + from_b;
-}
-
 // The mean length of the rows that an array is made of.
 inline long typical_row(acc2cuda_region *region, const volatile void *array, size_t size, long rows,
                         long otherwise)
