@@ -12,6 +12,7 @@
 #include "transforms/directives/defer.h"
 
 #include "ast/build.h"
+#include "ast/constant.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/spell.h"
@@ -338,7 +339,8 @@ static bool place_brackets(Stmt **slot, void *context)
     }
     if (stmt->kind == STMT_BLOCK)
         defer_runs(deferrer, stmt);
-    if (!stmt_is_loop(stmt))
+    int64_t condition = 1;
+    if (!stmt_is_loop(stmt) || (stmt->value && constant_integer(stmt->value, &condition) && !condition))
         return true;
     Survey survey = survey_of(deferrer, slot, false);
     return survey.has_region && !defer_loop(deferrer, slot, survey);

@@ -109,7 +109,6 @@ static Stmt *registration(Unit *unit, Symbol *variable)
     Symbol *done = symbol_variable(string_format("%s_declared", variable->name), type);
     done->storage = STORAGE_STATIC;
     done->linkage = LINKAGE_INTERNAL;
-    done->is_generated = false; /* nothing uses it, but it must be printed */
     ExprList arguments =
         EXPRS(expr_foreign(declaration_kind(variable), type), expr_string(variable->name),
               expr_name(variable), expr_name(variable->twin), expr_string(at.file->name), expr_int(at.line));

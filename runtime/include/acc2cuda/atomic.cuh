@@ -98,6 +98,16 @@ __device__ __forceinline__ unsigned char compare_and_swap(unsigned char *address
     }
 }
 
+#ifdef ACC2CUDA_EMULATE
+/* An emulated thread is interrupted only where it waits. */
+template <typename T, typename Change>
+__device__ T apply_under_lock(T *target, Change change)
+{
+    const T old = *target;
+    *target = change(old);
+    return old;
+}
+#else
 __device__ inline unsigned *lock_for(const volatile void *address)
 {
     static unsigned locks[251];
@@ -129,6 +139,7 @@ __device__ T apply_under_lock(T *target, Change change)
         return old;
     }
 }
+#endif
 
 template <typename T, typename Change>
 __device__ __forceinline__ T apply_by_swapping(T *target, Change change)
