@@ -117,7 +117,9 @@ static const Symbol *passed_between_loops(const Region *region, const Outside *o
         int users = stmt_mentions(outside->redundant, variable);
         bool is_written = false;
         list_each (loop, outside->loops) {
-            users += stmt_mentions(loop, variable);
+            if (!stmt_mentions(loop, variable))
+                continue;
+            users++;
             is_written |=
                 stmt_may_write_through(loop, variable) || list_has(effects_of_stmt(loop).written, variable);
         }
@@ -134,7 +136,7 @@ static bool writes_outer_data(const Region *region, Stmt *redundant)
         bool has_own_copy = false;
         list_each (reduction, region->gang_results)
             has_own_copy |= reduction.variable->symbol == variable;
-        if (!has_own_copy &&
+        if (!has_own_copy && stmt_mentions(redundant, variable) &&
             (list_has(effects.written, variable) ||
              (!type_is_arithmetic(variable->type) && stmt_may_write_through(redundant, variable))))
             return true;

@@ -189,12 +189,22 @@ static Expr *is_last_iteration(const LoopShape *shape)
     return expr_binary(OP_EQUAL, expr_name(shape->index), last);
 }
 
+/* The loop that is all of this one's body, apart from the declarations of other private variables. */
+static Stmt *loop_after_declarations(const Stmt *loop)
+{
+    StmtList statements = loop->body->kind == STMT_BLOCK ? loop->body->statements : STMTS(loop->body);
+    list_each (stmt, statements)
+        if (stmt->kind != STMT_DECLARATION || stmt->symbol->initializer)
+            return stmt_index == statements.count - 1 && stmt->plan ? stmt : NULL;
+    return NULL;
+}
+
 /* Makes the variable private to the innermost of a rectangular nest, whose last iteration stores it. */
 static bool keep_last_value(Settler *settler, Stmt *loop, Symbol *variable)
 {
     Expr *is_last = NULL;
     SymbolList indices = {0};
-    for (;; loop = tightly_nested_loop(loop)) {
+    for (;; loop = loop_after_declarations(loop)) {
         LoopShape shape;
         if (!loop || loop_recognise(loop, &shape))
             return false;
