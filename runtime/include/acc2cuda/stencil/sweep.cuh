@@ -1,0 +1,83 @@
+// One step of a stencil. A thread takes a column of PLANES points, with the body unrolled
+// over them, so that a value they share is loaded once and all the loads are in flight together.
+#ifndef ACC2CUDA_STENCIL_SWEEP_CUH
+#define ACC2CUDA_STENCIL_SWEEP_CUH
+
+#include <acc2cuda/stencil/box.cuh>
+
+namespace acc2cuda::stencil
+{
+
+struct Range {
+    acc2cuda_box box;
+    int first_x; // a multiple of the warp's width, so that its accesses are as aligned as the rows are
+    int chunk;   // the planes of a block
+};
+
+// The shape of a launch.
+struct Sweep {
+    enum { THREADS = 128, MOST_BLOCKS = 65535 };
+    Range range;
+    dim3 grid, block;
+
+    // Each block of a kernel that reduces ends with a fence and an atomic, so it is given more points.
+    Sweep(const acc2cuda_box &box, int planes, bool reduces) : range{box, box.low[ACC2CUDA_X] & -32, planes}
+    {
+        long width = box.high[ACC2CUDA_X] - range.first_x;
+        long height = box.high[ACC2CUDA_Y] - box.low[ACC2CUDA_Y];
+        long depth = box.high[ACC2CUDA_Z] - box.low[ACC2CUDA_Z];
+        block = height > 1 ? dim3(32, THREADS / 32) : dim3(width > 64 ? THREADS : 64);
+        grid = dim3(divide_up(width, block.x), divide_up(height, block.y));
+        long most = reduces ? divide_up(8192, (long)grid.x * grid.y) : MOST_BLOCKS;
+        range.chunk = planes * divide_up(divide_up(depth, planes), most);
+        grid.z = divide_up(depth, range.chunk);
+    }
+
+    static unsigned divide_up(long count, long size) { return (unsigned)((count + size - 1) / size); }
+};
+
+// Whether a sweep can cover the box, and its rows are long enough to keep warps busy.
+inline bool suits_sweep(const Box &box)
+{
+    int last = box.rank - 1;
+    return box.is_modest() && box.high[last] - box.low[last] >= 16 &&
+           (box.rank < 3 || box.high[1] - box.low[1] <= Sweep::MOST_BLOCKS);
+}
+
+inline Sweep sweep_of(const Box &box, int planes, bool reduces = false)
+{
+    return Sweep(box.on_three_axes(), planes, reduces);
+}
+
+// Calls body(z, y, x), or body(z, x) in 2D, for the thread's points.
+template <int RANK, int PLANES, class Body>
+__device__ __forceinline__ void sweep(const Range &range, Body body)
+{
+    auto visit = [&](int z, int y, int x) {
+        if constexpr (RANK == 3)
+            body(z, y, x);
+        else
+            body(z, x);
+    };
+    const acc2cuda_box &box = range.box;
+    int x = range.first_x + blockIdx.x * blockDim.x + threadIdx.x;
+    int y = RANK == 3 ? box.low[ACC2CUDA_Y] + blockIdx.y * blockDim.y + threadIdx.y : 0;
+    int z = box.low[ACC2CUDA_Z] + blockIdx.z * range.chunk;
+    int end = z + min(range.chunk, box.high[ACC2CUDA_Z] - z);
+    if (x < box.low[ACC2CUDA_X] || x >= box.high[ACC2CUDA_X] || (RANK == 3 && y >= box.high[ACC2CUDA_Y]))
+        return;
+#pragma unroll 1
+    for (; z + PLANES <= end; z += PLANES)
+#pragma unroll
+        for (int p = 0; p < PLANES; p++)
+            visit(z + p, y, x);
+    if constexpr (PLANES > 1) {
+#pragma unroll 1
+        for (; z < end; z++)
+            visit(z, y, x);
+    }
+}
+
+} // namespace acc2cuda::stencil
+
+#endif

@@ -1,0 +1,136 @@
+/* How a fused pass is cut into blocks, and whether it pays. The constants were fitted to passes and sweeps
+ * over grids of 32 to 8192 points a side on an H100; other devices are scaled by their multiprocessors. */
+#include "model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Times are in microseconds, and rates are for one multiprocessor. */
+static const double LAUNCH_TIME = 3.5;
+static const double BYTE_RATE = 23e3;
+static const double CACHED_SPEED_UP = 1.8;
+static const double FLOAT_RATE = 160e3;
+static const double PLANE_LATENCY = 0.35;       /* of a block that has the multiprocessor to itself */
+static const double COEFFICIENT_LATENCY = 0.06; /* more for each step that waits for other arrays */
+static const double EDGE_SLOW_DOWN = 1.3;       /* of the tiles that the last wave waits for */
+static const double REQUIRED_GAIN = 1.1;
+
+enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static long divide_up(long count, long size)
+{
+    return (count + size - 1) / size;
+}
+
+/* A tile at either end holds the rim in place of a halo. */
+static int tiles_along(long extent, const acc2cuda_fused *kernel, int axis)
+{
+    long overlap = 2L * kernel->halo[axis];
+    return extent <= kernel->tile[axis] ? 1 : (int)divide_up(extent - overlap, kernel->tile[axis] - overlap);
+}
+
+/* Tiles start a little early, where that takes no extra tile, so that no two share a sector of the first row.
+ */
+static int first_x(const acc2cuda_step *step, const acc2cuda_fused *kernel, int tiles)
+{
+    const acc2cuda_box *reach = &step->grid.reach;
+    uintptr_t first = acc2cuda_span(&step->grid, reach, step->element_size, step->source).first;
+    int early = (int)((first / step->element_size + (size_t)kernel->halo[ACC2CUDA_X]) %
+                      (SECTOR_BYTES / step->element_size));
+    bool is_free = tiles_along(box_extent(reach, ACC2CUDA_X) + early, kernel, ACC2CUDA_X) == tiles;
+    return reach->low[ACC2CUDA_X] - (is_free ? early : 0);
+}
+
+static double operation_rate(const acc2cuda_device_facts *facts, size_t element_size)
+{
+    if (element_size == sizeof(float))
+        return FLOAT_RATE;
+    /* Only the cards for data centres, whose capabilities are round, have more than a few FP64 units. */
+    bool has_fast_doubles = facts->compute_capability % 10 == 0 && facts->compute_capability <= 100;
+    return FLOAT_RATE / (has_fast_doubles ? 2 : 48);
+}
+
+/* The times for one point of a sweep or one cell of a pass, on one multiprocessor. */
+typedef struct {
+    double point, cell, latency;
+} Costs;
+
+static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *step,
+                      const acc2cuda_fused *kernel, double points)
+{
+    int levels = step->previous ? 2 : 1;
+    int grids = 0;
+    for (int i = 0; i < step->input_count; i++)
+        grids += step->inputs[i].radius >= 0;
+    double sweep_bytes = (double)step->element_size * (levels + grids + 1);
+    double pass_bytes = (double)step->element_size * (2 * levels + grids);
+    double byte_rate =
+        BYTE_RATE * (2 * sweep_bytes * points <= (double)facts->cache_bytes ? CACHED_SPEED_UP : 1);
+    double arithmetic = kernel->operations / operation_rate(facts, step->element_size);
+    return (Costs){larger(sweep_bytes / byte_rate, arithmetic),
+                   larger(pass_bytes / BYTE_RATE, kernel->depth * arithmetic),
+                   PLANE_LATENCY +
+                       (step->input_count > 0 || step->previous ? COEFFICIENT_LATENCY * kernel->depth : 0)};
+}
+
+/* Short chunks fill the device and even out its load, but each spends two halos on getting started. */
+static void choose_chunk(Layout *layout, const acc2cuda_fused *kernel, Costs costs, long planes,
+                         int processors, int resident)
+{
+    double plane_time = costs.cell * kernel->tile[ACC2CUDA_X] * kernel->tile[ACC2CUDA_Y];
+    long tiles = (long)layout->tiles_x * layout->tiles_y;
+    long shortest = divide_up(planes, MOST_BLOCKS);
+    if (kernel->rank == 1)
+        resident *= kernel->warps;
+    for (long chunk = shortest; chunk == shortest || (chunk <= planes && chunk <= LONGEST_CHUNK); chunk++) {
+        long blocks = tiles * divide_up(planes, chunk);
+        double waves = blocks <= resident ? EDGE_SLOW_DOWN : (double)blocks / resident + EDGE_SLOW_DOWN / 2;
+        long together = divide_up(blocks < resident ? blocks : resident, processors);
+        double time = LAUNCH_TIME + waves * (double)(chunk + 2L * kernel->halo[ACC2CUDA_Z]) *
+                                        larger(costs.latency, (double)together * plane_time);
+        if (chunk == shortest || time < layout->pass_time) {
+            layout->pass_time = time;
+            layout->chunk = (int)chunk;
+        }
+    }
+}
+
+/* The emulator is there to test what large grids go through, so it fuses small ones too. */
+static bool is_forced(const acc2cuda_fused *kernel, const char *wish)
+{
+    return wish ? strcmp(wish, "always") == 0 : kernel->is_emulated;
+}
+
+Layout acc2cuda_layout(acc2cuda_region *region, const acc2cuda_step *step, const acc2cuda_fused *kernel)
+{
+    const acc2cuda_device_facts *facts = acc2cuda_facts(region);
+    const acc2cuda_box *interior = &step->grid.interior;
+    const acc2cuda_box *reach = &step->grid.reach;
+    const char *wish = getenv("ACC2CUDA_FUSION"); // NOLINT(concurrency-mt-unsafe)
+    Layout layout = {.pays = false};
+    if (kernel->shared_bytes > facts->shared_bytes_per_block || (wish && strcmp(wish, "never") == 0))
+        return layout;
+    int resident =
+        acc2cuda_resident_blocks(region, kernel->function, 32 * kernel->warps, kernel->shared_bytes);
+    if (resident == 0)
+        return layout;
+
+    layout.tiles_x = tiles_along(box_extent(reach, ACC2CUDA_X), kernel, ACC2CUDA_X);
+    layout.first_x = first_x(step, kernel, layout.tiles_x);
+    layout.tiles_y = tiles_along(box_extent(reach, ACC2CUDA_Y), kernel, ACC2CUDA_Y);
+
+    long planes = box_extent(interior, ACC2CUDA_Z);
+    double points = (double)(planes * box_extent(interior, ACC2CUDA_Y) * box_extent(interior, ACC2CUDA_X));
+    Costs costs = costs_of(facts, step, kernel, points);
+    choose_chunk(&layout, kernel, costs, planes, facts->multiprocessors, resident);
+    layout.sweep_time = larger(LAUNCH_TIME, LAUNCH_TIME / 2 + points * costs.point / facts->multiprocessors);
+    if (is_forced(kernel, wish))
+        layout.pass_time = layout.sweep_time / 2;
+    layout.pays = layout.pass_time * REQUIRED_GAIN < kernel->depth * layout.sweep_time;
+    return layout;
+}
