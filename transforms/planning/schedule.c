@@ -14,6 +14,7 @@
 #include "transforms/schedules/grid.h"
 #include "transforms/schedules/histogram.h"
 #include "transforms/schedules/rows.h"
+#include "transforms/schedules/stencil/stencil.h"
 #include "transforms/schedules/transpose.h"
 #include "transforms/schedules/vectorise.h"
 
@@ -22,9 +23,10 @@ static const struct {
     Optimisation name;
     Schedule *schedule;
 } schedules[] = {
-    {OPTIMISATION_DISTRIBUTE, schedule_distribute}, {OPTIMISATION_TRANSPOSE, schedule_transpose},
-    {OPTIMISATION_HISTOGRAM, schedule_histogram},   {OPTIMISATION_ROWS, schedule_rows},
-    {OPTIMISATION_VECTORISE, schedule_vectorise},   {OPTIMISATION_GRID, schedule_grid},
+    {OPTIMISATION_STENCIL, schedule_stencil},     {OPTIMISATION_DISTRIBUTE, schedule_distribute},
+    {OPTIMISATION_TRANSPOSE, schedule_transpose}, {OPTIMISATION_HISTOGRAM, schedule_histogram},
+    {OPTIMISATION_ROWS, schedule_rows},           {OPTIMISATION_VECTORISE, schedule_vectorise},
+    {OPTIMISATION_GRID, schedule_grid},
 };
 enum { PLAIN_SCHEDULE = COUNT_OF(schedules) - 1 };
 

@@ -1,0 +1,219 @@
+/* Follows the conditions of a stencil's body down to its expressions. */
+#include "transforms/schedules/stencil/guards.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+typedef struct {
+    const Pattern *pattern;
+    const Guard *guard; /* at the node being visited */
+    Map *found;
+} Walker;
+
+static const Guard *guard_add(const Guard *outer, int axis, Operator comparison, Expr *value)
+{
+    Guard guard = {outer, axis, comparison, value};
+    return arena_copy(&guard, sizeof guard);
+}
+
+static const Guard *guard_add_unknown(const Guard *outer)
+{
+    return guard_add(outer, -1, OP_NONE, NULL);
+}
+
+static const struct {
+    Operator op, negated, mirrored;
+} comparisons[] = {
+    {OP_LESS, OP_GREATER_EQUAL, OP_GREATER}, {OP_LESS_EQUAL, OP_GREATER, OP_GREATER_EQUAL},
+    {OP_GREATER, OP_LESS_EQUAL, OP_LESS},    {OP_GREATER_EQUAL, OP_LESS, OP_LESS_EQUAL},
+    {OP_EQUAL, OP_NOT_EQUAL, OP_EQUAL},      {OP_NOT_EQUAL, OP_EQUAL, OP_NOT_EQUAL},
+};
+
+static Operator changed(Operator op, bool negates)
+{
+    int row = 0;
+    while (comparisons[row].op != op)
+        row++;
+    return negates ? comparisons[row].negated : comparisons[row].mirrored;
+}
+
+/* The launcher evaluates it even where the kernel would not. */
+static bool may_trap(Expr *expr, void *unused)
+{
+    (void)unused;
+    int64_t divisor = 0;
+    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
+           !(constant_integer(expr->right, &divisor) && divisor > 0);
+}
+
+/* Reads `index`, `index + constant` or `index - constant`. Returns the axis, or -1. */
+static int read_index(const Pattern *pattern, const Expr *expr, int64_t *shift)
+{
+    *shift = 0;
+    bool is_unsigned = type_is_unsigned(expr->type);
+    expr = expr_unconverted(expr);
+    if (expr->kind == EXPR_BINARY && (expr->op == OP_ADD || expr->op == OP_SUBTRACT) && !is_unsigned &&
+        !type_is_unsigned(expr->type) && constant_integer(expr->right, shift)) {
+        *shift = expr->op == OP_ADD ? *shift : -*shift;
+        expr = expr->left;
+    }
+    for (int axis = 0; axis < pattern->rank; axis++) {
+        const Symbol *index = pattern->axes[axis]->shape.index;
+        if (expr_variable(expr) == index && (!is_unsigned || type_is_unsigned(index->type)))
+            return axis;
+    }
+    return -1;
+}
+
+static const Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operator op, Expr *left,
+                                   Expr *right)
+{
+    int64_t shift = 0;
+    int axis = read_index(pattern, left, &shift);
+    if (axis < 0 || !type_is_integer(right->type) || !kernel_host_can_evaluate(pattern->kernel, right) ||
+        expr_any(right, may_trap, NULL))
+        return NULL;
+    Expr *value = expr_copy(right);
+    if (shift != 0)
+        value = expr_folded(OP_SUBTRACT, value, expr_integer(shift, type_basic(TYPE_LONG)));
+    return guard_add(guard, axis, op, value);
+}
+
+/* `guard`, and that `condition` is `truth`. */
+static const Guard *assume(const Pattern *pattern, const Guard *guard, const Expr *condition, bool truth)
+{
+    condition = expr_unconverted(condition);
+    if (condition->kind == EXPR_UNARY && condition->op == OP_NOT)
+        return assume(pattern, guard, condition->left, !truth);
+    if (condition->kind == EXPR_BINARY && condition->op == (truth ? OP_AND : OP_OR))
+        return assume(pattern, assume(pattern, guard, condition->left, truth), condition->right, truth);
+    if (condition->kind != EXPR_BINARY || !operator_is_comparison(condition->op))
+        return guard_add_unknown(guard);
+    Operator op = truth ? condition->op : changed(condition->op, true);
+    const Guard *added = add_comparison(pattern, guard, op, condition->left, condition->right);
+    if (!added)
+        added = add_comparison(pattern, guard, changed(op, false), condition->right, condition->left);
+    return added ? added : guard_add_unknown(guard);
+}
+
+static Visitor visitor_of(Walker *walker);
+
+static void walk_expr_under(const Walker *walker, const Guard *guard, Expr **slot)
+{
+    Visitor visitor = visitor_of(&(Walker){walker->pattern, guard, walker->found});
+    walk_expr(slot, &visitor);
+}
+
+static void walk_stmt_under(const Walker *walker, const Guard *guard, Stmt **slot)
+{
+    Visitor visitor = visitor_of(&(Walker){walker->pattern, guard, walker->found});
+    walk_stmt(slot, &visitor);
+}
+
+static bool visit_expr(Expr **slot, void *context)
+{
+    const Walker *walker = context;
+    const Guard *guard = walker->guard;
+    Expr *expr = *slot;
+    map_put(walker->found, expr, (void *)guard);
+    if (expr->kind == EXPR_CONDITIONAL) {
+        walk_expr_under(walker, guard, &expr->condition);
+        walk_expr_under(walker, assume(walker->pattern, guard, expr->condition, true), &expr->left);
+        walk_expr_under(walker, assume(walker->pattern, guard, expr->condition, false), &expr->right);
+        return false;
+    }
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_AND && expr->op != OP_OR))
+        return true;
+    walk_expr_under(walker, guard, &expr->left);
+    walk_expr_under(walker, assume(walker->pattern, guard, expr->left, expr->op == OP_AND), &expr->right);
+    return false;
+}
+
+static bool ends_in_continue(const Stmt *stmt)
+{
+    if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE)
+        return stmt->statements.count > 0 && ends_in_continue(list_last(stmt->statements));
+    return stmt->kind == STMT_CONTINUE;
+}
+
+static const Guard *guard_after(const Walker *walker, const Guard *guard, Stmt *stmt)
+{
+    if (stmt->kind == STMT_IF && !stmt->otherwise && ends_in_continue(stmt->body))
+        return assume(walker->pattern, guard, stmt->value, false);
+    Effects effects = effects_of_stmt(stmt);
+    return effects.continues || effects.breaks ? guard_add_unknown(guard) : guard;
+}
+
+static bool visit_stmt(Stmt **slot, void *context)
+{
+    const Walker *walker = context;
+    const Guard *guard = walker->guard;
+    Stmt *stmt = *slot;
+    if (stmt->kind == STMT_IF) {
+        walk_expr_under(walker, guard, &stmt->value);
+        walk_stmt_under(walker, assume(walker->pattern, guard, stmt->value, true), &stmt->body);
+        walk_stmt_under(walker, assume(walker->pattern, guard, stmt->value, false), &stmt->otherwise);
+    } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
+        list_each (inner, stmt->statements) {
+            walk_stmt_under(walker, guard, &stmt->statements.items[inner_index]);
+            guard = guard_after(walker, guard, inner);
+        }
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static Visitor visitor_of(Walker *walker)
+{
+    return (Visitor){.stmt = visit_stmt, .expr = visit_expr, .context = walker};
+}
+
+Map guards_find(const Pattern *pattern)
+{
+    Map found = {0};
+    walk_stmt_under(&(Walker){.pattern = pattern, .found = &found}, NULL,
+                    &pattern->band->innermost->stmt->body);
+    return found;
+}
+
+bool guard_is_exact(const Guard *guard)
+{
+    return !guard || (guard->axis >= 0 && guard_is_exact(guard->outer));
+}
+
+static Expr *narrowed_by(Expr *box, const char *method, const Guard *guard, int shift)
+{
+    Expr *value = expr_folded(OP_ADD, expr_copy(guard->value), expr_integer(shift, type_basic(TYPE_LONG)));
+    return expr_method_call(box, method, box->type, EXPRS(expr_int(guard->axis), value));
+}
+
+Expr *guard_narrow(const Guard *guard, Expr *box)
+{
+    if (!guard)
+        return box;
+    box = guard_narrow(guard->outer, box);
+    Operator op = guard->comparison;
+    if (op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_EQUAL)
+        box = narrowed_by(box, "from", guard, op == OP_GREATER);
+    if (op == OP_LESS || op == OP_LESS_EQUAL || op == OP_EQUAL)
+        box = narrowed_by(box, "below", guard, op != OP_LESS);
+    return op == OP_NOT_EQUAL ? narrowed_by(box, "without", guard, 0) : box;
+}
+
+Expr *guard_holds_throughout(const Guard *guard, Symbol *narrowed)
+{
+    Expr *holds = NULL;
+    for (; guard; guard = guard->outer) {
+        if (guard->comparison != OP_NOT_EQUAL)
+            continue;
+        Expr *is_inside = expr_method_call(expr_name(narrowed), "has", type_basic(TYPE_BOOL),
+                                           EXPRS(expr_int(guard->axis), expr_copy(guard->value)));
+        holds = expr_folded(OP_AND, expr_unary(OP_NOT, is_inside), holds);
+    }
+    return holds;
+}

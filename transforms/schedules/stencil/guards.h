@@ -1,0 +1,26 @@
+/* The conditions on its indices under which a stencil's body makes each access, as in
+ * `if (x > 0 && x < n - 1)`, `if (y == 0) continue;` and `x == 0 ? 0 : u[x - 1]`. */
+#ifndef STENCIL_GUARDS_H
+#define STENCIL_GUARDS_H
+
+#include "support/map.h"
+#include "transforms/schedules/stencil/pattern.h"
+
+/* A conjunction of `index comparison value`. NULL is no condition. */
+typedef struct Guard {
+    const struct Guard *outer;
+    int axis; /* -1 stands for a condition of some other form */
+    Operator comparison;
+    Expr *value; /* the launcher can evaluate it */
+} Guard;
+
+/* Expr -> Guard, for every expression of the innermost loop's body. */
+Map guards_find(const Pattern *pattern);
+/* Whether it says exactly when the code runs, and not just when it may. */
+bool guard_is_exact(const Guard *guard);
+/* The part of `box` where it may hold. */
+Expr *guard_narrow(const Guard *guard, Expr *box);
+/* Whether it holds all over `narrowed`, which guard_narrow gave; NULL if that is certain. */
+Expr *guard_holds_throughout(const Guard *guard, Symbol *narrowed);
+
+#endif

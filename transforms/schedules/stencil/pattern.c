@@ -1,0 +1,433 @@
+/* Finds the grids and offsets of a kernel in its access summary. */
+#include "transforms/schedules/stencil/pattern.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_SHORT_LOOP = 27, FARTHEST_OFFSET = 64, DIVISION_COST = 12, CALL_COST = 30 };
+
+/* ---- Loops */
+
+int short_loop_count(const LoopShape *shape)
+{
+    int64_t first = 0;
+    int64_t count = 0;
+    bool is_constant = shape->constant_step != 0 && constant_integer(shape->first, &first) &&
+                       constant_integer(loop_trip_count(shape), &count);
+    return is_constant && count <= LONGEST_SHORT_LOOP && llabs(first) <= FARTHEST_OFFSET &&
+                   llabs(shape->constant_step) <= FARTHEST_OFFSET
+               ? (int)count
+               : 0;
+}
+
+static int axis_of(const Pattern *pattern, const NestLoop *loop)
+{
+    for (int axis = 0; axis < pattern->rank; axis++)
+        if (pattern->axes[axis] == loop)
+            return axis;
+    return -1;
+}
+
+static bool is_in_band(const Band *band, const NestLoop *loop)
+{
+    list_each (axis, band->axes)
+        if (axis->loop == loop)
+            return true;
+    return false;
+}
+
+static bool loops_suit(const Band *band)
+{
+    list_each (loop, band->nest->loops) {
+        bool suits = is_in_band(band, loop)
+                         ? llabs(loop->shape.constant_step) == 1 && type_is_integer(loop->shape.index->type)
+                         : !loop->not_counted && short_loop_count(&loop->shape) > 0;
+        if (!suits)
+            return false;
+    }
+    return band->is_box && band->axes.count <= MOST_AXES;
+}
+
+/* The order of the axes is that of the subscripts, whatever the order of the loops. */
+static bool find_axes(Pattern *pattern, const Access *write, int64_t *centre)
+{
+    list_each (dimension, write->dimensions) {
+        if (!dimension.subscript.is_known || dimension.subscript.terms.count > 1)
+            return false;
+        if (dimension.subscript.terms.count == 0)
+            continue;
+        NestLoop *loop = dimension.subscript.terms.items[0].loop;
+        if (!is_in_band(pattern->band, loop) || axis_of(pattern, loop) >= 0)
+            return false;
+        centre[pattern->rank] = dimension.subscript.constant;
+        pattern->axes[pattern->rank++] = loop;
+    }
+    return pattern->rank == pattern->band->axes.count;
+}
+
+/* ---- Accesses */
+
+static Expr *as_long(Expr *expr)
+{
+    return expr_cast(expr, type_basic(TYPE_LONG));
+}
+
+/* Adds a loop over offsets to a tap. */
+static bool add_term(Tap *tap, int axis, AffineTerm term)
+{
+    const LoopShape *shape = &term.loop->shape;
+    int64_t first = 0;
+    if (llabs(term.coefficient) > FARTHEST_OFFSET || !constant_integer(shape->first, &first))
+        return false;
+    int one_end = (int)(term.coefficient * first);
+    int other_end = (int)(term.coefficient * (first + (short_loop_count(shape) - 1) * shape->constant_step));
+    tap->low[axis] += one_end < other_end ? one_end : other_end;
+    tap->high[axis] += one_end < other_end ? other_end : one_end;
+    Expr *index = expr_cast(expr_name(shape->index), type_basic(TYPE_INT));
+    Expr *distance = expr_folded(OP_MULTIPLY, expr_int(llabs(term.coefficient)), index);
+    tap->offsets[axis] =
+        expr_folded(term.coefficient < 0 ? OP_SUBTRACT : OP_ADD, tap->offsets[axis], distance);
+    return true;
+}
+
+static bool read_offset(const Pattern *pattern, Tap *tap, int axis, const Affine *subscript, int64_t centre)
+{
+    int64_t constant = subscript->constant - centre;
+    if (affine_coefficient(subscript, pattern->axes[axis]) != 1 || llabs(constant) > FARTHEST_OFFSET)
+        return false;
+    tap->low[axis] = tap->high[axis] = (int)constant;
+    tap->offsets[axis] = expr_int(constant);
+    list_each (term, subscript->terms)
+        if (term.loop != pattern->axes[axis] &&
+            (axis_of(pattern, term.loop) >= 0 || !add_term(tap, axis, term)))
+            return false;
+    return true;
+}
+
+/* Describes the access as the only tap of `grid`. */
+static bool read_access(const Pattern *pattern, const Access *access, const int64_t *centre, Grid *grid)
+{
+    Tap *tap = NEW(Tap);
+    tap->access = access;
+    *grid = (Grid){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
+    list_add(&grid->taps, tap);
+    int axis = 0;
+    if (!access->base || access->is_through_table || access->is_atomic || !type_is_arithmetic(access->type))
+        return false;
+    list_each (dimension, access->dimensions) {
+        const Affine *subscript = &dimension.subscript;
+        int64_t constant = subscript->constant;
+        if (!subscript->is_known || !dimension.stride)
+            return false;
+        if (subscript->terms.count > 0) {
+            if (axis == pattern->rank || !read_offset(pattern, tap, axis, subscript, centre[axis]))
+                return false;
+            constant = centre[axis];
+            grid->strides[axis++] = dimension.stride;
+        }
+        Expr *fixed = expr_int(constant);
+        if (subscript->invariant)
+            fixed = expr_folded(OP_ADD, as_long(expr_copy(subscript->invariant)), fixed);
+        grid->start =
+            expr_folded(OP_ADD, grid->start, expr_folded(OP_MULTIPLY, fixed, expr_copy(dimension.stride)));
+    }
+    int64_t last_stride = 0;
+    return axis == pattern->rank && constant_integer(grid->strides[axis - 1], &last_stride) &&
+           last_stride == 1;
+}
+
+static bool grids_are_same(const Pattern *pattern, const Grid *a, const Grid *b)
+{
+    for (int axis = 0; axis < pattern->rank; axis++)
+        if (!expr_equal(a->strides[axis], b->strides[axis]))
+            return false;
+    return a->base == b->base && a->type->kind == b->type->kind && expr_equal(a->start, b->start);
+}
+
+static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
+{
+    Grid *grid = NEW(Grid);
+    if (access->is_part || !read_access(pattern, access, centre, grid)) {
+        list_add(&pattern->others, access);
+        return !access->is_write && !access->is_atomic;
+    }
+    list_each (known, pattern->grids) {
+        if (grids_are_same(pattern, known, grid)) {
+            list_add(&known->taps, grid->taps.items[0]);
+            grid = known;
+            break;
+        }
+    }
+    list_add_once(&pattern->grids, grid);
+    grid->is_read |= access->is_read;
+    grid->is_written |= access->is_write;
+    return true;
+}
+
+/* ---- A helper that takes an array, such as laplacian(u, i, j), hides its accesses until it is expanded. */
+
+static void expand_call(Expr **slot, void *unused)
+{
+    (void)unused;
+    Expr *expansion = (*slot)->kind == EXPR_CALL ? call_expansion(*slot) : NULL;
+    if (expansion)
+        *slot = expr_cast(expansion, (*slot)->type);
+}
+
+static Kernel *with_calls_expanded(const Kernel *kernel)
+{
+    Kernel *expanded = arena_copy(kernel, sizeof *kernel);
+    expanded->body = clone_stmt(kernel->body, NULL);
+    walk_stmt(&expanded->body, &(Visitor){.after_expr = expand_call});
+    return expanded;
+}
+
+Pattern *pattern_find(Kernel *kernel)
+{
+    Pattern *pattern = NEW(Pattern);
+    pattern->kernel = kernel;
+    pattern->band = band_find(with_calls_expanded(kernel));
+    const Nest *nest = pattern->band->nest;
+    if (nest->opaque || !loops_suit(pattern->band))
+        return NULL;
+    int64_t centre[MOST_AXES] = {0};
+    list_each (access, nest->accesses)
+        if (access->is_write && pattern->rank == 0 && !find_axes(pattern, access, centre))
+            return NULL;
+    list_each (access, nest->accesses)
+        if (pattern->rank == 0 || !add_access(pattern, access, centre))
+            return NULL;
+    return pattern->rank > 0 ? pattern : NULL;
+}
+
+/* ---- Questions about grids */
+
+bool tap_is_centred(const Tap *tap)
+{
+    for (int axis = 0; axis < MOST_AXES; axis++)
+        if (tap->low[axis] != 0 || tap->high[axis] != 0)
+            return false;
+    return true;
+}
+
+static bool tap_reads(const Tap *tap, const int *point)
+{
+    for (int axis = 0; axis < MOST_AXES; axis++)
+        if (point[axis] < tap->low[axis] || point[axis] > tap->high[axis])
+            return false;
+    return tap->access->is_read;
+}
+
+static bool is_read_by_earlier_tap(const Grid *grid, int tap, const int *point)
+{
+    for (int earlier = 0; earlier < tap; earlier++)
+        if (tap_reads(grid->taps.items[earlier], point))
+            return true;
+    return false;
+}
+
+int grid_points(const Grid *grid)
+{
+    int count = 0;
+    list_each (tap, grid->taps) {
+        int at[MOST_AXES];
+        for (at[0] = tap->low[0]; at[0] <= tap->high[0]; at[0]++)
+            for (at[1] = tap->low[1]; at[1] <= tap->high[1]; at[1]++)
+                for (at[2] = tap->low[2]; at[2] <= tap->high[2]; at[2]++)
+                    count += tap->access->is_read && !is_read_by_earlier_tap(grid, tap_index, at);
+    }
+    return count;
+}
+
+int grid_radius(const Grid *grid, int axis)
+{
+    int radius = 0;
+    list_each (tap, grid->taps) {
+        int farthest = -tap->low[axis] > tap->high[axis] ? -tap->low[axis] : tap->high[axis];
+        radius = farthest > radius ? farthest : radius;
+    }
+    return radius;
+}
+
+int grid_largest_radius(const Grid *grid)
+{
+    int radius = 0;
+    for (int axis = 0; axis < MOST_AXES; axis++)
+        radius = grid_radius(grid, axis) > radius ? grid_radius(grid, axis) : radius;
+    return radius;
+}
+
+const char *grid_name(const Grid *grid)
+{
+    return expr_spelling(grid->base);
+}
+
+/* ---- For the launcher */
+
+Expr *stencil_call(const char *name, ExprList template_arguments, Type *result, ExprList arguments)
+{
+    Expr *callee = expr_foreign(string_format("acc2cuda::stencil::%s", name), NULL);
+    return expr_invoke(template_arguments.count ? expr_instantiate(callee, template_arguments) : callee,
+                       result, arguments);
+}
+
+static void add_bounds(ExprList *bounds, const LoopShape *shape)
+{
+    int64_t first = 0;
+    bool is_plain =
+        !type_is_unsigned(shape->bound->type) || (constant_integer(shape->first, &first) && first >= 0);
+    if (shape->constant_step > 0 && is_plain) {
+        list_add(bounds, expr_copy(shape->first));
+        list_add(bounds, shape->comparison == OP_LESS ? expr_copy(shape->bound)
+                                                      : expr_folded(OP_ADD, expr_copy(shape->bound),
+                                                                    expr_integer(1, type_basic(TYPE_LONG))));
+        return;
+    }
+    bool is_up = shape->constant_step > 0;
+    Expr *start = expr_folded(OP_ADD, as_long(expr_copy(shape->first)), expr_int(!is_up));
+    Expr *finish = expr_folded(is_up ? OP_ADD : OP_SUBTRACT, expr_copy(start), loop_trip_count(shape));
+    list_add(bounds, is_up ? start : finish);
+    list_add(bounds, is_up ? finish : start);
+}
+
+Stmt *pattern_define_box(const Pattern *pattern)
+{
+    ExprList bounds = {0};
+    for (int axis = 0; axis < pattern->rank; axis++)
+        add_bounds(&bounds, &pattern->axes[axis]->shape);
+    Symbol *box = symbol_variable("points", type_auto());
+    return stmt_define(box, stencil_call("box", NO_EXPRS, box->type, bounds));
+}
+
+Expr *base_address(const Pattern *pattern, const Expr *base)
+{
+    Expr *address = base ? expr_decayed(expr_copy(base)) : NULL;
+    bool is_known =
+        address && address->type->kind == TYPE_POINTER && kernel_host_can_evaluate(pattern->kernel, address);
+    return is_known ? address : NULL;
+}
+
+bool grid_is_known_to_host(const Pattern *pattern, const Grid *grid)
+{
+    for (int axis = 0; axis < pattern->rank; axis++)
+        if (!kernel_host_can_evaluate(pattern->kernel, grid->strides[axis]))
+            return false;
+    return base_address(pattern, grid->base) && kernel_host_can_evaluate(pattern->kernel, grid->start);
+}
+
+Expr *grid_origin(const Pattern *pattern, const Grid *grid)
+{
+    int64_t start = 0;
+    bool is_zero = constant_integer(grid->start, &start) && start == 0;
+    return stencil_call("origin", EXPRS(expr_type(grid->type)), type_pointer_to(grid->type),
+                        EXPRS(base_address(pattern, grid->base), is_zero ? NULL : expr_copy(grid->start)));
+}
+
+ExprList with_strides(ExprList arguments, const Pattern *pattern, const Grid *grid)
+{
+    for (int axis = 0; axis < pattern->rank - 1; axis++)
+        list_add(&arguments, expr_copy(grid->strides[axis]));
+    return arguments;
+}
+
+/* ---- For a kernel */
+
+static bool unroll(Stmt **slot, void *done)
+{
+    if ((*slot)->kind != STMT_FOR || list_has(*(StmtList *)done, *slot))
+        return true;
+    list_add((StmtList *)done, *slot);
+    Stmt *pragma = stmt_new(STMT_PRAGMA, (*slot)->location);
+    pragma->text = "unroll";
+    pragma->body = *slot;
+    *slot = pragma;
+    return true;
+}
+
+Stmt *pattern_bind_indices(const Pattern *pattern, Stmt *iteration, SymbolList *parameters)
+{
+    Substitution substitution = {0};
+    StmtList statements = {0};
+    for (int axis = 0; axis < pattern->rank; axis++) {
+        Symbol *index = clone_variable(pattern->axes[axis]->shape.index, &substitution);
+        if (index->type->kind == TYPE_INT) {
+            index->is_parameter = true;
+            list_add(parameters, index);
+            continue;
+        }
+        list_add(parameters, symbol_parameter(string_format("%s_as_int", index->name), type_basic(TYPE_INT)));
+        list_add(&statements, stmt_define(index, expr_cast(expr_name(list_last(*parameters)), index->type)));
+    }
+    list_add(&statements, clone_stmt(iteration, &substitution));
+    Stmt *body = stmt_block(statements);
+    walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &(StmtList){0}});
+    return body;
+}
+
+typedef struct {
+    int total, repeats;
+} Tally;
+
+static bool is_product(const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY;
+}
+
+/* It shares an instruction with a multiplication. */
+static bool is_fused_sum(const Expr *expr)
+{
+    return (expr->op == OP_ADD || expr->op == OP_SUBTRACT) &&
+           (is_product(expr->left) || is_product(expr->right));
+}
+
+static bool count_operation(Expr **slot, void *context)
+{
+    Tally *tally = context;
+    const Expr *expr = *slot;
+    bool is_arithmetic = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) && expr->op != OP_NONE;
+    if (expr->kind == EXPR_CALL && expr_callee(expr) && !string_starts_with(expr_callee(expr)->name, "fabs"))
+        tally->total += tally->repeats * (string_starts_with(expr_callee(expr)->name, "fm") ? 2 : CALL_COST);
+    else if (is_arithmetic && type_is_floating(expr->type) && !is_fused_sum(expr))
+        tally->total += tally->repeats * (expr->op == OP_DIVIDE ? DIVISION_COST : 1);
+    return true;
+}
+
+static int repeats_of(const Stmt *stmt)
+{
+    LoopShape shape;
+    int count = stmt->kind == STMT_FOR && !loop_recognise(stmt, &shape) ? short_loop_count(&shape) : 1;
+    return count > 0 ? count : 1;
+}
+
+static bool enter_loop(Stmt **slot, void *context)
+{
+    enum { HOPELESS = 10000 };
+    Tally *tally = context;
+    if (tally->repeats > HOPELESS) {
+        tally->total = tally->repeats;
+        return false;
+    }
+    tally->repeats *= repeats_of(*slot);
+    return true;
+}
+
+static void leave_loop(Stmt **slot, void *tally)
+{
+    ((Tally *)tally)->repeats /= repeats_of(*slot);
+}
+
+int pattern_operations(Stmt *iteration)
+{
+    Tally tally = {.total = 0, .repeats = 1};
+    walk_stmt(
+        &iteration,
+        &(Visitor){.stmt = enter_loop, .after_stmt = leave_loop, .expr = count_operation, .context = &tally});
+    return tally.total;
+}

@@ -1,0 +1,17 @@
+/* The depth and the tile of a fused kernel; acc2cuda/stencil/shape.cuh says what they mean. */
+#ifndef STENCIL_TILING_H
+#define STENCIL_TILING_H
+
+#include "transforms/schedules/stencil/step.h"
+
+typedef struct {
+    int radius[MOST_AXES]; /* along z, y and x, whatever the rank */
+    unsigned diagonals;
+    int depth, width, rows, warps, blocks;
+} Tiling;
+
+/* Returns NULL, or why no tiling would beat single sweeps. */
+const char *tiling_choose(const Step *step, int operations, Tiling *tiling);
+Type *tiling_type(const Step *step, const Tiling *tiling);
+
+#endif

@@ -1,0 +1,249 @@
+/* Cuts a step's body loose from the arrays that hold the time levels. */
+#include "transforms/schedules/stencil/update.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+typedef struct {
+    const Step *step;
+    Update *update;
+    Map replacements; /* Expr -> Expr */
+    const char *obstacle;
+    int depth; /* of calls */
+} Rewriter;
+
+/* ---- The halo of a tile holds values that the program never computes, so they must be able to do no harm.
+ */
+
+static void check_harmless(Rewriter *rewriter, Stmt *stmt);
+
+static bool has_only_numbers(SymbolList variables)
+{
+    list_each (variable, variables)
+        if (!type_is_arithmetic(variable->type))
+            return false;
+    return true;
+}
+
+static void check_call(Rewriter *rewriter, const Expr *call)
+{
+    enum { DEEPEST_CALL = 4 };
+    const Symbol *callee = expr_callee(call);
+    if (callee && library_is_pure(callee) && type_is_floating(call->type))
+        return;
+    if (!callee || !callee->body || rewriter->depth == DEEPEST_CALL ||
+        !has_only_numbers(stmt_free_variables(callee->body))) {
+        if (!callee || !library_is_pure(callee) || !string_ends_with(callee->name, "abs"))
+            rewriter->obstacle = string_format("it calls '%s'", expr_spelling(call->left));
+        return;
+    }
+    rewriter->depth++;
+    check_harmless(rewriter, callee->body);
+    rewriter->depth--;
+}
+
+static bool check_expr(Expr **slot, void *context)
+{
+    Rewriter *rewriter = context;
+    const Expr *expr = *slot;
+    bool converts = (expr->kind == EXPR_CAST && type_is_floating(expr->left->type)) ||
+                    (expr->kind == EXPR_ASSIGN && type_is_floating(expr->right->type));
+    int64_t constant = 0;
+    if (converts && type_is_integer(expr->type) && expr->type->kind != TYPE_BOOL &&
+        !constant_integer(expr, &constant))
+        rewriter->obstacle = string_format("'%s' is turned into an integer", expr_spelling(expr->left));
+    else if (expr->kind == EXPR_CALL)
+        check_call(rewriter, expr);
+    else if (expr->type->qualifiers & QUALIFIER_VOLATILE)
+        rewriter->obstacle = string_format("'%s' is volatile", expr_spelling(expr));
+    return true;
+}
+
+static bool check_stmt(Stmt **slot, void *context)
+{
+    Rewriter *rewriter = context;
+    const Stmt *stmt = *slot;
+    LoopShape shape;
+    int64_t condition = 1;
+    bool runs_once = stmt->kind == STMT_DO && constant_integer(stmt->value, &condition) && condition == 0;
+    if (stmt_is_loop(stmt) && !runs_once && (loop_recognise(stmt, &shape) || !short_loop_count(&shape)))
+        rewriter->obstacle =
+            string_format("the loop at line %d has no short, fixed length", stmt->location.line);
+    else if (stmt->kind == STMT_GOTO || stmt->kind == STMT_SWITCH || stmt->kind == STMT_ASM)
+        rewriter->obstacle = string_format("of the jump at line %d", stmt->location.line);
+    return true;
+}
+
+static void check_harmless(Rewriter *rewriter, Stmt *stmt)
+{
+    walk_stmt(&stmt, &(Visitor){.stmt = check_stmt, .expr = check_expr, .context = rewriter});
+}
+
+/* ---- The levels' elements */
+
+static void plan_replacements(Rewriter *rewriter)
+{
+    const Step *step = rewriter->step;
+    const Update *update = rewriter->update;
+    list_each (tap, step->source->taps) {
+        ExprList offsets = {0};
+        for (int axis = 0; axis < step->pattern->rank; axis++)
+            list_add(&offsets, tap->offsets[axis]);
+        map_put(&rewriter->replacements, tap->access->expr,
+                expr_invoke(expr_name(update->neighbours), step->target->type, offsets));
+    }
+    if (step->previous)
+        list_each (tap, step->previous->taps)
+            map_put(&rewriter->replacements, tap->access->expr, expr_name(update->previous));
+    list_each (tap, step->target->taps)
+        map_put(&rewriter->replacements, tap->access->expr, expr_name(update->next));
+}
+
+static bool replace_element(Expr **slot, void *context)
+{
+    Rewriter *rewriter = context;
+    Expr *replacement = map_get(&rewriter->replacements, *slot);
+    if (!replacement)
+        return true;
+    if (!expr_is_pure(*slot))
+        rewriter->obstacle = string_format("'%s' has a side effect", expr_spelling(*slot));
+    replacement->location = (*slot)->location;
+    *slot = replacement;
+    return false;
+}
+
+/* ---- The subscripts and row pointers that led to them are now unused. */
+
+typedef struct {
+    Symbol *variable;
+    int count;
+    bool removes;
+} Definitions;
+
+static bool visit_definition(Stmt **slot, void *context)
+{
+    Definitions *definitions = context;
+    Stmt *stmt = *slot;
+    bool assigns = stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN &&
+                   stmt->value->left->kind == EXPR_NAME &&
+                   stmt->value->left->symbol == definitions->variable && expr_is_pure(stmt->value->right);
+    definitions->count += assigns;
+    if (definitions->removes &&
+        (assigns || (stmt->kind == STMT_DECLARATION && stmt->symbol == definitions->variable)))
+        *slot = stmt_sequence(NO_STMTS);
+    return true;
+}
+
+static bool collect_local(Stmt *stmt, void *locals)
+{
+    Symbol *variable = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+    if (variable && variable->kind == SYMBOL_VARIABLE && type_is_scalar(variable->type) &&
+        !variable->is_generated &&
+        (!variable->initializer ||
+         (variable->initializer->value && expr_is_pure(variable->initializer->value))))
+        list_insert((SymbolList *)locals, 0, variable);
+    return false;
+}
+
+static void remove_unused_variables(Stmt **body)
+{
+    SymbolList last_first = {0};
+    stmt_any(*body, collect_local, &last_first);
+    for (int round = 0; round < 2; round++) {
+        list_each (variable, last_first) {
+            Definitions definitions = {.variable = variable};
+            Visitor visitor = {.stmt = visit_definition, .context = &definitions};
+            walk_stmt(body, &visitor);
+            definitions.removes = definitions.count == stmt_mention_count(*body, variable);
+            if (definitions.removes)
+                walk_stmt(body, &visitor);
+        }
+    }
+}
+
+/* ---- Arguments */
+
+static bool shapes_the_grid(const Pattern *pattern, const Symbol *variable)
+{
+    for (int axis = 0; axis < pattern->rank; axis++) {
+        const LoopShape *shape = &pattern->axes[axis]->shape;
+        if (expr_mentions(shape->first, variable) || expr_mentions(shape->bound, variable))
+            return true;
+        list_each (grid, pattern->grids)
+            if (expr_mentions(grid->strides[axis], variable))
+                return true;
+    }
+    return variable->is_generated;
+}
+
+static bool divides_integers(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
+           type_is_integer(expr->type);
+}
+
+/* What is the same at every point is computed once, on the host; a kernel would keep it in registers, for
+ * each step. A member of a struct is passed by itself, since another member may change. */
+static bool hoist(Expr **slot, void *context)
+{
+    Rewriter *rewriter = context;
+    Update *update = rewriter->update;
+    Expr *expr = *slot;
+    bool is_member = expr->kind == EXPR_MEMBER && type_is_scalar(expr->type);
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+        return false;
+    if (!(is_member || type_is_floating(expr->type)) || expr->kind == EXPR_NAME ||
+        expr_free_variables(expr).count == 0 ||
+        !kernel_host_can_evaluate(rewriter->step->pattern->kernel, expr) ||
+        expr_any(expr, divides_integers, NULL))
+        return true;
+    Symbol *variable = NULL;
+    list_each (argument, update->arguments)
+        if (expr_equal(argument.value, expr))
+            variable = argument.variable;
+    if (!variable) {
+        variable = symbol_variable(is_member ? expr->member->name : "factor", type_unqualified(expr->type));
+        list_add(&update->arguments, (Argument){variable, expr, type_is_floating(expr->type)});
+    }
+    *slot = expr_name(variable);
+    return false;
+}
+
+static void find_arguments(Rewriter *rewriter)
+{
+    const Pattern *pattern = rewriter->step->pattern;
+    Update *update = rewriter->update;
+    walk_stmt(&update->body, &(Visitor){.expr = hoist, .context = rewriter});
+    SymbolList variables = stmt_free_variables(update->body);
+    list_each (variable, variables) {
+        if (!list_has(pattern->kernel->parameters, variable))
+            continue;
+        bool may_change = type_is_floating(variable->type) ||
+                          (type_is_integer(variable->type) && !shapes_the_grid(pattern, variable));
+        list_add(&update->arguments, (Argument){variable, expr_name(variable), may_change});
+    }
+}
+
+const char *update_make(const Step *step, Stmt *iteration, Update *update)
+{
+    const Symbol *source = expr_variable(step->source->base);
+    *update = (Update){.body = stmt_sequence(STMTS(iteration)),
+                       .neighbours = symbol_parameter(source ? source->name : "current", type_auto()),
+                       .previous = symbol_parameter("previous", step->target->type),
+                       .next = symbol_variable("next", step->target->type)};
+    Rewriter rewriter = {.step = step, .update = update};
+    check_harmless(&rewriter, update->body);
+    plan_replacements(&rewriter);
+    walk_stmt(&update->body, &(Visitor){.expr = replace_element, .context = &rewriter});
+    remove_unused_variables(&update->body);
+    find_arguments(&rewriter);
+    return rewriter.obstacle;
+}
