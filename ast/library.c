@@ -13,10 +13,11 @@ enum {
     PURE = 1,
     FAMILY = 2,
     OVERLOADED = 4,
-    GLOBAL = 8,   /* both sides call the C++ headers' declaration, which compilers know how to inline */
+    GLOBAL = 8,   /* host code calls the C++ headers' declaration, which compilers know how to inline */
     NATIVE = 16,  /* device code calls it by its own name */
-    COMPLEX = 32, /* device code calls complex_math.cuh; without this or the last two, device_libc.cuh */
-    MATH = PURE | FAMILY | OVERLOADED | GLOBAL,
+    COMPLEX = 32, /* device code calls complex_math.cuh; without this or the last, device_libc.cuh */
+    BOTH = GLOBAL | NATIVE,
+MATH = PURE | FAMILY | OVERLOADED | BOTH,
 };
 
 typedef struct {
@@ -42,20 +43,20 @@ static const Group groups[] = {
     {" remquo ", "rrrI", MATH & ~PURE},
     {" sincos ", "vrRR", MATH & ~PURE},
     {" nan ", "rs", PURE | FAMILY | NATIVE},
-    {" abs ", "ii", PURE | OVERLOADED | GLOBAL},
-    {" labs ", "ll", PURE | GLOBAL},
-    {" llabs ", "LL", PURE | GLOBAL},
+    {" abs ", "ii", PURE | OVERLOADED | BOTH},
+    {" labs ", "ll", PURE | BOTH},
+    {" llabs ", "LL", PURE | BOTH},
 
     {" creal cimag cabs carg ", "rc", PURE | FAMILY | OVERLOADED | COMPLEX},
     {" conj cproj csqrt cexp clog csin ccos ctan csinh ccosh ctanh casin cacos catan casinh cacosh catanh ",
      "cc", PURE | FAMILY | OVERLOADED | COMPLEX},
     {" cpow ", "ccc", PURE | FAMILY | OVERLOADED | COMPLEX},
 
-    {" memcpy ", "ppkz", GLOBAL},
-    {" memset ", "ppiz", GLOBAL},
+    {" memcpy ", "ppkz", BOTH},
+    {" memset ", "ppiz", BOTH},
     {" malloc ", "pz", GLOBAL},
     {" free ", "vp", GLOBAL},
-    {" printf ", "is.", GLOBAL},
+    {" printf ", "is.", BOTH},
     {" calloc ", "pzz", 0},
     {" memmove ", "ppkz", 0},
     {" memcmp ", "ikkz", 0},
@@ -222,10 +223,10 @@ bool library_call(const Symbol *function, bool on_device, LibraryCall *call)
         return false;
     unsigned flags = entry.group->flags;
     bool is_intrinsic = library_is_intrinsic(function);
-    if (on_device ? (flags & NATIVE) && is_intrinsic : !(flags & GLOBAL) || is_intrinsic)
+    if (on_device ? (flags & BOTH) == NATIVE && is_intrinsic : !(flags & GLOBAL) || is_intrinsic)
         return false;
     *call = (LibraryCall){entry.name, NULL, prototype_of(&entry), (flags & OVERLOADED) != 0};
-    if (flags & (GLOBAL | NATIVE))
+    if (!on_device || (flags & NATIVE))
         return true;
     if (string_equal(entry.name, "acc_on_device")) {
         call->name = "acc2cuda::on_device";

@@ -96,11 +96,24 @@ static void lower_member(Lowering *lowering, Tag *tag, Member *member)
     if (type->kind == TYPE_ARRAY && type->length == LENGTH_UNKNOWN)
         type = type_array_of(type->base, 0);
     member->type = lowered(lowering, type);
-    /* g++ does not pack a member that has constructors, but it obeys the pragma. */
-    if (has_attribute(tag->attributes, "packed") && holds_complex(type))
-        tag->pack = 1;
+    
     if (!member->name && !member->is_bit_field)
         member->name = string_format("unnamed_%d", list_index(tag->members, member));
+}
+
+/* g++ does not pack a member that has constructors, but it obeys the pragma. */
+static void pack_by_pragma(Lowering *lowering, Tag *tag, const Member *member)
+{
+    if (has_attribute(member->attributes, "packed"))
+        error_at(lowering->unit->diagnostics, member->location, "a packed member with a complex type is not supported; pack the whole struct");
+    AttributeList others = {0};
+    list_each (attribute, tag->attributes) {
+        if (string_equal(attribute.name, "packed"))
+            tag->pack = 1;
+        else
+            list_add(&others, attribute);
+    }
+    tag->attributes = others;
 }
 
 static void lower_enumerators(Tag *tag)
@@ -123,6 +136,8 @@ static void lower_tag(Lowering *lowering, Tag *tag)
     list_each (member, tag->members) {
         lower_member(lowering, tag, member);
         has_storage |= !member->is_bit_field;
+if ((tag->attributes.count || member->attributes.count) && holds_complex(member->type))
+pack_by_pragma(lowering, tag, member);
     }
     /* Without a member, it would have a size of 1. */
     if (!has_storage) {

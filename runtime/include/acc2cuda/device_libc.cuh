@@ -45,6 +45,14 @@ __device__ inline void assert_fail(const char *assertion, const char *file, unsi
 
 /* ---- Memory and strings */
 
+#ifdef ACC2CUDA_EMULATE
+inline void *malloc(size_t size) { return acc2cuda_emulator_malloc(size); }
+inline void free(void *block) { acc2cuda_emulator_free(block); }
+#else
+using ::free;
+using ::malloc;
+#endif
+
 __device__ inline void *calloc(size_t count, size_t size)
 {
     void *block = size && count > (size_t)-1 / size ? nullptr : malloc(count * size);
@@ -248,7 +256,7 @@ class LocalArray
 {
   public:
     __device__ explicit LocalArray(long count)
-        : elements(count * sizeof(T) <= sizeof small ? small : malloc(count * sizeof(T)))
+        : elements(count * sizeof(T) <= sizeof small ? small : libc::malloc(count * sizeof(T)))
     {
         if (elements)
             return;
@@ -261,7 +269,7 @@ class LocalArray
     __device__ ~LocalArray()
     {
         if (elements != small)
-            free(elements);
+            libc::free(elements);
     }
     __device__ T *data() { return (T *)elements; }
 

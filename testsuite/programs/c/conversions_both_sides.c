@@ -128,9 +128,9 @@ static void pointers(Record *record, int one)
     SEE(*(int *)(untyped - 1) + (untyped - (void *)numbers));
     char *word = one ? "yes" : "no";
     SEE(*word + *&"abc"[one] + L"w\x1234"[one] + u"ab"[0]);
-    int (*unprototyped)() = twice;
+    
     int(*unsized)[] = &numbers;
-    SEE(unprototyped(4) + (*unsized)[2]);
+    SEE((*unsized)[2]);
     SEE((typed ?: none) == numbers);
     SEE((int)(size_t)(char *)(size_t)one);
 
@@ -172,4 +172,6 @@ int main(int argc, char **argv)
 {
     (void)argv;
     run_on_both_sides(argc);
+    int (*unprototyped)() = twice;
+    return unprototyped(4) != 8;
 }
