@@ -85,6 +85,25 @@ static bool can_repeat_expr(const Path *path, Expr *expr)
     return !expr || stmt_is_repeatable(path->kernel, stmt_expression(expr));
 }
 
+static bool is_long_loop(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    LoopShape shape;
+    return stmt_is_loop(stmt) && (loop_recognise(stmt, &shape) || !shape_is_short(&shape));
+}
+
+static bool calls_long_loop(Expr *expr, void *unused)
+{
+    const Symbol *callee = expr_callee(expr);
+    return callee && callee->body && stmt_any(callee->body, is_long_loop, unused);
+}
+
+/* Every thread of the inner loop would pay for it. */
+static bool is_costly(Stmt *stmt)
+{
+    return stmt_any(stmt, is_long_loop, NULL) || stmt_any_expr(stmt, calls_long_loop, NULL);
+}
+
 static bool follow(Path *path, Stmt *stmt);
 
 static bool follow_block(Path *path, StmtList statements)
@@ -96,7 +115,7 @@ static bool follow_block(Path *path, StmtList statements)
         Effects effects = effects_of_stmt(statements.items[i]);
         if (effects.continues || effects.breaks)
             path->is_straight = false;
-        if (!stmt_is_repeatable(path->kernel, statements.items[i]))
+        if (!stmt_is_repeatable(path->kernel, statements.items[i]) || is_costly(statements.items[i]))
             return false;
     }
     return last >= 0 && follow(path, statements.items[last]);

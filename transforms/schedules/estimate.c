@@ -85,11 +85,15 @@ bool loop_is_fixed(const Kernel *kernel, const NestLoop *loop)
     return can_evaluate(kernel, shape->first) && can_evaluate(kernel, loop_trip_count(shape));
 }
 
-bool loop_is_short(const NestLoop *loop)
+bool shape_is_short(const LoopShape *shape)
 {
     int64_t count = 0;
-    return !loop->not_counted && constant_integer(loop_trip_count(&loop->shape), &count) &&
-           count <= SHORT_LOOP;
+    return constant_integer(loop_trip_count(shape), &count) && count <= SHORT_LOOP;
+}
+
+bool loop_is_short(const NestLoop *loop)
+{
+    return !loop->not_counted && shape_is_short(&loop->shape);
 }
 
 /* The value with each loop around `loop` half way through, or NULL if the launcher cannot work that out. */

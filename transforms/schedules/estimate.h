@@ -7,6 +7,7 @@
 /* The launcher can work out exactly, and safely, how often it iterates. */
 bool loop_is_fixed(const Kernel *kernel, const NestLoop *loop);
 /* Its count is a constant too small to share among threads. */
+bool shape_is_short(const LoopShape *shape);
 bool loop_is_short(const NestLoop *loop);
 /* For the launcher: a long, the typical number of its iterations. */
 Expr *loop_guess_count(const Band *band, const NestLoop *loop);

@@ -188,8 +188,11 @@ Stmt *schedule_histogram(Kernel *kernel)
     Runs runs = {0};
     bool takes_runs = runs_find(band, &runs) && !condition_and(runs.condition, NULL);
     Text arrays = {0};
+    SymbolList named = {0};
     list_each (histogram, histograms)
-        text_printf(&arrays, "%s%s", histogram_index ? ", " : "", histogram->array->name);
+        list_add_once(&named, histogram->array);
+    list_each (array, named)
+        text_printf(&arrays, "%s%s", array_index ? ", " : "", array->name);
     unit_report(kernel->unit, kernel->location,
                 "histogram: atomic additions to %s gathered in shared memory where they fit; %s%s%s%s",
                 text_string(&arrays), spread_spelling(band), takes_runs ? "; " : "",

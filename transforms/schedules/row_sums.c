@@ -108,6 +108,8 @@ static bool find_variable_sums(RowSums *plan)
         bool is_index = false;
         for (const NestLoop *loop = plan->shared; loop != plan->loop->parent; loop = loop->parent)
             is_index |= loop->shape.index == variable;
+        if (!is_index && expr_mentions(loop_trip_count(&plan->shared->shape), variable))
+            return false;
         bool is_temporary =
             type_is_scalar(variable->type) &&
             (is_index || !scalar_is_read_first(plan->shared->stmt->body, variable)) &&
@@ -291,10 +293,16 @@ static Expr *row_count(const Band *band)
     return count;
 }
 
+/* Otherwise the blocks stride over the rows. */
+static bool covers_every_row(const Band *band)
+{
+    return band->is_box && band->kernel->results.count == 0;
+}
+
 static Stmt *kernel_body(RowSums *plan)
 {
     Band *band = plan->band;
-    Symbol *count = symbol_variable("row_count", type_basic(TYPE_LONG));
+    Symbol *count = symbol_variable("all_rows", type_basic(TYPE_LONG));
     Stmt *define_count = stmt_define(count, row_count(band));
     Stmt *shared_loop = lanes_loop(plan);
     Stmt *totals = add_totals(plan);
@@ -317,12 +325,14 @@ static Stmt *kernel_body(RowSums *plan)
     list_add(&statements, for_the_row(plan, "finishes", count, iteration));
 
     Type *number = plan->row->type;
+    Stmt *first = stmt_define(plan->row, ask_rows(plan, "first", number, NO_EXPRS));
+    if (covers_every_row(band))
+        return stmt_sequence(STMTS(define_count, first, stmt_sequence(statements)));
     Expr *more =
         ask_rows(plan, "block_has", type_basic(TYPE_BOOL), EXPRS(expr_name(plan->row), expr_name(count)));
-    Stmt *loop =
-        stmt_for(stmt_define(plan->row, ask_rows(plan, "first", number, NO_EXPRS)), more,
-                 expr_update(OP_ADD, expr_name(plan->row), ask_rows(plan, "stride", number, NO_EXPRS)),
-                 stmt_block(statements));
+    Stmt *loop = stmt_for(
+        first, more, expr_update(OP_ADD, expr_name(plan->row), ask_rows(plan, "stride", number, NO_EXPRS)),
+        stmt_block(statements));
     return stmt_sequence(STMTS(define_count, stmt_pragma("unroll 1", loop)));
 }
 
@@ -340,7 +350,7 @@ static Stmt *launch(RowSums *plan)
         EXPRS(expr_name(kernel->region), axes_size(band, band->axes), loop_guess_count(band, plan->shared));
     Expr *layout = expr_foreign_call(string_format("%s::plan", type->name), type, sizes);
     /* Sharing a row among blocks takes a second launch, which a result would not survive. */
-    bool may_split = band->is_box && kernel->results.count == 0;
+    bool may_split = covers_every_row(band);
     if (may_split)
         layout = expr_method_call(layout, "split", type,
                                   EXPRS(expr_name(kernel->region), expr_int(plan->sums.count)));

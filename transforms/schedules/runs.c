@@ -66,6 +66,14 @@ bool runs_find(const Band *band, Runs *runs)
     return runs->condition != NULL;
 }
 
+Expr *runs_are_long_enough(const Band *band)
+{
+    if (band->axes.count == 1)
+        return NULL;
+    return expr_folded(OP_GREATER_EQUAL, loop_trip_count(band->axes.items[0]->shape),
+                       expr_int(SHORTEST_AXIS));
+}
+
 const char *runs_spelling(const Runs *runs)
 {
     return string_format("%d iterations a thread, with wide accesses to %s", runs->width,

@@ -13,6 +13,8 @@ typedef struct {
 
 /* Whether the band's first axis can be taken in runs, and gains from it. */
 bool runs_find(const Band *band, Runs *runs);
+/* For the launcher, or NULL: short rows are mostly edge, and better off with a thread for each iteration. */
+Expr *runs_are_long_enough(const Band *band);
 /* Turns the spread's body from one iteration into one run. */
 void runs_apply(const Runs *runs, Spread *spread);
 const char *runs_spelling(const Runs *runs);

@@ -10,7 +10,8 @@ Stmt *schedule_vectorise(Kernel *kernel)
     Runs runs = {0};
     if (!runs_find(band, &runs))
         return NULL;
-    Expr *condition = condition_and(band->condition, runs.condition);
+    Expr *condition =
+        condition_and(runs_are_long_enough(band), condition_and(band->condition, runs.condition));
     unit_report(kernel->unit, kernel->location, "vectorise: %s; %s%s", spread_spelling(band),
                 runs_spelling(&runs), condition_remark(condition));
     Spread spread = {.band = band, .variant = {.suffix = "wide", .body = band_unwrap(band)}};

@@ -1,6 +1,6 @@
 /* Atomic additions into few bins, into more than shared memory holds, before a pointer, and into records. */
 /* test: report atomic additions to counts gathered in shared memory */
-/* test: report atomic additions to cells, cells gathered in shared memory */
+/* test: report atomic additions to cells gathered in shared memory */
 #include "parts/arrays.h"
 
 enum { KEYS = 9001, ROOM = 70000 };
