@@ -9,7 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak acc_register_library
+/* Hidden, so that only the program's own definition counts: libgomp exports one that aborts. */
+extern __typeof__(acc_register_library) acc_register_library /* NOLINT(readability-redundant-declaration) */
+    __attribute__((weak, visibility("hidden")));
 
 enum { MESSAGE_BYTES = 4096, MOST_CALLBACKS = 16, OPENACC_VERSION = 202211 };
 

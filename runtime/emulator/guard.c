@@ -156,7 +156,7 @@ SIZED_HOOK(loadN, "reads")
 SIZED_HOOK(storeN, "writes")
 
 void __asan_handle_no_return(void) OPTIONAL;
-void __asan_before_dynamic_init(const char *file) OPTIONAL;
+void __asan_before_dynamic_init(const void *file) OPTIONAL;
 void __asan_after_dynamic_init(void) OPTIONAL;
 
 UNINSTRUMENTED void acc2cuda_emulator_no_return(void)
@@ -165,7 +165,7 @@ UNINSTRUMENTED void acc2cuda_emulator_no_return(void)
         __asan_handle_no_return();
 }
 
-UNINSTRUMENTED void acc2cuda_emulator_before_dynamic_init(const char *file)
+UNINSTRUMENTED void acc2cuda_emulator_before_dynamic_init(const void *file)
 {
     if (__asan_before_dynamic_init)
         __asan_before_dynamic_init(file);

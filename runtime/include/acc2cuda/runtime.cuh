@@ -10,6 +10,7 @@
 #include "abi.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 namespace acc2cuda
 {
@@ -65,6 +66,25 @@ __device__ __forceinline__ T *dynamic_shared()
 #else
     extern __shared__ __align__(16) unsigned char acc2cuda_dynamic_shared[];
     return (T *)acc2cuda_dynamic_shared;
+#endif
+}
+
+/* malloc and free for device code, which on the emulator must not reach the host's heap. */
+__device__ inline void *heap_allocate(size_t bytes)
+{
+#ifdef ACC2CUDA_EMULATE
+    return acc2cuda_emulator_malloc(bytes);
+#else
+    return malloc(bytes);
+#endif
+}
+
+__device__ inline void heap_free(void *memory)
+{
+#ifdef ACC2CUDA_EMULATE
+    acc2cuda_emulator_free(memory);
+#else
+    free(memory);
 #endif
 }
 
