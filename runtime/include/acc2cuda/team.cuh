@@ -16,20 +16,6 @@ __host__ __device__ inline size_t aligned_share(size_t bytes)
     return (bytes + 15) / 16 * 16;
 }
 
-#ifdef ACC2CUDA_EMULATE
-constexpr auto heap_allocate = acc2cuda_emulator_malloc;
-constexpr auto heap_free = acc2cuda_emulator_free;
-#else
-__device__ inline void *heap_allocate(size_t bytes)
-{
-    return malloc(bytes);
-}
-__device__ inline void heap_free(void *address)
-{
-    free(address);
-}
-#endif
-
 // Combines into the bytes of an aligned word that hold *total.
 template <class Op, class Word, class T>
 __device__ inline void combine_in_word(T *total, T value)
@@ -205,7 +191,7 @@ struct HeapBuffer {
 
     __device__ HeapBuffer(Team owner, size_t bytes, const char *name) : team(owner)
     {
-        if (team.leads() && !(address = detail::heap_allocate(bytes ? bytes : 1))) {
+        if (team.leads() && !(address = heap_allocate(bytes ? bytes : 1))) {
             printf("acc2cuda: error: the device's heap has no room for the %lu bytes of '%s'\n",
                    (unsigned long)bytes, name);
             __trap();
@@ -217,7 +203,7 @@ struct HeapBuffer {
     {
         team.sync();
         if (team.leads())
-            detail::heap_free(address);
+            heap_free(address);
     }
 };
 
