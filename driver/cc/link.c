@@ -72,10 +72,15 @@ void link_program(const Request *request)
     StringList shared = request->emulate || is_partial ? (StringList){0} : files_to_device_link(request);
     if (shared.count)
         list_add(&command, nvcc_device_link(request, shared));
-    list_each (input, request->inputs)
-        list_add(&command, input.text);
+    /* libgomp has acc_ routines of its own, which must not be found before ours. */
+    StringList openmp = {0};
+    list_each (input, request->inputs) {
+        StringList *place = matches_any(path_name(input.text), "-lgomp libgomp.*") ? &openmp : &command;
+        list_add(place, input.text);
+    }
     if (!is_partial)
         add_runtime(&command, request);
+    add_list(&command, openmp);
     if (request->output)
         add_words(&command, "-o", request->output, NULL);
     run_command(command);

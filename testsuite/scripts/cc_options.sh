@@ -32,6 +32,11 @@ expect 0 linux acc2cuda-cc -dumpmachine
 expect 0 "" acc2cuda-cc -fsyntax-only "$greeting" region.c
 [[ ! -e region.o ]] || fail "an object was left"
 
+echo '#include <openacc.h>
+int main(void) { return acc_get_device_type() != acc_device_nvidia; }' >calls.c
+acc2cuda-cc --emulate calls.c -lgomp -o calls
+./calls
+
 # A file without directives is cc's alone, whatever the flags mean.
 acc2cuda-cc --emulate -funsigned-char -fwrapv plain.c -o plain
 ./plain

@@ -13,5 +13,5 @@ git -C repository -c user.name=test -c user.email=test@localhost commit -qm "A c
 cp -r "$SOURCE/testsuite/scripts/project" .
 expect 0 "building for the emulator" cmake -S project -B build -DREPOSITORY="file://$PWD/repository" \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON
-expect 0 "main.c:11:" cmake --build build --parallel 2
+expect 0 "main.c:12:" cmake --build build --parallel 2
 expect 0 "14950 on the device" build/app

@@ -28,7 +28,7 @@ fi
 
 cp -r "$SOURCE/testsuite/scripts/project" .
 cmake -S project -B build -DCMAKE_PREFIX_PATH="$PWD/moved" -DACC2CUDA_EMULATE=ON >/dev/null
-expect 0 "main.c:11:" cmake --build build
+expect 0 "main.c:12:" cmake --build build
 expect 0 "14950 on the device" build/app
 sed -i 's/OFFSET 1/OFFSET 2/' project/include/scale.h
 expect 0 "" cmake --build build

@@ -5,7 +5,7 @@
 
 cp -r "$SOURCE"/testsuite/scripts/project/* .
 
-ACC2CUDA_EMULATE=1 expect 0 "main.c:11:" make CC=acc2cuda-cc
+ACC2CUDA_EMULATE=1 expect 0 "main.c:12:" make CC=acc2cuda-cc
 expect 0 "14950 on the device" ./app
 expect 0 "up to date" make CC=acc2cuda-cc
 
