@@ -39,6 +39,18 @@ static bool is_too_short(Stmt *loop)
            !stmt_any(loop->body, is_loop, NULL);
 }
 
+/* The tests that this may need are made later, by the kernel's launcher. */
+static bool may_be_independent(const Region *region, Stmt *loop)
+{
+    if (loop->plan->mode == LOOP_SERIAL)
+        return false;
+    Nest *nest = nest_analyse(loop);
+    if (loop->plan->mode == LOOP_AUTO)
+        nest_use_device_extents(nest, region->unit, region->handle);
+    Dependence dependence;
+    return loop_may_be_parallel(region->unit, nest, loop, &dependence);
+}
+
 static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
 {
     if (loop->kind != STMT_FOR || !loop->plan)
@@ -49,9 +61,7 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
     Dependence dependence;
     if (splitter->serial_depth && is_too_short(loop))
         keep_serial(unit, loop, "it is too short for a launch of its own");
-    if ((loop->plan->mode == LOOP_SERIAL ||
-         !loop_may_be_parallel(unit, nest_analyse(loop), loop, &dependence)) &&
-        !serial_loop_can_sink(unit, loop, &dependence))
+    if (!may_be_independent(splitter->region, loop) && !serial_loop_can_sink(unit, loop, &dependence))
         return false;
     map_put(&splitter->parallel, loop, loop);
     return true;
