@@ -2,6 +2,14 @@
 #include "transforms/analysis/summary.h"
 
 #include "ast/build.h"
+#include "ast/clone.h"
+
+Expr *base_pointer(const Base *base)
+{
+    Expr *expr = expr_copy(base->expr);
+    return base->is_object && expr->type->kind != TYPE_ARRAY ? expr_unary(OP_ADDRESS, expr)
+                                                             : expr_decayed(expr);
+}
 
 int address_last_row(const Address *address)
 {
@@ -176,4 +184,21 @@ Expr *access_stride(const Access *access, const NestLoop *loop)
     Poly elements =
         poly_divide(poly_multiply(bytes, counted->step), poly_constant(type_size(access->type)), &rest);
     return poly_is_zero(rest) && poly_is_invariant(elements) ? poly_expr(elements) : NULL;
+}
+
+Expr *access_first_address(const Access *access)
+{
+    const Address *address = &((const Reference *)access)->address;
+    Poly bytes = address_offset(address, 0);
+    for (const NestLoop *loop = access->loop; loop; loop = loop->parent)
+        if (((const Loop *)loop)->index)
+            bytes = poly_substitute(bytes, ((const Loop *)loop)->index, ((const Loop *)loop)->start);
+    Poly rest;
+    Poly elements = poly_divide(bytes, poly_constant(type_size(access->type)), &rest);
+    if (!address->base->expr || address_last_row(address) > 0 || !poly_is_zero(rest) ||
+        !poly_is_invariant(elements))
+        return NULL;
+    Type *pointer = type_pointer_to(type_qualified(access->type, QUALIFIER_CONST));
+    Expr *start = expr_cast(base_pointer(address->base), pointer);
+    return elements.count > 0 ? expr_binary(OP_ADD, start, poly_expr(elements)) : start;
 }

@@ -2,7 +2,6 @@
 #include "transforms/analysis/overlap.h"
 
 #include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/spell.h"
 #include "transforms/analysis/algebra/range.h"
 #include "transforms/analysis/conflict.h"
@@ -99,16 +98,9 @@ static const Span *span_of(Work *work, Group *group, bool writes_only)
     return span;
 }
 
-static Expr *pointer_to(const Base *base)
-{
-    Expr *expr = expr_copy(base->expr);
-    return base->is_object && expr->type->kind != TYPE_ARRAY ? expr_unary(OP_ADDRESS, expr)
-                                                             : expr_decayed(expr);
-}
-
 static Expr *address_expr(const Base *base, Poly offset)
 {
-    Expr *start = expr_cast(pointer_to(base), type_basic(TYPE_LONG));
+    Expr *start = expr_cast(base_pointer(base), type_basic(TYPE_LONG));
     bool is_negative = offset.count > 0 && offset.terms[0].coefficient < 0;
     return expr_folded(is_negative ? OP_SUBTRACT : OP_ADD, start,
                        poly_expr(poly_scaled(offset, is_negative ? -1 : 1)));
@@ -122,7 +114,7 @@ static Expr *end_expr(const Work *work, const Base *base, const Span *span, bool
     unit_include(work->summary->unit, "acc2cuda/overlap.cuh");
     return expr_foreign_call(is_end ? "acc2cuda::overlap::end" : "acc2cuda::overlap::begin",
                              type_basic(TYPE_LONG),
-                             EXPRS(expr_name(work->summary->region), pointer_to(base)));
+                             EXPRS(expr_name(work->summary->region), base_pointer(base)));
 }
 
 static bool types_rule_out(const Group *writer, const Group *other)

@@ -15,7 +15,7 @@ typedef struct {
     NestLoop nest_loop;
     Atom *index; /* of a pointer: its distance from the first value. NULL if the header is not understood */
     PolyList slack; /* how far the index is from each end, unless the length is constant */
-    Poly step;
+    Poly start, step;
     const char *unseen; /* something in it whose references are not known; else NULL */
 } Loop;
 
@@ -86,6 +86,8 @@ void recover_dimensions(Summary *summary, Base *base);
 
 /* The size of a type, in the values that its extents have before the nest. */
 Poly invariant_size(Atoms *atoms, const Type *type);
+/* Of a base that has an expression: the address that it stands for. */
+Expr *base_pointer(const Base *base);
 /* The first step after the last load. */
 int address_last_row(const Address *address);
 /* The bytes that the steps from `first` on move by. */

@@ -5,8 +5,10 @@
 
 #include <acc2cuda/abi.h>
 
-namespace acc2cuda {
-namespace overlap {
+namespace acc2cuda
+{
+namespace overlap
+{
 
 inline long begin(acc2cuda_region *region, const volatile void *device)
 {

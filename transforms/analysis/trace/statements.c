@@ -129,6 +129,7 @@ static void count_loop(Trace *trace, Loop *loop, const LoopShape *shape, Value f
     bool is_pointer = first.address.base != NULL;
     Poly start = is_pointer ? (Poly){0} : first.number;
     Poly end = is_pointer ? pointer_distance(trace, first.address, bound.address) : bound.number;
+    loop->start = start;
     loop->step = shape->constant_step ? poly_constant(shape->constant_step) : step.number;
 
     LoopSet varies = loop_bit(inner) | value_varies(first);

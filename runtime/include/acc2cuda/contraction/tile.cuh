@@ -1,0 +1,109 @@
+/* A block's work: one tile of sums, fed through a ring of panels in shared memory. */
+#ifndef ACC2CUDA_CONTRACTION_TILE_CUH
+#define ACC2CUDA_CONTRACTION_TILE_CUH
+
+#include "cores.cuh"
+
+namespace acc2cuda
+{
+/* One axis has stride 1, as an Order says; `stride` is that of the other. */
+template <class T>
+struct Operand {
+    const T *origin;
+    long stride, batch_stride;
+};
+
+/* sum(batch, i, j) is that of left(batch, i, k) * right(batch, j, k) over k. */
+template <class T>
+struct Product {
+    Operand<T> left, right;
+    long rows, columns, terms, batches;
+};
+
+namespace contraction
+{
+template <class T, class Core, int warps_down, int warps_wide, int depth, int stages, Order left_order,
+          Order right_order>
+struct Tile {
+    static constexpr int rows = warps_down * Core::rows, columns = warps_wide * Core::columns;
+    static constexpr int threads = 32 * warps_down * warps_wide;
+    using Left = Panel<T, rows, depth, threads, left_order, Core::shared_order(left_order)>;
+    using Right = Panel<T, columns, depth, threads, right_order, Core::shared_order(right_order)>;
+    static constexpr int stage_size = Left::size + Right::size;
+    static constexpr int sums_pitch = columns + 32 / sizeof(T) / 2;
+    static constexpr size_t shared_bytes =
+        sizeof(T) * (stages * stage_size > rows * sums_pitch ? stages * stage_size : rows * sums_pitch);
+    /* Blocks that run together take this many rows of tiles, so that they share panels in the cache. */
+    static constexpr unsigned band = 8;
+
+    static long count(const Product<T> &product)
+    {
+        return (product.rows + rows - 1) / rows * ((product.columns + columns - 1) / columns) *
+               product.batches;
+    }
+
+    static __device__ __forceinline__ int warp_row() { return threadIdx.x / 32 / warps_wide * Core::rows; }
+    static __device__ __forceinline__ int warp_column()
+    {
+        return threadIdx.x / 32 % warps_wide * Core::columns;
+    }
+
+    static __device__ __forceinline__ void accumulate(Core &core, Left left, Right right, int terms,
+                                                      T *shared)
+    {
+        int unfetched = terms;
+        auto fetch = [&](int stage) {
+            if (unfetched > 0) {
+                left.fetch(shared + stage * stage_size, unfetched);
+                right.fetch(shared + stage * stage_size + Left::size, unfetched);
+                unfetched -= depth;
+            }
+            commit_copies();
+        };
+#pragma unroll 1
+        for (int stage = 0; stage < stages - 1; stage++)
+            fetch(stage);
+#pragma unroll 1
+        for (int stage = 0, spent = stages - 1; terms > 0; terms -= depth) {
+            await_copies<stages - 2>();
+            __syncthreads();
+            fetch(spent);
+            const T *panels = shared + stage * stage_size;
+            core.template add<Left, Right, depth>(panels + Left::at(warp_row(), 0),
+                                                  panels + Left::size + Right::at(warp_column(), 0));
+            spent = stage;
+            stage = stage == stages - 1 ? 0 : stage + 1;
+        }
+    }
+
+    /* The sums pass through shared memory, so that `finish` is compiled once and runs along the rows. */
+    template <class Finish>
+    static __device__ __forceinline__ void run(const Product<T> &product, Finish finish)
+    {
+        unsigned down = (product.rows + rows - 1) / rows, wide = (product.columns + columns - 1) / columns;
+        unsigned batch = blockIdx.x / (down * wide), tile = blockIdx.x % (down * wide);
+        unsigned top = tile / (band * wide) * band, height = down - top < band ? down - top : band;
+        tile -= top * wide;
+        long first_row = (long)(top + tile % height) * rows, first_column = (long)(tile / height) * columns;
+
+        T *shared = dynamic_shared<T>();
+        const Operand<T> &a = product.left, &b = product.right;
+        Core core;
+        accumulate(core, Left(a.origin + batch * a.batch_stride, a.stride, first_row, product.rows),
+                   Right(b.origin + batch * b.batch_stride, b.stride, first_column, product.columns),
+                   product.terms, shared);
+        __syncthreads();
+        core.store(shared + warp_row() * sums_pitch + warp_column(), sums_pitch);
+        __syncthreads();
+
+        int column = threadIdx.x % columns;
+        int last_row = product.rows - first_row < rows ? product.rows - first_row : rows;
+        if (first_column + column < product.columns)
+            for (int row = threadIdx.x / columns; row < last_row; row += threads / columns)
+                finish(batch, first_row + row, first_column + column, shared[row * sums_pitch + column]);
+    }
+};
+} // namespace contraction
+} // namespace acc2cuda
+
+#endif

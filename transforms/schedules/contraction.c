@@ -1,0 +1,211 @@
+/* The tiles of acc2cuda/contraction.cuh add up the terms, and the rest of an iteration runs once for each
+ * element, with the total in place of the term's loop:
+ *
+ *     for (i ...) for (j ...) {              Tiles::run(product, [&](batch, row, column, total) {
+ *         c[i][j] *= beta;                       int i = row, j = column;
+ *         for (k ...)                    ->      c[i][j] *= beta;
+ *             c[i][j] += alpha * ...;            c[i][j] += alpha * total;
+ *     }                                      });
+ *
+ * Work that an outer loop does before or after its part of the product becomes a kernel before or after. */
+#include "transforms/schedules/contraction.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/schedules/aliasing.h"
+#include "transforms/schedules/contraction_match.h"
+
+/* The lambda's parameters. */
+typedef struct {
+    Symbol *batch, *row, *column, *total;
+} Element;
+
+static bool holds_element(const Contraction *found, int depth)
+{
+    return found->term == list_last(found->chain) && depth == found->term->depth - 1;
+}
+
+static Stmt *define_index(const Contraction *found, const Element *element, const NestLoop *loop)
+{
+    Symbol *number = loop == found->left.axis    ? element->row
+                     : loop == found->right.axis ? element->column
+                                                 : element->batch;
+
+    return stmt_define(loop->shape.index, loop_index_at(&loop->shape, expr_name(number)));
+}
+
+/* Drops the temporaries that only the terms used. */
+static StmtList without_unused(StmtList statements)
+{
+    StmtList kept = {0};
+    for (int i = statements.count - 1; i >= 0; i--) {
+        Stmt *stmt = statements.items[i];
+        bool is_needed = stmt->kind != STMT_DECLARATION || stmt->symbol->kind != SYMBOL_VARIABLE ||
+                         (stmt->symbol->initializer && (!stmt->symbol->initializer->value ||
+                                                        !expr_is_pure(stmt->symbol->initializer->value))) ||
+                         type_is_variably_modified(stmt->symbol->type);
+        SymbolList used = is_needed ? (SymbolList){0} : stmt_free_variables(stmt_sequence(kept));
+        if (is_needed || list_has(used, stmt->symbol))
+            list_insert(&kept, 0, stmt);
+    }
+    return kept;
+}
+
+static void add_element_code(const Contraction *found, const Element *element, int depth, StmtList *code)
+{
+    if (depth == found->chain.count) {
+        Expr *total = expr_name(element->total);
+        total = found->scale ? expr_binary(OP_MULTIPLY, expr_copy(found->scale), total) : total;
+        list_add(code, stmt_expression(expr_update(found->subtracts ? OP_SUBTRACT : OP_ADD,
+                                                   expr_copy(found->target), total)));
+        return;
+    }
+    const NestLoop *loop = found->chain.items[depth];
+    if (loop != found->term)
+        list_add(code, define_index(found, element, loop));
+    if (depth >= found->term->depth) {
+        add_element_code(found, element, depth + 1, code);
+        return;
+    }
+    StmtList statements = contraction_statements(loop);
+    list_each (stmt, statements)
+        if (stmt == found->chain.items[depth + 1]->stmt)
+            add_element_code(found, element, depth + 1, code);
+        else if (holds_element(found, depth) || contraction_can_repeat(found->kernel, stmt))
+            list_add(code, stmt);
+}
+
+static Expr *element_lambda(const Contraction *found)
+{
+    Type *wide = type_basic(TYPE_LONG);
+    Element element = {symbol_parameter("batch", wide), symbol_parameter("row", wide),
+                       symbol_parameter("column", wide), symbol_parameter("total", found->type)};
+    SymbolList parameters = {0};
+    Symbol *symbols[] = {element.batch, element.row, element.column, element.total};
+    for (int i = 0; i < COUNT_OF(symbols); i++)
+        list_add(&parameters, symbols[i]);
+    StmtList code = {0};
+    add_element_code(found, &element, 0, &code);
+    return expr_lambda(parameters, NULL, stmt_block(without_unused(code)));
+}
+
+/* The outer loops with only their work before, or only that after, the product; NULL if they have none. */
+static Stmt *outer_work(const Contraction *found, int depth, bool is_after)
+{
+    if (depth == found->term->depth || holds_element(found, depth))
+        return NULL;
+    const NestLoop *loop = found->chain.items[depth];
+    StmtList statements = contraction_statements(loop);
+    int next = list_index(statements, found->chain.items[depth + 1]->stmt);
+    StmtList kept = {0};
+    bool has_work = false;
+    list_each (stmt, statements) {
+        bool is_repeated = stmt_index != next && contraction_can_repeat(found->kernel, stmt);
+        Stmt *part = stmt_index == next                               ? outer_work(found, depth + 1, is_after)
+                     : is_repeated || (stmt_index > next) == is_after ? stmt
+                                                                      : NULL;
+        if (part)
+            list_add(&kept, part);
+        has_work |= part && !is_repeated;
+    }
+    if (!has_work)
+        return NULL;
+    Stmt *copy = arena_copy(loop->stmt, sizeof *copy);
+    copy->body = stmt_block(without_unused(kept));
+    return copy;
+}
+
+static Stmt *launch_outer_work(const Contraction *found, bool is_after)
+{
+    Stmt *work = outer_work(found, 0, is_after);
+    if (!work)
+        return NULL;
+    Kernel part = *found->kernel;
+    part.name = string_format("%s_%s", part.name, is_after ? "after" : "before");
+    part.body = clone_stmt(work, NULL);
+    part.nest = nest_analyse(part.body);
+    return stmt_block(STMTS(kernel_schedule_part(&part)));
+}
+
+static bool uses_tensor_cores(const Contraction *found)
+{
+    return found->type->kind == TYPE_DOUBLE && unit_allows(found->kernel->unit, OPTIMISATION_TENSOR_CORES);
+}
+
+/* A static member of the tiles' class. */
+static const char *tiles_member(const Contraction *found, const char *member)
+{
+    return string_format("acc2cuda::ProductTiles<%s, acc2cuda::%s, acc2cuda::%s, %s>::%s",
+                         type_spelling(found->type), found->left.is_along ? "along" : "across",
+                         found->right.is_along ? "along" : "across",
+                         uses_tensor_cores(found) ? "true" : "false", member);
+}
+
+static Expr *operand_expr(const Factor *factor)
+{
+    return expr_foreign_call("acc2cuda::operand", NULL,
+                             EXPRS(factor->origin, factor->stride, factor->batch_stride));
+}
+
+static Expr *product_expr(const Contraction *found)
+{
+    return expr_foreign_call("acc2cuda::product", NULL,
+                             EXPRS(operand_expr(&found->left), operand_expr(&found->right),
+                                   loop_trip_count(&found->left.axis->shape),
+                                   loop_trip_count(&found->right.axis->shape),
+                                   loop_trip_count(&found->term->shape),
+                                   found->batch ? loop_trip_count(&found->batch->shape) : expr_int(1)));
+}
+
+static Stmt *launch_tiles(const Contraction *found, Symbol *product)
+{
+    Kernel *kernel = found->kernel;
+    Stmt *run =
+        stmt_foreign_call(tiles_member(found, "run"), EXPRS(expr_name(product), element_lambda(found)));
+    SymbolList used = stmt_free_variables(run);
+    SymbolList parameters = {0};
+    list_add(&parameters, product);
+    list_each (parameter, kernel->parameters)
+        if (list_has(used, parameter))
+            list_add(&parameters, parameter);
+    Symbol *function = kernel_define(kernel, "product", parameters, stmt_block(STMTS(run)));
+    function->launch_bounds =
+        EXPRS(expr_foreign(tiles_member(found, "threads"), type_basic(TYPE_INT)),
+              expr_foreign(tiles_member(found, "resident_blocks"), type_basic(TYPE_INT)));
+    ExprList arguments = kernel_arguments(parameters);
+    list_insert(&arguments, 0, expr_name(function));
+    list_insert(&arguments, 0, expr_name(kernel->region));
+    return stmt_foreign_call(tiles_member(found, "launch"), arguments);
+}
+
+Stmt *schedule_contraction(Kernel *kernel)
+{
+    /* Defining an index anew changes its symbol, so the match is made again on a copy. */
+    Contraction found;
+    if (!contraction_match(kernel, &found))
+        return NULL;
+    Kernel copy = *kernel;
+    copy.body = clone_stmt(kernel->body, NULL);
+    copy.nest = nest_analyse(copy.body);
+    if (!contraction_match(&copy, &found))
+        return NULL;
+    unit_include(kernel->unit, "acc2cuda/contraction.cuh");
+    unit_report(kernel->unit, kernel->location,
+                "contraction: %s times %s, summed over %s, on register tiles%s (behind a check at launch)",
+                expr_spelling(found.left.access->expr), expr_spelling(found.right.access->expr),
+                found.term->shape.index->name, uses_tensor_cores(&found) ? " with FP64 tensor cores" : "");
+
+    Symbol *product =
+        symbol_variable("product", type_foreign("acc2cuda::Product", EXPRS(expr_type(found.type))));
+    Stmt *before = launch_outer_work(&found, false);
+    Stmt *after = launch_outer_work(&found, true);
+    Stmt *launches = stmt_sequence(STMTS(before, launch_tiles(&found, product), after));
+    Expr *suits = expr_foreign_call(tiles_member(&found, "suit"), type_basic(TYPE_BOOL),
+                                    EXPRS(expr_name(kernel->region), expr_name(product)));
+    Stmt *definition = stmt_define(product, product_expr(&found));
+    return stmt_sequence(
+        STMTS(definition, launch_if(kernel, condition_and(suits, found.condition), launches)));
+}

@@ -1,0 +1,354 @@
+/* Finds the update, then the roles of its loops, then checks that the code around it can be rearranged. */
+#include "transforms/schedules/contraction_match.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/bounds.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/schedules/aliasing.h"
+#include "transforms/schedules/estimate.h"
+
+typedef struct {
+    Contraction *found;
+    Map temporaries; /* of the term's loop and within: Symbol -> the Expr that it is set to */
+    SymbolList declared;
+    AccessList operands;
+} Match;
+
+static void flatten(Stmt *stmt, StmtList *statements)
+{
+    if (stmt->kind == STMT_SEQUENCE || stmt->kind == STMT_BLOCK) {
+        list_each (inner, stmt->statements)
+            flatten(inner, statements);
+    } else if (stmt->kind != STMT_EMPTY && !stmt_is_directive(stmt, DIRECTIVE_CACHE)) {
+        list_add(statements, stmt);
+    }
+}
+
+StmtList contraction_statements(const NestLoop *loop)
+{
+    StmtList statements = {0};
+    flatten(loop->stmt->body, &statements);
+    return statements;
+}
+
+static bool is_loop(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt_is_loop(stmt);
+}
+
+bool contraction_can_repeat(const Kernel *kernel, Stmt *stmt)
+{
+    return stmt_is_repeatable(kernel, stmt) && !stmt_any(stmt, is_loop, NULL);
+}
+
+static const Access *access_at(const Nest *nest, const Expr *expr)
+{
+    list_each (access, nest->accesses)
+        if (access->expr == expr)
+            return access;
+    return NULL;
+}
+
+static bool is_fused_multiply_add(const Expr *expr)
+{
+    const Symbol *callee = expr_callee(expr);
+    return callee && library_is_pure(callee) &&
+           (string_equal(callee->name, "fma") || string_equal(callee->name, "fmaf"));
+}
+
+/* Fills in the target and the sign, and returns the factors of what is added; none if it is no such update.
+ */
+static ExprList read_update(Contraction *found, const Stmt *stmt)
+{
+    const Expr *update = stmt->kind == STMT_EXPRESSION ? stmt->value : NULL;
+    if (!update || update->kind != EXPR_ASSIGN || !expr_is_pure(update->left) || !expr_is_pure(update->right))
+        return NO_EXPRS;
+    found->target = update->left;
+    found->subtracts = update->op == OP_SUBTRACT;
+    if (update->op != OP_NONE)
+        return update->op == OP_ADD || found->subtracts ? EXPRS(update->right) : NO_EXPRS;
+    const Expr *sum = expr_unconverted(update->right);
+    if (is_fused_multiply_add(sum) && expr_equal(expr_unconverted(sum->arguments.items[2]), found->target))
+        return EXPRS(sum->arguments.items[0], sum->arguments.items[1]);
+    if (sum->kind != EXPR_BINARY || (sum->op != OP_ADD && sum->op != OP_SUBTRACT))
+        return NO_EXPRS;
+    found->subtracts = sum->op == OP_SUBTRACT;
+    if (expr_equal(expr_unconverted(sum->left), found->target))
+        return EXPRS(sum->right);
+    return !found->subtracts && expr_equal(expr_unconverted(sum->right), found->target) ? EXPRS(sum->left)
+                                                                                        : NO_EXPRS;
+}
+
+static bool find_term(Contraction *found)
+{
+    const NestLoop *innermost = list_last(found->chain);
+    const Access *target = access_at(found->kernel->nest, found->target);
+    if (!target) {
+        found->term = innermost;
+        return found->target->kind == EXPR_NAME;
+    }
+    for (const NestLoop *loop = innermost; loop->parent && loop->depth >= innermost->depth - 1;
+         loop = loop->parent)
+        if (access_has_stride(target, loop, 0)) {
+            found->term = loop;
+            return true;
+        }
+    return false;
+}
+
+static bool note_temporary(Match *match, const Stmt *stmt)
+{
+    Symbol *variable = stmt->symbol;
+    Expr *value = NULL;
+    if (stmt->kind == STMT_DECLARATION && variable->kind == SYMBOL_VARIABLE &&
+        type_is_scalar(variable->type)) {
+        list_add(&match->declared, variable);
+        if (!variable->initializer)
+            return true;
+        value = variable->initializer->value;
+    } else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN &&
+               stmt->value->op == OP_NONE) {
+        variable = expr_variable(stmt->value->left);
+        value = stmt->value->right;
+    }
+    if (!value || !list_has(match->declared, variable) || map_get(&match->temporaries, variable) ||
+        !expr_is_pure(value) || expr_mentions(value, variable))
+        return false;
+    map_put(&match->temporaries, variable, value);
+    return true;
+}
+
+/* From the term's loop inwards, each body must be temporaries and then the next loop, or the update. */
+static bool collect_temporaries(Match *match)
+{
+    const Contraction *found = match->found;
+    list_add(&match->declared, found->term->shape.index);
+    for (int depth = found->term->depth; depth < found->chain.count; depth++) {
+        StmtList statements = contraction_statements(found->chain.items[depth]);
+        if (depth + 1 < found->chain.count && list_last(statements) != found->chain.items[depth + 1]->stmt)
+            return false;
+        for (int i = 0; i < statements.count - 1; i++)
+            if (!note_temporary(match, statements.items[i]))
+                return false;
+    }
+    return true;
+}
+
+static bool depends_on_term(const Match *match, Expr *expr)
+{
+    list_each (variable, match->declared)
+        if (expr_mentions(expr, variable))
+            return true;
+    return false;
+}
+
+/* Conversions may only widen, since the factors are going to be multiplied in another order. */
+static bool keeps_value(const Expr *cast, const Type *element)
+{
+    return type_is_arithmetic(cast->left->type) && type_is_integer(cast->type) == type_is_integer(element) &&
+           type_is_integer(cast->left->type) == type_is_integer(element) &&
+           type_size(cast->type) >= type_size(element);
+}
+
+/* Sorts the factors into the two operands and the scale. */
+static bool add_factor(Match *match, Expr *expr, int depth)
+{
+    enum { MAX_DEPTH = 16 };
+    Contraction *found = match->found;
+    if (depth > MAX_DEPTH || expr->type->kind == TYPE_COMPLEX ||
+        type_is_integer(expr->type) != type_is_integer(found->type))
+        return false;
+    if (!depends_on_term(match, expr)) {
+        found->scale =
+            found->scale ? expr_binary(OP_MULTIPLY, found->scale, expr_copy(expr)) : expr_copy(expr);
+        return true;
+    }
+    if (expr->kind == EXPR_NAME) {
+        Expr *value = map_get(&match->temporaries, expr->symbol);
+        return value && add_factor(match, value, depth + 1);
+    }
+    if (expr->kind == EXPR_CAST)
+        return keeps_value(expr, found->type) && add_factor(match, expr->left, depth + 1);
+    if (expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY)
+        return add_factor(match, expr->left, depth + 1) && add_factor(match, expr->right, depth + 1);
+    if (expr->kind == EXPR_UNARY && expr->op == OP_NEGATE) {
+        found->subtracts = !found->subtracts;
+        return add_factor(match, expr->left, depth + 1);
+    }
+    const Access *access = access_at(found->kernel->nest, expr);
+    list_add(&match->operands, (Access *)access);
+    return access && access->type->kind == found->type->kind;
+}
+
+/* The innermost loop that moves one operand and not the other. */
+static const NestLoop *own_axis(const Contraction *found, const Access *access, const Access *other)
+{
+    for (const NestLoop *loop = list_last(found->chain); loop; loop = loop->parent)
+        if (loop != found->term && access_has_stride(other, loop, 0) && !access_has_stride(access, loop, 0))
+            return loop;
+    return NULL;
+}
+
+static bool describe(const Contraction *found, Factor *factor)
+{
+    const Access *access = factor->access;
+    factor->is_along = access_has_stride(access, found->term, 1);
+    if (!factor->is_along && !access_has_stride(access, factor->axis, 1))
+        return false;
+    factor->origin = access_first_address(access);
+    factor->stride = access_stride(access, factor->is_along ? factor->axis : found->term);
+    factor->batch_stride = found->batch ? access_stride(access, found->batch) : expr_int(0);
+    Expr *needed[] = {factor->origin, factor->stride, factor->batch_stride};
+    for (int i = 0; i < COUNT_OF(needed); i++)
+        if (!needed[i] || !kernel_host_can_evaluate(found->kernel, needed[i]))
+            return false;
+    return true;
+}
+
+static bool stores_along(const Nest *nest, const NestLoop *loop)
+{
+    list_each (access, nest->accesses)
+        if (access->is_write && access_has_stride(access, loop, 1))
+            return true;
+    return false;
+}
+
+static bool assign_roles(Contraction *found, AccessList operands)
+{
+    Factor first = {operands.items[0], .axis = own_axis(found, operands.items[0], operands.items[1])};
+    Factor second = {operands.items[1], .axis = own_axis(found, operands.items[1], operands.items[0])};
+    if (!first.axis || !second.axis || loop_is_short(first.axis) || loop_is_short(second.axis) ||
+        loop_is_short(found->term))
+        return false;
+    /* Neighbouring lanes finish neighbouring columns. */
+    bool is_swapped = stores_along(found->kernel->nest, first.axis);
+    found->left = is_swapped ? second : first;
+    found->right = is_swapped ? first : second;
+    list_each (loop, found->chain) {
+        if (!loop->is_rectangular || !loop_is_fixed(found->kernel, loop))
+            return false;
+        if (loop == found->term)
+            continue;
+        if (!loop_is_parallel(loop) || loop->stmt->plan->reductions.count > 0)
+            return false;
+        if (loop != first.axis && loop != second.axis)
+            found->batch = loop;
+    }
+    return describe(found, &found->left) && describe(found, &found->right);
+}
+
+static bool is_written(const Nest *nest, const Expr *base)
+{
+    list_each (access, nest->accesses)
+        if (access->is_write && (!access->base || access->base == base))
+            return true;
+    return false;
+}
+
+static bool reads_what_is_written(const Nest *nest, Stmt *stmt)
+{
+    list_each (access, nest->accesses)
+        if (access_is_in(access, stmt) && is_written(nest, access->base))
+            return true;
+    return false;
+}
+
+/* Beside the next loop, an outer body may set temporaries, or do work that can be a kernel of its own. */
+static bool can_move_out(const Contraction *found, Stmt *stmt)
+{
+    const Kernel *kernel = found->kernel;
+    if (contraction_can_repeat(kernel, stmt))
+        return !reads_what_is_written(kernel->nest, stmt);
+    Effects effects = effects_of_stmt(stmt);
+    return stmt->kind != STMT_DECLARATION && effects.written.count == 0 && effects.escaping.count == 0;
+}
+
+static bool surroundings_allow(const Contraction *found)
+{
+    const Nest *nest = found->kernel->nest;
+    bool term_is_innermost = found->term == list_last(found->chain);
+    for (int depth = 0; depth < found->term->depth; depth++) {
+        const NestLoop *loop = found->chain.items[depth];
+        const Stmt *next = found->chain.items[depth + 1]->stmt;
+        StmtList statements = contraction_statements(loop);
+        Effects effects = effects_of_stmt(loop->stmt->body);
+        if (!list_has(statements, next) || effects.continues || effects.jumps)
+            return false;
+        bool is_element = term_is_innermost && depth == found->term->depth - 1;
+        /* Another long loop for each element would run on far too few threads. */
+        list_each (child, loop->children)
+            if (is_element && child != found->term && !loop_is_short(child))
+                return false;
+        list_each (stmt, statements)
+            if (stmt != next && !is_element && !can_move_out(found, stmt))
+                return false;
+    }
+    list_each (access, nest->accesses)
+        if (loop_contains(found->term, access->loop) && !expr_equal(access->expr, found->target) &&
+            is_written(nest, access->base))
+            return false;
+    return true;
+}
+
+static bool is_equal(Expr *expr, void *other)
+{
+    return expr_equal(expr, other);
+}
+
+/* The target belongs to one element, and the terms do not read it. */
+static bool has_own_target(const Match *match)
+{
+    const Contraction *found = match->found;
+    Symbol *scalar = found->target->kind == EXPR_NAME ? found->target->symbol : NULL;
+    if (found->scale && expr_any(found->scale, is_equal, found->target))
+        return false;
+    if (!scalar)
+        return !depends_on_term(match, found->target);
+    SymbolList outer = stmt_free_variables(found->term->parent->stmt->body);
+    return !list_has(outer, scalar) && !list_has(match->declared, scalar);
+}
+
+static bool match_at(Contraction *found, NestLoop *innermost)
+{
+    for (NestLoop *loop = innermost; loop; loop = loop->parent) {
+        if (loop->not_counted)
+            return false;
+        list_insert(&found->chain, 0, loop);
+    }
+    StmtList statements = contraction_statements(innermost);
+    ExprList factors = statements.count > 0 ? read_update(found, list_last(statements)) : NO_EXPRS;
+    if (factors.count == 0 || !find_term(found))
+        return false;
+    TypeKind kind = found->target->type->kind;
+    if (kind != TYPE_FLOAT && kind != TYPE_DOUBLE && kind != TYPE_INT && kind != TYPE_UNSIGNED_INT)
+        return false;
+    found->type = type_basic(kind);
+    Match match = {.found = found};
+    if (!collect_temporaries(&match))
+        return false;
+    list_each (factor, factors)
+        if (!add_factor(&match, factor, 0))
+            return false;
+    return match.operands.count == 2 && has_own_target(&match) && assign_roles(found, match.operands) &&
+           surroundings_allow(found);
+}
+
+bool contraction_match(Kernel *kernel, Contraction *found)
+{
+    if (kernel->results.count > 0 || kernel->nest->opaque)
+        return false;
+    list_each (loop, kernel->nest->loops) {
+        *found = (Contraction){.kernel = kernel};
+        if (loop->children.count > 0 || loop->depth < 2 || loop->depth > 3 || !match_at(found, loop))
+            continue;
+        found->condition = bounds_disjoint(kernel->nest);
+        return found->condition && kernel_host_can_evaluate(kernel, found->condition);
+    }
+    return false;
+}

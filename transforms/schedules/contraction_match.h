@@ -1,0 +1,36 @@
+/* Recognises a matrix product in a kernel by its accesses: in the innermost of three or four loops,
+ *
+ *     target += scale * left(batch, row, term) * right(batch, column, term)
+ *
+ * where the target and the scale are the same for every term. */
+#ifndef SCHEDULES_CONTRACTION_MATCH_H
+#define SCHEDULES_CONTRACTION_MATCH_H
+
+#include "transforms/planning/kernel.h"
+
+typedef struct {
+    const Access *access;
+    const NestLoop *axis; /* the row or the column */
+    bool is_along;        /* its neighbouring elements are neighbouring terms */
+    /* For the launcher. `stride` is that of whichever of the axis and the term does not have stride 1. */
+    Expr *origin, *stride, *batch_stride;
+} Factor;
+
+typedef struct {
+    Kernel *kernel;
+    Type *type;
+    NestLoopList chain;           /* the loops around the update, outermost first */
+    const NestLoop *term, *batch; /* `batch` may be NULL */
+    Factor left, right;
+    Expr *target, *scale; /* `scale` may be NULL */
+    bool subtracts;
+    Expr *condition; /* for the launcher: that nothing written is also a factor */
+} Contraction;
+
+bool contraction_match(Kernel *kernel, Contraction *found);
+/* The statements of a loop's body, out of their blocks. */
+StmtList contraction_statements(const NestLoop *loop);
+/* Whether the statement of an outer loop only sets temporaries, so that every element can repeat it. */
+bool contraction_can_repeat(const Kernel *kernel, Stmt *stmt);
+
+#endif
