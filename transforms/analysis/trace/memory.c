@@ -165,18 +165,22 @@ Address trace_decay(Trace *trace, Expr *array)
     return address;
 }
 
-static bool covers(const Expr *clause_variable, const Reference *reference, bool is_private)
+/* Whether a private or reduced variable, as a clause gives it, holds what the reference touches. */
+static bool covers(const Expr *item, const Reference *reference)
 {
     const Base *base = reference->address.base;
-    if (clause_variable->kind == EXPR_NAME)
-        return base->variable == clause_variable->symbol && base->is_object;
-    if (clause_variable->kind != EXPR_SECTION)
-        return !is_private && expr_equal(clause_variable, reference->access.expr);
-    while (clause_variable->kind == EXPR_SECTION)
-        clause_variable = clause_variable->left;
-    if (clause_variable->kind == EXPR_NAME)
-        return base->variable == clause_variable->symbol;
-    return expr_equal(clause_variable, base->expr);
+    bool is_section = item->kind == EXPR_SECTION;
+    while (item->kind == EXPR_SECTION)
+        item = expr_unconverted(item->left);
+    if (item->kind == EXPR_NAME)
+        return base->variable == item->symbol && (is_section || base->is_object);
+    for (const Expr *part = reference->access.expr; part; part = part->left)
+        if (expr_equal(part, item))
+            return true;
+    if (is_section)
+        return expr_equal(item, base->expr);
+    return item->kind == EXPR_UNARY && item->op == OP_DEREFERENCE && expr_equal(item->left, base->expr) &&
+           poly_is_zero(reference->address.steps.items[0].subscript);
 }
 
 /* What a loop makes private is no concern of the loops around it, nor of those collapsed into it. */
@@ -190,10 +194,10 @@ static void apply_plans(Reference *reference)
         const LoopPlan *plan = loop->stmt->plan;
         if (plan) {
             list_each (item, plan->privates)
-                if (covers(item, reference, true))
+                if (covers(item, reference))
                     reference->private_in |= collapsed | (2 * loop_bit(loop) - 1);
             list_each (reduction, plan->reductions)
-                if (covers(reduction.variable, reference, false))
+                if (covers(reduction.variable, reference))
                     reference->reduced_in |= loop_bit(loop);
         }
         collapsed = plan && plan->is_collapsed ? collapsed | loop_bit(loop) : 0;

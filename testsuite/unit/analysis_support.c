@@ -1,0 +1,219 @@
+/* A parser's wrapper, and a plain interpreter that shares no reasoning with the analyses. */
+#include "analysis_support.h"
+
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "parser/parser.h"
+#include "transforms/analysis/loop.h"
+
+#include <string.h>
+
+Fragment fragment_parse(const char *source)
+{
+    Unit *unit = unit_new(&(Options){.input = "fragment.c"}, stderr);
+    parse_text(unit, source, strlen(source));
+    if (diagnostics_error_count(unit->diagnostics) > 0)
+        internal_error("cannot parse: %s", source);
+    Symbol *function = list_last(unit->root->statements)->symbol;
+    return (Fragment){unit, function, list_last(function->body->statements)};
+}
+
+typedef struct {
+    const char *name;
+    Symbol *found;
+} Lookup;
+
+static bool has_name(Expr *expr, void *context)
+{
+    Lookup *lookup = context;
+    if (expr->kind == EXPR_NAME && string_equal(expr->symbol->name, lookup->name))
+        lookup->found = expr->symbol;
+    return lookup->found != NULL;
+}
+
+Symbol *fragment_variable(const Fragment *fragment, const char *name)
+{
+    list_each (parameter, fragment->function->parameters)
+        if (string_equal(parameter->name, name))
+            return parameter;
+    Lookup lookup = {.name = name};
+    if (!stmt_any_expr(fragment->function->body, has_name, &lookup))
+        internal_error("no variable '%s'", name);
+    return lookup.found;
+}
+
+void machine_set(Machine *machine, const Symbol *variable, int64_t value)
+{
+    if (!map_get(&machine->values, variable))
+        map_put(&machine->values, variable, NEW(int64_t));
+    *(int64_t *)map_get(&machine->values, variable) = value;
+}
+
+static int64_t value_of(const Machine *machine, const Symbol *variable)
+{
+    const int64_t *value = map_get(&machine->values, variable);
+    if (!value)
+        internal_error("'%s' has no value", variable->name);
+    return *value;
+}
+
+static int64_t size_of(const Machine *machine, const Type *type)
+{
+    if (type->kind != TYPE_ARRAY)
+        return type_size(type);
+    return (type->extent ? value_of(machine, type->extent) : type->length) * size_of(machine, type->base);
+}
+
+static int64_t wrapped(int64_t value, const Type *type)
+{
+    if (!type_is_integer(type) || type_size(type) == 8)
+        return value;
+    uint64_t modulus = UINT64_C(1) << 8 * type_size(type);
+    uint64_t bits = (uint64_t)value & (modulus - 1);
+    return !type_is_unsigned(type) && bits >= modulus / 2 ? (int64_t)(bits - modulus) : (int64_t)bits;
+}
+
+static int64_t address_of(Machine *machine, const Expr *lvalue)
+{
+    if (lvalue->kind == EXPR_MEMBER)
+        return address_of(machine, lvalue->left) + lvalue->member->offset;
+    int64_t pointer = machine_evaluate(machine, lvalue->left);
+    return lvalue->right ? pointer + machine_evaluate(machine, lvalue->right) * size_of(machine, lvalue->type)
+                         : pointer;
+}
+
+static int64_t touch(Machine *machine, const Expr *lvalue, bool is_write)
+{
+    int64_t address = address_of(machine, lvalue);
+    Touch made = machine->position;
+    made.lvalue = lvalue;
+    made.address = address;
+    made.size = type_size(lvalue->type);
+    made.is_write = is_write;
+    list_add(&machine->touches, made);
+    return (int64_t)(((uint64_t)address * 2654435761U >> 13) % 5);
+}
+
+static int64_t compare(Operator op, int64_t a, int64_t b, bool is_unsigned)
+{
+    bool is_less = is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
+    if (op == OP_EQUAL || op == OP_NOT_EQUAL)
+        return (a == b) == (op == OP_EQUAL);
+    if (op == OP_LESS || op == OP_GREATER_EQUAL)
+        return is_less == (op == OP_LESS);
+    return (is_less || a == b) == (op == OP_LESS_EQUAL);
+}
+
+static int64_t compute(Operator op, int64_t a, int64_t b, bool is_unsigned)
+{
+    if (operator_is_comparison(op))
+        return compare(op, a, b, is_unsigned);
+    if (op == OP_DIVIDE || op == OP_REMAINDER) {
+        if (b == 0)
+            internal_error("division by zero");
+        int64_t quotient = is_unsigned ? (int64_t)((uint64_t)a / (uint64_t)b) : a / b;
+        return op == OP_DIVIDE ? quotient : (int64_t)((uint64_t)a - (uint64_t)quotient * (uint64_t)b);
+    }
+    if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
+        return op == OP_SHIFT_LEFT ? (int64_t)((uint64_t)a << b) : a >> b;
+    if (op == OP_BIT_AND || op == OP_BIT_XOR)
+        return op == OP_BIT_AND ? a & b : a ^ b;
+    if (op == OP_ADD || op == OP_SUBTRACT)
+        return op == OP_ADD ? a + b : a - b;
+    if (op != OP_MULTIPLY)
+        internal_error("cannot run '%s'", operator_spelling(op));
+    return a * b;
+}
+
+static int64_t binary(Machine *machine, const Expr *expr)
+{
+    int64_t left = machine_evaluate(machine, expr->left);
+    if (expr->op == OP_AND || expr->op == OP_OR)
+        return (left != 0) == (expr->op == OP_AND) ? machine_evaluate(machine, expr->right) != 0 : left != 0;
+    int64_t right = machine_evaluate(machine, expr->right);
+    if (expr->type->kind == TYPE_POINTER)
+        right *= size_of(machine, expr->type->base);
+    const Type *type = expr->left->type;
+    return wrapped(compute(expr->op, left, right, type_is_integer(type) && type_is_unsigned(type)), expr->type);
+}
+
+static int64_t modify(Machine *machine, const Expr *expr)
+{
+    int64_t value = expr->right ? machine_evaluate(machine, expr->right) : 1;
+    if (expr->left->kind != EXPR_NAME)
+        return touch(machine, expr->left, true);
+    Operator op = expr->op;
+    if (operator_is_step(op))
+        op = op == OP_PRE_INCREMENT || op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
+    int64_t old = op == OP_NONE ? 0 : value_of(machine, expr->left->symbol);
+    value = wrapped(op == OP_NONE ? value : compute(op, old, value, false), expr->type);
+    machine_set(machine, expr->left->symbol, value);
+    return operator_precedence(expr->op) == PRECEDENCE_POSTFIX ? old : value;
+}
+
+int64_t machine_evaluate(Machine *machine, const Expr *expr)
+{
+    if (expr_modified(expr))
+        return modify(machine, expr);
+    if (expr->kind == EXPR_INTEGER)
+        return wrapped((int64_t)expr->integer, expr->type);
+    if (expr->kind == EXPR_NAME)
+        return value_of(machine, expr->symbol);
+    if (expr->kind == EXPR_BINARY)
+        return binary(machine, expr);
+    if (expr->kind == EXPR_CONDITIONAL)
+        return machine_evaluate(machine, machine_evaluate(machine, expr->condition) ? expr->left : expr->right);
+    if (expr->op == OP_ADDRESS || (expr->kind == EXPR_CAST && expr->left->type->kind == TYPE_ARRAY))
+        return address_of(machine, expr->left);
+    if (expr->kind == EXPR_CAST)
+        return wrapped(machine_evaluate(machine, expr->left), expr->type);
+    if (expr->op == OP_NOT)
+        return !machine_evaluate(machine, expr->left);
+    if (expr->op == OP_NEGATE)
+        return wrapped(-machine_evaluate(machine, expr->left), expr->type);
+    return touch(machine, expr, false);
+}
+
+typedef enum { GOES_ON, CONTINUES, BREAKS } Outcome;
+
+static Outcome run(Machine *machine, const Stmt *stmt);
+
+static void run_loop(Machine *machine, const Stmt *loop)
+{
+    run(machine, loop->init);
+    RunningLoop *running = &machine->position.loops[machine->position.depth++];
+    *running = (RunningLoop){.loop = loop, .run = ++machine->runs};
+    for (;; machine_evaluate(machine, loop->step)) {
+        running->iteration = value_of(machine, loop_initialised_variable(loop));
+        if (!machine_evaluate(machine, loop->value) || run(machine, loop->body) == BREAKS)
+            break;
+    }
+    machine->position.depth--;
+}
+
+static Outcome run(Machine *machine, const Stmt *stmt)
+{
+    if (!stmt)
+        return GOES_ON;
+    if (stmt->kind == STMT_CONTINUE || stmt->kind == STMT_BREAK)
+        return stmt->kind == STMT_CONTINUE ? CONTINUES : BREAKS;
+    if (stmt->kind == STMT_IF)
+        return run(machine, machine_evaluate(machine, stmt->value) ? stmt->body : stmt->otherwise);
+    if (stmt->kind == STMT_FOR)
+        run_loop(machine, stmt);
+    if (stmt->kind == STMT_EXPRESSION)
+        machine_evaluate(machine, stmt->value);
+    if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
+        machine_set(machine, stmt->symbol, machine_evaluate(machine, stmt->symbol->initializer->value));
+    list_each (child, stmt->statements) {
+        Outcome outcome = run(machine, child);
+        if (outcome != GOES_ON)
+            return outcome;
+    }
+    return GOES_ON;
+}
+
+void machine_run(Machine *machine, const Stmt *stmt)
+{
+    run(machine, stmt);
+}
