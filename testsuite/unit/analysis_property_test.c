@@ -28,26 +28,85 @@ static int below(Generator *generator, int limit)
 
 #define PICK(generator, choices) ((choices)[below(generator, COUNT_OF(choices))])
 
-static const char *const subscripts[] = {
-    "I", "I", "I", "J", "I + C", "I - C", "2 * I + C", "n - 1 - I", "I + off", "C", "I + J", "I - J", "3 * I + J",
-    "I * n + J", "I * m + J", "J * m + I", "(I + C) * m + J - C", "I * (m + 2) + J + C", "I * ld + J", "I * ld",
-    "(long)I * ld + J + off", "I * 8 + J", "(2 * I + C) * m + J", "I * m + m - 1 - J", "(I * n + J) * m + K",
-    "I * ld + J * m + K", "I / 2", "I % 3", "(I + 1) % (n + 1)", "(I - C) / 3", "(I - 2) >> 1", "I & 3", "I ^ 1",
-    "I > 0 ? I - 1 : 0", "I < n - 1 ? I + 1 : I", "idx[I]", "idx[J] + I", "off % 2 * m + I", "I * J", "I * off",
-    "(unsigned char)(I - 3)", "(I << 1) + 1", "t", "t + J", "t * m + J"};
-static const char *const guards[] = {"I > 0",       "I < n - 1",      "I == J",           "I != C",
-                                     "I + J < m",   "I % 2",          "idx[I] > 1",       "off > 0",
-                                     "I == 0",      "2 * I >= J + C", "I > 0 && J < m - 1", "!(I == 0 || I == n - 1)",
-                                     "I * m + J < ld", "(unsigned)(I - 1) < 3", "t > 2"};
-static const char *const headers[] = {
-    "int X = 0; X < n; X++",       "int X = 0; X < m; X++",          "int X = 0; X < n; X++",
-    "int X = 0; X < m; X++",       "int X = 1; X < n - 1; X++",      "int X = n - 1; X >= 0; X--",
-    "int X = C; X <= m; X += 2",   "long X = m; X > 0; X -= 3",      "int X = 0; X < 4; X++",
-    "int X = off; X < n; X++",     "int X = 0; X < n; X += ld + 3",  "int X = 0; X < n / 2; X++",
-    "int X = 0; X < O; X++",       "int X = O + 1; X < n; X++",      "int X = O; X < (O + 2 < m ? O + 2 : m); X++",
-    "int X = 0; X < idx[O]; X++"};
-static const char *const elements[] = {"a[S]", "a[S]", "a[S]", "a[S]",   "b[S]",   "b[S]",     "*(a + (S))",
-                                       "row[S]", "p[S].x", "p[S].y", "((char *)a)[S]", "grid[I + 2][J + 2]"};
+static const char *const subscripts[] = {"I",
+                                         "I",
+                                         "I",
+                                         "J",
+                                         "I + C",
+                                         "I - C",
+                                         "2 * I + C",
+                                         "n - 1 - I",
+                                         "I + off",
+                                         "C",
+                                         "I + J",
+                                         "I - J",
+                                         "3 * I + J",
+                                         "I * n + J",
+                                         "I * m + J",
+                                         "J * m + I",
+                                         "(I + C) * m + J - C",
+                                         "I * (m + 2) + J + C",
+                                         "I * ld + J",
+                                         "I * ld",
+                                         "(long)I * ld + J + off",
+                                         "I * 8 + J",
+                                         "(2 * I + C) * m + J",
+                                         "I * m + m - 1 - J",
+                                         "(I * n + J) * m + K",
+                                         "I * ld + J * m + K",
+                                         "I / 2",
+                                         "I % 3",
+                                         "(I + 1) % (n + 1)",
+                                         "(I - C) / 3",
+                                         "(I - 2) >> 1",
+                                         "I & 3",
+                                         "I ^ 1",
+                                         "I > 0 ? I - 1 : 0",
+                                         "I < n - 1 ? I + 1 : I",
+                                         "idx[I]",
+                                         "idx[J] + I",
+                                         "off % 2 * m + I",
+                                         "I * J",
+                                         "I * off",
+                                         "(unsigned char)(I - 3)",
+                                         "(I << 1) + 1",
+                                         "t",
+                                         "t + J",
+                                         "t * m + J"};
+static const char *const guards[] = {"I > 0",
+                                     "I < n - 1",
+                                     "I == J",
+                                     "I != C",
+                                     "I + J < m",
+                                     "I % 2",
+                                     "idx[I] > 1",
+                                     "off > 0",
+                                     "I == 0",
+                                     "2 * I >= J + C",
+                                     "I > 0 && J < m - 1",
+                                     "!(I == 0 || I == n - 1)",
+                                     "I * m + J < ld",
+                                     "(unsigned)(I - 1) < 3",
+                                     "t > 2"};
+static const char *const headers[] = {"int X = 0; X < n; X++",
+                                      "int X = 0; X < m; X++",
+                                      "int X = 0; X < n; X++",
+                                      "int X = 0; X < m; X++",
+                                      "int X = 1; X < n - 1; X++",
+                                      "int X = n - 1; X >= 0; X--",
+                                      "int X = C; X <= m; X += 2",
+                                      "long X = m; X > 0; X -= 3",
+                                      "int X = 0; X < 4; X++",
+                                      "int X = off; X < n; X++",
+                                      "int X = 0; X < n; X += ld + 3",
+                                      "int X = 0; X < n / 2; X++",
+                                      "int X = 0; X < O; X++",
+                                      "int X = O + 1; X < n; X++",
+                                      "int X = O; X < (O + 2 < m ? O + 2 : m); X++",
+                                      "int X = 0; X < idx[O]; X++"};
+static const char *const elements[] = {"a[S]",   "a[S]",   "a[S]",           "a[S]",
+                                       "b[S]",   "b[S]",   "*(a + (S))",     "row[S]",
+                                       "p[S].x", "p[S].y", "((char *)a)[S]", "grid[I + 2][J + 2]"};
 
 /* I, J and K are indices in scope, X the new one and O the one before it; C is a constant, S a subscript. */
 static void expand(Generator *generator, const char *pattern)
@@ -60,7 +119,7 @@ static void expand(Generator *generator, const char *pattern)
         if (c == 'I' || c == 'J' || c == 'K')
             text_append(&generator->text, names[(c - 'I' + turn) % (depth ? depth : 1)]);
         else if (c == 'X' || c == 'O')
-            text_append(&generator->text, c == 'X' ? names[depth] : depth ? names[depth - 1] : "m");
+            text_append(&generator->text, c == 'X' ? names[depth] : depth ? names[depth - 1] : "off");
         else if (c == 'C')
             text_printf(&generator->text, "%d", below(generator, 3));
         else if (c == 'S')
@@ -76,11 +135,24 @@ static void expand(Generator *generator, const char *pattern)
 
 static void generate_loop(Generator *generator, int levels)
 {
-    static const char *const statements[] = {"E = 1 + I;",       "E = E;",    "E += b[S];", "E = b[S] + b[S];",
-                                             "if (G) E = I;",    "E += I;",   "if (G) E = E; else E = J;",
+    static const char *const statements[] = {"E = 1 + I;",
+                                             "E = E;",
+                                             "E += b[S];",
+                                             "E = b[S] + b[S];",
+                                             "if (G) E = I;",
+                                             "E += I;",
+                                             "if (G) E = E; else E = J;",
                                              "E = G ? b[S] : 0;"};
-    static const char *const preludes[] = {"", "", "", "", "t = I + C;", "t = idx[I];", "if (G) continue;",
-                                           "if (G) t = I; else t = 0;", "t++;", "if (G) break;"};
+    static const char *const preludes[] = {"",
+                                           "",
+                                           "",
+                                           "",
+                                           "t = I + C;",
+                                           "t = idx[I];",
+                                           "if (G) continue;",
+                                           "if (G) t = I; else t = 0;",
+                                           "t++;",
+                                           "if (G) break;"};
     expand(generator, "for (");
     expand(generator, PICK(generator, headers));
     generator->depth++;
@@ -171,7 +243,8 @@ static int64_t value(const Trial *trial, const Expr *expr)
     return machine_evaluate(&scratch, expr);
 }
 
-static void check_independence(Trial *trial, const Dependence *claim, Relation *relation, const NestLoop *loop)
+static void check_independence(Trial *trial, const Dependence *claim, Relation *relation,
+                               const NestLoop *loop)
 {
     if (claim->verdict != DEPENDENCE_NONE || (claim->condition && !value(trial, claim->condition)))
         return;
@@ -184,7 +257,8 @@ static void check_independence(Trial *trial, const Dependence *claim, Relation *
 static bool goes_through(const Touch *touch, int array)
 {
     const char *spelling = expr_spelling(touch->lvalue);
-    return array ? is_through_b(touch) : spelling[0] != 'b' && spelling[0] != 'p' && spelling[0] != 'g' && spelling[0] != 'i';
+    return array ? is_through_b(touch)
+                 : spelling[0] != 'b' && spelling[0] != 'p' && spelling[0] != 'g' && spelling[0] != 'i';
 }
 
 static void check_bounds(Trial *trial, int array, int64_t base)
@@ -234,7 +308,8 @@ static void run_once(Trial *trial, Generator *generator, bool is_long)
     int off = is_long ? 0 : below(generator, 13) - 4;
     int64_t b = FAR + (is_long || below(generator, 2) ? FAR : 4 * (below(generator, 40) - 20));
     const int64_t values[] = {n, m, ld, off, 1, FAR, b, 3 * FAR, 4 * FAR, 5 * FAR};
-    trial->inputs = string_format("n = %d, m = %d, ld = %d, off = %d, b = a + %d", n, m, ld, off, (int)(b - FAR) / 4);
+    trial->inputs =
+        string_format("n = %d, m = %d, ld = %d, off = %d, b = a + %d", n, m, ld, off, (int)(b - FAR) / 4);
     trial->machine = (Machine){0};
     list_each (parameter, trial->fragment.function->parameters)
         machine_set(&trial->machine, parameter, values[parameter_index]);
@@ -267,20 +342,35 @@ static void run_once(Trial *trial, Generator *generator, bool is_long)
                 check_subscripts(trial, access, &touch);
 }
 
+/* Guards and bounds can keep an access from running much, however large the sizes are. */
+static bool ran_long(const Trial *trial, const Access *access, const NestLoop *loop)
+{
+    int64_t first = INT32_MAX;
+    int64_t last = INT32_MIN;
+    list_each (touch, trial->machine.touches)
+        if (touch.lvalue == access->expr) {
+            int64_t iteration = touch.loops[loop->depth].iteration;
+            first = iteration < first ? iteration : first;
+            last = iteration > last ? iteration : last;
+        }
+    return last - first > LONG_SIDE / 2;
+}
+
 static void try_seed(int seed)
 {
     Generator generator = {.state = (uint64_t)seed * 0x9e3779b97f4a7c15U};
-    text_append(&generator.text, "struct point { int x, y; };\n"
-                                 "void f(int n, int m, int ld, int off, int t, int *a, int *b, int *restrict idx,\n"
-                                 "       struct point *restrict p, int (*restrict grid)[200]) {\n");
+    text_append(&generator.text,
+                "struct point { int x, y; };\n"
+                "void f(int n, int m, int ld, int off, int t, int *a, int *b, int *restrict idx,\n"
+                "       struct point *restrict p, int (*restrict grid)[200]) {\n");
     generate_loop(&generator, 1 + below(&generator, 3));
     text_append(&generator.text, "}\n");
     Trial trial = {.source = text_string(&generator.text)};
     trial.fragment = fragment_parse(trial.source);
     trial.nest = nest_analyse(trial.fragment.code);
     list_each (loop, trial.nest->loops)
-        trial.claims[loop_index] =
-            (Claims){dependence_carried_by(trial.nest, loop), dependence_if_outermost(trial.nest, loop), false};
+        trial.claims[loop_index] = (Claims){dependence_carried_by(trial.nest, loop),
+                                            dependence_if_outermost(trial.nest, loop), false};
     for (int array = 0; array < COUNT_OF(arrays); array++)
         trial.has_bounds[array] =
             !bounds_of(trial.nest, fragment_variable(&trial.fragment, arrays[array]), &trial.bounds[array]);
@@ -294,6 +384,9 @@ static void try_seed(int seed)
             continue;
         if (!claims->was_seen)
             run_once(&trial, &generator, true);
+        if (!claims->was_seen &&
+            !(ran_long(&trial, claims->carried.source, loop) && ran_long(&trial, claims->carried.sink, loop)))
+            continue;
         tested.proved++;
         expect(&trial, claims->was_seen, string_format("proof for loop %d", loop->depth));
     }

@@ -134,7 +134,8 @@ static int64_t binary(Machine *machine, const Expr *expr)
     if (expr->type->kind == TYPE_POINTER)
         right *= size_of(machine, expr->type->base);
     const Type *type = expr->left->type;
-    return wrapped(compute(expr->op, left, right, type_is_integer(type) && type_is_unsigned(type)), expr->type);
+    return wrapped(compute(expr->op, left, right, type_is_integer(type) && type_is_unsigned(type)),
+                   expr->type);
 }
 
 static int64_t modify(Machine *machine, const Expr *expr)
@@ -162,7 +163,8 @@ int64_t machine_evaluate(Machine *machine, const Expr *expr)
     if (expr->kind == EXPR_BINARY)
         return binary(machine, expr);
     if (expr->kind == EXPR_CONDITIONAL)
-        return machine_evaluate(machine, machine_evaluate(machine, expr->condition) ? expr->left : expr->right);
+        return machine_evaluate(machine,
+                                machine_evaluate(machine, expr->condition) ? expr->left : expr->right);
     if (expr->op == OP_ADDRESS || (expr->kind == EXPR_CAST && expr->left->type->kind == TYPE_ARRAY))
         return address_of(machine, expr->left);
     if (expr->kind == EXPR_CAST)

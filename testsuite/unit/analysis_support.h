@@ -32,7 +32,8 @@ typedef struct {
     RunningLoop loops[MAX_RUN_DEPTH];
 } Touch;
 
-/* Integers and pointers are numbers. Memory is never changed: each address holds a small number of its own. */
+/* Integers and pointers are numbers. Memory is never changed: each address holds a small number of its own.
+ */
 typedef struct {
     Map values; /* Symbol -> int64_t */
     LIST(Touch) touches;

@@ -178,8 +178,8 @@ static void finds_effects(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(counts_loops),          cmocka_unit_test(follows_scalars),
-        cmocka_unit_test(finds_live_values),     cmocka_unit_test(recognises_reductions),
+        cmocka_unit_test(counts_loops),      cmocka_unit_test(follows_scalars),
+        cmocka_unit_test(finds_live_values), cmocka_unit_test(recognises_reductions),
         cmocka_unit_test(finds_effects),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -141,6 +141,13 @@ static bool count_loose_use(Expr *expr, void *context)
     return false;
 }
 
+static bool may_stem_from(const Base *base, const Symbol *variable)
+{
+    if (!base->expr)
+        return !base->is_object;
+    return base->expr->kind == EXPR_CONDITIONAL && expr_mentions(base->expr, variable);
+}
+
 /* Why the variable's references may not be all that touches its memory; else NULL. */
 static const char *hidden_uses(const Nest *nest, const Symbol *variable)
 {
@@ -152,7 +159,7 @@ static const char *hidden_uses(const Nest *nest, const Symbol *variable)
     if (uses.loose_uses == 0 && (variable->linkage == LINKAGE_NONE || !summary->has_calls))
         return summary->has_unseen_jumps ? summary->unseen : NULL;
     list_each (base, summary->bases)
-        if (!base->expr && !base->is_object)
+        if (may_stem_from(base, variable))
             return string_format("%s may lie in it", expr_spelling(base->references.items[0]->access.expr));
     return summary->unseen;
 }
@@ -220,7 +227,7 @@ Expr *bounds_of_table(const Nest *nest, Symbol *table)
     if (!base || hidden_uses(nest, table) || nest->summary->unseen)
         return NULL;
     list_each (other, nest->summary->bases)
-        if (!other->expr && !other->is_object)
+        if (may_stem_from(other, table))
             return NULL;
     Expr *section = expr_name(table);
     for (int level = 0; level == 0 || section->type->kind == TYPE_POINTER; level++) {

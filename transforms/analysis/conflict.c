@@ -247,7 +247,7 @@ static bool is_benign(const Pair *pair, const Reference *reference)
     return reference->access.is_write && !(varies & loop_bit(&pair->inquiry->loop->nest_loop));
 }
 
-static void add_long_runs(System *system, const Reference *reference, LoopSet twinned)
+static void add_long_run(System *system, const Reference *reference, LoopSet twinned)
 {
     PolyList long_runs = {0};
     for (const NestLoop *loop = reference->access.loop; loop; loop = loop->parent)
@@ -258,20 +258,27 @@ static void add_long_runs(System *system, const Reference *reference, LoopSet tw
     list_add(&system->domains, domain);
 }
 
+/* Both references run, far from the ends of their loops. */
+static System long_runs(const Pair *pair)
+{
+    System system = {0};
+    list_add(&system.domains, pair->system.domains.items[0]);
+    list_add(&system.domains, pair->system.domains.items[1]);
+    add_long_run(&system, pair->first, 0);
+    add_long_run(&system, pair->second, pair->inquiry->differing);
+    return system;
+}
+
 /* Equal levels give equal addresses, whether or not they stay within their rows. */
 static Conflict certain_conflict(Pair *pair)
 {
     if (!pair->is_complete || !is_plain(pair->first) || !is_plain(pair->second) ||
         is_benign(pair, pair->first) || pair->inquiry->solver_calls_left <= 0)
         return CONFLICT_POSSIBLE;
-    System premise = {0};
+    System premise = long_runs(pair);
     System conflict = {0};
-    for (int i = 0; i < 2; i++) {
-        list_add(&premise.domains, pair->system.domains.items[i]);
-        list_add(&conflict.domains, pair->system.domains.items[i]);
-    }
-    add_long_runs(&premise, pair->first, 0);
-    add_long_runs(&premise, pair->second, pair->inquiry->differing);
+    list_add(&conflict.domains, pair->system.domains.items[0]);
+    list_add(&conflict.domains, pair->system.domains.items[1]);
     for (int i = 0; i < pair->compared_steps; i++)
         list_each (level, step_at(pair->first, i)->levels) {
             Poly other = step_at(pair->second, i)->levels.items[level_index].subscript;
@@ -290,6 +297,14 @@ static Conflict certain_conflict(Pair *pair)
     return system_follows(&premise, &conflict) ? CONFLICT_BACKWARDS : CONFLICT_POSSIBLE;
 }
 
+static bool may_hold_in_long_runs(const Pair *pair, Poly constraint)
+{
+    System system = long_runs(pair);
+    list_add(&system.domains, domain_where(domain_everything(), constraint));
+    return !constraint.has_overflowed && pair->inquiry->solver_calls_left-- > 0 &&
+           !system_is_impossible(&system);
+}
+
 /* A test that the gap is never 0, such as k >= n for a[i + k] = a[i]; NULL if there is none, or it could
  * hardly hold. */
 static Expr *never_zero_test(const Pair *pair, Poly gap)
@@ -305,7 +320,7 @@ static Expr *never_zero_test(const Pair *pair, Poly gap)
         Poly sides[] = {poly_plus(range.low, -1), poly_subtract(poly_constant(-1), range.high)};
         Expr *either = NULL;
         for (int i = 0; i < COUNT_OF(sides); i++)
-            if (!facts_refute(range.when, sides[i]))
+            if (!facts_refute(range.when, sides[i]) && may_hold_in_long_runs(pair, sides[i]))
                 either = expr_folded(OP_OR, either, poly_test(sides[i]));
         if (!either)
             return NULL;

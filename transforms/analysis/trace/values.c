@@ -167,17 +167,20 @@ static Value converted(Trace *trace, Value value, Type *from, Type *to)
     if (type_is_integer(from) && type_is_integer(to))
         return (Value){.number = integer_conversion(trace, value.number, from, to)};
     /* A void * keeps its steps, since it is most often cast back. */
-if (is_pointer(from) && is_pointer(to)) return to->base->kind == TYPE_VOID ? value : (Value){.address = address_cast(trace, value.address, to->base)};
+    if (is_pointer(from) && is_pointer(to))
+        return to->base->kind == TYPE_VOID ? value
+                                           : (Value){.address = address_cast(trace, value.address, to->base)};
     return unknown_value(trace, to, value_varies(value));
 }
 
 /* `type` is the one computed in. */
 static Value operation(Trace *trace, Operator op, Type *type, Value left, Value right)
 {
-    if (is_pointer(type) && !left.address.base != !right.address.base && (op == OP_ADD || op == OP_SUBTRACT)) {
+    if (is_pointer(type) && !left.address.base != !right.address.base &&
+        (op == OP_ADD || op == OP_SUBTRACT)) {
         Poly elements = poly_scaled(left.address.base ? right.number : left.number, op == OP_ADD ? 1 : -1);
         Address address = address_cast(trace, left.address.base ? left.address : right.address, type->base);
-return (Value){.address = address_moved(address, elements)};
+        return (Value){.address = address_moved(address, elements)};
     }
     if (type_is_integer(type) && !left.address.base)
         return (Value){.number = integer_operation(trace, op, type, left.number, right.number)};
