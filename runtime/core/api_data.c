@@ -17,7 +17,7 @@ static void *act(const char *routine, enum acc2cuda_construct construct, int act
     void *address = host;
     if (acc2cuda_enter(region)) {
         Mapping *mapping = region->clauses.items[0].mapping;
-        address = mapping ? expose(mapping, host) : NULL;
+        address = mapping ? a2c_lend(region, mapping, host) : NULL;
     }
     acc2cuda_end(region);
     return address;
@@ -229,6 +229,7 @@ void acc_map_data(void *host, void *device, size_t bytes)
         Mapping *mapping =
             a2c_add_mapping(region->device, UNNAMED, range_at(host, bytes), host, device, NULL);
         mapping->structured = 1; /* only acc_unmap_data ends it */
+        a2c_lend(region, mapping, host);
         a2c_update_links(region, mapping, true);
     }
     close_call(region);
@@ -255,7 +256,7 @@ void *acc_deviceptr(void *host)
     void *address = host;
     if (region->device && host) {
         Mapping *mapping = a2c_containing(region->device, range_at(host, 1));
-        address = mapping ? expose(mapping, host) : NULL;
+        address = mapping ? a2c_lend(region, mapping, host) : NULL;
     }
     close_call(region);
     return address;
@@ -316,8 +317,7 @@ static void copy(const char *routine, Direction direction, void *to, void *from,
     } else if (direction == TO_DEVICE) {
         a2c_transfer(region, UNNAMED, true, to, range_at(from, bytes));
     } else {
-        a2c_backend_copy(a2c_begin_work(region), region->device->number, to, from, bytes);
-        a2c_end_work(region);
+        a2c_copy(region, region->device, to, range_at(from, bytes));
     }
     if (region->device && direction != FROM_DEVICE)
         note_raw_write(region, to);
@@ -375,8 +375,7 @@ static void copy_between(Region *region, void *to_host, void *from_host, size_t 
             region->device = a2c_started_device(from_number);
             region->queue = a2c_queue(region->device, a2c_queue_number(region->thread, region->async));
             char *from = present_on(region->device, "the source", range_at(from_host, bytes));
-            a2c_backend_copy(a2c_begin_work(region), to_number, to, from, bytes);
-            a2c_end_work(region);
+            a2c_copy(region, a2c_device(to_number), to, range_at(from, bytes));
         } else {
             memmove(to_host, from_host, bytes);
         }

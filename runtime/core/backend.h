@@ -57,6 +57,8 @@ void a2c_backend_lend(const Stream *stream, Range block, Range used);
 /* Host memory that kernels on any device can use at the same address. It is never freed. */
 void *a2c_backend_pinned(int device, size_t bytes);
 bool a2c_backend_is_device_memory(const void *address);
+/* The whole allocation that holds a device address; empty if that is not known. */
+Range a2c_backend_allocation(int device, const void *address);
 void *a2c_backend_variable(int device, const void *twin, size_t bytes);
 
 /* Rows of `width` bytes: `pitch` apart in one device allocation, and anywhere on the host. */

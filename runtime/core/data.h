@@ -5,6 +5,8 @@
 
 #include "runtime/core/region.h"
 
+typedef struct Audit Audit;
+
 /* A pointer in present data whose device copy holds a device address, while `count` is not 0. */
 typedef struct {
     char *slot, *host_value, *device_value;
@@ -32,7 +34,7 @@ struct Mapping {
     Base *base;
     Mapping *older_with_base;
     VECTOR(Attachment) attachments; /* in order of address */
-    void *audit;
+    Audit *audit;                   /* under --check */
     /* Small data keeps its device value on the host too, so that reading it costs no transfer. That ends for
      * good once its address is exposed to the program, and for a while when a compute region borrows it. */
     atomic_bool exposed, has_shadow;
@@ -84,7 +86,8 @@ Mapping *a2c_target_of(const Region *region, const volatile void *pointer);
 bool a2c_is_device_memory(Device *device, const volatile void *address);
 _Noreturn void a2c_not_present(const char *name, Range host);
 
-/* The device address, for the region's kernels. Needs no lock. */
+/* The device address: for the kernels of a compute region, and otherwise for the program to keep. Needs no
+ * lock. */
 char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host);
 void a2c_end_loans(Region *region);
 
@@ -108,6 +111,9 @@ void a2c_move_span(Mover *mover, const Span *span);
 void a2c_mover_turn(Mover *mover, const char *name);
 /* One transfer, on the region's queue, that knows nothing of mappings. */
 void a2c_transfer(Region *region, const char *name, bool to_device, char *device, Range host);
+/* Work within device memory. */
+void a2c_zero(Region *region, Range memory);
+void a2c_copy(Region *region, Device *to_device, char *to, Range from);
 /* Keeps the shadow true. */
 void a2c_note_device_value(Mapping *mapping, Range host, const void *value);
 /* Writes a value that is not the host's into present data. */

@@ -71,7 +71,7 @@ static void read_environment(void)
         a2c_fault_at(NULL, acc_error_device_type_unavailable, "%s is \"%s\": it should be nvidia or host",
                      variable, name);
     default_number = (int)a2c_setting("ACC_DEVICE_NUM", UNCHOSEN);
-    a2c_settings.synchronous = a2c_setting("ACC_SYNCHRONOUS", 0) != 0;
+    a2c_settings.synchronous |= a2c_setting("ACC_SYNCHRONOUS", 0) != 0;
     a2c_start_observing();
 }
 

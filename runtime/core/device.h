@@ -92,6 +92,9 @@ typedef struct {
     uint64_t last_serial, async_serial, distrusted_serial;
     uint64_t pointer_epoch; /* changes when a row of some table is pointed elsewhere */
 
+    RangeSet audits;           /* under --check, by device address */
+    uint64_t unchecked_serial; /* kernels that are not checked may have used the mappings up to here */
+
     atomic_size_t declarations_seen;
     VECTOR(DeclaredPointer) declared_pointers;
 } Device;

@@ -126,9 +126,8 @@ static void zero_new_data(Region *region, uint64_t old_serial)
         if (!(span->clause->flags & ACC2CUDA_ZERO) || span->pointers || !span->mapping ||
             span->mapping->serial <= old_serial)
             continue;
-        a2c_backend_zero(a2c_begin_work(region), device_address(span->mapping, span->range.start),
-                         range_bytes(span->range));
-        a2c_end_work(region);
+        a2c_zero(region,
+                 range_at(device_address(span->mapping, span->range.start), range_bytes(span->range)));
     }
 }
 

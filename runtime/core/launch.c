@@ -1,4 +1,5 @@
 /* Launches kernels, and answers what a launcher asks about the device. */
+#include "runtime/check/audit.h"
 #include "runtime/core/observe.h"
 #include "runtime/core/region.h"
 
@@ -41,6 +42,8 @@ void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
     if (observation)
         a2c_observe_queued(region, observation);
     a2c_end_work(region);
+    if (a2c_auditing)
+        a2c_audit_launch(region);
 }
 
 static int blocks_per_multiprocessor(Device *device, const void *function, int threads, size_t shared_bytes)

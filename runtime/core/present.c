@@ -1,4 +1,5 @@
 /* The present table, and the translation of host pointers through it. */
+#include "runtime/check/audit.h"
 #include "runtime/core/data.h"
 
 #include <stdlib.h>
@@ -43,11 +44,15 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
     a2c_ranges_add(&device->mappings, mapping);
     if (!range_contains(host, range_at(base, 1)))
         add_base(device, mapping, base);
+    if (a2c_auditing)
+        a2c_audit_created(device, mapping, base);
     return mapping;
 }
 
 void a2c_remove_mapping(Device *device, Mapping *mapping, Queue *queue)
 {
+    if (a2c_auditing)
+        a2c_audit_removed(device, mapping);
     a2c_ranges_remove(&device->mappings, mapping);
     if (mapping->base)
         remove_base(device, mapping);
@@ -138,6 +143,8 @@ Mapping *a2c_target_of(const Region *region, const volatile void *pointer)
 
 char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
 {
+    if (a2c_auditing && region->construct != ACC2CUDA_COMPUTE)
+        a2c_audit_escape(region->device, mapping);
     if (region->construct != ACC2CUDA_COMPUTE || !keeps_shadow(mapping))
         return expose(mapping, host);
     vector_each (loan, &region->loans)

@@ -1,4 +1,5 @@
 /* Transfers between host and device: joins pieces, spares attached pointers, and keeps shadows true. */
+#include "runtime/check/audit.h"
 #include "runtime/core/data.h"
 #include "runtime/core/observe.h"
 
@@ -18,6 +19,8 @@ static void send(Region *region, const char *name, bool to_device, const Transfe
     if (observation)
         a2c_observe_queued(region, observation);
     a2c_end_work(region);
+    if (a2c_auditing)
+        a2c_audit_transfer(region, to_device, transfer);
     if (!to_device && stream->async) {
         lock_device(region->device);
         region->queue->last_download = region->queue->issued;
@@ -149,4 +152,22 @@ void a2c_write(Region *region, Mapping *mapping, Range host, const void *value)
     a2c_note_device_value(mapping, host, value);
     a2c_transfer(region, mapping->name, true, device_address(mapping, host.start),
                  range_at(value, range_bytes(host)));
+}
+
+void a2c_zero(Region *region, Range memory)
+{
+    a2c_backend_zero(a2c_begin_work(region), memory.start, range_bytes(memory));
+    a2c_end_work(region);
+    if (a2c_auditing)
+        a2c_audit_raw(region->device, memory, true);
+}
+
+void a2c_copy(Region *region, Device *to_device, char *to, Range from)
+{
+    a2c_backend_copy(a2c_begin_work(region), to_device->number, to, from.start, range_bytes(from));
+    a2c_end_work(region);
+    if (a2c_auditing) {
+        a2c_audit_raw(region->device, from, false);
+        a2c_audit_raw(to_device, range_at(to, range_bytes(from)), true);
+    }
 }

@@ -105,11 +105,16 @@ void a2c_cuda_use(int device)
         a2c_backend_select(device);
 }
 
+/* Found at run time, so that programs need not link the driver's library. */
+static void *driver_function(const char *name)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    return driver ? dlsym(driver, name) : NULL;
+}
+
 void *a2c_backend_context(int device)
 {
-    /* Found at run time, so that programs need not link the driver's library. */
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    int (*get_current)(void **) = driver ? dlsym(driver, "cuCtxGetCurrent") : NULL;
+    int (*get_current)(void **) = driver_function("cuCtxGetCurrent");
     void *context = NULL;
     a2c_backend_select(device);
     if (!get_current || get_current(&context) != 0)
@@ -253,6 +258,15 @@ bool a2c_backend_is_device_memory(const void *address)
         return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
     forget_error();
     return false;
+}
+
+Range a2c_backend_allocation(int device, const void *address)
+{
+    int (*get_range)(char **, size_t *, const void *) = driver_function("cuMemGetAddressRange_v2");
+    char *start = NULL;
+    size_t bytes = 0;
+    a2c_backend_select(device);
+    return get_range && get_range(&start, &bytes, address) == 0 ? range_at(start, bytes) : (Range){0};
 }
 
 void *a2c_backend_variable(int device, const void *twin, size_t bytes)

@@ -114,6 +114,15 @@ bool a2c_backend_is_device_memory(const void *address)
     return found;
 }
 
+Range a2c_backend_allocation(int device, const void *address)
+{
+    (void)device;
+    a2c_emulator_lock();
+    const Range *variable = a2c_find_variable(address);
+    a2c_emulator_unlock();
+    return variable ? *variable : (Range){0};
+}
+
 void *a2c_backend_variable(int device, const void *twin, size_t bytes)
 {
     (void)device;
