@@ -8,7 +8,7 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-enum { OPERATION_BUDGET = 200000 };
+enum { OPERATION_BUDGET = 100000, MAX_CASES = 128, MAX_PROJECTED_CASES = 9 };
 
 typedef LIST(const Monomial *) Columns;
 
@@ -70,23 +70,26 @@ static isl_mat *new_rows(const Solver *solver, PolyList polys)
     return rows;
 }
 
-static isl_set *new_piece(const Solver *solver, PolyList equations, PolyList constraints)
+static int count_cases(const System *system)
 {
-    return isl_set_from_basic_set(isl_basic_set_from_constraint_matrices(
-        new_space(solver), new_rows(solver, equations), new_rows(solver, constraints), isl_dim_cst,
-        isl_dim_param, isl_dim_set, isl_dim_div));
+    int count = 1;
+    list_each (domain, system->domains)
+        count = count > MAX_CASES ? count : count * domain.pieces.count;
+    return count;
 }
 
-static isl_set *new_set(const Solver *solver, const System *system)
+/* One piece of each domain. isl's own unions cost far more than taking the cases in turn. */
+static isl_basic_set *new_case(const Solver *solver, const System *system, int number)
 {
-    isl_set *set = new_piece(solver, system->equations, (PolyList){0});
+    PolyList constraints = {0};
     list_each (domain, system->domains) {
-        isl_set *pieces = isl_set_empty(new_space(solver));
-        list_each (piece, domain.pieces)
-            pieces = isl_set_union(pieces, new_piece(solver, (PolyList){0}, piece));
-        set = isl_set_intersect(set, pieces);
+        list_each (constraint, domain.pieces.items[number % domain.pieces.count])
+            list_add(&constraints, constraint);
+        number /= domain.pieces.count;
     }
-    return set;
+    return isl_basic_set_from_constraint_matrices(new_space(solver), new_rows(solver, system->equations),
+                                                  new_rows(solver, constraints), isl_dim_cst, isl_dim_param,
+                                                  isl_dim_set, isl_dim_div);
 }
 
 static void start(Solver *solver)
@@ -100,24 +103,35 @@ static void start(Solver *solver)
 
 bool system_is_impossible(const System *system)
 {
+    int cases = count_cases(system);
+    if (cases > MAX_CASES)
+        return false;
     Solver solver = {0};
     add_system_columns(&solver, system);
     start(&solver);
-    isl_set *set = new_set(&solver, system);
-    bool is_empty = isl_set_is_empty(set) == isl_bool_true;
-    isl_set_free(set);
+    bool is_empty = true;
+    for (int i = 0; is_empty && i < cases; i++) {
+        isl_basic_set *set = new_case(&solver, system, i);
+        is_empty = isl_basic_set_is_empty(set) == isl_bool_true;
+        isl_basic_set_free(set);
+    }
     isl_ctx_free(solver.context);
     return is_empty;
 }
 
 static isl_set *new_invariant_set(const Solver *solver, const System *system)
 {
-    return isl_set_project_out(new_set(solver, system), isl_dim_set, (unsigned)solver->invariants.count,
+    isl_set *set = isl_set_empty(new_space(solver));
+    for (int i = 0; i < count_cases(system); i++)
+        set = isl_set_union(set, isl_set_from_basic_set(new_case(solver, system, i)));
+    return isl_set_project_out(set, isl_dim_set, (unsigned)solver->invariants.count,
                                (unsigned)solver->variables.count);
 }
 
 bool system_follows(const System *premise, const System *conclusion)
 {
+    if (count_cases(premise) > MAX_PROJECTED_CASES || count_cases(conclusion) > MAX_PROJECTED_CASES)
+        return false;
     Solver solver = {0};
     add_system_columns(&solver, premise);
     add_system_columns(&solver, conclusion);
