@@ -132,15 +132,23 @@ static bool differ_in_type(const Group *a, const Group *b)
     return types_rule_out(a, b) && types_rule_out(b, a);
 }
 
+static bool is_constant(const Base *base)
+{
+    return base->is_object && base->variable && type_is_const(base->variable->type);
+}
+
 static bool are_distinct(const Base *a, const Base *b)
 {
     if (a->is_object && b->is_object)
         return true;
+    if (is_constant(a) || is_constant(b))
+        return true;
     /* Nothing from before the nest leads to what it declares. */
     if (a->is_local || b->is_local)
         return a->expr || b->expr;
-    /* A plain pointer may have been derived from a restricted one, so one `restrict` is not enough. */
-    return (a->is_restrict || a->is_object) && (b->is_restrict || b->is_object);
+    /* A plain pointer may have been derived from a restricted one, so one `restrict` is not enough. And s->p
+     * and t->p may be the very same pointer. */
+    return a->source != b->source && (a->is_restrict || a->is_object) && (b->is_restrict || b->is_object);
 }
 
 static const char *group_name(const Group *group)

@@ -177,7 +177,7 @@ Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly ri
     return remainder_of(trace, FLOOR_QUOTIENT, type, left, poly_plus(right, 1));
 }
 
-static bool keeps_value(Poly value, Type *from, Type *to)
+static bool keeps_value(const Trace *trace, Poly value, Type *from, Type *to)
 {
     int64_t constant;
     if (to->kind == TYPE_BOOL || poly_is_constant(value, &constant))
@@ -186,12 +186,14 @@ static bool keeps_value(Poly value, Type *from, Type *to)
         return type_size(to) >= type_size(from) && type_is_unsigned(to) == type_is_unsigned(from);
     if (type_size(to) < type_size(from))
         return !has_coefficient_above(value, 20) && llabs(poly_constant_term(value)) <= INT32_MAX;
-    return true;
+    /* The users of an unsigned value check for themselves whether it wrapped. */
+    return type_size(to) == type_size(from) || type_size(from) < 4 || type_is_unsigned(to) ||
+           integer_is_unwrapped(trace, value, from);
 }
 
 Poly integer_conversion(Trace *trace, Poly value, Type *from, Type *to)
 {
-    if (plain_type(from) == plain_type(to) || keeps_value(value, from, to))
+    if (plain_type(from) == plain_type(to) || keeps_value(trace, value, from, to))
         return value;
     if (poly_is_invariant(value)) {
         Expr *expr = expr_cast(poly_expr_as(value, from), to);

@@ -115,6 +115,15 @@ static Poly pointer_distance(Trace *trace, Address from, Address to)
     return poly_subtract(list_last(to.steps).subscript, list_last(from.steps).subscript);
 }
 
+/* In a loop's header, a large unsigned constant means itself and not a negative number. */
+static Poly limit_value(Poly value, const Type *type)
+{
+    int64_t constant;
+    if (!type_is_unsigned(type) || !poly_is_constant(value, &constant) || constant >= 0)
+        return value;
+    return type_size(type) == 4 ? poly_constant((uint32_t)constant) : (Poly){.has_overflowed = true};
+}
+
 /* Gives the index its atom, and narrows the domain to the values that it takes. */
 static void count_loop(Trace *trace, Loop *loop, const LoopShape *shape, Value first)
 {
@@ -127,8 +136,9 @@ static void count_loop(Trace *trace, Loop *loop, const LoopShape *shape, Value f
                             value_is_invariant(step) && is_unchanged(trace, shape->first) &&
                             is_unchanged(trace, shape->bound) && is_unchanged(trace, shape->step);
     bool is_pointer = first.address.base != NULL;
-    Poly start = is_pointer ? (Poly){0} : first.number;
-    Poly end = is_pointer ? pointer_distance(trace, first.address, bound.address) : bound.number;
+    Poly start = is_pointer ? (Poly){0} : limit_value(first.number, shape->index->type);
+    Poly end = is_pointer ? pointer_distance(trace, first.address, bound.address)
+                          : limit_value(bound.number, shape->bound->type);
     loop->start = start;
     loop->step = shape->constant_step ? poly_constant(shape->constant_step) : step.number;
 
@@ -151,7 +161,9 @@ static void count_loop(Trace *trace, Loop *loop, const LoopShape *shape, Value f
         domain = domain_where_zero(
             domain, poly_subtract(done, poly_scaled(poly_atom(counter), llabs(shape->constant_step))));
     }
-    trace->path.domain = inner->not_counted ? domain_approximate(domain) : domain;
+    /* An unsigned loop whose lower end wraps around does not run at all. */
+    bool is_sure = is_pointer || integer_is_unwrapped(trace, direction > 0 ? start : end, shape->bound->type);
+    trace->path.domain = inner->not_counted || !is_sure ? domain_approximate(domain) : domain;
     int64_t length;
     if (!poly_is_constant(poly_add(done, left), &length)) {
         list_add(&loop->slack, done);

@@ -38,7 +38,7 @@ Value invariant_value(Trace *trace, Expr *expr, const void *source)
         base = base_new(0);
         base->expr = expr;
         base->source = source;
-        base->is_restrict = expr->type->qualifiers & QUALIFIER_RESTRICT;
+        base->is_restrict = expr->kind == EXPR_MEMBER && (expr->type->qualifiers & QUALIFIER_RESTRICT);
         map_put(&trace->bases, atom, base);
     }
     return (Value){.address = address_at(trace, base, expr->type->base)};
