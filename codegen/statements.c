@@ -4,6 +4,7 @@
 #include "ast/query.h"
 #include "codegen/syntax.h"
 
+#include <limits.h>
 #include <string.h>
 
 static void print_statement(Writer *writer, const Stmt *stmt);
@@ -29,6 +30,9 @@ static void finish_statement(Writer *writer, const Stmt *stmt)
 {
     if (stmt->end.file && stmt->end.file == writer->written.file && stmt->end.line > writer->written.line)
         writer->written = stmt->end;
+    /* What follows on the same line would seem to belong to it. */
+    if (!is_simple(stmt))
+        writer->written.column = INT_MAX;
     write_trailing_comment(writer, stmt->trailing_comment);
 }
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # A program may use the name of any macro that is defined where the output is compiled.
 # shellcheck source=testsuite/scripts/lib/common.sh
-source "$SOURCE/testsuite/scripts/lib/common.sh"
+. "$SOURCE/testsuite/scripts/lib/common.sh"
 
 for header in runtime c complex_math device_libc c_atomic team; do
     echo "#include <acc2cuda/$header.cuh>"

@@ -36,8 +36,23 @@ static AttributeList filtered(AttributeList attributes, const char *allowed)
     return kept;
 }
 
+AttributeList attributes_without(AttributeList attributes, const char *name)
+{
+    AttributeList others = {0};
+    list_each (attribute, attributes)
+        if (!string_equal(attribute.name, name))
+            list_add(&others, attribute);
+    return others;
+}
+
 static void lower_symbol(Symbol *symbol)
 {
+    if (!symbol->is_defined)
+        symbol->attributes = attributes_without(symbol->attributes, "visibility");
+    /* C++ heeds it only on an inline function, and one of those may leave no symbol. */
+    if (symbol->linkage == LINKAGE_EXTERNAL && !symbol->is_inline_only)
+        symbol->attributes = attributes_without(symbol->attributes, "always_inline");
+    symbol->is_inline |= has_attribute(symbol->attributes, "always_inline");
     if (symbol->kind == SYMBOL_TYPEDEF) {
         symbol->attributes = filtered(symbol->attributes, " may_alias ");
         symbol->alignment = symbol->type->alignment;

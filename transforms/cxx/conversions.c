@@ -382,7 +382,8 @@ static void lower_cast(Expr *cast)
                         type_is_integer(value->type) && type_is_arithmetic(cast->type) &&
                         type_size(value->left->type) < type_size(value->type) &&
                         !type_is_unsigned(value->type);
-    if (is_promotion)
+    bool is_detour = is_implicit_cast(value) && is_pointer(cast) && is_pointer(value) && is_pointer(value->left);
+if (is_promotion || is_detour)
         cast->left = value = value->left;
     show(value);
     shed_volatile(&cast->left);

@@ -78,7 +78,9 @@ static bool check_stmt(Stmt **slot, void *context)
         return refuse(lowering, "an 'asm' statement");
     if (stmt->kind != STMT_DECLARATION)
         return true;
-    if (has_attribute(stmt->symbol->attributes, "cleanup"))
+    if (type_has_variable_size(stmt->symbol->type))
+return refuse(lowering, "a variable-length array in this place");
+if (has_attribute(stmt->symbol->attributes, "cleanup"))
         return refuse(lowering, "the attribute 'cleanup'");
     return refuse_type(lowering, stmt->symbol->type);
 }

@@ -70,6 +70,10 @@ Expr *expand_update(Expr *update, Expr *(*compute)(const Expr *update, Expr *old
 Expr *expr_forced_cast(Expr *expr, Type *type);
 Type *type_without(Type *type, unsigned qualifiers);
 
+/* ---- attributes.c */
+
+AttributeList attributes_without(AttributeList attributes, const char *name);
+
 /* ---- initializers.c */
 
 /* Statements that give an object the value of an initializer. `target` is a stable lvalue. */

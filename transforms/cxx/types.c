@@ -106,14 +106,9 @@ static void pack_by_pragma(Lowering *lowering, Tag *tag, const Member *member)
 {
     if (has_attribute(member->attributes, "packed"))
         error_at(lowering->unit->diagnostics, member->location, "a packed member with a complex type is not supported; pack the whole struct");
-    AttributeList others = {0};
-    list_each (attribute, tag->attributes) {
-        if (string_equal(attribute.name, "packed"))
-            tag->pack = 1;
-        else
-            list_add(&others, attribute);
-    }
-    tag->attributes = others;
+    if (has_attribute(tag->attributes, "packed"))
+tag->pack = 1;
+tag->attributes = attributes_without(tag->attributes, "packed");
 }
 
 static void lower_enumerators(Tag *tag)

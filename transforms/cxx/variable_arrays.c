@@ -127,10 +127,10 @@ static void leave_expr(Expr **slot, void *unused)
         lower_sizeof(slot);
 }
 
-/* g++ has such arrays, of one rank. The device has none. */
-static void lower_object(Stmt **slot, void *context)
+/* g++ has such arrays, of one rank. Those of device code have become buffers by now. */
+static void lower_object(Stmt **slot, void *unused)
 {
-    Lowering *lowering = context;
+    (void)unused;
     Stmt *stmt = *slot;
     list_each (mention, stmt->mentions)
         stmt->mentions.items[mention_index] = expr_unconverted(mention);
@@ -139,22 +139,11 @@ static void lower_object(Stmt **slot, void *context)
     Symbol *array = stmt->symbol;
     Type *element = flat_element(array->type);
     Expr *count = scaled(NULL, array->type);
-    Stmt *before = NULL;
-    if (lowering->on_device) {
-        unit_include(lowering->unit, "acc2cuda/device_libc.cuh");
-        Expr *type = expr_instantiate(expr_foreign("acc2cuda::LocalArray", NULL),
-                                      EXPRS(expr_type(type_unqualified(element))));
-        Symbol *storage = symbol_variable(string_format("%s_storage", array->name), type_auto());
-        before = stmt_define(storage, expr_invoke(type, NULL, EXPRS(count)));
-        array->type = type_pointer_to(element);
-        stmt_define(array, expr_method_call(expr_name(storage), "data", array->type, NO_EXPRS));
-    } else if (count->kind != EXPR_NAME) {
-        Symbol *extent = symbol_variable(string_format("%s_count", array->name), type_basic(TYPE_LONG));
-        before = stmt_define(extent, count);
-        array->type = type_variable_array_of(element, extent);
-    }
-    if (before)
-        replace_stmt(slot, stmt_sequence(STMTS(before, stmt)));
+    if (count->kind == EXPR_NAME)
+        return;
+    Symbol *extent = symbol_variable(string_format("%s_count", array->name), type_basic(TYPE_LONG));
+    array->type = type_variable_array_of(element, extent);
+    replace_stmt(slot, stmt_sequence(STMTS(stmt_define(extent, count), stmt)));
 }
 
 void lower_variable_arrays(Lowering *lowering)

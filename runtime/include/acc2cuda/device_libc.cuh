@@ -249,34 +249,6 @@ __device__ inline void prefetch(Arguments...)
 {
 }
 } // namespace libc
-
-/* The storage of a variable-length array: the thread's own memory if it is small, else the device's heap. */
-template <class T>
-class LocalArray
-{
-  public:
-    __device__ explicit LocalArray(long count)
-        : elements(count * sizeof(T) <= sizeof small ? small : libc::malloc(count * sizeof(T)))
-    {
-        if (elements)
-            return;
-        printf("acc2cuda: the device's heap has no room for a variable-length array of %ld elements\n",
-               count);
-        __trap();
-    }
-    LocalArray(const LocalArray &) = delete;
-    LocalArray &operator=(const LocalArray &) = delete;
-    __device__ ~LocalArray()
-    {
-        if (elements != small)
-            libc::free(elements);
-    }
-    __device__ T *data() { return (T *)elements; }
-
-  private:
-    alignas(16) alignas(T) char small[1024];
-    void *elements;
-};
 } // namespace acc2cuda
 
 #endif
