@@ -17,7 +17,7 @@ enum {
     NATIVE = 16,  /* device code calls it by its own name */
     COMPLEX = 32, /* device code calls complex_math.cuh; without this or the last, device_libc.cuh */
     BOTH = GLOBAL | NATIVE,
-MATH = PURE | FAMILY | OVERLOADED | BOTH,
+    MATH = PURE | FAMILY | OVERLOADED | BOTH,
 };
 
 typedef struct {
@@ -207,7 +207,7 @@ bool library_is_pure(const Symbol *function)
 
 bool library_is_intrinsic(const Symbol *function)
 {
-    static const char *const prefixes[] = {builtin_prefix, "__sync_", "__atomic_", "__c11_atomic_"};
+    static const char *const prefixes[] = {builtin_prefix, "__sync_", "__atomic_"};
     if (function->kind != SYMBOL_FUNCTION || function->body)
         return false;
     for (int i = 0; i < COUNT_OF(prefixes); i++)

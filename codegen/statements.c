@@ -389,7 +389,7 @@ static void print_statement(Writer *writer, const Stmt *stmt)
     }
     print_bare(writer, stmt);
     finish_statement(writer, stmt);
-    
+
     if (is_function)
         write_gap(writer);
 }

@@ -19,10 +19,10 @@ typedef struct {
     bool is_sealed;        /* the open line ends in a comment */
     bool wants_gap;        /* a blank line here would not follow another, or an opening brace */
 
-    Location presumed;           /* where a compiler will think that the open line is */
-    Location written;            /* how far the source has been written */
-    int last_line;               /* of the statement being written */
-    
+    Location presumed; /* where a compiler will think that the open line is */
+    Location written;  /* how far the source has been written */
+    int last_line;     /* of the statement being written */
+
 } Writer;
 
 void write_text(Writer *writer, const char *text);

@@ -35,9 +35,3 @@ float vector(Four *four)
 {
     return (*four)[0];
 }
-
-#pragma acc routine seq
-void assembly(void)
-{
-    __asm__("nop");
-}

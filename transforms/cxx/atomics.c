@@ -5,8 +5,6 @@
  */
 #include "transforms/cxx/lowering.h"
 
-#include <string.h>
-
 static bool is_atomic_lvalue(const Expr *expr)
 {
     bool is_lvalue = expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX ||
@@ -34,15 +32,10 @@ static Expr *atomic_object(Lowering *lowering, Expr *object)
 
 static void leave_expr(Expr **slot, void *context)
 {
-    static const char clang_prefix[] = "__c11_atomic_";
+
     Lowering *lowering = context;
     Expr *expr = *slot;
-    const Symbol *callee = expr_callee(expr);
-    if (callee && string_starts_with(callee->name, clang_prefix)) {
-        unit_include(lowering->unit, "acc2cuda/c_atomic.cuh");
-        expr->left =
-            expr_foreign(string_format("acc2cuda::c11::%s", callee->name + strlen(clang_prefix)), NULL);
-    } else if (expr_modified(expr) && is_atomic_lvalue(expr->left)) {
+    if (expr_modified(expr) && is_atomic_lvalue(expr->left)) {
         if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE)
             expr->right = expr_forced_cast(expr->right, expr->type);
         expr->left = atomic_object(lowering, expr->left);

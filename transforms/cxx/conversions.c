@@ -46,8 +46,11 @@ static void absorb_into_literal(Expr *cast)
     if (literal->kind != EXPR_INTEGER || literal->integer > UINT16_MAX ||
         (!is_floating && (kind < TYPE_INT || kind >= TYPE_INT128)))
         return;
-    *cast = (Expr){.kind = is_floating ? EXPR_FLOATING : EXPR_INTEGER, .location = literal->location, .type = cast->type,
-                   .integer = literal->integer, .floating = (long double)literal->integer};
+    *cast = (Expr){.kind = is_floating ? EXPR_FLOATING : EXPR_INTEGER,
+                   .location = literal->location,
+                   .type = cast->type,
+                   .integer = literal->integer,
+                   .floating = (long double)literal->integer};
 }
 
 static void show(Expr *expr)
@@ -382,8 +385,9 @@ static void lower_cast(Expr *cast)
                         type_is_integer(value->type) && type_is_arithmetic(cast->type) &&
                         type_size(value->left->type) < type_size(value->type) &&
                         !type_is_unsigned(value->type);
-    bool is_detour = is_implicit_cast(value) && is_pointer(cast) && is_pointer(value) && is_pointer(value->left);
-if (is_promotion || is_detour)
+    bool is_detour =
+        is_implicit_cast(value) && is_pointer(cast) && is_pointer(value) && is_pointer(value->left);
+    if (is_promotion || is_detour)
         cast->left = value = value->left;
     show(value);
     shed_volatile(&cast->left);

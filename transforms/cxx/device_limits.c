@@ -74,13 +74,11 @@ static bool check_stmt(Stmt **slot, void *context)
         return false;
     if (stmt->location.file)
         lowering->location = stmt->location;
-    if (stmt->kind == STMT_ASM && (stmt->assembly->code[0] || stmt->assembly->is_extended))
-        return refuse(lowering, "an 'asm' statement");
     if (stmt->kind != STMT_DECLARATION)
         return true;
     if (type_has_variable_size(stmt->symbol->type))
-return refuse(lowering, "a variable-length array in this place");
-if (has_attribute(stmt->symbol->attributes, "cleanup"))
+        return refuse(lowering, "a variable-length array in this place");
+    if (has_attribute(stmt->symbol->attributes, "cleanup"))
         return refuse(lowering, "the attribute 'cleanup'");
     return refuse_type(lowering, stmt->symbol->type);
 }

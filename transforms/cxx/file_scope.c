@@ -101,6 +101,20 @@ static void settle_tentative_definitions(Lowering *lowering)
     }
 }
 
+/* An alias names its target's symbol, so a static one must stay, under its own name. */
+static void keep_target(StmtList statements, const Attribute *attribute)
+{
+    const Expr *target = attribute->arguments.count ? expr_unconverted(attribute->arguments.items[0]) : NULL;
+    if (!target || target->kind != EXPR_STRING ||
+        !(string_equal(attribute->name, "alias") || string_equal(attribute->name, "ifunc") ||
+          string_equal(attribute->name, "weakref")))
+        return;
+    list_each (stmt, statements)
+        if (stmt->kind == STMT_DECLARATION && stmt->is_definition &&
+            string_equal(stmt->symbol->name, target->text))
+            list_add(&stmt->symbol->attributes, (Attribute){.name = "used"});
+}
+
 void gather_file_scope(Lowering *lowering)
 {
     StmtList statements = {0};
@@ -117,4 +131,8 @@ void gather_file_scope(Lowering *lowering)
     }
     root->statements = lowering->rewritten;
     settle_tentative_definitions(lowering);
+    list_each (stmt, root->statements)
+        if (stmt->kind == STMT_DECLARATION)
+            list_each (attribute, stmt->symbol->attributes)
+                keep_target(root->statements, &attribute);
 }

@@ -1,40 +1,7 @@
-/* Gives every definition a prototype, and every path through it the kind of `return` that C++ wants.
- *
- *     int f(c) char c; { ... }      ->      int f(int c_argument) { char c = c_argument; ... return {}; }
- */
+/* Gives every path through a function the kind of `return` that C++ wants, since g++ takes falling off the
+ * end for unreachable; and gives every `for` a first clause that C++ can declare. */
 #include "ast/constant.h"
 #include "transforms/cxx/lowering.h"
-
-static Type *passed_type(const Symbol *function, int index)
-{
-    const Type *type = function->type;
-    if (type->has_prototype && index < type->parameters.count)
-        return type->parameters.items[index];
-    Type *declared = function->parameters.items[index]->type;
-    return declared->kind == TYPE_FLOAT ? type_basic(TYPE_DOUBLE) : type_promoted(declared);
-}
-
-static void give_prototype(Symbol *function)
-{
-    Type *prototype = type_function(function->type->base, (TypeList){0});
-    prototype->is_variadic = function->type->has_prototype && function->type->is_variadic;
-    SymbolList parameters = {0};
-    int copies = 0;
-    list_each (parameter, function->parameters) {
-        Type *passed = passed_type(function, parameter_index);
-        if (type_is_arithmetic(passed) &&
-            !type_compatible(type_unqualified(passed), type_unqualified(parameter->type))) {
-            Symbol *argument = symbol_parameter(string_format("%s_argument", parameter->name), passed);
-            list_insert(&function->body->statements, copies++, stmt_define(parameter, expr_name(argument)));
-            parameter->is_parameter = false;
-            parameter = argument;
-        }
-        list_add(&parameters, parameter);
-        list_add(&prototype->parameters, parameter->type);
-    }
-    function->parameters = parameters;
-    function->type = prototype;
-}
 
 static bool is_break(Stmt *stmt, void *unused)
 {
@@ -117,7 +84,7 @@ static void lower_stmt(Stmt **slot, void *context)
         lower_return(slot, function->type->base);
     if (!stmt_is_function_definition(*slot))
         return;
-    give_prototype(function);
+
     Type *result = function->type->base;
     if (result->kind != TYPE_VOID && result->kind != TYPE_FOREIGN && may_fall_through(function->body))
         list_add(&function->body->statements, stmt_return(zero_of(result)));

@@ -90,5 +90,6 @@ void enclose_in_namespace(Lowering *lowering)
     StmtList statements = unit->root->statements;
     enclose_circular_statics(statements);
     Stmt *whole = around_shared_variables(name, statements);
-    unit->root->statements = STMTS(whole ? whole : namespace_of(string_format("namespace %s", name), statements));
+    unit->root->statements =
+        STMTS(whole ? whole : namespace_of(string_format("namespace %s", name), statements));
 }

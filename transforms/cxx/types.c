@@ -96,7 +96,7 @@ static void lower_member(Lowering *lowering, Tag *tag, Member *member)
     if (type->kind == TYPE_ARRAY && type->length == LENGTH_UNKNOWN)
         type = type_array_of(type->base, 0);
     member->type = lowered(lowering, type);
-    
+
     if (!member->name && !member->is_bit_field)
         member->name = string_format("unnamed_%d", list_index(tag->members, member));
 }
@@ -105,10 +105,11 @@ static void lower_member(Lowering *lowering, Tag *tag, Member *member)
 static void pack_by_pragma(Lowering *lowering, Tag *tag, const Member *member)
 {
     if (has_attribute(member->attributes, "packed"))
-        error_at(lowering->unit->diagnostics, member->location, "a packed member with a complex type is not supported; pack the whole struct");
+        error_at(lowering->unit->diagnostics, member->location,
+                 "a packed member with a complex type is not supported; pack the whole struct");
     if (has_attribute(tag->attributes, "packed"))
-tag->pack = 1;
-tag->attributes = attributes_without(tag->attributes, "packed");
+        tag->pack = 1;
+    tag->attributes = attributes_without(tag->attributes, "packed");
 }
 
 static void lower_enumerators(Tag *tag)
@@ -131,8 +132,8 @@ static void lower_tag(Lowering *lowering, Tag *tag)
     list_each (member, tag->members) {
         lower_member(lowering, tag, member);
         has_storage |= !member->is_bit_field;
-if ((tag->attributes.count || member->attributes.count) && holds_complex(member->type))
-pack_by_pragma(lowering, tag, member);
+        if ((tag->attributes.count || member->attributes.count) && holds_complex(member->type))
+            pack_by_pragma(lowering, tag, member);
     }
     /* Without a member, it would have a size of 1. */
     if (!has_storage) {

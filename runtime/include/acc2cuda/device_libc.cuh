@@ -3,6 +3,8 @@
 #ifndef ACC2CUDA_DEVICE_LIBC_CUH
 #define ACC2CUDA_DEVICE_LIBC_CUH
 
+#include "runtime.cuh"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -45,13 +47,14 @@ __device__ inline void assert_fail(const char *assertion, const char *file, unsi
 
 /* ---- Memory and strings */
 
-#ifdef ACC2CUDA_EMULATE
-inline void *malloc(size_t size) { return acc2cuda_emulator_malloc(size); }
-inline void free(void *block) { acc2cuda_emulator_free(block); }
-#else
-using ::free;
-using ::malloc;
-#endif
+__device__ inline void *malloc(size_t size)
+{
+    return heap_allocate(size);
+}
+__device__ inline void free(void *block)
+{
+    heap_free(block);
+}
 
 __device__ inline void *calloc(size_t count, size_t size)
 {

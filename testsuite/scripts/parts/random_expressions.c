@@ -21,7 +21,8 @@ static const char *const integers[] = {"s.u3", "s.u32", "s.i5", "s.u20", "s.u40"
                                        "n",    "B",     "M",    "'a'",   "2",     "3u",    "1L"};
 static const char *const reals[] = {"f", "d", "0.1f", "2.5"};
 static const char *const targets[] = {"t.u3", "t.u32", "t.i5", "t.u20", "t.u40", "t.b", "t.e"};
-static const char *const types[] = {"_Bool", "char", "unsigned char", "short", "unsigned", "unsigned long", "enum e"};
+static const char *const types[] = {"_Bool",    "char",          "unsigned char", "short",
+                                    "unsigned", "unsigned long", "enum e"};
 static const char *const sums[] = {"+", "-"};
 static const char *const bitwise[] = {"&", "|", "^"};
 static const char *const tests[] = {"<", ">=", "==", "&&", "||"};
@@ -88,7 +89,9 @@ static void expression(int depth, bool may_be_real)
 int main(int argc, char **argv)
 {
     state = argc > 1 ? strtoull(argv[1], NULL, 10) : 1;
-    printf("#include <stdio.h>\n%s#pragma acc routine seq\nstatic void compute(double *out, int one)\n{\nOPERANDS\n", declarations);
+    printf("#include <stdio.h>\n%s#pragma acc routine seq\nstatic void compute(double *out, int "
+           "one)\n{\nOPERANDS\n",
+           declarations);
     for (int i = 0; i < EXPRESSIONS; i++) {
         has_assigned = false;
         printf("t = s; out[%d] = ", i);
