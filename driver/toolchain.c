@@ -162,6 +162,11 @@ StringList generated_code_flags(const Request *request)
         add_words(&flags, "-std=c++17", "-O2", NULL);
         add_list(&flags, architecture_flags(request));
     }
+    /* A kernel and the host version that checks it must round alike. */
+    if (request->options.check && request->emulate)
+        list_add(&flags, "-ffp-contract=off");
+    else if (request->options.check)
+        add_words(&flags, "-fmad=false", "-Xcompiler=-ffp-contract=off", NULL);
     return flags;
 }
 

@@ -68,7 +68,7 @@ static StringList compile_command(const Request *request, StringList host_flags,
     list_each (flag, request->host_flags)
         if (string_starts_with(flag, "-ffp-contract="))
             fuses = !string_ends_with(flag, "=off");
-    if (!fuses)
+    if (!fuses && !request->options.check)
         list_add(&command, "-fmad=false");
     if (has_lines)
         list_add(&command, "-lineinfo");

@@ -53,6 +53,7 @@ export ACC2CUDA_NVCC=$PWD/nvcc
 compile() { expect 0 "$1" acc2cuda-cc -c "$greeting" region.c "${@:2}"; }
 compile -fmad=false -ffp-contract=off
 compile "-Xcompiler -fno-strict-aliasing" -fno-strict-aliasing
+compile -fmad=false --check
 compile -lineinfo -g
 compile -arch=sm_90 -gpu=cc90
 compile "code=sm_86" --arch=sm_80,sm_86
