@@ -28,20 +28,17 @@ static NestLoop *only_long_child(const NestLoop *outer)
     return only && !loop_is_short(only) ? only : NULL;
 }
 
-/* The loops that schedule_teams can spread. */
-static int tight_outer_loops(const Band *band, Expr **iterations)
+/* The innermost of the outer loops that schedule_teams can spread. */
+static const NestLoop *last_tight_loop(const Band *band)
 {
     const NestLoop *loop = band->nest->loops.items[0];
-    int count = 1;
-    *iterations = loop_guess_count(band, loop);
     while (loop != band->innermost) {
-        loop = list_last(loop->children);
-        if (!loop->is_tight || !loop_is_parallel(loop) || !loop_is_fixed(band->kernel, loop))
+        const NestLoop *inner = list_last(loop->children);
+        if (!inner->is_tight || !loop_is_parallel(inner) || !loop_is_fixed(band->kernel, inner))
             break;
-        *iterations = expr_folded(OP_MULTIPLY, *iterations, loop_guess_count(band, loop));
-        count++;
+        loop = inner;
     }
-    return count;
+    return loop;
 }
 
 static Stmt *launch_teams(const Band *band)
@@ -61,16 +58,18 @@ static Stmt *launch_teams(const Band *band)
     if (!deepest)
         return NULL;
     unit_include(kernel->unit, "acc2cuda/rows.cuh");
-    Expr *iterations = NULL;
-    int outer_loops = tight_outer_loops(band, &iterations);
+    const NestLoop *outer = last_tight_loop(band);
+    Expr *iterations = expr_int(1);
+    for (const NestLoop *loop = outer; loop; loop = loop->parent)
+        iterations = expr_folded(OP_MULTIPLY, loop_guess_count(band, loop), iterations);
     Expr *lanes =
         expr_foreign_call("acc2cuda::lanes_for", type_basic(TYPE_INT),
                           EXPRS(expr_name(kernel->region), iterations, loop_guess_count(band, deepest)));
     Expr *condition = as_team < as_thread ? NULL : band_has_few_iterations(band);
     unit_report(kernel->unit, kernel->location,
-                "rows: for each %s, a group of threads shares the inner loops%s", band_spelling(band),
+                "rows: for each %s, a group of threads shares the inner loops%s", outer->shape.index->name,
                 condition_remark(condition));
-    return launch_if(kernel, condition, schedule_teams(kernel, outer_loops, lanes));
+    return launch_if(kernel, condition, schedule_teams(kernel, outer->depth + 1, lanes));
 }
 
 Stmt *schedule_rows(Kernel *kernel)

@@ -39,13 +39,19 @@ static bool is_known_to_be_small(const Band *band)
     return iterations < FEWEST_ITERATIONS;
 }
 
+/* Its iterations are then taken from the last to the first, so that a run goes up through memory. */
+static bool counts_down(const Axis *axis)
+{
+    return axis->shape->constant_step < 0;
+}
+
 bool runs_find(const Band *band, Runs *runs)
 {
     if (!unit_allows(band->kernel->unit, OPTIMISATION_VECTORISE) || !band_is_streaming(band) ||
         is_known_to_be_small(band))
         return false;
     const Axis *axis = band->axes.items[0];
-    runs->elements = elements_along(band, axis);
+    runs->elements = elements_along(band, axis, counts_down(axis) ? -1 : 1);
     if (runs->elements.count == 0 || runs->elements.count > MOST_ELEMENTS)
         return false;
     /* An access that stays as it is would lose its coalescing. */
@@ -93,8 +99,12 @@ static Expr *ask(const Builder *builder, const char *method, Type *type, ExprLis
 
 static Expr *index_at(const Builder *builder, Expr *position)
 {
-    return loop_index_at(builder->axis->shape,
-                         ask(builder, "at", builder->axis->count->type, EXPRS(position)));
+    const Axis *axis = builder->axis;
+    Expr *number = ask(builder, "at", axis->count->type, EXPRS(position));
+    if (counts_down(axis))
+        number =
+            expr_binary(OP_SUBTRACT, expr_binary(OP_SUBTRACT, expr_name(axis->count), expr_int(1)), number);
+    return loop_index_at(axis->shape, number);
 }
 
 static Expr *address_at(const Builder *builder, const Element *element, Symbol *index)

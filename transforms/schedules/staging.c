@@ -8,6 +8,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/scalars.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 
@@ -60,13 +61,13 @@ static bool has_unsettled_address(const Band *band, const Access *access, Expr *
     return reads && (!access->base || effects_of_stmt(band->nest->stmt).writes_pointers);
 }
 
-static Expr *stageable_lvalue(const Band *band, const Access *access, const Axis *axis)
+static Expr *stageable_lvalue(const Band *band, const Access *access, const Axis *axis, int stride)
 {
     const Type *type = access->expr->type;
     bool is_plain = (type_is_integer(type) || type_is_floating(type)) && type_size(type) <= 8 &&
                     !(type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) && !type->alignment;
     if (!is_plain || access->is_atomic || access->loop != band->innermost ||
-        access->expr->kind == EXPR_MEMBER || !access_has_stride(access, axis->loop, 1))
+        access->expr->kind == EXPR_MEMBER || !access_has_stride(access, axis->loop, stride))
         return NULL;
     Expr *lvalue = without_temporaries(band, access->expr);
     SymbolList variables = expr_free_variables(lvalue);
@@ -96,25 +97,34 @@ static Element *element_for(ElementList *elements, const Access *access, Expr *l
     return element;
 }
 
-/* Staging must not touch, nor store to, anything that the program would have left alone. */
-static bool is_always_touched(Element *element)
+/* Staging must not touch, nor store to, anything that the program would have left alone. To follow the
+ * element through branches, a variable stands in for it for a moment. */
+static bool is_always_touched(const Band *band, Element *element)
 {
+    Symbol *variable = symbol_variable(element->name, element->type);
+    Expr *originals = NEW_ARRAY(Expr, element->accesses.count);
     bool is_touched = false;
     bool is_always_stored = false;
     list_each (access, element->accesses) {
-        element->is_loaded |= access->is_read;
+        originals[access_index] = *access->expr;
         element->is_stored |= access->is_write;
         is_touched |= !access->is_conditional;
         is_always_stored |= access->is_write && !access->is_conditional;
     }
+    element_replace(element, expr_name(variable));
+    Stmt *body = band->innermost->stmt->body;
+    element->is_loaded = scalar_is_read_first(body, variable);
+    is_always_stored |= scalar_is_always_written(body, variable);
+    list_each (access, element->accesses)
+        *access->expr = originals[access_index];
     return element->is_stored ? is_always_stored : is_touched;
 }
 
-ElementList elements_along(const Band *band, const Axis *axis)
+ElementList elements_along(const Band *band, const Axis *axis, int stride)
 {
     ElementList candidates = {0};
     list_each (access, band->nest->accesses) {
-        Expr *lvalue = stageable_lvalue(band, access, axis);
+        Expr *lvalue = stageable_lvalue(band, access, axis, stride);
         if (!lvalue)
             continue;
         Element *element = element_for(&candidates, access, lvalue);
@@ -122,7 +132,7 @@ ElementList elements_along(const Band *band, const Axis *axis)
     }
     ElementList elements = {0};
     list_each (element, candidates)
-        if (is_always_touched(element))
+        if (is_always_touched(band, element))
             list_add(&elements, element);
     return elements;
 }

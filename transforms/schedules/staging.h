@@ -16,9 +16,10 @@ typedef LIST(Element *) ElementList;
 
 /* Whether an iteration is a short piece of code without loops, all of whose accesses are known. */
 bool band_is_streaming(const Band *band);
-/* The elements, of plain arithmetic types, that lie side by side from one iteration of the axis to the next.
+/* The elements, of plain arithmetic types, that lie `stride` apart from one iteration of the axis to the
+ * next.
  */
-ElementList elements_along(const Band *band, const Axis *axis);
+ElementList elements_along(const Band *band, const Axis *axis, int stride);
 /* What must hold for them to be staged: as for accesses_apart. */
 Expr *elements_can_be_staged(const Band *band, ElementList elements);
 /* Puts a copy of `replacement` in place of each access, in the band's copy of the body. */

@@ -43,7 +43,7 @@ static Axis *axis_of_stores(const Band *band)
 
 static ElementList scattered_loads(const Band *band, const Axis *across, const Axis *down)
 {
-    ElementList candidates = elements_along(band, down);
+    ElementList candidates = elements_along(band, down, 1);
     ElementList loads = {0};
     list_each (element, candidates) {
         const Expr *stride = access_stride(element->accesses.items[0], across->loop);

@@ -1,5 +1,7 @@
 /* Runs of iterations keep the order of one iteration's accesses, and touch nothing beside their elements. */
 /* test: report 4 iterations a thread, with wide accesses to to[i], from[i] */
+/* test: report with wide accesses to b[i], c[i] */
+/* test: report with wide accesses to b[at], row[x] */
 /* test: report 16 iterations a thread */
 /* test: report 2 iterations a thread */
 #include "parts/arrays.h"
@@ -33,6 +35,19 @@ static void padded_rows(int rows, int columns, int pitch)
     }
 }
 
+/* Both branches store to c[i], so it need not be loaded. */
+static void downwards(int n)
+{
+#pragma acc parallel loop present(a, b, c)
+    for (int i = n; i > 2; i--) {
+        if (b[i] > 3)
+            c[i] = b[i] + (float)(i % 5);
+        else
+            c[i] = 0;
+        a[i] = c[i] + 1;
+    }
+}
+
 static double mixed(size_t n)
 {
     double sum = 1;
@@ -62,6 +77,7 @@ int main(void)
         store_then_load(1500 + round, a + 3000, a + 3000, c + 3000);
         padded_rows(7, 600 + round, 701);
         padded_rows(90, round, 8);
+        downwards(1400 + round);
         printf("%.0f %.0f\n", mixed(5001 + round), mixed(round));
 #pragma acc update self(a, c, bytes, wide)
         SHOW("a", a, ROOM);
