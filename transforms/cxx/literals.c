@@ -3,6 +3,9 @@
 #include "transforms/cxx/lowering.h"
 
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_plain_character(const char *text)
@@ -52,8 +55,8 @@ static const char *floating_text(const char *text, TypeKind kind)
     size_t length = is_hexadecimal ? strcspn(text, "pP") + 1 : 0;
     length += strspn(text + length, is_hexadecimal ? "+-0123456789" : "+-0123456789.eE");
     const char *suffix = kind == TYPE_DOUBLE        ? ""
-                         : kind == TYPE_LONG_DOUBLE ? "L"
-                         : kind == TYPE_FLOAT128    ? "Q"
+                         : kind >= TYPE_LONG_DOUBLE ? "L"
+
                                                     : "f";
     const char *digits = string_copy(text, length);
     if (strchr(text, '\'') || !strpbrk(digits, ".eEpP"))
@@ -61,7 +64,36 @@ static const char *floating_text(const char *text, TypeKind kind)
     return string_format("%s%s", digits, suffix);
 }
 
-static void lower_floating(Expr **slot)
+/* Standard C++ has no suffix for _Float128, but two long doubles add up to any such constant. */
+static void lower_float128(const Lowering *lowering, Expr **slot)
+{
+    Expr *high = *slot;
+    Type *type = high->type;
+    Expr *low = expr_new(EXPR_FLOATING, type_basic(TYPE_LONG_DOUBLE), high->location);
+    if (high->text) {
+#if defined __HAVE_FLOAT128 && __HAVE_FLOAT128
+        (void)lowering;
+        _Float128 exact = strtof128(high->text, NULL);
+        high->floating = (long double)exact;
+        low->floating = (long double)(exact - high->floating);
+        /* The largest values round up to a long double's infinity. */
+        if (isinf(high->floating) && exact - exact == 0) {
+            high->floating = LDBL_MAX;
+            low->floating = (long double)(exact - LDBL_MAX);
+        }
+#else
+        error_at(lowering->unit->diagnostics, high->location,
+                 "a '_Float128' constant is not supported by this build of acc2cuda");
+#endif
+    }
+    high->type = low->type;
+    high->text = NULL;
+    *slot = expr_forced_cast(high, type);
+    if (low->floating != 0)
+        *slot = expr_binary(OP_ADD, *slot, low);
+}
+
+static void lower_floating(const Lowering *lowering, Expr **slot)
 {
     Expr *literal = *slot;
     Type *type = literal->type;
@@ -70,8 +102,12 @@ static void lower_floating(Expr **slot)
         if (type_is_integer(type->base))
             literal = expr_integer((int64_t)literal->floating, type->base);
         else
-            lower_floating(&literal);
+            lower_floating(lowering, &literal);
         *slot = expr_invoke(expr_type(type), type, EXPRS(expr_int(0), literal));
+        return;
+    }
+    if (type->kind == TYPE_FLOAT128) {
+        lower_float128(lowering, slot);
         return;
     }
     /* nvcc rejects a constant that is out of its type's range. */
@@ -79,11 +115,10 @@ static void lower_floating(Expr **slot)
                         : type->kind == TYPE_DOUBLE ? (double)literal->floating
                                                     : literal->floating;
     bool is_extreme =
-        type->kind != TYPE_FLOAT128 &&
-        (value - value != 0 || (value == 0 && literal->text && strpbrk(literal->text, "123456789")));
+        !isfinite(value) || (value == 0 && literal->text && strpbrk(literal->text, "123456789"));
     literal->floating = value;
     literal->text = literal->text && !is_extreme ? floating_text(literal->text, type->kind) : NULL;
-    if (type->kind == TYPE_FLOAT16 || (type->kind == TYPE_FLOAT128 && !literal->text))
+    if (type->kind == TYPE_FLOAT16)
         *slot = expr_forced_cast(literal, type);
 }
 
@@ -122,13 +157,12 @@ static bool enter_expr(Expr **slot, void *lowering)
     return !fold_long_double(slot);
 }
 
-static void leave_expr(Expr **slot, void *unused)
+static void leave_expr(Expr **slot, void *lowering)
 {
-    (void)unused;
     if ((*slot)->kind == EXPR_INTEGER)
         lower_integer(slot);
     else if ((*slot)->kind == EXPR_FLOATING)
-        lower_floating(slot);
+        lower_floating(lowering, slot);
 }
 
 void lower_literals(Lowering *lowering)

@@ -104,6 +104,8 @@ static void settle_linkage(Symbol *symbol)
 {
     static const char *const return_twice[] = {"setjmp",    "_setjmp", "__sigsetjmp",
                                                "sigsetjmp", "vfork",   "getcontext"};
+    if (!symbol->body)
+        symbol->parameters = (SymbolList){0};
     if (symbol->kind == SYMBOL_FUNCTION && symbol->is_inline_only && symbol->body)
         symbol->linkage = LINKAGE_INTERNAL;
     if (symbol->linkage != LINKAGE_EXTERNAL || symbol->space != SPACE_HOST) {

@@ -11,7 +11,8 @@
 
 enum colour { RED, GREEN = 4, BLUE };
 enum wide { SMALL = 1, LARGE = 1L << 40 };
-struct empty {};
+struct empty {
+};
 struct after_empty {
     struct empty first;
     char second;
@@ -80,7 +81,8 @@ static void sizes(Record *record, int one)
         };
         SEE(sizeof(T) + 100 * sizeof(struct T));
     }
-    SEE(_Generic(ch + ch, int: 1, default: 2) + __builtin_choose_expr(__builtin_types_compatible_p(int, long), 10, 20));
+    SEE(_Generic(ch + ch, int : 1, default : 2) +
+        __builtin_choose_expr(__builtin_types_compatible_p(int, long), 10, 20));
     __auto_type deduced = one < 2;
     register int in_register = 0;
     _Alignas(64) char aligned = 0;
@@ -128,7 +130,7 @@ static void pointers(Record *record, int one)
     SEE(*(int *)(untyped - 1) + (untyped - (void *)numbers));
     char *word = one ? "yes" : "no";
     SEE(*word + *&"abc"[one] + L"w\x1234"[one] + u"ab"[0]);
-    
+
     int(*unsized)[] = &numbers;
     SEE((*unsized)[2]);
     SEE((typed ?: none) == numbers);

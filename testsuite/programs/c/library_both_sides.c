@@ -46,7 +46,8 @@ static void complex_operators(Record *record, int one)
     SEE_COMPLEX(gaussian * gaussian);
 
     double complex infinite = CMPLX(INFINITY, INFINITY * one);
-    SEE(isinf(creal(infinite * (double complex)one)) + isinf(cimag(2.0 * infinite)) + isinf(creal(z / (z - z))));
+    SEE(isinf(creal(infinite * (double complex)one)) + isinf(cimag(2.0 * infinite)) +
+        isinf(creal(z / (z - z))));
     SEE(cabs(z / infinite));
 }
 
@@ -78,12 +79,13 @@ static void classes(Record *record, int one)
     const double values[] = {0.0, -0.0, 1e-310, -2.5, HUGE_VAL * one, -INFINITY, NAN};
     for (int i = 0; i < 7; i++) {
         double x = values[i];
-        SEE(!!isnan(x) + 2 * !!isinf(x) + 4 * !!isfinite(x) + 8 * !!isnormal(x) + 16 * !!signbit(x) + 32 * fpclassify(x));
+        SEE(!!isnan(x) + 2 * !!isinf(x) + 4 * !!isfinite(x) + 8 * !!isnormal(x) + 16 * !!signbit(x) +
+            32 * fpclassify(x));
         SEE(isgreater(x, -1) + 2 * islessequal(x, 0.0F) + 4 * isunordered(x, x) + 8 * islessgreater(x, 0.0));
     }
     for (const char *c = "aZ7 \t!\177f"; *c; c++)
-        SEE(!!isalpha(*c) + 2 * !!isdigit(*c) + 4 * !!isspace(*c) + 8 * !!ispunct(*c) + 16 * !!(isxdigit)(*c) +
-            32 * !!iscntrl(*c) + 100 * toupper(*c) + 10000 * tolower(*c));
+        SEE(!!isalpha(*c) + 2 * !!isdigit(*c) + 4 * !!isspace(*c) + 8 * !!ispunct(*c) +
+            16 * !!(isxdigit)(*c) + 32 * !!iscntrl(*c) + 100 * toupper(*c) + 10000 * tolower(*c));
 }
 
 #pragma acc routine seq

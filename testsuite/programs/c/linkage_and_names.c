@@ -87,11 +87,13 @@ int main(void)
         printf("%d\n", limit);
     }
     printf("%d %d %g %d %d\n", read_back(), max(7, 2), y1, without_prototype((char)1, 1.5F), implicit_int(1));
-    printf("%d %d %d %d\n", first.next->next->value, use_late(), sparse[99999999] + sparse[5], file_literal[1]);
+    printf("%d %d %d %d\n", first.next->next->value, use_late(), sparse[99999999] + sparse[5],
+           file_literal[1]);
     printf("%g %Lg\n", cimag(rotated(2, I)), cimagl(widened(3 * I)));
     struct node delete = {&delete, 1, 2};
     bool operator= true;
-    printf("%d %d %d\n", delete.node->this + delete.EXIT_SUCCESS, operator+ M_PI + INT_MAX, per_thread + zero);
+    printf("%d %d %d\n", delete.node->this + delete.EXIT_SUCCESS, operator+ M_PI + INT_MAX,
+           per_thread + zero);
 
     /* A kernel uses this function's own types, and the names that kernels rely on. */
     typedef struct {
@@ -104,6 +106,6 @@ int main(void)
         blockIdx[gridDim] = (dim3){sqrt(gridDim * acc2cuda) > threadIdx + region - 2 ? HIGH : LOW};
     printf("%d %d %s\n", blockIdx[1].level, blockIdx[3].level, __func__);
     goto try;
-try:
-    finish();
+    try : finish()
+        ;
 }

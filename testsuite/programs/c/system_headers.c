@@ -57,7 +57,8 @@ static void system_calls(void)
     raise(SIGUSR1);
     struct stat facts;
     struct timeval now;
-    say("%d %d %d %d\n", status, FD_ISSET(3, &set), caught == SIGUSR1, stat("/", &facts) + gettimeofday(&now, NULL));
+    say("%d %d %d %d\n", status, FD_ISSET(3, &set), caught == SIGUSR1,
+        stat("/", &facts) + gettimeofday(&now, NULL));
 
     volatile int rounds = 0;
     if (setjmp(resume) < 2)
@@ -96,6 +97,11 @@ int main(int argc, char **argv)
     four = four * four + argc;
     double (*either)(double) = argc ? sin : cos;
     say("%d %d %.6f %zu\n", four[3], dispatch(argc), either(1), sizeof sqrt(2.0F));
+
+#ifdef __x86_64__
+    __float128 tenth = 0.1Q * argc;
+    say("%a\n", (double)(tenth - 0.1L));
+#endif
 
     int squares[4];
 #pragma acc parallel loop copyout(squares)
