@@ -1,23 +1,31 @@
 #!/bin/bash
-# Random stencil time loops leave every array as they do with no optimisation.
-# For a longer search, set RANDOM_STENCIL_SEEDS="$(seq 100)". A GPU, if there is one, runs them on larger grids too.
+# Random stencil time loops leave every array as they do unoptimised: as serial C beside the emulator, where
+# --disable=all is slow, and with that flag on a GPU, if there is one.
+# For a longer search, set RANDOM_STENCIL_SEEDS="$(seq 100)".
 # shellcheck source=testsuite/scripts/lib/common.sh
 . "$SOURCE/testsuite/scripts/lib/common.sh"
 parts=$SOURCE/testsuite/scripts/parts
 
-# compare SCALE TRIALS [FLAG]
+# build OUTPUT COMPILER [FLAG...]
+build() {
+    "${@:2}" -I"$parts" loops.c -lm -o "$1" >>report 2>&1 || fail "seed $seed: $(tail report)"
+}
+
+# compare SCALE TRIALS
 compare() {
-    acc2cuda-cc "${@:3}" -I"$parts" --disable=all loops.c -lm -o plain 2>log || fail "seed $seed: $(tail log)"
-    acc2cuda-cc "${@:3}" -I"$parts" --report loops.c -lm -o fused >>report 2>&1 || fail "seed $seed: $(tail report)"
-    ./plain write "$1" "$2" | ACC2CUDA_FUSION=always ./fused check "$1" "$2" || fail "seed $seed ${3:-}"
+    ./plain write "$@" | ACC2CUDA_FUSION=always ./fused check "$@" || fail "seed $seed at scale $1"
 }
 
 cc -O1 "$parts/random_stencils.c" -o generate
 : >report
 for seed in ${RANDOM_STENCIL_SEEDS:-1}; do
     ./generate "$seed" 8 >loops.c
-    compare 1 2 --emulate
+    build plain cc -O1
+    build fused acc2cuda-cc --emulate --report
+    compare 1 2
     if has_gpu && has_nvcc; then
+        build plain acc2cuda-cc --disable=all
+        build fused acc2cuda-cc
         compare 3 8
     fi
 done

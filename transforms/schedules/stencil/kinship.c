@@ -1,12 +1,14 @@
 /* Gathers how pointers and elements flow between the names of a unit. */
 #include "transforms/schedules/stencil/kinship.h"
 
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "support/names.h"
 
 #include <string.h>
 
+/* A member, a global, one function's variables of one spelling, or a fixed element of one of those. */
 typedef struct Name Name;
 typedef LIST(Name *) NameList;
 struct Name {
@@ -21,24 +23,17 @@ typedef LIST(Flow) FlowList;
 struct Kinship {
     NameMap names;
     FlowList copies, sweeps;
+    StmtList functions;
+    const char *scope; /* the function being visited or asked about */
     /* The elements that the innermost loop being visited has read and written so far. */
-    ExprList reads, writes;
+    ExprList reads, writes, in_inner_loops;
 };
 
-/* The variable or member that a pointer or an element is reached from. */
-static const char *root_of(const Expr *expr)
-{
-    while (expr && (expr->kind == EXPR_CAST || expr->kind == EXPR_INDEX || expr->kind == EXPR_UNARY ||
-                    expr->kind == EXPR_BINARY))
-        expr = expr->left;
-    if (expr && expr->kind == EXPR_MEMBER)
-        return expr->member->name;
-    return expr && expr->kind == EXPR_NAME ? expr->symbol->name : NULL;
-}
+/* ---- Names */
 
 static Name *find(const Kinship *kinship, const char *spelling)
 {
-    return spelling ? names_get(&kinship->names, spelling, strlen(spelling)) : NULL;
+    return names_get(&kinship->names, spelling, strlen(spelling));
 }
 
 static Name *intern(Kinship *kinship, const char *spelling)
@@ -46,10 +41,55 @@ static Name *intern(Kinship *kinship, const char *spelling)
     Name *name = find(kinship, spelling);
     if (!name) {
         name = NEW(Name);
-        if (spelling)
-            names_put(&kinship->names, spelling, name);
+        names_put(&kinship->names, spelling, name);
     }
     return name;
+}
+
+static const char *scoped(const char *scope, const Symbol *variable)
+{
+    return variable->linkage == LINKAGE_NONE ? string_format("%s:%s", scope, variable->name) : variable->name;
+}
+
+/* The variable or member that a pointer or an element is reached from. */
+static const Expr *root_of(const Expr *expr)
+{
+    while (expr->kind == EXPR_CAST || expr->kind == EXPR_INDEX || expr->kind == EXPR_UNARY ||
+           expr->kind == EXPR_BINARY)
+        expr = expr->left;
+    return expr;
+}
+
+static const char *spelling_of(const Kinship *kinship, const Expr *expr)
+{
+    const Expr *root = root_of(expr);
+    if (root->kind == EXPR_MEMBER && root->member->name)
+        return root->member->name;
+    return root->kind == EXPR_NAME ? scoped(kinship->scope, root->symbol) : NULL;
+}
+
+static Name *name_of(Kinship *kinship, const Expr *expr)
+{
+    const char *spelling = spelling_of(kinship, expr);
+    return spelling ? intern(kinship, spelling) : NEW(Name);
+}
+
+static Name *element_of(Kinship *kinship, const char *array, int64_t index)
+{
+    Name *element = intern(kinship, string_format("%s[%ld]", array, (long)index));
+    Name *whole = intern(kinship, array);
+    list_add_once(&whole->sources, element);
+    return element;
+}
+
+/* fields[0] and fields[1] are different pointers; fields[i] may be either. */
+static Name *name_of_pointer(Kinship *kinship, const Expr *expr)
+{
+    int64_t index = 0;
+    const char *spelling = spelling_of(kinship, expr);
+    if (spelling && expr->kind == EXPR_INDEX && constant_integer(expr->right, &index))
+        return element_of(kinship, spelling, index);
+    return name_of(kinship, expr);
 }
 
 /* ---- Gathering */
@@ -60,22 +100,21 @@ static bool is_cyclic(Expr *expr, void *unused)
     return expr->kind == EXPR_BINARY && (expr->op == OP_REMAINDER || expr->op == OP_BIT_AND);
 }
 
-static void note_pointer(Kinship *kinship, const char *receiver, Expr *value)
+static void note_pointer(Kinship *kinship, Name *to, Expr *value)
 {
     while (value && value->kind == EXPR_CAST)
         value = value->left;
     if (!value)
         return;
     if (value->kind == EXPR_CONDITIONAL) {
-        note_pointer(kinship, receiver, value->left);
-        note_pointer(kinship, receiver, value->right);
+        note_pointer(kinship, to, value->left);
+        note_pointer(kinship, to, value->right);
         return;
     }
     /* Arrays that are carved from one block are not thereby the same. */
     if (value->kind == EXPR_BINARY && !expr_any(value, is_cyclic, NULL))
         return;
-    Name *to = intern(kinship, receiver);
-    Name *from = intern(kinship, root_of(value));
+    Name *from = name_of_pointer(kinship, value);
     list_add_once(&to->sources, from);
     if (value->kind == EXPR_UNARY && value->op == OP_ADDRESS && value->left->type->kind == TYPE_POINTER)
         list_add_once(&from->sources, to);
@@ -89,7 +128,7 @@ static bool is_element(const Expr *expr)
 
 static void add_flow(Kinship *kinship, FlowList *flows, const Expr *from, const Expr *to)
 {
-    Flow flow = {intern(kinship, root_of(from)), intern(kinship, root_of(to))};
+    Flow flow = {name_of(kinship, from), name_of(kinship, to)};
     list_each (known, *flows)
         if (known.from == flow.from && known.to == flow.to)
             return;
@@ -102,10 +141,12 @@ static bool visit_expr(Expr **slot, void *context)
     Expr *expr = *slot;
     Symbol *callee = expr_callee(expr);
     if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && expr->type->kind == TYPE_POINTER)
-        note_pointer(kinship, root_of(expr->left), expr->right);
-    for (int i = 0; callee && i < callee->parameters.count && i < expr->arguments.count; i++)
-        if (callee->parameters.items[i]->type->kind == TYPE_POINTER)
-            note_pointer(kinship, callee->parameters.items[i]->name, expr->arguments.items[i]);
+        note_pointer(kinship, name_of_pointer(kinship, expr->left), expr->right);
+    for (int i = 0; callee && i < callee->parameters.count && i < expr->arguments.count; i++) {
+        const Symbol *parameter = callee->parameters.items[i];
+        if (parameter->type->kind == TYPE_POINTER)
+            note_pointer(kinship, intern(kinship, scoped(callee->name, parameter)), expr->arguments.items[i]);
+    }
     if (expr->kind == EXPR_ASSIGN && is_element(expr->left)) {
         list_add(&kinship->writes, expr->left);
         if (expr->op == OP_NONE && is_element(expr->right))
@@ -120,21 +161,24 @@ static bool visit_stmt(Stmt **slot, void *context)
 {
     Kinship *kinship = context;
     const Symbol *symbol = (*slot)->kind == STMT_DECLARATION ? (*slot)->symbol : NULL;
-    if (symbol && symbol->initializer && symbol->type->kind == TYPE_POINTER)
-        note_pointer(kinship, symbol->name, symbol->initializer->value);
-    else if (symbol && symbol->initializer && type_element(symbol->type)->kind == TYPE_POINTER)
-        list_each (entry, symbol->initializer->entries)
-            note_pointer(kinship, symbol->name, entry.value->value);
-    if (symbol && symbol->kind == SYMBOL_FUNCTION)
-        kinship->reads = kinship->writes = (ExprList){0};
+    if (stmt_is_function_definition(*slot)) {
+        list_add(&kinship->functions, *slot);
+        kinship->scope = (*slot)->symbol->name;
+        kinship->reads = kinship->writes = kinship->in_inner_loops = (ExprList){0};
+    }
+    if (!symbol || !symbol->initializer || type_element(symbol->type)->kind != TYPE_POINTER)
+        return true;
+    const char *spelling = scoped(kinship->scope, symbol);
+    note_pointer(kinship, intern(kinship, spelling), symbol->initializer->value);
+    list_each (entry, symbol->initializer->entries)
+        note_pointer(kinship, element_of(kinship, spelling, entry.first), entry.value->value);
     return true;
 }
 
 static bool reads_neighbours(const Kinship *kinship, const Expr *read)
 {
     list_each (other, kinship->reads)
-        if (root_of(other) && root_of(read) && string_equal(root_of(other), root_of(read)) &&
-            !expr_equal(other, read))
+        if (expr_equal(root_of(other), root_of(read)) && !expr_equal(other, read))
             return true;
     return false;
 }
@@ -143,18 +187,23 @@ static bool reads_neighbours(const Kinship *kinship, const Expr *read)
 static void leave_stmt(Stmt **slot, void *context)
 {
     Kinship *kinship = context;
-    if (!stmt_is_loop(*slot) || kinship->writes.count == 0)
+    if (!stmt_is_loop(*slot))
         return;
-    list_each (read, kinship->reads)
-        if (reads_neighbours(kinship, read))
+    list_each (read, kinship->reads) {
+        if (kinship->writes.count == 0)
+            list_add_once(&kinship->in_inner_loops, read);
+        else if (list_has(kinship->in_inner_loops, read) || reads_neighbours(kinship, read))
             list_each (write, kinship->writes)
                 add_flow(kinship, &kinship->sweeps, read, write);
-    kinship->reads = kinship->writes = (ExprList){0};
+    }
+    if (kinship->writes.count > 0)
+        kinship->reads = kinship->writes = kinship->in_inner_loops = (ExprList){0};
 }
 
 Kinship *kinship_of(Unit *unit)
 {
     Kinship *kinship = NEW(Kinship);
+    kinship->scope = "";
     walk_stmt(
         &unit->root,
         &(Visitor){.stmt = visit_stmt, .expr = visit_expr, .after_stmt = leave_stmt, .context = kinship});
@@ -162,6 +211,28 @@ Kinship *kinship_of(Unit *unit)
 }
 
 /* ---- Asking */
+
+void kinship_move_to(Kinship *kinship, Location location)
+{
+    list_each (function, kinship->functions)
+        if (function->symbol->body->location.file == location.file &&
+            function->symbol->body->location.line <= location.line && location.line <= function->symbol->body->end.line)
+            kinship->scope = function->symbol->name;
+}
+
+/* A kernel's parameter is named after a variable, or after a member: grid->u becomes grid_u. */
+static Name *name_of_base(const Kinship *kinship, const Expr *base)
+{
+    const Expr *root = root_of(base);
+    const char *spelling = spelling_of(kinship, base);
+    Name *name = spelling ? find(kinship, spelling) : NULL;
+    if (root->kind != EXPR_NAME || (name && !root->symbol->is_generated))
+        return name;
+    Name *global = find(kinship, root->symbol->name);
+    for (const char *rest = strchr(root->symbol->name, '_'); rest && !global; rest = strchr(rest + 1, '_'))
+        global = find(kinship, rest + 1);
+    return global ? global : name;
+}
 
 static NameList ancestors_of(Name *name)
 {
@@ -187,15 +258,15 @@ static bool have_common_ancestor(Name *a, Name *b)
 static bool has_flow(const Kinship *kinship, FlowList flows, const Expr *from, const Expr *to)
 {
     list_each (flow, flows)
-        if (have_common_ancestor(flow.from, find(kinship, root_of(from))) &&
-            (!to || have_common_ancestor(flow.to, find(kinship, root_of(to)))))
+        if (have_common_ancestor(flow.from, name_of_base(kinship, from)) &&
+            (!to || have_common_ancestor(flow.to, name_of_base(kinship, to))))
             return true;
     return false;
 }
 
 bool may_trade_places(const Kinship *kinship, const Expr *a, const Expr *b)
 {
-    return a == b || have_common_ancestor(find(kinship, root_of(a)), find(kinship, root_of(b)));
+    return a == b || have_common_ancestor(name_of_base(kinship, a), name_of_base(kinship, b));
 }
 
 bool is_copied_to(const Kinship *kinship, const Expr *from, const Expr *to)

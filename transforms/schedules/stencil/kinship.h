@@ -9,6 +9,9 @@
 typedef struct Kinship Kinship;
 
 Kinship *kinship_of(Unit *unit);
+/* Says which function the next questions are about. */
+void kinship_move_to(Kinship *kinship, Location location);
+
 /* Each of these takes the bases of accesses. */
 
 /* They may lead to the same array, if at different times. */

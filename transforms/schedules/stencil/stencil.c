@@ -31,12 +31,14 @@ typedef struct {
     Symbol *source, *target; /* the parameters to exchange, if the copy back can be left out */
 } Stencil;
 
-static const Kinship *kinship_in(Unit *unit)
+static const Kinship *kinship_in(const Kernel *kernel)
 {
+    Unit *unit = kernel->unit;
     if (!unit->stencils) {
         unit->stencils = NEW(struct Stencils);
         unit->stencils->kinship = kinship_of(unit);
     }
+    kinship_move_to(unit->stencils->kinship, kernel->location);
     return unit->stencils->kinship;
 }
 
@@ -187,7 +189,7 @@ static Stmt *schedule_sweep(Kernel *kernel, Pattern *pattern)
 {
     Stencil stencil = {.kernel = kernel, .pattern = pattern, .not_a_step = kernel->not_deferred};
     if (!stencil.not_a_step)
-        stencil.not_a_step = step_find(pattern, kinship_in(kernel->unit), &stencil.step);
+        stencil.not_a_step = step_find(pattern, kinship_in(kernel), &stencil.step);
     bool was_hinted = has_hints(pattern);
     Stmt *box = pattern_define_box(pattern);
     Stmt *iteration = band_unwrap(pattern->band);
@@ -213,5 +215,5 @@ Stmt *schedule_stencil(Kernel *kernel)
     if (grid_points(widest) > 1)
         return schedule_sweep(kernel, pattern);
     bool may_hold = !kernel->not_deferred && unit_allows(kernel->unit, OPTIMISATION_COPY_BACK);
-    return may_hold ? schedule_copies(pattern, kinship_in(kernel->unit)) : NULL;
+    return may_hold ? schedule_copies(pattern, kinship_in(kernel)) : NULL;
 }
