@@ -9,7 +9,7 @@
 typedef enum { SWAP, TWO_NESTS, COPY_BACK, PARITY, ROTATION, LEAPFROG, TWO_COPIES, CONVERGENCE, FORMS } Form;
 typedef enum { STAR, BOX, SCATTERED, ONE_SIDED, OFFSET_LOOPS, SHAPES } Shape;
 typedef enum { FLAT, VARIABLE_LENGTH, LAYOUTS } Layout;
-typedef enum { BY_BOUNDS, BY_IF, BY_CONTINUE, RIM_COPIED, MASKED, INTERIORS } Interior;
+typedef enum { BY_BOUNDS, BY_IF, BY_CONTINUE, RIM_COPIED, MASKED, CLAMPED, INTERIORS } Interior;
 typedef enum { INNER_POINTS, ALL_POINTS, ALL_CELLS, COPIES } Copy;
 
 typedef struct {
@@ -44,9 +44,11 @@ static Loop random_loop(int number)
         loop.shape = SCATTERED;
     loop.layout = below(LAYOUTS);
     loop.interior = below(2) ? BY_BOUNDS : below(INTERIORS);
+    if (loop.interior == CLAMPED)
+        loop.radius = 1, loop.shape = STAR;
     loop.copy = below(COPIES);
     loop.is_float = below(3) == 0;
-    loop.coefficient = below(2) ? 0 : below(3);
+    loop.coefficient = below(2) ? 0 : below(loop.interior == CLAMPED ? 2 : 3);
     loop.interruption = below(2) ? 0 : below(4);
     loop.has_time = below(3) == 0;
     loop.has_profile = below(4) == 0;
@@ -139,6 +141,25 @@ static void print_mean(const Loop *loop, const char *source)
     printf("            mean *= (T)(1.0 / %d);\n", total);
 }
 
+static void print_clamped_mean(const Loop *loop, const char *source)
+{
+    static const char *const before[] = {"I > 0 ? I - 1 : I", "I == 0 ? 0 : I - 1", "I - 1 < 0 ? 0 : I - 1"};
+    static const char *const after[] = {"I < N - 1 ? I + 1 : I", "I + 1 > N - 1 ? N - 1 : I + 1",
+                                        "I != N - 1 ? I + 1 : N - 1"};
+    printf("            T mean = 0;\n");
+    for (int side = 0; side < 6; side++) {
+        char index = "zyx"[side / 2];
+        if (!has_axis(loop, side / 2))
+            continue;
+        printf("            {\n#define I %c\n#define N n%c\n                int near = %s;\n#undef I\n#undef "
+               "N\n",
+               index, index, (side % 2 ? after : before)[below(3)]);
+        printf(
+            "#define %c near\n                mean += (T)%g * AT(%s, 0, 0, 0);\n#undef %c\n            }\n",
+            index, (side % 2 ? 0.6 : 0.4) / loop->rank, source, index);
+    }
+}
+
 /* The same seed gives the same sweep over other arrays. */
 static void print_sweep(const Loop *loop, unsigned long long seed, const char *previous, const char *source,
                         const char *target)
@@ -147,7 +168,7 @@ static void print_sweep(const Loop *loop, unsigned long long seed, const char *p
     bool is_whole = loop->interior != BY_BOUNDS && loop->interior != MASKED;
     print_loops(loop, is_whole ? 0 : loop->radius, loop->form == CONVERGENCE);
     printf("        {\n");
-    if (is_whole)
+    if (is_whole && loop->interior != CLAMPED)
         print_test(loop, loop->interior == BY_IF);
     if (loop->interior == BY_CONTINUE)
         printf("                continue;\n");
@@ -156,7 +177,10 @@ static void print_sweep(const Loop *loop, unsigned long long seed, const char *p
     if (loop->interior == MASKED)
         printf("            if (AT(k, 0, 0, 0) > (T)0.25)\n");
     printf("            {\n");
-    print_mean(loop, source);
+    if (loop->interior == CLAMPED)
+        print_clamped_mean(loop, source);
+    else
+        print_mean(loop, source);
     if (loop->coefficient)
         printf("            mean += (T)0.1 * AT(k, 0, 0, %d) * (AT(k, 0, 0, 0) - mean);\n",
                1 - loop->coefficient);

@@ -216,7 +216,8 @@ void kinship_move_to(Kinship *kinship, Location location)
 {
     list_each (function, kinship->functions)
         if (function->symbol->body->location.file == location.file &&
-            function->symbol->body->location.line <= location.line && location.line <= function->symbol->body->end.line)
+            function->symbol->body->location.line <= location.line &&
+            location.line <= function->symbol->body->end.line)
             kinship->scope = function->symbol->name;
 }
 
@@ -258,7 +259,7 @@ static bool have_common_ancestor(Name *a, Name *b)
 static bool has_flow(const Kinship *kinship, FlowList flows, const Expr *from, const Expr *to)
 {
     list_each (flow, flows)
-        if (have_common_ancestor(flow.from, name_of_base(kinship, from)) &&
+        if ((!from || have_common_ancestor(flow.from, name_of_base(kinship, from))) &&
             (!to || have_common_ancestor(flow.to, name_of_base(kinship, to))))
             return true;
     return false;

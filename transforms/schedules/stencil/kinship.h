@@ -18,7 +18,7 @@ void kinship_move_to(Kinship *kinship, Location location);
 bool may_trade_places(const Kinship *kinship, const Expr *a, const Expr *b);
 /* Some statement copies elements from the one to the other. */
 bool is_copied_to(const Kinship *kinship, const Expr *from, const Expr *to);
-/* Some loop reads neighbours in the one, and writes the other; `to` may be NULL for any. */
+/* Some loop reads neighbours in the one, and writes the other; either may be NULL for any. */
 bool is_swept_into(const Kinship *kinship, const Expr *from, const Expr *to);
 
 #endif

@@ -7,7 +7,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/schedules/stencil/prepare.h"
 
 #include <stdlib.h>
 
@@ -171,29 +171,11 @@ static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
     return true;
 }
 
-/* ---- A helper that takes an array, such as laplacian(u, i, j), hides its accesses until it is expanded. */
-
-static void expand_call(Expr **slot, void *unused)
-{
-    (void)unused;
-    Expr *expansion = (*slot)->kind == EXPR_CALL ? call_expansion(*slot) : NULL;
-    if (expansion)
-        *slot = expr_cast(expansion, (*slot)->type);
-}
-
-static Kernel *with_calls_expanded(const Kernel *kernel)
-{
-    Kernel *expanded = arena_copy(kernel, sizeof *kernel);
-    expanded->body = clone_stmt(kernel->body, NULL);
-    walk_stmt(&expanded->body, &(Visitor){.after_expr = expand_call});
-    return expanded;
-}
-
 Pattern *pattern_find(Kernel *kernel)
 {
     Pattern *pattern = NEW(Pattern);
     pattern->kernel = kernel;
-    pattern->band = band_find(with_calls_expanded(kernel));
+    pattern->band = band_find(kernel_prepared(kernel));
     const Nest *nest = pattern->band->nest;
     if (nest->opaque || !loops_suit(pattern->band))
         return NULL;
@@ -375,6 +357,15 @@ typedef struct {
     int total, repeats;
 } Tally;
 
+static bool is_power_of_two(const Expr *expr)
+{
+    long double value = 0;
+    if (!constant_real(expr, &value) || value < 1 || value > INT32_MAX)
+        return false;
+    int64_t whole = (int64_t)value;
+    return whole == value && (whole & (whole - 1)) == 0;
+}
+
 static bool is_product(const Expr *expr)
 {
     return expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY;
@@ -395,7 +386,8 @@ static bool count_operation(Expr **slot, void *context)
     if (expr->kind == EXPR_CALL && expr_callee(expr) && !string_starts_with(expr_callee(expr)->name, "fabs"))
         tally->total += tally->repeats * (string_starts_with(expr_callee(expr)->name, "fm") ? 2 : CALL_COST);
     else if (is_arithmetic && type_is_floating(expr->type) && !is_fused_sum(expr))
-        tally->total += tally->repeats * (expr->op == OP_DIVIDE ? DIVISION_COST : 1);
+        tally->total +=
+            tally->repeats * (expr->op == OP_DIVIDE && !is_power_of_two(expr->right) ? DIVISION_COST : 1);
     return true;
 }
 

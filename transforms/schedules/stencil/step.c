@@ -7,6 +7,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/effects.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/schedules/aliasing.h"
 
@@ -74,7 +75,7 @@ static Grid *likeliest_previous(const Step *step, const Kinship *kinship)
     list_each (grid, step->pattern->grids)
         if (is_like_target(step, grid) && grid_largest_radius(grid) == 0 &&
             (may_trade_places(kinship, grid->base, source) || is_copied_to(kinship, source, grid->base) ||
-             is_swept_into(kinship, grid->base, source)))
+             (is_swept_into(kinship, grid->base, source) && is_swept_into(kinship, NULL, grid->base))))
             return grid;
     return NULL;
 }
@@ -165,7 +166,8 @@ GridList step_coefficients(const Step *step)
     return coefficients;
 }
 
-/* The accesses that are neither to a level nor to a coefficient grid, one for each base. */
+/* The accesses that are neither to a level nor to a coefficient grid, one for each base. A table that is
+ * passed by value is not in memory. */
 static AccessList other_inputs(const Step *step)
 {
     AccessList all = {0};
@@ -178,7 +180,8 @@ static AccessList other_inputs(const Step *step)
     AccessList inputs = {0};
     ExprList bases = {0};
     list_each (access, all) {
-        if (!access->base || access->is_through_table || !list_has(bases, access->base))
+        if (!lvalue_variable(access->expr) &&
+            (!access->base || access->is_through_table || !list_has(bases, access->base)))
             list_add(&inputs, access);
         list_add(&bases, access->base);
     }
@@ -187,6 +190,10 @@ static AccessList other_inputs(const Step *step)
 
 static const char *check_inputs(const Step *step)
 {
+    list_each (grid, step->pattern->grids)
+        if (step->pattern->rank == 1 && !is_level(step, grid) && grid->base == step->source->base)
+            return string_format("'%s' is not at a fixed distance from the point",
+                                 expr_spelling(grid->taps.items[0]->access->expr));
     AccessList inputs = other_inputs(step);
     list_each (access, inputs) {
         if (access->is_through_table || !base_address(step->pattern, access->base))

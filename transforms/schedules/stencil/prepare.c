@@ -1,0 +1,278 @@
+/* Expands helpers that take an array, and splits a read whose subscript is clamped at the border:
+ *
+ *     laplacian(u, i)                  ->    u[i - 1] + ...
+ *     west = x > 0 ? x - 1 : x;
+ *     ... u[y][west]                   ->    ... (x > 0 ? u[y][x - 1] : u[y][x])
+ */
+#include "transforms/schedules/stencil/prepare.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+#include <stdlib.h>
+
+static void expand_call(Expr **slot, void *unused)
+{
+    (void)unused;
+    Expr *expansion = (*slot)->kind == EXPR_CALL ? call_expansion(*slot) : NULL;
+    if (expansion)
+        *slot = expr_cast(expansion, (*slot)->type);
+}
+
+/* ---- Variables that hold a choice between two subscripts */
+
+typedef struct {
+    Stmt *body;
+    LIST(LoopShape) loops; /* around the statement being visited */
+    SymbolList steady;     /* parameters, their indices, and what is set once from those */
+    Substitution choices;
+    ExprList changed; /* lvalues that are written, or whose address is taken */
+} Splitter;
+
+typedef struct {
+    const Symbol *variable;
+    int count;
+} Changes;
+
+static bool count_change(Expr *expr, void *context)
+{
+    Changes *changes = context;
+    const Expr *target =
+        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
+    changes->count += target && expr_variable(target) == changes->variable;
+    return false;
+}
+
+static int changes_in(Stmt *stmt, const Symbol *variable)
+{
+    Changes changes = {variable, 0};
+    stmt_any_expr(stmt, count_change, &changes);
+    return changes.count;
+}
+
+static bool is_choice(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_CONDITIONAL && expr->left && type_is_integer(expr->type);
+}
+
+/* It has one value from here to the end of the iteration. */
+static bool is_steady(const Splitter *splitter, Expr *value)
+{
+    SymbolList variables = expr_free_variables(value);
+    list_each (variable, variables)
+        if (!type_is_integer(variable->type) || !list_has(splitter->steady, variable))
+            return false;
+    return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
+}
+
+static void note_definition(Splitter *splitter, Symbol *variable, Expr *value, int changes)
+{
+    if (!variable || !value || !type_is_integer(variable->type) || !is_steady(splitter, value) ||
+        changes_in(splitter->body, variable) != changes)
+        return;
+    list_add(&splitter->steady, variable);
+    value = clone_expr(value, &splitter->choices);
+    if (expr_any(value, is_choice, NULL))
+        map_put(&splitter->choices.values, variable, value);
+}
+
+/* ---- Splitting */
+
+typedef struct {
+    const Expr *choice;
+    Expr *branch;
+} Taken;
+
+static bool take_branch(Expr **slot, void *context)
+{
+    const Taken *taken = context;
+    if (!expr_equal(*slot, taken->choice))
+        return true;
+    *slot = expr_copy(taken->branch);
+    return false;
+}
+
+static bool keep_first_choice(Expr *expr, void *found)
+{
+    if (is_choice(expr, NULL))
+        *(Expr **)found = expr;
+    return is_choice(expr, NULL);
+}
+
+/* A sum of signed variables and a constant. */
+enum { MOST_TERMS = 8 };
+typedef struct {
+    const Symbol *variables[MOST_TERMS];
+    int factors[MOST_TERMS];
+    int64_t constant;
+    bool is_unknown;
+} Sum;
+
+static void add_to(Sum *sum, const Expr *expr, int factor)
+{
+    int64_t constant = 0;
+    sum->is_unknown |= !type_is_integer(expr->type) || type_is_unsigned(expr->type);
+    if (constant_integer(expr, &constant) && llabs(constant) <= INT32_MAX) {
+        sum->constant += factor * constant;
+    } else if (expr->kind == EXPR_CAST && type_size(expr->type) >= type_size(expr->left->type)) {
+        add_to(sum, expr->left, factor);
+    } else if (expr->kind == EXPR_BINARY && (expr->op == OP_ADD || expr->op == OP_SUBTRACT)) {
+        add_to(sum, expr->left, factor);
+        add_to(sum, expr->right, expr->op == OP_ADD ? factor : -factor);
+    } else {
+        int term = 0;
+        while (term < MOST_TERMS - 1 && sum->variables[term] && sum->variables[term] != expr->symbol)
+            term++;
+        sum->is_unknown |= expr->kind != EXPR_NAME || term == MOST_TERMS - 1;
+        sum->variables[term] = expr->symbol;
+        sum->factors[term] += factor;
+    }
+}
+
+static bool differ_by_constant(const Expr *a, const Expr *b, int64_t *difference)
+{
+    Sum sum = {0};
+    add_to(&sum, a, 1);
+    add_to(&sum, b, -1);
+    for (int term = 0; term < MOST_TERMS; term++)
+        sum.is_unknown |= sum.factors[term] != 0;
+    *difference = sum.constant;
+    return !sum.is_unknown;
+}
+
+/* Whether a comparison is known to be `truth` where the index is `value`. */
+static bool is_at(const Expr *condition, Symbol *index, Expr *value, bool truth)
+{
+    Substitution substitution = {0};
+    map_put(&substitution.values, index, value);
+    Expr *test = expr_unconverted(clone_expr(condition, &substitution));
+    int64_t difference = 0;
+    int64_t holds = 0;
+    return test->kind == EXPR_BINARY && operator_is_comparison(test->op) &&
+           differ_by_constant(test->left, test->right, &difference) &&
+           constant_integer(expr_binary(test->op, expr_int(difference), expr_int(0)), &holds) &&
+           (holds != 0) == truth;
+}
+
+/* Whether `stay`, which the choice takes when its condition is `truth`, is then the index. It is if it names
+ * the end of the loop that the other branch would step over, and is taken only there. */
+static bool stays(const LoopShape *loop, const Expr *choice, bool truth, int direction)
+{
+    const Expr *stay = truth ? choice->left : choice->right;
+    if (expr_variable(stay) == loop->index)
+        return true;
+    Expr *last = expr_binary(OP_SUBTRACT, expr_copy(loop->bound), expr_int(loop->comparison == OP_LESS));
+    Expr *end = direction < 0 ? loop->first : last;
+    Expr *beside = expr_binary(OP_SUBTRACT, expr_copy(end), expr_int(direction));
+    int64_t difference = 0;
+    return loop->constant_step == 1 && differ_by_constant(stay, end, &difference) && difference == 0 &&
+           is_at(choice->condition, loop->index, end, truth) &&
+           is_at(choice->condition, loop->index, beside, !truth) &&
+           expr_unconverted(choice->condition)->op != (truth ? OP_NOT_EQUAL : OP_EQUAL);
+}
+
+/* Finds the branches of a choice between a neighbour and the point itself. */
+static bool is_clamp(const Splitter *splitter, const Expr *choice, Expr **branches)
+{
+    list_each (loop, splitter->loops) {
+        for (int stay = 0; stay < 2; stay++) {
+            int64_t step = 0;
+            branches[1 - stay] = stay ? choice->left : choice->right;
+            branches[stay] = expr_convert(expr_name(loop.index), choice->type);
+            if (differ_by_constant(branches[1 - stay], branches[stay], &step) && llabs(step) == 1 &&
+                stays(&loop, choice, stay == 0, (int)step))
+                return is_steady(splitter, choice->condition);
+        }
+    }
+    return false;
+}
+
+static Expr *with_branch(const Expr *element, const Expr *choice, Expr *branch)
+{
+    Expr *copy = expr_copy(element);
+    walk_expr(&copy, &(Visitor){.expr = take_branch, .context = &(Taken){choice, branch}});
+    return copy;
+}
+
+/* NULL if a choice in it is no clamp. */
+static Expr *split(const Splitter *splitter, Expr *element)
+{
+    Expr *choice = NULL;
+    Expr *branches[2];
+    if (!expr_any(element, keep_first_choice, &choice))
+        return element;
+    if (!is_clamp(splitter, choice, branches))
+        return NULL;
+    Expr *then = split(splitter, with_branch(element, choice, branches[0]));
+    Expr *otherwise = split(splitter, with_branch(element, choice, branches[1]));
+    return then && otherwise ? expr_conditional(expr_copy(choice->condition), then, otherwise) : NULL;
+}
+
+/* Outside its loop, a variable no longer stands for its choice. */
+static bool has_steady_subscripts(const Splitter *splitter, const Expr *element)
+{
+    for (; element->kind == EXPR_INDEX; element = expr_unconverted(element->left))
+        if (!is_steady(splitter, element->right))
+            return false;
+    return element->kind == EXPR_NAME;
+}
+
+static bool split_read(Expr **slot, void *context)
+{
+    Splitter *splitter = context;
+    Expr *expr = *slot;
+    Expr *target = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
+    if (target)
+        list_add(&splitter->changed, target);
+    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || list_has(splitter->changed, expr) ||
+        !expr_is_pure(expr))
+        return true;
+    Expr *expanded = clone_expr(expr, &splitter->choices);
+    Expr *parts = has_steady_subscripts(splitter, expanded) ? split(splitter, expanded) : NULL;
+    if (parts && parts != expanded)
+        *slot = parts;
+    return false;
+}
+
+/* Follows the way to the innermost body, along which every statement runs before those after it. */
+static void split_reads(Splitter *splitter, Stmt **slot)
+{
+    Stmt *stmt = *slot;
+    LoopShape shape;
+    if (stmt->kind == STMT_FOR && !loop_recognise(stmt, &shape) && type_is_integer(shape.index->type)) {
+        int steady = splitter->steady.count;
+        list_add(&splitter->loops, shape);
+        list_add(&splitter->steady, shape.index);
+        split_reads(splitter, &stmt->body);
+        splitter->loops.count--;
+        splitter->steady.count = steady;
+    } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
+        for (int i = 0; i < stmt->statements.count; i++)
+            split_reads(splitter, &stmt->statements.items[i]);
+    } else {
+        walk_stmt(slot, &(Visitor){.expr = split_read, .context = splitter});
+        if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
+            note_definition(splitter, stmt->symbol, stmt->symbol->initializer->value, 0);
+        else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN &&
+                 stmt->value->op == OP_NONE)
+            note_definition(splitter, expr_variable(stmt->value->left), stmt->value->right, 1);
+    }
+}
+
+Kernel *kernel_prepared(const Kernel *kernel)
+{
+    Kernel *prepared = arena_copy(kernel, sizeof *kernel);
+    prepared->body = clone_stmt(kernel->body, NULL);
+    walk_stmt(&prepared->body, &(Visitor){.after_expr = expand_call});
+    Splitter splitter = {.body = prepared->body};
+    list_each (parameter, kernel->parameters)
+        list_add(&splitter.steady, parameter);
+    if (!effects_of_stmt(prepared->body).jumps)
+        split_reads(&splitter, &prepared->body);
+    return prepared;
+}
