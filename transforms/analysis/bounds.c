@@ -115,8 +115,9 @@ static Bounds bounds_from(const Extent *extent, Poly unit)
         ends[0].count == 1 && ends[1].count == 1 && !is_in_bytes
             ? poly_expr(poly_plus(poly_subtract(ends[1].items[0].high, ends[0].items[0].low), 1))
             : expr_folded(OP_ADD, expr_folded(OP_SUBTRACT, last, expr_copy(bounds.first)), expr_int(1));
-    bounds.count =
-        is_touched->kind == EXPR_INTEGER ? count : expr_conditional(is_touched, count, bounds.count);
+    bounds.count = !is_touched || is_touched->kind == EXPR_INTEGER
+                       ? count
+                       : expr_conditional(is_touched, count, bounds.count);
     return bounds;
 }
 

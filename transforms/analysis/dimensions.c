@@ -193,9 +193,9 @@ static Poly offset_rows(Summary *summary, const Reference *reference, Poly offse
     Poly rest;
     int64_t length;
     if (poly_is_constant(stride, &length)) {
-        int64_t low;
-        int64_t high;
-        bool is_bounded = poly_is_constant(range.low, &low) & poly_is_constant(range.high, &high);
+        int64_t low = 0;
+        int64_t high = 0;
+        bool is_bounded = poly_is_constant(range.low, &low) && poly_is_constant(range.high, &high);
         int64_t middle = is_bounded && ranges.count > 0 ? (low + high) / 2 : length / 2;
         int64_t constant = poly_constant_term(offset);
         return poly_plus(poly_divide(poly_plus(offset, -constant), stride, &rest),

@@ -131,7 +131,8 @@ static bool collect_temporaries(Match *match)
     list_add(&match->declared, found->term->shape.index);
     for (int depth = found->term->depth; depth < found->chain.count; depth++) {
         StmtList statements = contraction_statements(found->chain.items[depth]);
-        if (depth + 1 < found->chain.count && list_last(statements) != found->chain.items[depth + 1]->stmt)
+        if (statements.count == 0 ||
+            (depth + 1 < found->chain.count && list_last(statements) != found->chain.items[depth + 1]->stmt))
             return false;
         for (int i = 0; i < statements.count - 1; i++)
             if (!note_temporary(match, statements.items[i]))

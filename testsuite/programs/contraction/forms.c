@@ -1,5 +1,5 @@
-/* Matrix products in the ways that people write them, at sizes that fill no tile evenly. The entries are small
- * integers, so every order of summing gives the same result. */
+/* Matrix products in the ways that people write them, at sizes that fill no tile evenly. The entries are
+ * small integers, so every order of summing gives the same result. */
 /* test: report contraction: a[i * lda + k] times b[k * ldb + j], summed over k */
 /* test: report contraction: at[k][i] times bt[j][k], summed over k, on register tiles with FP64 tensor cores */
 /* test: report contraction: row[k] times b[k * n + j] */

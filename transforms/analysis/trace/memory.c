@@ -84,10 +84,9 @@ Address address_at(Trace *trace, Base *base, Type *pointee)
 
 Address address_moved(Address address, Poly elements)
 {
-    address = first_steps(address, address.steps.count);
-    Step *last = &list_last(address.steps);
-    last->subscript = poly_add(last->subscript, elements);
-    return address;
+    Step last = list_last(address.steps);
+    last.subscript = poly_add(last.subscript, elements);
+    return with_step(first_steps(address, address.steps.count - 1), last);
 }
 
 Address address_cast(Trace *trace, Address address, Type *pointee)
