@@ -79,6 +79,7 @@ static const char *const verdicts[][2] = {
     {"DP", I J "a[(i + 1) * m + j] += a[i * m + j];"},
     {"PD", I "for (j = 1; j < m; j++) a[i * m + j] += a[i * m + j - 1];"},
     {"c", I "a[i * m + m - 1] = a[i * m];"},
+    {"PP", I "{ for (j = 0; j < n; j++) a[i * n + j] = 0; a[i * n + i] = 1; }"},
     {"PPP", K I J "a[(k * n + i) * m + j] += 1;"},
     {"ccP", K I J "a[k * size + i * t + j] += 1;"},
     {"PPD", I J K "a[i * m + j] += b[i * ld + k] * b[k * m + j];"},

@@ -188,6 +188,15 @@ static bool joint_range(const Pair *pair, Poly poly, PolyList *assumptions, Rang
     return range_of(&pair->inquiry->summary->atoms, poly, both, assumptions, ranges);
 }
 
+/* That the loops run twice, where these say that they run. A test that needs less is no use. */
+static PolyList with_room(PolyList when)
+{
+    PolyList longer = {0};
+    list_each (constraint, when)
+        list_add(&longer, poly_plus(constraint, -1));
+    return longer;
+}
+
 /* Makes sure, at run time if need be, that `gap` is less than `stride` either way. */
 static bool require_within_row(Pair *pair, Poly gap, Poly stride)
 {
@@ -200,7 +209,7 @@ static bool require_within_row(Pair *pair, Poly gap, Poly stride)
                          poly_plus(poly_add(stride, range.low), -1)};
         for (int i = 0; i < COUNT_OF(claims); i++)
             if (!facts_prove(range.when, claims[i]) &&
-                (claims[i].has_overflowed || facts_refute(range.when, claims[i]) ||
+                (claims[i].has_overflowed || facts_refute(with_room(range.when), claims[i]) ||
                  !constraints_add(&constraints, claims[i])))
                 return false;
     }

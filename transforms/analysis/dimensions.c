@@ -10,7 +10,8 @@
 typedef struct {
     Poly shape; /* without a common factor, and with a positive leading term */
     int64_t factor;
-    int oldest; /* the id of the outermost atom that it multiplies */
+    bool is_beside_others; /* in some subscript, and so not just the step along a diagonal */
+    int oldest;            /* the id of the outermost atom that it multiplies */
 } Stride;
 typedef LIST(Stride) StrideList;
 
@@ -85,9 +86,10 @@ static Poly stride_value(Stride stride)
     return poly_scaled(stride.shape, stride.factor);
 }
 
-static void add_stride(StrideList *strides, Poly coefficient, const Atom *atom)
+static void add_stride(StrideList *strides, Poly coefficient, int oldest, bool is_beside_others)
 {
-    Stride stride = {.factor = whole_content(coefficient), .oldest = atom->id};
+    Stride stride = {
+        .factor = whole_content(coefficient), .is_beside_others = is_beside_others, .oldest = oldest};
     Poly unused;
     stride.shape = poly_divide(
         coefficient, poly_constant(coefficient.terms[0].coefficient > 0 ? stride.factor : -stride.factor),
@@ -97,6 +99,7 @@ static void add_stride(StrideList *strides, Poly coefficient, const Atom *atom)
         if (poly_equal(known->shape, stride.shape) &&
             (is_symbolic(stride) || known->factor == stride.factor)) {
             known->factor = greatest_common_divisor(known->factor, stride.factor);
+            known->is_beside_others |= is_beside_others;
             return;
         }
     }
@@ -112,7 +115,7 @@ static void collect_strides(StrideList *strides, Poly subscript)
         Poly rest;
         Poly coefficient = atom ? poly_coefficient(subscript, atom, &rest) : (Poly){0};
         if (coefficient.count > 0 && poly_is_invariant(coefficient))
-            add_stride(&own, coefficient, atom);
+            add_stride(&own, coefficient, atom->id, false);
     }
     int64_t finest = INT64_MAX;
     list_each (stride, own)
@@ -120,7 +123,7 @@ static void collect_strides(StrideList *strides, Poly subscript)
             finest = stride.factor;
     list_each (stride, own)
         if (is_symbolic(stride) || stride.factor > finest)
-            add_stride(strides, stride_value(stride), &(Atom){.id = stride.oldest});
+            add_stride(strides, stride_value(stride), stride.oldest, own.count > 1);
 }
 
 /* Unrelated strides, as in k * plane + j * pitch, are taken to fall from the outermost loop inwards. */
@@ -133,6 +136,16 @@ static bool is_coarser(Stride a, Stride b)
     return a_degree == 0 ? a.factor > b.factor : a.oldest < b.oldest;
 }
 
+/* Beside a[i * n + j], a[i * n + i] has rows of n too. */
+static bool is_diagonal(Stride stride, StrideList strides)
+{
+    list_each (other, strides)
+        if (!stride.is_beside_others && other.is_beside_others && is_symbolic(other) &&
+            monomial_compare(&stride.shape.terms[0], &other.shape.terms[0]) == 0)
+            return true;
+    return false;
+}
+
 static StrideList sorted(StrideList strides)
 {
     StrideList result = {0};
@@ -140,7 +153,8 @@ static StrideList sorted(StrideList strides)
         int place = 0;
         while (place < result.count && !is_coarser(stride, result.items[place]))
             place++;
-        list_insert(&result, place, stride);
+        if (!is_diagonal(stride, strides))
+            list_insert(&result, place, stride);
     }
     return result;
 }
@@ -164,7 +178,7 @@ static void refine_strides(StrideList strides, Poly subscript)
     }
 }
 
-/* The terms whose atoms the stride multiplies, divided by it. */
+/* The whole rows in the coefficient of each atom. */
 static Poly varying_rows(Poly varying, Poly stride)
 {
     Poly rows = {0};
@@ -174,7 +188,7 @@ static Poly varying_rows(Poly varying, Poly stride)
             continue;
         Poly rest;
         Poly count = poly_divide(poly_coefficient(varying, atom, &rest), stride, &rest);
-        if (poly_is_zero(rest) && poly_is_invariant(count))
+        if (poly_is_invariant(count))
             rows = poly_add(rows, poly_multiply(count, poly_atom(atom)));
     }
     return rows;

@@ -1,7 +1,7 @@
 /* The tiles of acc2cuda/contraction.cuh add up the terms, and the rest of an iteration runs once for each
  * element, with the total in place of the term's loop:
  *
- *     for (i ...) for (j ...) {              Tiles::run(product, [&](batch, row, column, total) {
+ *     for (i ...) for (j ...) {              product.for_each_total([&](batch, row, column, total) {
  *         c[i][j] *= beta;                       int i = row, j = column;
  *         for (k ...)                    ->      c[i][j] *= beta;
  *             c[i][j] += alpha * ...;            c[i][j] += alpha * total;
@@ -135,13 +135,17 @@ static bool uses_tensor_cores(const Contraction *found)
     return found->type->kind == TYPE_DOUBLE && unit_allows(found->kernel->unit, OPTIMISATION_TENSOR_CORES);
 }
 
-/* A static member of the tiles' class. */
-static const char *tiles_member(const Contraction *found, const char *member)
+static const char *product_class(const Contraction *found)
 {
-    return string_format("acc2cuda::ProductTiles<%s, acc2cuda::%s, acc2cuda::%s, %s>::%s",
+    return string_format("acc2cuda::MatrixProduct<%s, acc2cuda::%s, acc2cuda::%s, %s>",
                          type_spelling(found->type), found->left.is_along ? "along" : "across",
                          found->right.is_along ? "along" : "across",
-                         uses_tensor_cores(found) ? "true" : "false", member);
+                         uses_tensor_cores(found) ? "true" : "false");
+}
+
+static Expr *launch_bound(const Contraction *found, const char *name)
+{
+    return expr_instantiate(expr_foreign(name, type_basic(TYPE_INT)), EXPRS(expr_type(found->type)));
 }
 
 static Expr *operand_expr(const Factor *factor)
@@ -152,7 +156,7 @@ static Expr *operand_expr(const Factor *factor)
 
 static Expr *product_expr(const Contraction *found)
 {
-    return expr_foreign_call("acc2cuda::product", NULL,
+    return expr_foreign_call(product_class(found), NULL,
                              EXPRS(operand_expr(&found->left), operand_expr(&found->right),
                                    loop_trip_count(&found->left.axis->shape),
                                    loop_trip_count(&found->right.axis->shape),
@@ -163,8 +167,8 @@ static Expr *product_expr(const Contraction *found)
 static Stmt *launch_tiles(const Contraction *found, Symbol *product)
 {
     Kernel *kernel = found->kernel;
-    Stmt *run =
-        stmt_foreign_call(tiles_member(found, "run"), EXPRS(expr_name(product), element_lambda(found)));
+    Stmt *run = stmt_expression(expr_method_call(expr_name(product), "for_each_total", type_basic(TYPE_VOID),
+                                                 EXPRS(element_lambda(found))));
     SymbolList used = stmt_free_variables(run);
     SymbolList parameters = {0};
     list_add(&parameters, product);
@@ -172,13 +176,12 @@ static Stmt *launch_tiles(const Contraction *found, Symbol *product)
         if (list_has(used, parameter))
             list_add(&parameters, parameter);
     Symbol *function = kernel_define(kernel, "product", parameters, stmt_block(STMTS(run)));
-    function->launch_bounds =
-        EXPRS(expr_foreign(tiles_member(found, "threads"), type_basic(TYPE_INT)),
-              expr_foreign(tiles_member(found, "resident_blocks"), type_basic(TYPE_INT)));
-    ExprList arguments = kernel_arguments(parameters);
-    list_insert(&arguments, 0, expr_name(function));
-    list_insert(&arguments, 0, expr_name(kernel->region));
-    return stmt_foreign_call(tiles_member(found, "launch"), arguments);
+    function->launch_bounds = EXPRS(launch_bound(found, "acc2cuda::product_threads"),
+                                    launch_bound(found, "acc2cuda::product_blocks"));
+    ExprList arguments = EXPRS(expr_name(kernel->region), expr_name(function));
+    for (int i = 1; i < parameters.count; i++)
+        list_add(&arguments, expr_name(parameters.items[i]));
+    return stmt_expression(expr_method_call(expr_name(product), "launch", type_basic(TYPE_VOID), arguments));
 }
 
 Stmt *schedule_contraction(Kernel *kernel)
@@ -198,13 +201,12 @@ Stmt *schedule_contraction(Kernel *kernel)
                 expr_spelling(found.left.access->expr), expr_spelling(found.right.access->expr),
                 found.term->shape.index->name, uses_tensor_cores(&found) ? " with FP64 tensor cores" : "");
 
-    Symbol *product =
-        symbol_variable("product", type_foreign("acc2cuda::Product", EXPRS(expr_type(found.type))));
+    Symbol *product = symbol_variable("product", type_foreign(product_class(&found), NO_EXPRS));
     Stmt *before = launch_outer_work(&found, false);
     Stmt *after = launch_outer_work(&found, true);
     Stmt *launches = stmt_sequence(STMTS(before, launch_tiles(&found, product), after));
-    Expr *suits = expr_foreign_call(tiles_member(&found, "suit"), type_basic(TYPE_BOOL),
-                                    EXPRS(expr_name(kernel->region), expr_name(product)));
+    Expr *suits = expr_method_call(expr_name(product), "suits_tiles", type_basic(TYPE_BOOL),
+                                   EXPRS(expr_name(kernel->region)));
     Stmt *definition = stmt_define(product, product_expr(&found));
     return stmt_sequence(
         STMTS(definition, launch_if(kernel, condition_and(suits, found.condition), launches)));

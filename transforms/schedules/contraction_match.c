@@ -187,11 +187,16 @@ static bool add_factor(Match *match, Expr *expr, int depth)
     return access && access->type->kind == found->type->kind;
 }
 
+static bool stays_in(const Access *access, const NestLoop *loop)
+{
+    return !loop_contains(loop, access->loop) || access_has_stride(access, loop, 0);
+}
+
 /* The innermost loop that moves one operand and not the other. */
 static const NestLoop *own_axis(const Contraction *found, const Access *access, const Access *other)
 {
     for (const NestLoop *loop = list_last(found->chain); loop; loop = loop->parent)
-        if (loop != found->term && access_has_stride(other, loop, 0) && !access_has_stride(access, loop, 0))
+        if (loop != found->term && stays_in(other, loop) && !stays_in(access, loop))
             return loop;
     return NULL;
 }

@@ -1,7 +1,6 @@
 /* Matrix products on register tiles. A generated kernel gives its loop's other work as a lambda:
  *
- *     using Tiles = acc2cuda::ProductTiles<float, acc2cuda::along, acc2cuda::across, true>;
- *     Tiles::run(product, [&](long batch, long i, long j, float total) { c[i * n + j] = total; });
+ *     product.for_each_total([&](long batch, long i, long j, float total) { c[i * n + j] = total; });
  */
 #ifndef ACC2CUDA_CONTRACTION_CUH
 #define ACC2CUDA_CONTRACTION_CUH
@@ -25,44 +24,55 @@ struct Tuned<double, left, right, tensor_cores> {
 };
 } // namespace contraction
 
-template <class T, Order left, Order right, bool tensor_cores>
-struct ProductTiles : contraction::Tuned<T, left, right, tensor_cores>::type {
-    static constexpr int resident_blocks = sizeof(T) == 8 ? 3 : 4;
+/* For __launch_bounds__. */
+template <class T>
+constexpr int product_threads = contraction::Tuned<T, along, along, false>::type::threads;
+template <class T>
+constexpr int product_blocks = sizeof(T) == 8 ? 3 : 4;
+
+template <class T>
+inline contraction::Operand<T> operand(const T *origin, long stride, long batch_stride)
+{
+    return {origin, stride, batch_stride};
+}
+
+template <class T, Order left_order, Order right_order, bool tensor_cores>
+struct MatrixProduct : contraction::Problem<T> {
+    using Tile = typename contraction::Tuned<T, left_order, right_order, tensor_cores>::type;
+
+    MatrixProduct(contraction::Operand<T> left, contraction::Operand<T> right, long rows, long columns,
+                  long terms, long batches)
+        : contraction::Problem<T>{left, right, rows, columns, terms, batches}
+    {
+    }
 
     /* Whether tiles beat a thread for each element: they must be fairly full, and enough to share out. */
-    static bool suit(acc2cuda_region *region, const Product<T> &product)
+    bool suits_tiles(acc2cuda_region *region) const
     {
         constexpr long narrowest = 24, fewest_terms = 16, most = 1L << 30;
-        if (product.rows < narrowest || product.columns < narrowest || product.terms < fewest_terms ||
-            product.rows > most || product.columns > most || product.terms > most)
+        long rows = this->rows, columns = this->columns, terms = this->terms;
+        if (rows < narrowest || columns < narrowest || terms < fewest_terms || terms > most)
             return false;
-        double elements = (double)product.rows * product.columns * product.batches;
-        double tiles = elements / (ProductTiles::rows * ProductTiles::columns);
+        double tiles = (double)rows * columns * this->batches / (Tile::rows * Tile::columns);
         return tiles * (sizeof(T) == 8 ? 8 : 4) >= acc2cuda_facts(region)->multiprocessors &&
                tiles < most / 16;
     }
 
     template <class... Parameters>
-    static void launch(acc2cuda_region *region, void (*kernel)(Product<T>, Parameters...),
-                       const Product<T> &product, typename detail::Given<Parameters>::type... arguments)
+    void launch(acc2cuda_region *region, void (*kernel)(MatrixProduct, Parameters...),
+                typename detail::Given<Parameters>::type... arguments) const
     {
-        acc2cuda::launch(region, kernel, (unsigned)ProductTiles::count(product), ProductTiles::threads,
-                         ProductTiles::shared_bytes, product, arguments...);
+        acc2cuda::launch(region, kernel, (unsigned)Tile::count(*this), Tile::threads, Tile::shared_bytes,
+                         *this, arguments...);
+    }
+
+    /* Calls finish(batch, row, column, total) for each element of this block's tile. */
+    template <class Finish>
+    __device__ __forceinline__ void for_each_total(Finish finish) const
+    {
+        Tile::run(*this, finish);
     }
 };
-
-template <class T>
-inline Operand<T> operand(const T *origin, long stride, long batch_stride)
-{
-    return {origin, stride, batch_stride};
-}
-
-template <class T>
-inline Product<T> product(Operand<T> left, Operand<T> right, long rows, long columns, long terms,
-                          long batches)
-{
-    return {left, right, rows, columns, terms, batches};
-}
 } // namespace acc2cuda
 
 #endif

@@ -6,6 +6,8 @@
 
 namespace acc2cuda
 {
+namespace contraction
+{
 /* One axis has stride 1, as an Order says; `stride` is that of the other. */
 template <class T>
 struct Operand {
@@ -15,13 +17,11 @@ struct Operand {
 
 /* sum(batch, i, j) is that of left(batch, i, k) * right(batch, j, k) over k. */
 template <class T>
-struct Product {
+struct Problem {
     Operand<T> left, right;
     long rows, columns, terms, batches;
 };
 
-namespace contraction
-{
 template <class T, class Core, int warps_down, int warps_wide, int depth, int stages, Order left_order,
           Order right_order>
 struct Tile {
@@ -36,10 +36,10 @@ struct Tile {
     /* Blocks that run together take this many rows of tiles, so that they share panels in the cache. */
     static constexpr unsigned band = 8;
 
-    static long count(const Product<T> &product)
+    static long count(const Problem<T> &problem)
     {
-        return (product.rows + rows - 1) / rows * ((product.columns + columns - 1) / columns) *
-               product.batches;
+        return (problem.rows + rows - 1) / rows * ((problem.columns + columns - 1) / columns) *
+               problem.batches;
     }
 
     static __device__ __forceinline__ int warp_row() { return threadIdx.x / 32 / warps_wide * Core::rows; }
@@ -78,27 +78,27 @@ struct Tile {
 
     /* The sums pass through shared memory, so that `finish` is compiled once and runs along the rows. */
     template <class Finish>
-    static __device__ __forceinline__ void run(const Product<T> &product, Finish finish)
+    static __device__ __forceinline__ void run(const Problem<T> &problem, Finish finish)
     {
-        unsigned down = (product.rows + rows - 1) / rows, wide = (product.columns + columns - 1) / columns;
+        unsigned down = (problem.rows + rows - 1) / rows, wide = (problem.columns + columns - 1) / columns;
         unsigned batch = blockIdx.x / (down * wide), tile = blockIdx.x % (down * wide);
         unsigned top = tile / (band * wide) * band, height = down - top < band ? down - top : band;
         tile -= top * wide;
         long first_row = (long)(top + tile % height) * rows, first_column = (long)(tile / height) * columns;
 
         T *shared = dynamic_shared<T>();
-        const Operand<T> &a = product.left, &b = product.right;
+        const Operand<T> &a = problem.left, &b = problem.right;
         Core core;
-        accumulate(core, Left(a.origin + batch * a.batch_stride, a.stride, first_row, product.rows),
-                   Right(b.origin + batch * b.batch_stride, b.stride, first_column, product.columns),
-                   product.terms, shared);
+        accumulate(core, Left(a.origin + batch * a.batch_stride, a.stride, first_row, problem.rows),
+                   Right(b.origin + batch * b.batch_stride, b.stride, first_column, problem.columns),
+                   problem.terms, shared);
         __syncthreads();
         core.store(shared + warp_row() * sums_pitch + warp_column(), sums_pitch);
         __syncthreads();
 
         int column = threadIdx.x % columns;
-        int last_row = product.rows - first_row < rows ? product.rows - first_row : rows;
-        if (first_column + column < product.columns)
+        int last_row = problem.rows - first_row < rows ? problem.rows - first_row : rows;
+        if (first_column + column < problem.columns)
             for (int row = threadIdx.x / columns; row < last_row; row += threads / columns)
                 finish(batch, first_row + row, first_column + column, shared[row * sums_pitch + column]);
     }
