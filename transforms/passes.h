@@ -18,6 +18,8 @@ void make_device_twins(Unit *unit);
 void plan_regions(Unit *unit);
 /* Turns the directives that remain into calls of the runtime. */
 void lower_directives(Unit *unit);
+/* Keeps the host's very large local arrays off its stack. */
+void move_large_locals(Unit *unit);
 /* Points device code at the device twins, and refuses what the device cannot do. */
 void bind_device_code(Unit *unit);
 /* Rewrites the tree so that it means as C++ what it meant as C. */

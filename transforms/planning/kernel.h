@@ -37,7 +37,7 @@ typedef struct Kernel {
     SymbolList parameters; /* values and device pointers; the body assigns none of them */
     LIST(KernelResult) results;
     Symbol *region; /* the launcher's acc2cuda_region * */
-    /* The region lies in a host loop in which nothing can tell whether its kernels have run. */
+    /* The kernel lies in a host loop in which nothing can tell whether its kernels have run. */
     const char *not_deferred; /* why not; else NULL */
 
     const Directive *directive; /* of the region */

@@ -185,7 +185,7 @@ static Kernel *new_kernel(const Region *region, const Stmt *piece)
     kernel->location = piece->location.file ? piece->location : region->directive->location;
     kernel->name = string_format("%s_%d", region->function->symbol->name, kernel->location.line);
     kernel->region = symbol_parameter("region", region->handle->type);
-    kernel->not_deferred = region_not_deferred(region->construct);
+    kernel->not_deferred = region->host_loops ? NULL : region_not_deferred(region->construct);
     kernel->definitions = region->definitions;
     kernel->directive = region->directive;
     return kernel;

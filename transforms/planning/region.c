@@ -15,6 +15,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/scalars.h"
+#include "transforms/check/check.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/planning/kernel.h"
 #include "transforms/planning/privates.h"
@@ -268,6 +269,8 @@ Stmt *plan_region(Region *region)
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
     Stmt *host = host_version(region, snapshots);
     Stmt *device = device_version(region, snapshots, gangs, &code);
+    if (region->unit->options.check)
+        device = check_region(region, host, device, gangs);
     Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
     list_add(&code, stmt_if(enter, device, host));
     list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));

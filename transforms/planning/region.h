@@ -33,6 +33,7 @@ typedef struct {
     SymbolList read_whole;      /* small arrays and structs that the host reads for the kernels */
     SymbolList
         read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
+    int host_loops;     /* of the region's own loops, how many the host runs around the piece at hand */
     ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
 } Region;
 

@@ -10,6 +10,7 @@
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
 #include "transforms/planning/team.h"
+#include "transforms/schedules/contraction.h"
 #include "transforms/schedules/distribute.h"
 #include "transforms/schedules/grid.h"
 #include "transforms/schedules/histogram.h"
@@ -23,10 +24,10 @@ static const struct {
     Optimisation name;
     Schedule *schedule;
 } schedules[] = {
-    {OPTIMISATION_STENCIL, schedule_stencil},     {OPTIMISATION_DISTRIBUTE, schedule_distribute},
-    {OPTIMISATION_TRANSPOSE, schedule_transpose}, {OPTIMISATION_HISTOGRAM, schedule_histogram},
-    {OPTIMISATION_ROWS, schedule_rows},           {OPTIMISATION_VECTORISE, schedule_vectorise},
-    {OPTIMISATION_GRID, schedule_grid},
+    {OPTIMISATION_CONTRACTION, schedule_contraction}, {OPTIMISATION_STENCIL, schedule_stencil},
+    {OPTIMISATION_DISTRIBUTE, schedule_distribute},   {OPTIMISATION_TRANSPOSE, schedule_transpose},
+    {OPTIMISATION_HISTOGRAM, schedule_histogram},     {OPTIMISATION_ROWS, schedule_rows},
+    {OPTIMISATION_VECTORISE, schedule_vectorise},     {OPTIMISATION_GRID, schedule_grid},
 };
 enum { PLAIN_SCHEDULE = COUNT_OF(schedules) - 1 };
 

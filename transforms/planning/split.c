@@ -19,7 +19,6 @@ enum { SHORTEST_REPEATED_LOOP = 32 };
 typedef struct {
     Region *region;
     Map parallel; /* the loops found to be so */
-    int serial_depth;
 } Splitter;
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
@@ -59,7 +58,7 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
         return true;
     Unit *unit = splitter->region->unit;
     Dependence dependence;
-    if (splitter->serial_depth && is_too_short(loop))
+    if (splitter->region->host_loops && is_too_short(loop))
         keep_serial(unit, loop, "it is too short for a launch of its own");
     if (!may_be_independent(splitter->region, loop) && !serial_loop_can_sink(unit, loop, &dependence))
         return false;
@@ -73,11 +72,11 @@ static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
         return false;
     if (is_parallel_loop(splitter, stmt))
         return true;
-    splitter->serial_depth += stmt_is_loop(stmt);
+    splitter->region->host_loops += stmt_is_loop(stmt);
     bool holds = holds_parallel_loop(splitter, stmt->body) || holds_parallel_loop(splitter, stmt->otherwise);
     list_each (inner, stmt->statements)
         holds = holds || holds_parallel_loop(splitter, inner);
-    splitter->serial_depth -= stmt_is_loop(stmt);
+    splitter->region->host_loops -= stmt_is_loop(stmt);
     return holds;
 }
 
@@ -202,10 +201,10 @@ static Stmt *split_control(Splitter *splitter, Stmt *stmt)
     stmt->plan = NULL;
     stmt->value = host_expression(splitter, stmt->value, true);
     stmt->step = host_expression(splitter, stmt->step, false);
-    splitter->serial_depth += stmt_is_loop(stmt);
+    splitter->region->host_loops += stmt_is_loop(stmt);
     stmt->body = split_stmt(splitter, stmt->body);
     stmt->otherwise = stmt->otherwise ? split_stmt(splitter, stmt->otherwise) : NULL;
-    splitter->serial_depth -= stmt_is_loop(stmt);
+    splitter->region->host_loops -= stmt_is_loop(stmt);
     prepend_statements(&stmt, before);
     return stmt;
 }

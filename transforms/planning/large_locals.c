@@ -1,0 +1,79 @@
+/* Moves very large local arrays from the host's stack to its heap. Programs declare their device work arrays
+ * as locals, which the host never touches, and a region's host version makes private copies of any size; both
+ * would otherwise need `ulimit -s`. */
+#include "transforms/passes.h"
+
+#include "ast/build.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+
+/* Half of the usual stack. */
+enum { LARGEST_ON_STACK = 4 << 20 };
+
+typedef struct {
+    Unit *unit;
+    Stmt *scope;
+    StmtList at_entry;
+} Mover;
+
+static bool is_named_by_pragma(Stmt *stmt, void *array)
+{
+    list_each (mention, stmt->mentions)
+        if (mention->symbol == array)
+            return true;
+    return false;
+}
+
+static bool is_too_large(const Symbol *variable)
+{
+    if (variable->kind != SYMBOL_VARIABLE || variable->storage != STORAGE_AUTOMATIC ||
+        variable->type->kind != TYPE_ARRAY || variable->initializer || variable->alignment ||
+        type_alignment(variable->type) > 16)
+        return false;
+    return type_has_variable_size(variable->type) ? variable->is_generated
+                                                  : type_size(variable->type) > LARGEST_ON_STACK;
+}
+
+static bool move_if_large(Stmt **slot, void *context)
+{
+    Mover *mover = context;
+    Symbol *array = (*slot)->kind == STMT_DECLARATION ? (*slot)->symbol : NULL;
+    /* OpenMP makes a copy for each thread of what its constructs declare or name. */
+    if ((*slot)->kind == STMT_PRAGMA)
+        return false;
+    if (!array || !is_too_large(array) || stmt_any(mover->scope, is_named_by_pragma, array))
+        return true;
+    Symbol *buffer = symbol_variable(string_format("%s_buffer", array->name), type_auto());
+    Symbol *pointer = symbol_variable(array->name, type_reference_to(array->type));
+    pointer->is_generated = array->is_generated;
+    Expr *address = expr_foreign_member(expr_name(buffer), "address", type_pointer_to(type_basic(TYPE_VOID)));
+    ExprList arguments = EXPRS(expr_sizeof(array->type), expr_string(array->name));
+    Stmt *definitions =
+        stmt_sequence(STMTS(stmt_define(buffer, expr_foreign_call("acc2cuda::HostBuffer", NULL, arguments)),
+                            stmt_define(pointer, expr_cast(address, pointer->type))));
+    unit_include(mover->unit, "acc2cuda/host_buffer.cuh");
+    if (type_has_variable_size(array->type)) {
+        *slot = definitions;
+    } else {
+        /* At the top, where no jump can pass it. */
+        unit_report(mover->unit, array->location, "'%s' is too large for the stack, and is kept on the heap",
+                    array->name);
+        list_add(&mover->at_entry, definitions);
+        *slot = stmt_sequence(NO_STMTS);
+    }
+    replace_by_reference(mover->scope, array, pointer);
+    return false;
+}
+
+void move_large_locals(Unit *unit)
+{
+    list_each (stmt, unit->root->statements) {
+        if (!stmt_is_function_definition(stmt) || stmt->symbol->space != SPACE_HOST || !stmt->location.file ||
+            stmt->location.file->is_system)
+            continue;
+        Mover mover = {unit, stmt->symbol->body, {0}};
+        walk_stmt(&mover.scope, &(Visitor){.stmt = move_if_large, .context = &mover});
+        prepend_statements(&stmt->symbol->body, mover.at_entry);
+    }
+}
