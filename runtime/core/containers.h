@@ -10,7 +10,7 @@
 /* Zeroed. Running out is a fault. */
 void *a2c_allocate(size_t bytes);
 void *a2c_duplicate(const void *data, size_t bytes);
-void *a2c_grow(void *items, size_t *capacity, size_t item_size);
+void *a2c_grow(void *items, size_t *capacity, size_t item_size) __attribute__((returns_nonnull));
 
 /* Setting `count` to 0 keeps the storage, which is how a region avoids malloc. */
 #define VECTOR(T)                                                                                            \
@@ -20,7 +20,7 @@ void *a2c_grow(void *items, size_t *capacity, size_t item_size);
     }
 /* The address of a new, uninitialised last item. */
 #define vector_add(vector)                                                                                   \
-    ((vector)->count == (vector)->capacity                                                                   \
+    (!(vector)->items || (vector)->count == (vector)->capacity                                                                   \
          ? (vector)->items =                                                                                 \
                a2c_grow((vector)->items, &(vector)->capacity, sizeof(__typeof__(*(vector)->items)))          \
          : 0,                                                                                                \

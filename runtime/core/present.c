@@ -159,6 +159,8 @@ char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
 void a2c_end_loans(Region *region)
 {
     vector_each (loan, &region->loans) {
+        if (region->stores_pointers)
+            atomic_store(&(*loan)->exposed, true);
         atomic_store(&(*loan)->has_shadow, false);
         atomic_fetch_sub(&(*loan)->borrowers, 1);
     }

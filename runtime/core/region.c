@@ -82,7 +82,7 @@ Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int 
     region->site = (Site){.file = file, .function = function, .directive = directive, .line = line};
     region->construct = construct;
     region->enabled = true;
-    region->has_wait_device = false;
+    region->has_wait_device = region->stores_pointers = false;
     region->async = acc_async_sync;
     region->device = NULL;
     region->queue = NULL;
@@ -340,8 +340,12 @@ int acc2cuda_enter(Region *region)
         return 0;
     region->queue = a2c_queue(device, a2c_queue_number(thread, region->async));
     region->device = device;
-    if (a2c_observing)
+    /* Routines such as acc_is_present do nothing that is worth a line. */
+    if (a2c_observing && (region->site.file || region->clauses.count))
         a2c_observe_entry(region);
+    /* Libraries use the thread's current CUDA device, which a new thread does not inherit. */
+    if (region->construct == ACC2CUDA_HOST_DATA)
+        a2c_backend_select(device->number);
     if (region->waits.count || region->construct == ACC2CUDA_HOST_DATA)
         a2c_settle(thread);
     vector_each (wait, &region->waits)

@@ -37,6 +37,7 @@ struct acc2cuda_region {
     Site site;
     enum acc2cuda_construct construct;
     bool enabled, has_wait_device;
+    bool stores_pointers; /* so the addresses that it borrows may outlive it */
     int async, wait_device;
     Device *device; /* from entry on, if the device is in use */
     Queue *queue;

@@ -128,6 +128,7 @@ void acc2cuda_distrust_tables(Region *region)
 {
     if (!region->device)
         return;
+    region->stores_pointers = true;
     lock_device(region->device);
     region->device->distrusted_serial = region->device->last_serial;
     unlock_device(region->device);

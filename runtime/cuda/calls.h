@@ -23,9 +23,12 @@ bool a2c_cuda_has_passed(int device, cudaEvent_t event);
 /* ---- team.c: a few threads, started on first need, for copies that one core cannot keep up with. */
 
 enum { MOST_TEAM_MEMBERS = 8 };
+typedef struct Team Team;
+/* Streams unpack their downloads with a team of their own, since the other may be waiting for them. */
+extern Team a2c_transfer_team, a2c_delivery_team;
 /* Calls `job` on up to `members` threads, the caller among them, and waits for all. If the team is busy, the
  * caller works alone. */
-void a2c_team_run(size_t members, void (*job)(void *context), void *context);
+void a2c_team_run(Team *team, size_t members, void (*job)(void *context), void *context);
 
 /* ---- slots.c: pinned buffers for transfers. */
 

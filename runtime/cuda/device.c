@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { KNOWN_KERNELS = 64 };
 
@@ -251,9 +252,26 @@ void *a2c_backend_pinned(int device, size_t bytes)
     return memory;
 }
 
+/* The program's static data and its first heap. CUDA takes longer to say so than a whole region takes. */
+extern char __executable_start[] __attribute__((weak)), _end[];
+static const char *heap_start;
+
+__attribute__((constructor)) static void find_heap(void)
+{
+    heap_start = sbrk(0);
+}
+
+static bool is_plainly_host_memory(const char *address)
+{
+    return (__executable_start && address >= __executable_start && address < _end) ||
+           (heap_start && address >= heap_start && address < (const char *)sbrk(0));
+}
+
 bool a2c_backend_is_device_memory(const void *address)
 {
     struct cudaPointerAttributes attributes;
+    if (is_plainly_host_memory(address))
+        return false;
     if (cudaPointerGetAttributes(&attributes, address) == cudaSuccess)
         return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
     forget_error();

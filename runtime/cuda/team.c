@@ -5,30 +5,36 @@
 #include <sched.h>
 #include <signal.h>
 
-static pthread_mutex_t owner = PTHREAD_MUTEX_INITIALIZER, lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER, work_done = PTHREAD_COND_INITIALIZER;
-static size_t helpers, vacancies, working;
-static void (*posted_job)(void *);
-static void *posted_context;
+struct Team {
+    pthread_mutex_t owner, lock;
+    pthread_cond_t work_posted, work_done;
+    bool started;
+    size_t helpers, vacancies, working;
+    void (*job)(void *);
+    void *context;
+};
 
-static void *help(void *unused)
+#define IDLE_TEAM {.owner = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER, .work_posted = PTHREAD_COND_INITIALIZER, .work_done = PTHREAD_COND_INITIALIZER}
+Team a2c_transfer_team = IDLE_TEAM, a2c_delivery_team = IDLE_TEAM;
+
+static _Noreturn void *help(void *argument)
 {
-    pthread_mutex_lock(&lock);
+    Team *team = argument;
+    pthread_mutex_lock(&team->lock);
     for (;;) {
-        while (vacancies == 0)
-            pthread_cond_wait(&work_posted, &lock);
-        vacancies--;
-        working++;
-        pthread_mutex_unlock(&lock);
-        posted_job(posted_context);
-        pthread_mutex_lock(&lock);
-        if (--working == 0)
-            pthread_cond_signal(&work_done);
+        while (team->vacancies == 0)
+            pthread_cond_wait(&team->work_posted, &team->lock);
+        team->vacancies--;
+        team->working++;
+        pthread_mutex_unlock(&team->lock);
+        team->job(team->context);
+        pthread_mutex_lock(&team->lock);
+        if (--team->working == 0)
+            pthread_cond_signal(&team->work_done);
     }
-    return unused;
 }
 
-static void start_helpers(void)
+static void start_helpers(Team *team)
 {
     cpu_set_t processors;
     int members = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : 1;
@@ -41,36 +47,36 @@ static void start_helpers(void)
     pthread_sigmask(SIG_SETMASK, &all, &before);
     for (int i = 1; i < members && i < MOST_TEAM_MEMBERS; i++) {
         pthread_t thread;
-        if (pthread_create(&thread, NULL, help, NULL) != 0)
+        if (pthread_create(&thread, NULL, help, team) != 0)
             break;
         pthread_detach(thread);
-        helpers++;
+        team->helpers++;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    team->started = true;
 }
 
-void a2c_team_run(size_t members, void (*job)(void *context), void *context)
+void a2c_team_run(Team *team, size_t members, void (*job)(void *context), void *context)
 {
-    /* Waiting for the team could deadlock: its job may be waiting for the stream that called us. */
-    if (members <= 1 || pthread_mutex_trylock(&owner) != 0) {
+    if (members <= 1 || pthread_mutex_trylock(&team->owner) != 0) {
         job(context);
         return;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_helpers);
-    pthread_mutex_lock(&lock);
-    posted_job = job;
-    posted_context = context;
-    vacancies = members - 1 < helpers ? members - 1 : helpers;
-    pthread_cond_broadcast(&work_posted);
-    pthread_mutex_unlock(&lock);
+    if (!team->started)
+        start_helpers(team);
+    pthread_mutex_lock(&team->lock);
+    team->job = job;
+    team->context = context;
+    team->vacancies = members - 1 < team->helpers ? members - 1 : team->helpers;
+    pthread_cond_broadcast(&team->work_posted);
+    pthread_mutex_unlock(&team->lock);
 
     job(context);
 
-    pthread_mutex_lock(&lock);
-    vacancies = 0;
-    while (working > 0)
-        pthread_cond_wait(&work_done, &lock);
-    pthread_mutex_unlock(&lock);
-    pthread_mutex_unlock(&owner);
+    pthread_mutex_lock(&team->lock);
+    team->vacancies = 0;
+    while (team->working > 0)
+        pthread_cond_wait(&team->work_done, &team->lock);
+    pthread_mutex_unlock(&team->lock);
+    pthread_mutex_unlock(&team->owner);
 }

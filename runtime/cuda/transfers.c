@@ -136,7 +136,7 @@ static void unpack_chunks(void *context)
 static void deliver(void *context)
 {
     Delivery *delivery = context;
-    a2c_team_run(delivery->plan.count - delivery->first, unpack_chunks, delivery);
+    a2c_team_run(&a2c_delivery_team, delivery->plan.count - delivery->first, unpack_chunks, delivery);
     free(delivery);
 }
 
@@ -202,7 +202,7 @@ void a2c_backend_upload(const Stream *stream, const Transfer *transfer)
     a2c_cuda_use(stream->device);
     a2c_finish_downloads_to(transfer_host_range(transfer));
     if (!copy_directly(&plan, true))
-        a2c_team_run(plan.count, upload_chunks, &plan);
+        a2c_team_run(&a2c_transfer_team, plan.count, upload_chunks, &plan);
 }
 
 void a2c_backend_download(const Stream *stream, const Transfer *transfer)
@@ -214,7 +214,7 @@ void a2c_backend_download(const Stream *stream, const Transfer *transfer)
     if (!stream->async) {
         /* Here, and not in the team, is where a kernel's fault should show. */
         a2c_backend_wait(stream);
-        a2c_team_run(plan.count, download_chunks, &plan);
+        a2c_team_run(&a2c_transfer_team, plan.count, download_chunks, &plan);
         return;
     }
     for (size_t first = 0; first < plan.count; first += CHUNKS_PER_CALLBACK)

@@ -185,6 +185,21 @@ TEST(a_present_scalar_has_the_value_on_the_device)
     acc_wait_all();
 }
 
+TEST(a_scalar_whose_address_was_stored_is_always_read_from_the_device)
+{
+    int scalar = 1;
+    acc_copyin_async(&scalar, sizeof scalar, acc_async_sync);
+    acc2cuda_region *compute = BEGIN(COMPUTE);
+    acc2cuda_enter(compute);
+    int *stored = acc2cuda_device_pointer(compute, "scalar", &scalar);
+    acc2cuda_distrust_tables(compute);
+    acc2cuda_end(compute);
+    assert_int_equal(value_in_region(&scalar, acc_async_sync), 1);
+    add_on_device(stored, 1, 1, acc_async_sync);
+    assert_int_equal(value_in_region(&scalar, acc_async_sync), 2);
+    acc_delete(&scalar, sizeof scalar);
+}
+
 TEST(a_value_that_is_partly_present_has_both_sides_bytes)
 {
     int a[3] = {1, 2, 3};
@@ -225,6 +240,7 @@ int main(void)
         cmocka_unit_test(attached_pointers_keep_each_side_its_own_value),
         cmocka_unit_test(attachments_are_counted),
         cmocka_unit_test(a_present_scalar_has_the_value_on_the_device),
+        cmocka_unit_test(a_scalar_whose_address_was_stored_is_always_read_from_the_device),
         cmocka_unit_test(a_value_that_is_partly_present_has_both_sides_bytes),
         cmocka_unit_test(mapped_data_outlives_exit_data),
     };
