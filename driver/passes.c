@@ -29,6 +29,7 @@ static const Pass passes[] = {
     {"twins", make_device_twins, true},
     {"plan", plan_regions, true},
     {"lower-directives", lower_directives, true},
+    {"large-locals", move_large_locals, true},
     {"bind", bind_device_code, true},
     {"cxx", lower_to_cxx, false},
 };
