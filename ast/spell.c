@@ -139,8 +139,12 @@ static void spell_unary(Text *text, const Expr *expr)
         spell_then(text, expr->left, PRECEDENCE_POSTFIX, operator_spelling(expr->op));
         return;
     }
-    text_append(text, operator_spelling(expr->op));
-    spell(text, expr->left, PRECEDENCE_PREFIX);
+    const char *sign = operator_spelling(expr->op);
+    const Expr *operand = expr_unconverted(expr->left);
+    bool would_merge = operand->kind == EXPR_UNARY && (sign[0] == '+' || sign[0] == '-') &&
+                       operator_spelling(operand->op)[0] == sign[0];
+    text_printf(text, "%s%s", sign, would_merge ? " " : "");
+    spell(text, operand, PRECEDENCE_PREFIX);
 }
 
 static void spell_member(Text *text, const Expr *expr)
