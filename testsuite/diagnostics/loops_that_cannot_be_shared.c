@@ -25,4 +25,12 @@ void loops(int n, float a[100][100])
 #pragma acc loop
     for (int i = 0; i < n; i++)
         a[i][i] = 1;
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 1; j < n; j++)
+            if (a[i][j] > a[i][0]) {
+#pragma acc atomic
+                a[i][0] += a[i][j];
+            }
 }

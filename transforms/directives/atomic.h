@@ -25,6 +25,8 @@ typedef struct {
 bool atomic_recognise(const Stmt *directive, Atomic *out);
 /* Whether an update is just `target op= (its own type)operand` for +, -, &, | or ^, as the hardware does. */
 bool atomic_is_native(const Atomic *atomic);
+/* A place that the iterations of a loop all update atomically and also use outside any atomic; else NULL. */
+const Expr *atomic_target_in_a_race(Stmt *loop);
 /* Replaces every atomic construct in device code by calls of acc2cuda/atomic.cuh. */
 void lower_atomics(Unit *unit, Stmt **body);
 

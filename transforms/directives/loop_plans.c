@@ -4,8 +4,10 @@
 #include "ast/clone.h"
 #include "ast/constant.h"
 #include "ast/query.h"
+#include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/directives/atomic.h"
 #include "transforms/directives/routine.h"
 
 typedef struct {
@@ -120,6 +122,13 @@ static LoopPlan *new_plan(const Planner *planner, Directive *directive, int dept
     return plan;
 }
 
+/* An inner loop for which neither a level nor `independent` was asked. */
+static bool may_stay_with_thread(const Planner *planner, const Directive *directive)
+{
+    return planner->parallel_loops && !directive_levels(directive) &&
+           !directive_clause(directive, CLAUSE_INDEPENDENT);
+}
+
 /* Whether the loop is counted. If it has to be and is not, says so. */
 static bool check_counted(const Planner *planner, Stmt *loop, LoopShape *shape)
 {
@@ -127,10 +136,7 @@ static bool check_counted(const Planner *planner, Stmt *loop, LoopShape *shape)
     LoopPlan *plan = loop->plan;
     if (!why_not || plan->mode != LOOP_PARALLEL)
         return !why_not;
-    /* An inner loop for which nothing was asked can simply stay with its thread. */
-    bool is_asked_for =
-        directive_levels(plan->directive) || directive_clause(plan->directive, CLAUSE_INDEPENDENT);
-    if (planner->parallel_loops && !is_asked_for)
+    if (may_stay_with_thread(planner, plan->directive))
         warning_at(planner->unit->diagnostics, loop->location, "this loop runs sequentially: %s", why_not);
     else
         error_at(planner->unit->diagnostics, loop->location,
@@ -224,6 +230,24 @@ static void check_modes(const Planner *planner, const Directive *directive)
                  level_name(directive_levels(directive)));
 }
 
+/* Where the outer loops give parallelism enough and the user asked for nothing, a race need not happen. */
+static void avoid_race(const Planner *planner, Stmt *loop)
+{
+    LoopPlan *plan = loop->plan;
+    const Stmt *inner = associated_loop(loop->body);
+    if (plan->mode != LOOP_PARALLEL || !may_stay_with_thread(planner, plan->directive) ||
+        (inner && inner->plan))
+        return;
+    const Expr *target = atomic_target_in_a_race(loop);
+    if (!target)
+        return;
+    warning_at(planner->unit->diagnostics, loop->location,
+               "this loop runs sequentially: its iterations update '%s' atomically, but also use it outside "
+               "'atomic'",
+               expr_spelling(target));
+    plan->mode = LOOP_SERIAL;
+}
+
 static bool is_parallel(const Stmt *stmt)
 {
     return stmt->plan && stmt->plan->mode == LOOP_PARALLEL;
@@ -245,6 +269,7 @@ static bool enter(Stmt **slot, void *context)
         }
         check_modes(planner, stmt->directive);
         plan_cover(planner, stmt->directive, loop);
+        avoid_race(planner, loop);
         list_each (comment, stmt->comments)
             list_insert(&loop->comments, comment_index, comment);
         *slot = loop;

@@ -118,6 +118,19 @@ static void constants_stay_put(void)
     }
 }
 
+static void synchronous_inside_async(void)
+{
+    fill(a, 1);
+    for (int round = 0; round < 2; round++) {
+#pragma acc data copy(a) async(1)
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            a[i] *= 3;
+    }
+#pragma acc wait(1)
+    EXPECT(count(a, 9) == N);
+}
+
 static void device_addresses(void)
 {
     struct {
@@ -178,6 +191,7 @@ int main(void)
     conditions();
     bounds_are_read_once();
     constants_stay_put();
+    synchronous_inside_async();
     device_addresses();
     device_types();
     return failures != 0;
