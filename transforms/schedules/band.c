@@ -77,13 +77,8 @@ bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt)
 typedef struct {
     const Kernel *kernel;
     const Stmt *target;
-    bool is_straight, passes_serial_loop;
+    bool is_straight, passes_serial_loop, reads_memory;
 } Path;
-
-static bool can_repeat_expr(const Path *path, Expr *expr)
-{
-    return !expr || stmt_is_repeatable(path->kernel, stmt_expression(expr));
-}
 
 static bool is_long_loop(Stmt *stmt, void *unused)
 {
@@ -104,6 +99,19 @@ static bool is_costly(Stmt *stmt)
     return stmt_any(stmt, is_long_loop, NULL) || stmt_any_expr(stmt, calls_long_loop, NULL);
 }
 
+static bool can_repeat(Path *path, Stmt *stmt)
+{
+    if (!stmt)
+        return true;
+    path->reads_memory |= effects_of_stmt(stmt).reads_memory;
+    return stmt_is_repeatable(path->kernel, stmt) && !is_costly(stmt);
+}
+
+static bool can_repeat_expr(Path *path, Expr *expr)
+{
+    return !expr || can_repeat(path, stmt_expression(expr));
+}
+
 static bool follow(Path *path, Stmt *stmt);
 
 static bool follow_block(Path *path, StmtList statements)
@@ -115,7 +123,7 @@ static bool follow_block(Path *path, StmtList statements)
         Effects effects = effects_of_stmt(statements.items[i]);
         if (effects.continues || effects.breaks)
             path->is_straight = false;
-        if (!stmt_is_repeatable(path->kernel, statements.items[i]) || is_costly(statements.items[i]))
+        if (!can_repeat(path, statements.items[i]))
             return false;
     }
     return last >= 0 && follow(path, statements.items[last]);
@@ -132,9 +140,8 @@ static bool follow(Path *path, Stmt *stmt)
         return false;
     path->is_straight = false;
     path->passes_serial_loop |= stmt->kind == STMT_FOR;
-    return (!stmt->init || stmt_is_repeatable(path->kernel, stmt->init)) &&
-           can_repeat_expr(path, stmt->value) && can_repeat_expr(path, stmt->step) &&
-           follow(path, stmt->body);
+    return can_repeat(path, stmt->init) && can_repeat_expr(path, stmt->value) &&
+           can_repeat_expr(path, stmt->step) && follow(path, stmt->body);
 }
 
 /* Each thread has its own copy of the variables around the loop, so the loop may neither change them nor
@@ -152,13 +159,18 @@ static bool keeps_to_its_own_variables(const Band *band, const NestLoop *loop)
 }
 
 /* One thread may repeat a read on the way to the loop after another thread has run an iteration. */
-static Expr *repeated_reads_hold(const Band *band, const NestLoop *loop)
+static Expr *repeated_reads_hold(const Band *band, const NestLoop *loop, const Path *path)
 {
     AccessList before = {0};
     AccessList within = {0};
-    list_each (access, band->nest->accesses)
-        list_add(loop_contains(loop, access->loop) ? &within : &before, access);
-    if (band->nest->opaque && before.count > 0 && effects_of_stmt(loop->stmt).writes_memory)
+    list_each (access, band->nest->accesses) {
+        if (loop_contains(loop, access->loop))
+            list_add(&within, access);
+        else
+            list_add(&before, access);
+    }
+    if (band->nest->opaque && (before.count > 0 || path->reads_memory) &&
+        effects_of_stmt(loop->stmt).writes_memory)
         return NULL;
     return accesses_apart(band, before, within);
 }
@@ -218,7 +230,7 @@ static bool try_to_join(Band *band, NestLoop *loop)
     Path path = {.kernel = band->kernel, .target = loop->stmt, .is_straight = true};
     if (!follow(&path, band->innermost->stmt->body) || !keeps_to_its_own_variables(band, loop))
         return false;
-    Expr *reads_hold = repeated_reads_hold(band, loop);
+    Expr *reads_hold = repeated_reads_hold(band, loop, &path);
     Expr *can_move = path.passes_serial_loop ? can_move_outermost(band, loop) : expr_int(1);
     if (!reads_hold || !can_move)
         return false;

@@ -17,7 +17,7 @@
 #include "transforms/schedules/estimate.h"
 #include "transforms/schedules/runs.h"
 
-enum { MOST_ARRAYS = 6 };
+enum { MOST_ARRAYS = 6, LARGEST_BLOCK = 1024 };
 
 typedef struct {
     Stmt *directive;
@@ -166,6 +166,9 @@ static Stmt *add_bins(Spread *spread, HistogramList histograms)
     spread->before = stmt_sequence(before);
     spread->after = stmt_sequence(after);
     spread->variant.shared_bytes = used_bytes;
+    spread->variant.most_threads = LARGEST_BLOCK;
+    spread->block_size =
+        expr_foreign_call("acc2cuda::binning_threads", type_basic(TYPE_LONG), EXPRS(expr_copy(used_bytes)));
     spread->most_blocks = expr_foreign_call("acc2cuda::binning_blocks", type_basic(TYPE_LONG),
                                             EXPRS(expr_name(kernel->region), expr_copy(used_bytes)));
     return stmt_sequence(definitions);

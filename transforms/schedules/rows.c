@@ -59,11 +59,11 @@ static Stmt *launch_teams(const Band *band)
         return NULL;
     unit_include(kernel->unit, "acc2cuda/rows.cuh");
     const NestLoop *outer = last_tight_loop(band);
-    Expr *iterations = expr_int(1);
-    for (const NestLoop *loop = outer; loop; loop = loop->parent)
+    Expr *iterations = loop_guess_count(band, outer);
+    for (const NestLoop *loop = outer->parent; loop; loop = loop->parent)
         iterations = expr_folded(OP_MULTIPLY, loop_guess_count(band, loop), iterations);
     Expr *lanes =
-        expr_foreign_call("acc2cuda::lanes_for", type_basic(TYPE_INT),
+        expr_foreign_call("acc2cuda::team_lanes_for", type_basic(TYPE_INT),
                           EXPRS(expr_name(kernel->region), iterations, loop_guess_count(band, deepest)));
     Expr *condition = as_team < as_thread ? NULL : band_has_few_iterations(band);
     unit_report(kernel->unit, kernel->location,

@@ -45,6 +45,14 @@ static bool counts_down(const Axis *axis)
     return axis->shape->constant_step < 0;
 }
 
+static bool stores_nothing(const Band *band)
+{
+    list_each (access, band->nest->accesses)
+        if (access->is_write && !access->is_atomic)
+            return false;
+    return true;
+}
+
 bool runs_find(const Band *band, Runs *runs)
 {
     if (!unit_allows(band->kernel->unit, OPTIMISATION_VECTORISE) || !band_is_streaming(band) ||
@@ -68,6 +76,9 @@ bool runs_find(const Band *band, Runs *runs)
     list_each (element, runs->elements)
         largest = type_size(element->type) > largest ? type_size(element->type) : largest;
     runs->width = (int)(ACCESS_BYTES / largest);
+    /* One access alone keeps too few bytes in flight. */
+    if (runs->elements.count == 1 && stores_nothing(band) && largest > 1)
+        runs->width *= 2;
     runs->condition = elements_can_be_staged(band, runs->elements);
     return runs->condition != NULL;
 }

@@ -4,7 +4,9 @@
  *     int i = blockIdx.x * blockDim.x + threadIdx.x;
  *     if (i < n) ...
  *
- * and otherwise strides over it: CUDA has only 65535 blocks in y and z, and a reduction wants few blocks. */
+ * and otherwise strides over it, since a reduction wants few blocks. In y and z, where CUDA has only 65535
+ * blocks, each block takes a span of iterations. Those loops stand innermost, so that what does not change in
+ * them is worked out once. */
 #include "transforms/schedules/spread.h"
 
 #include "ast/build.h"
@@ -14,7 +16,7 @@
 #include "ast/walk.h"
 #include "transforms/schedules/results.h"
 
-enum { DIMENSIONS = 3, MOST_BLOCKS_IN_Y = 65535 };
+enum { DIMENSIONS = 3, SHORT_AXIS = 16 };
 static const char DIMENSION_NAMES[] = "xyz";
 
 Stmt *stmt_pragma(const char *text, Stmt *loop)
@@ -121,6 +123,22 @@ static Stmt *guarded(Symbol *number, int dimension, Expr *count, Stmt *body)
                                stmt_if(expr_binary(OP_LESS, expr_name(number), count), body, NULL)));
 }
 
+static Stmt *over_span(Spread *spread, Symbol *number, int dimension, Expr *count, Stmt *body)
+{
+    const char *name = string_format("%c_span", DIMENSION_NAMES[dimension]);
+    Symbol *span = symbol_parameter(name, number->type);
+    Expr *planned = expr_foreign_member(expr_copy(spread->variant.grid), name, type_basic(TYPE_LONG));
+    list_add(&spread->variant.extras, (Extra){span, planned});
+    Symbol *end = symbol_variable(string_format("%c_end", DIMENSION_NAMES[dimension]), number->type);
+    Expr *start = expr_binary(OP_MULTIPLY, builtin("blockIdx", dimension), expr_name(span));
+    Expr *limit = expr_binary(OP_ADD, expr_copy(start), expr_name(span));
+    Expr *least = expr_instantiate(expr_foreign("acc2cuda::least", NULL), EXPRS(expr_type(end->type)));
+    Stmt *loop = stmt_counting(number, expr_binary(OP_ADD, start, builtin("threadIdx", dimension)),
+                               expr_name(end), builtin("blockDim", dimension), body);
+    return stmt_sequence(STMTS(stmt_define(end, expr_invoke(least, end->type, EXPRS(limit, count))),
+                               stmt_pragma("unroll 1", loop)));
+}
+
 static Symbol *number_for(const Axis *axis, Type *type)
 {
     return symbol_variable(string_format("%s_number", axis->shape->index->name), type);
@@ -161,7 +179,7 @@ static bool is_covered(const Spread *spread, AxisList axes, int dimension)
         return false;
     const LoopShape *shape = axes.items[0]->shape;
     int64_t count = 0;
-    if (constant_integer(loop_trip_count(shape), &count) && count <= MOST_BLOCKS_IN_Y)
+    if (constant_integer(loop_trip_count(shape), &count) && count <= SHORT_AXIS)
         return true;
     return dimension == 0 && type_size(loop_count_type(shape)) == 4;
 }
@@ -172,7 +190,7 @@ static Expr *runs_in(const Spread *spread, Expr *count)
     return expr_invoke(runs, count->type, EXPRS(count, expr_int(spread->width)));
 }
 
-static Stmt *along(const Spread *spread, AxisList axes, int dimension, Stmt *body)
+static Stmt *along(Spread *spread, AxisList axes, int dimension, Stmt *body)
 {
     const Axis *first = axes.items[0];
     bool takes_runs = dimension == 0 && spread->run;
@@ -195,7 +213,10 @@ static Stmt *along(const Spread *spread, AxisList axes, int dimension, Stmt *bod
         number = number_for(first, type);
         body = stmt_block(STMTS(axes_define_indices(axes, expr_name(number)), body));
     }
-    return (covered ? guarded : striding)(number, dimension, count, body);
+    if (covered)
+        return guarded(number, dimension, count, body);
+    return dimension == 0 ? striding(number, dimension, count, body)
+                          : over_span(spread, number, dimension, count, body);
 }
 
 static AxisList axes_along(const Band *band, int dimension)
@@ -209,13 +230,14 @@ static AxisList axes_along(const Band *band, int dimension)
 static Stmt *define_grid(Spread *spread)
 {
     const Band *band = spread->band;
-    ExprList sizes = EXPRS(expr_name(band->kernel->region));
+    ExprList sizes = EXPRS(spread->block_size, expr_name(band->kernel->region));
     for (int dimension = 0; dimension < DIMENSIONS && dimension < band->axes.count; dimension++) {
         Expr *size = axes_size(band, axes_along(band, dimension));
         list_add(&sizes, dimension == 0 && spread->run ? runs_in(spread, size) : size);
     }
     Symbol *grid = symbol_variable("grid", type_foreign("acc2cuda::Grid", NO_EXPRS));
-    Expr *value = expr_foreign_call("acc2cuda::grid_for", grid->type, sizes);
+    Expr *value =
+        expr_foreign_call(spread->block_size ? "acc2cuda::grid_of" : "acc2cuda::grid_for", grid->type, sizes);
     if (spread->most_blocks)
         value = expr_method_call(value, "at_most", grid->type, EXPRS(spread->most_blocks));
     spread->variant.grid = expr_name(grid);
@@ -234,7 +256,8 @@ static Stmt *prepare(Spread *spread)
     Stmt *setup = stmt_sequence(STMTS(band_define_counts(band), define_grid(spread)));
 
     Stmt *body = spread->variant.body;
-    for (int dimension = 0; dimension < DIMENSIONS && dimension < band->axes.count; dimension++) {
+    int dimensions = band->axes.count < DIMENSIONS ? band->axes.count : DIMENSIONS;
+    for (int dimension = dimensions - 1; dimension >= 0; dimension--) {
         AxisList axes = axes_along(band, dimension);
         if (axes.items[0]->is_fixed)
             body = along(spread, axes, dimension, body);

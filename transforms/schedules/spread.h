@@ -29,6 +29,7 @@ typedef struct {
     /* Its body is one iteration; `grid` is left to spread_launch. */
     Variant variant;
     Stmt *before, *after; /* for every thread, around the loops */
+    Expr *block_size;     /* when not the usual one; set variant.most_threads too */
     Expr *most_blocks;    /* the threads then take several iterations each */
     /* When set, a thread takes `width` iterations of the first axis at once. The body gets their number in
      * this variable, and defines the index itself. */

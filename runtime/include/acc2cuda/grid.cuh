@@ -16,6 +16,12 @@ __host__ __device__ inline Count divide_up(Count count, int divisor)
     return count / divisor + (count % divisor != 0);
 }
 
+template <class Count>
+__host__ __device__ inline Count least(Count a, Count b)
+{
+    return a < b ? a : b;
+}
+
 inline long clamped(long value, long least, long most)
 {
     return value < least ? least : value > most ? most : value;
@@ -38,45 +44,70 @@ inline long reducing_blocks(acc2cuda_region *region)
     return 4 * resident_threads(region) / BLOCK_THREADS;
 }
 
+// The least number that covers `extent` in as few rounds as `most` does.
+inline long evenly(long extent, long most)
+{
+    long rounds = (extent + most - 1) / most;
+    return (extent + rounds - 1) / rounds;
+}
+
+// A kernel strides over whatever its grid does not cover in x. In y and z, a block takes a span of
+// iterations.
 struct Grid {
     dim3 blocks, threads;
+    long y = 1, z = 1;
+    long y_span = 1, z_span = 1;
 
-    // For a kernel that strides over whatever its grid does not cover.
     Grid at_most(long count) const
     {
         Grid grid = *this;
-        grid.blocks.x = evenly(blocks.x, count);
-        grid.blocks.y = evenly(blocks.y, count / grid.blocks.x);
-        grid.blocks.z = evenly(blocks.z, count / grid.blocks.x / grid.blocks.y);
+        grid.blocks.x = (unsigned)evenly(blocks.x, count);
+        count /= grid.blocks.x;
+        grid.share_y(clamped(blocks.y, 1, count));
+        grid.share_z(clamped(blocks.z, 1, count / grid.blocks.y));
         return grid;
     }
 
-    // The least number that covers `extent` in as few rounds as `most` does.
-    static unsigned evenly(long extent, long most)
+    void share_y(long most_blocks) { blocks.y = share(y, threads.y, most_blocks, y_span); }
+    void share_z(long most_blocks) { blocks.z = share(z, threads.z, most_blocks, z_span); }
+
+  private:
+    static unsigned share(long count, long threads, long most_blocks, long &span)
     {
-        long rounds = (extent + most - 1) / most;
-        return (unsigned)((extent + rounds - 1) / rounds);
+        long at_once = threads * clamped(most_blocks, 1, 65535);
+        span = (count + at_once - 1) / at_once * threads;
+        return (unsigned)((count + span - 1) / span);
     }
 };
 
-// A thread for each iteration, so far as CUDA's limits allow. A block that is not a power of two wide spans
-// the whole of x, so a thread's number in x never passes the next power of two.
-inline Grid grid_for(acc2cuda_region *region, long x, long y = 1, long z = 1)
+// Blocks of at most `size` threads. One that is not a power of two wide spans the whole of x, so a thread's
+// number in x never passes the next power of two.
+inline Grid grid_of(long size, acc2cuda_region *region, long x, long y = 1, long z = 1)
 {
-    const long most = 1L << 40;
+    const long most = 1L << 40, turns = 6, long_axis = 32;
     x = clamped(x, 1, most), y = clamped(y, 1, most), z = clamped(z, 1, most);
-    long size = is_few(region, (long)clamped(x, 1, 1 << 20) * clamped(y, 1, 1 << 20) * clamped(z, 1, 1 << 20))
-                    ? BLOCK_THREADS / 2
-                    : BLOCK_THREADS;
+    long iterations = clamped(x, 1, 1 << 20) * clamped(y, 1, 1 << 20) * clamped(z, 1, 1 << 20);
+    if (is_few(region, iterations))
+        size = BLOCK_THREADS / 2;
     long width = x <= 128 ? x : 64;
-    long height = Grid::evenly(y, size / width);
-    long depth = Grid::evenly(z, clamped(size / (width * height), 1, 64));
+    long height = evenly(y, size / width);
+    long depth = evenly(z, clamped(size / (width * height), 1, 64));
     while (width < x && 2 * width * height * depth <= size)
         width *= 2;
-    dim3 blocks((unsigned)clamped(divide_up(x, (int)width), 1, 0x7fffffff),
-                (unsigned)clamped(divide_up(y, (int)height), 1, 65535),
-                (unsigned)clamped(divide_up(z, (int)depth), 1, 65535));
-    return {blocks, dim3((unsigned)width, (unsigned)height, (unsigned)depth)};
+    Grid grid = {dim3((unsigned)clamped(divide_up(x, (int)width), 1, 0x7fffffff)),
+                 dim3((unsigned)width, (unsigned)height, (unsigned)depth), y, z};
+
+    // With work to spare, a thread takes a few turns along the slowest axis that is long. They share the cost
+    // of working out addresses, and what they have in the cache.
+    long each = clamped(iterations / (8 * resident_threads(region)), 1, turns);
+    grid.share_z(divide_up(z, (int)(depth * (z >= long_axis ? each : 1))));
+    grid.share_y(divide_up(y, (int)(height * (z < long_axis && y >= long_axis ? each : 1))));
+    return grid;
+}
+
+inline Grid grid_for(acc2cuda_region *region, long x, long y = 1, long z = 1)
+{
+    return grid_of(BLOCK_THREADS, region, x, y, z);
 }
 
 // The bytes of present data, or of a device allocation, from this address on; 0 if that is not known.

@@ -9,6 +9,8 @@
 namespace acc2cuda
 {
 
+constexpr size_t SMALL_BINS_BYTES = 16 << 10;
+
 template <class T>
 struct Bins {
     T *origin;
@@ -31,8 +33,7 @@ struct Bins {
     {
         size_t bin = ((size_t)element - (size_t)origin) / sizeof(T);
         if (bin < count)
-            add_atomically(&cells()[((unsigned)bin << copy_bits) + (thread_in_block() & last_copy())],
-                           amount);
+            add_to_cell(&cells()[((unsigned)bin << copy_bits) + (thread_in_block() & last_copy())], amount);
         else
             add_atomically(element, amount);
     }
@@ -59,6 +60,19 @@ struct Bins {
     __device__ T *cells() const { return (T *)(dynamic_shared<char>() + offset); }
     __device__ unsigned last_copy() const { return (1U << copy_bits) - 1; }
 
+    // Shared memory adds only 32-bit integers natively. No one reads a cell yet, so it may take two steps.
+    __device__ static void add_to_cell(T *cell, T amount)
+    {
+        if constexpr (T(0.5) == 0 && sizeof(T) == 8) {
+            unsigned low = (unsigned)amount, high = (unsigned)((unsigned long long)amount >> 32);
+            high += atomicAdd((unsigned *)cell, low) > ~low;
+            if (high != 0)
+                atomicAdd((unsigned *)cell + 1, high);
+        } else {
+            add_atomically(cell, amount);
+        }
+    }
+
     __device__ static void add_atomically(T *address, T amount)
     {
         if constexpr (T(0.5) != 0)
@@ -76,7 +90,8 @@ template <class T>
 inline Bins<T> bins_for(acc2cuda_region *region, const volatile void *array, bool is_allowed, unsigned offset,
                         int arrays)
 {
-    const size_t most_bytes = 46 << 10, copied_bytes = 16 << 10, unknown_bytes = 8 << 10;
+    const size_t unknown_bytes = 8 << 10, for_results = 4 << 10;
+    size_t most_bytes = acc2cuda_facts(region)->shared_bytes_per_block - for_results;
     size_t room = (most_bytes - offset) / arrays / 16 * 16;
     size_t bytes = bytes_from(region, array);
     bytes = bytes > 0 ? bytes : unknown_bytes;
@@ -84,20 +99,25 @@ inline Bins<T> bins_for(acc2cuda_region *region, const volatile void *array, boo
         bytes = 0;
     bytes = bytes < room ? bytes : room;
     unsigned copy_bits = 0;
-    while (bytes > 0 && copy_bits < 5 && (2 * bytes << copy_bits) * arrays <= copied_bytes &&
+    while (bytes > 0 && copy_bits < 5 && (2 * bytes << copy_bits) * arrays <= SMALL_BINS_BYTES &&
            2 * bytes << copy_bits <= room)
         copy_bits++;
     return {(T *)array, (unsigned)(bytes / sizeof(T)), copy_bits, offset};
 }
 
-// Each block clears and flushes its bins, so there are about as many as run at once.
+// Large bins leave room for few blocks, which must then be large too.
+inline long binning_threads(size_t shared_bytes)
+{
+    return shared_bytes > SMALL_BINS_BYTES ? 1024 : BLOCK_THREADS;
+}
+
+// Each block clears and flushes its bins. With large ones, there are only as many blocks as run at once.
 inline long binning_blocks(acc2cuda_region *region, size_t shared_bytes)
 {
-    if (shared_bytes == 0)
-        return 4 * reducing_blocks(region);
+    if (shared_bytes <= SMALL_BINS_BYTES)
+        return reducing_blocks(region);
     const acc2cuda_device_facts *facts = acc2cuda_facts(region);
-    return facts->multiprocessors *
-           clamped((long)(facts->shared_bytes_per_block / (shared_bytes + 1024)), 1, 8);
+    return facts->multiprocessors * (2 * shared_bytes + 4096 <= facts->shared_bytes_per_block ? 2 : 1);
 }
 
 } // namespace acc2cuda

@@ -18,9 +18,19 @@ namespace acc2cuda
 inline int lanes_for(acc2cuda_region *region, long rows, long length)
 {
     int lanes = 1;
-    while (lanes < 32 && 8 * lanes <= length + 1)
+    while (lanes < 32 && 11 * lanes <= length)
         lanes *= 2;
     while (lanes < BLOCK_THREADS && 2 * lanes <= length && rows < resident_threads(region) / lanes / 2)
+        lanes *= 2;
+    return lanes;
+}
+
+// The same for a row with several loops. A long one gets a whole block, so that few rows are under way at
+// once, and each is still in the cache for its next loop.
+inline int team_lanes_for(acc2cuda_region *region, long rows, long length)
+{
+    int lanes = lanes_for(region, rows, length);
+    while (length >= 2048 && lanes < 1024 && 16 * lanes <= length)
         lanes *= 2;
     return lanes;
 }

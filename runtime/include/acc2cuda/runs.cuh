@@ -10,7 +10,7 @@ namespace acc2cuda
 {
 
 template <class T, int WIDTH>
-struct alignas(sizeof(T) * WIDTH) Pack {
+struct alignas(sizeof(T) * WIDTH < 16 ? sizeof(T) * WIDTH : 16) Pack {
     T at[WIDTH];
 };
 
@@ -24,7 +24,7 @@ struct Run {
     template <class... T>
     __device__ void align(const T *...addresses)
     {
-        is_aligned = (((size_t)addresses % (sizeof(T) * WIDTH)) | ...) == 0;
+        is_aligned = (((size_t)addresses % alignof(Pack<T, WIDTH>)) | ...) == 0;
         Count of_block = first - threadIdx.x * WIDTH;
         if (!is_aligned && count - of_block >= blockDim.x * WIDTH) {
             first = of_block + threadIdx.x;

@@ -3,12 +3,12 @@
 /* test: report atomic additions to cells gathered in shared memory */
 #include "parts/arrays.h"
 
-enum { KEYS = 9001, ROOM = 70000 };
-static int keys[KEYS], few[7], many[20000], too_many[ROOM];
+enum { KEYS = 9001, ROOM = 250000 };
+static int keys[KEYS], few[7], many[70000], too_many[ROOM];
 
 typedef struct {
     double weight;
-    int count;
+    long count;
 } Cell;
 
 static void count(int n, int scale, int shift, int *counts)
@@ -46,15 +46,15 @@ int main(void)
         count(KEYS, 1, 0, few);
         count(0, 1, 0, few);
         count(KEYS, 1, -3, few + 3);
-        count(KEYS - 2, 3333, 0, many);
-        count(KEYS, 11111, 1, too_many);
+        count(KEYS - 2, 11111, 0, many);
+        count(KEYS, 41111, 1, too_many);
     }
     SHOW("few", few, 7);
-    SHOW("many", many, 20000);
+    SHOW("many", many, 70000);
     SHOW("too many", too_many, ROOM);
     Cell cells[7] = {{1, 2}};
     printf("%ld\n", weigh(70, 99, cells));
     for (int c = 0; c < 7; c++)
-        printf("%.0f %d\n", cells[c].weight, cells[c].count);
+        printf("%.0f %ld\n", cells[c].weight, cells[c].count);
     return 0;
 }

@@ -233,7 +233,7 @@ static void print_case(int number)
                                                   print_imperfect, print_histogram};
     void (*kind)(const Nest *) = kinds[number % (int)(sizeof kinds / sizeof *kinds)];
     int least = kind == print_row_sums || kind == print_imperfect ? 2 : 1;
-    Nest nest = {.depth = least + (one_in(3) ? below((size_t)(MOST_DEPTH - least + 1)) : below(2))};
+    Nest nest = {.depth = least + (one_in(3) ? below(MOST_DEPTH + 1 - least) : below(2))};
     nest.is_kernels = kind != print_histogram && one_in(3);
     nest.is_restricted = one_in(3);
     nest.reduces = one_in(4);
