@@ -58,15 +58,22 @@ static bool count_address(Expr *expr, void *context)
     return false;
 }
 
+static bool has_address_taken(const Region *region, void *variable)
+{
+    Addresses found = {variable, 0};
+    stmt_any_expr(found.variable->linkage == LINKAGE_NONE ? region->function->symbol->body
+                                                          : region->unit->root,
+                  count_address, &found);
+    return found.addresses > 0;
+}
+
 /* Whether a store through some pointer could change it while the region runs. */
 static bool may_have_another_name(const Region *region, Symbol *variable)
 {
-    if (type_is_const(variable->type))
-        return false;
-    Addresses found = {variable, 0};
-    stmt_any_expr(variable->linkage == LINKAGE_NONE ? region->function->symbol->body : region->unit->root,
-                  count_address, &found);
-    return variable->linkage == LINKAGE_EXTERNAL || found.addresses > 0;
+    return !type_is_const(variable->type) &&
+           (variable->linkage == LINKAGE_EXTERNAL ||
+            region_recall(region, &region->function->facts->has_address_taken, variable, has_address_taken,
+                          variable));
 }
 
 void choose_values_to_pass(Region *region)

@@ -196,6 +196,7 @@ KernelGangs *region_gangs(Region *region)
         !ties_kernels_together(region->body))
         return NULL;
     KernelGangs *gangs = NEW(KernelGangs);
+    gangs->are_counted = is_counted;
     gangs->count = !is_counted && needs_one_gang(region, &outside, has_gang_call) ? expr_int(1) : count;
     return gangs;
 }

@@ -22,7 +22,8 @@ typedef struct {
 
 /* The gangs of a region that is one kernel, since they have state of their own or can be counted. */
 typedef struct {
-    Expr *count; /* NULL when the mapping may choose */
+    Expr *count;      /* NULL when the mapping may choose */
+    bool are_counted; /* the result depends on how many there are */
 } KernelGangs;
 
 /* The body mentions nothing but the parameters, the results and what it declares: every private variable

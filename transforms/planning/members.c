@@ -82,15 +82,9 @@ static bool exposes(Expr *expr, void *context)
     return false;
 }
 
-static bool is_exposed(const Region *region, Expr *member)
+static bool is_exposed(const Region *region, void *member)
 {
-    static const bool answers[] = {false, true};
-    const bool *known = map_get(region->function->unit_facts, member->member);
-    if (!known) {
-        known = &answers[stmt_any_expr(region->unit->root, exposes, member)];
-        map_put(region->function->unit_facts, member->member, (void *)known);
-    }
-    return *known;
+    return stmt_any_expr(region->unit->root, exposes, member);
 }
 
 static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *out)
@@ -127,7 +121,8 @@ static bool can_read_by_member(Region *region, Symbol *root)
     if (!found.uses || found.uses != stmt_mention_count(region->body, root))
         return false;
     list_each (member, found.members)
-        if (stmt_any_expr(region->body, may_change, member) || is_exposed(region, member))
+        if (stmt_any_expr(region->body, may_change, member) ||
+            region_recall(region, &region->function->facts->is_exposed, member->member, is_exposed, member))
             return false;
     return true;
 }

@@ -88,10 +88,10 @@ static bool is_compute_region(Stmt *stmt, void *context)
     return stmt_is_compute_region(stmt);
 }
 
-static Map plan_function(Unit *unit, Symbol *function, Map *unit_facts, StmtList *definitions)
+static Map plan_function(Unit *unit, Symbol *function, UnitFacts *facts, StmtList *definitions)
 {
     Planner planner = {.unit = unit, .definitions = definitions};
-    planner.function = (HostFunction){.symbol = function, .unit_facts = unit_facts};
+    planner.function = (HostFunction){.symbol = function, .facts = facts, .unit_facts = &facts->replays};
     walk_stmt(&function->body,
               &(Visitor){.stmt = survey_directive, .expr = note_address, .context = &planner.function});
     walk_stmt(&function->body,
@@ -108,13 +108,13 @@ void plan_regions(Unit *unit)
         Map replacements;
     } Planned;
     LIST(Planned) planned = {0};
-    Map unit_facts = {0};
+    UnitFacts facts = {0};
     StmtList top_level = {0};
     SymbolList routines = {0};
     list_each (stmt, unit->root->statements) {
         Symbol *function = stmt_is_function_definition(stmt) ? stmt->symbol : NULL;
         if (function && function->space == SPACE_HOST && stmt_any(function->body, is_compute_region, NULL))
-            list_add(&planned, (Planned){function, plan_function(unit, function, &unit_facts, &top_level)});
+            list_add(&planned, (Planned){function, plan_function(unit, function, &facts, &top_level)});
         if (stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_FUNCTION &&
             stmt->symbol->space == SPACE_DEVICE)
             list_add_once(&routines, stmt->symbol);

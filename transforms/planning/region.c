@@ -38,6 +38,31 @@ static ExprList clause_variables(const Directive *directive, ClauseKind kind)
     return variables;
 }
 
+static bool is_call(Expr *expr, void *context)
+{
+    (void)context;
+    return expr->kind == EXPR_CALL;
+}
+
+/* A constant table at the top of the region is the same in every gang, so it need not hold the region's
+ * kernels together. Returns the declarations, which now belong before the region. */
+static StmtList lift_constant_tables(Stmt *body)
+{
+    StmtList lifted = {0};
+    StmtList kept = {0};
+    list_each (stmt, body->statements) {
+        const Symbol *table = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+        bool is_constant = table && table->kind == SYMBOL_VARIABLE && !type_is_scalar(table->type) &&
+                           type_is_const(table->type) && table->initializer &&
+                           !type_holds_pointer(table->type) && !stmt_free_variables(stmt).count &&
+                           !stmt_any_expr(stmt, is_call, NULL);
+        StmtList *destination = is_constant ? &lifted : &kept;
+        list_add(destination, stmt);
+    }
+    body->statements = kept;
+    return lifted;
+}
+
 static void declare_construct_privates(Region *region)
 {
     ExprList privates = clause_variables(region->directive, CLAUSE_PRIVATE);
@@ -252,6 +277,7 @@ Stmt *plan_region(Region *region)
 {
     Stmt *body = clone_stmt(region->construct->body, NULL);
     region->body = body->kind == STMT_BLOCK ? body : stmt_block(STMTS(body));
+    StmtList code = lift_constant_tables(region->body);
     region->outer_variables = stmt_free_variables(region->body);
     region->handle = region_variable();
 
@@ -265,7 +291,6 @@ Stmt *plan_region(Region *region)
     region->gang_results = reductions;
     const KernelGangs *gangs = region_gangs(region);
 
-    StmtList code = {0};
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
     Stmt *host = host_version(region, snapshots);
     Stmt *device = device_version(region, snapshots, gangs, &code);

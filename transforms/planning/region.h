@@ -7,13 +7,20 @@
 
 typedef LIST(Directive *) DirectiveList;
 
+/* Answers that take a search of the whole unit, kept by the variable or member asked about. */
+typedef struct {
+    Map is_read_by_a_call, has_address_taken, is_exposed;
+    Map replays; /* under --check: a routine's twin -> the function that replays it */
+} UnitFacts;
+
 /* A host function that holds compute regions. */
 typedef struct {
     Symbol *symbol;
     SymbolList escaping; /* variables whose address it takes */
     SymbolList mapped;   /* variables that any of its data clauses names */
     SymbolList written_by_regions;
-    Map *unit_facts; /* answers that take a search of the whole unit, by the variable or member asked about */
+    UnitFacts *facts;
+    Map *unit_facts;
 } HostFunction;
 
 typedef struct {
@@ -42,6 +49,10 @@ Stmt *plan_region(Region *region);
 
 /* ---- variables.c: the data attributes of OpenACC 3.3, 2.6.2 */
 
+/* The answer that `facts` holds for `key`; else the one that `search` gives for `subject`, which it then
+ * holds. */
+bool region_recall(const Region *region, Map *facts, const void *key, bool (*search)(const Region *, void *),
+                   void *subject);
 /* The innermost visible clause that names the variable or a part of it; else NULL. */
 const Clause *region_clause_for(const Region *region, const Symbol *variable);
 bool clause_moves_data(ClauseKind kind);

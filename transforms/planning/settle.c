@@ -318,6 +318,7 @@ static bool settle_loop(Stmt **slot, void *context)
     Stmt *loop = *slot;
     if (loop->kind != STMT_FOR || !loop->plan)
         return true;
+    int outer_last_values = level->settler->last_values.count;
     declare_index(level->settler, loop);
     declare_explicit_privates(level->settler, slot);
     list_each (reduction, level->inherited)
@@ -329,6 +330,7 @@ static bool settle_loop(Stmt **slot, void *context)
 
     Level inner = {level->settler, loop->plan->reductions};
     walk_stmt(&loop->body, &(Visitor){.stmt = settle_loop, .context = &inner});
+    level->settler->last_values.count = outer_last_values;
     return false;
 }
 

@@ -100,9 +100,12 @@ static void assign_loop(const Mapping *mapping, Stmt *loop, unsigned available)
 {
     LoopPlan *plan = loop->plan;
     Changes changes = available & LEVEL_GANG ? changes_of(mapping, loop) : (Changes){0};
-    /* A loop that only fills its gang's private data must run whole in every gang. */
-    bool takes_gangs = (available & LEVEL_GANG) && ((plan->levels & LEVEL_GANG) || changes.shared ||
-                                                    !(changes.own || changes.own_reduction));
+    /* A loop that only fills its gang's private data must run whole in every gang. Gangs that are counted
+     * combine their own sums, so there a bare loop is shared out, as OpenACC 2.9.2 has it. */
+    bool shares_sums =
+        !plan->levels && mapping->kernel && mapping->kernel->gangs && mapping->kernel->gangs->are_counted;
+    bool is_private = !changes.shared && (changes.own || (changes.own_reduction && !shares_sums));
+    bool takes_gangs = (available & LEVEL_GANG) && ((plan->levels & LEVEL_GANG) || !is_private);
     Stmt *body = join_nested_loops(loop, takes_gangs)->body;
     bool has_inner_work =
         !reduces_aggregate(loop) && (stmt_holds_parallel_loop(body) || stmt_calls_team_routine(body));

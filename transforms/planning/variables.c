@@ -57,19 +57,23 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
            list_has(region->function->escaping, variable);
 }
 
-/* Some function of the unit starts from the value that it finds. */
-static bool is_read_by_a_call(const Region *region, Symbol *variable)
+bool region_recall(const Region *region, Map *facts, const void *key, bool (*search)(const Region *, void *),
+                   void *subject)
 {
-    static const bool answers[] = {false, true};
-    const bool *known = map_get(region->function->unit_facts, variable);
-    if (known)
-        return *known;
-    bool is_read = false;
+    static bool answers[] = {false, true};
+    if (!map_get(facts, key))
+        map_put(facts, key, &answers[search(region, subject)]);
+    return *(const bool *)map_get(facts, key);
+}
+
+/* Some function of the unit starts from the value that it finds. */
+static bool is_read_by_a_call(const Region *region, void *variable)
+{
     list_each (stmt, region->unit->root->statements)
-        if (!is_read && stmt_is_function_definition(stmt) && stmt_mentions(stmt->symbol->body, variable))
-            is_read = scalar_is_read_first(stmt->symbol->body, variable);
-    map_put(region->function->unit_facts, variable, (void *)&answers[is_read]);
-    return is_read;
+        if (stmt_is_function_definition(stmt) && stmt_mentions(stmt->symbol->body, variable) &&
+            scalar_is_read_first(stmt->symbol->body, variable))
+            return true;
+    return false;
 }
 
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
@@ -80,7 +84,8 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
     /* Programs in an older style keep their counters at file scope; no other file waits for those. */
     bool outlives_call =
         variable->storage != STORAGE_AUTOMATIC &&
-        ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) || is_read_by_a_call(region, variable));
+        ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
+         region_recall(region, &function->facts->is_read_by_a_call, variable, is_read_by_a_call, variable));
     return scalar_is_live_after(function->symbol->body, region->construct, variable, outlives_call);
 }
 

@@ -25,6 +25,17 @@ int main(void)
     }
     assert(arrivals == 12 && count == 79 + 12 + N);
 
+#pragma acc parallel num_gangs(9) copy(arrivals)
+    {
+        int own = 0;
+#pragma acc loop reduction(+ : own)
+        for (int i = 0; i < N; i++)
+            own++;
+#pragma acc atomic
+        arrivals += own;
+    }
+    assert(arrivals == 12 + N);
+
 #pragma acc parallel firstprivate(table) copyout(a)
     {
         lost += 9;

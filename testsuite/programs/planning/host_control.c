@@ -1,6 +1,7 @@
 /* Control flow around parallel loops: on the host where it can be, with the device's help where not. */
 /* test: also --disable=all */
 /* test: report loop step runs on the host and launches kernels */
+/* test: no-report one block */
 /* test: report loop j moves outside the serial loop i */
 #include <math.h>
 #include <stdio.h>
@@ -55,10 +56,11 @@ int main(void)
         }
 #pragma acc parallel
         {
+            const double shift[2] = {0.25, 0.5};
             for (int pass = 0; pass < rounds; pass++) {
 #pragma acc loop
                 for (int i = 0; i < N; i++)
-                    v[i] = u[N - 1 - i] + pass / norm;
+                    v[i] = u[N - 1 - i] + pass / norm + shift[i % 2];
 #pragma acc loop
                 for (int i = 0; i < N; i++)
                     u[i] = v[i / 2];

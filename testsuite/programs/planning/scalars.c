@@ -18,7 +18,7 @@ static void halve(int value, int *half)
 
 int main(void)
 {
-    int i, j, m, t, half, last = -1, found = 0, next = 0, odd = 0;
+    int i, j, m, t, half, kept, last = -1, found = 0, next = 0, odd = 0;
     long sum = 7;
 #pragma acc data create(i, j, t)
 #pragma acc parallel loop
@@ -40,6 +40,14 @@ int main(void)
                 last = square * square;
                 grid[row][column] = last + 1;
             }
+        for (i = 0; i < N; i++)
+            kept = a[i];
+        b[1] = kept;
+        for (i = 2; i < N; i++) {
+            static const int steps[3] = {2, 3, 5};
+            kept = a[i] * steps[i % 3];
+            b[i] = kept;
+        }
         for (m = 0; m < N; m += 7)
             b[m] = m;
     }
