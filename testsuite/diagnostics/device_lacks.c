@@ -35,3 +35,14 @@ float vector(Four *four)
 {
     return (*four)[0];
 }
+
+struct __attribute__((packed)) tagged {
+    char tag;
+    float _Complex value;
+};
+
+#pragma acc routine seq
+void packed(struct tagged *tagged)
+{
+    tagged->value *= 2;
+}

@@ -19,6 +19,10 @@ static const char *lacking_in(Map *records, const Type *type)
         list_each (member, type->tag->members)
             if (!lacking && !(member->type->qualifiers & QUALIFIER_ATOMIC))
                 lacking = lacking_in(records, member->type);
+        /* The operators of a complex number take it to be aligned. */
+        bool is_packed = type->tag->pack || has_attribute(type->tag->attributes, "packed");
+        if (!lacking && is_packed && holds_complex(type))
+            lacking = "a packed struct with a complex member";
         lacking = lacking ? lacking : "";
         map_put(records, type->tag, (void *)lacking);
     }

@@ -83,6 +83,8 @@ StmtList initializer_statements(Expr *target, Initializer *initializer, bool is_
 
 /* Whether C++ takes two lowered types for one, their own qualifiers aside. */
 bool cxx_same_type(const Type *a, const Type *b);
+/* Whether it is complex, or has such a member or element. */
+bool holds_complex(const Type *type);
 
 /* ---- mentions.c: what printing a piece of the tree would name. Each hook is optional. */
 

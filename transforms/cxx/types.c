@@ -74,7 +74,7 @@ static void lower_symbol(Lowering *lowering, Symbol *symbol)
 
 /* ---- Tags */
 
-static bool holds_complex(const Type *type)
+bool holds_complex(const Type *type)
 {
     while (type->kind == TYPE_ARRAY)
         type = type->base;

@@ -98,7 +98,7 @@ static void integers(Record *record, int one)
     SEE(RED - 1 < 0);
     e++, e |= 4, e = e + one;
     SEE(e);
-    SEE(sizeof SMALL + LARGE);
+    SEE(SMALL - 2 * LARGE / LARGE + LARGE);
     SEE(one ? GREEN : NESTED);
 
     struct fields s = {0xffffffffff, 7, -3, 1, BLUE};

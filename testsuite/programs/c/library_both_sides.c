@@ -40,8 +40,7 @@ static void complex_operators(Record *record, int one)
     SEE_COMPLEX(one ? 2 : z);
     double complex list[3] = {1, [2] = 2.0i};
     SEE_COMPLEX(list[0] + list[1] + list[2]);
-    struct tagged tagged[2] = {{1, w}, {2, z}};
-    SEE(crealf(tagged[one].value) + ((char *)&tagged[1] - (char *)tagged));
+    
     _Complex int gaussian = 3 + 2i;
     SEE_COMPLEX(gaussian * gaussian);
 
@@ -127,6 +126,8 @@ int main(int argc, char **argv)
     run_on_both_sides(argc);
     long double complex z = halved(csqrtl(-4.0L * argc));
     printf("%Lg %Lg\n", creall(z), cimagl(z));
+    struct tagged tagged[2] = {{1, 2}, {3, 4 * I}};
+    printf("%g %td\n", cimagf(tagged[argc].value), (char *)&tagged[1] - (char *)tagged);
     fflush(stdout);
 #pragma acc serial
     printf("%s %d %.1f %c\n", __func__, argc, 1.5F, 'x');
