@@ -122,13 +122,16 @@ static const char *reduction_needs(ReductionOperator op, Type *type)
 
 static void check_reduced(const Checker *checker, const Clause *clause, const Expr *variable)
 {
-    const char *need = reduction_needs(clause->reduction, variable->type);
+    Type *type = variable->type;
+    if (type->kind == TYPE_POINTER && declared_length(variable))
+        type = type->base;
+    const char *need = reduction_needs(clause->reduction, type);
     if (need)
         error_at(checker->diagnostics, variable->location,
                  "a '%s' reduction needs %s, but '%s' has type '%s'%s", reduction_spelling(clause->reduction),
                  need, expr_spelling(variable), type_spelling(variable->type),
                  variable->type->kind == TYPE_POINTER ? "; give a section such as '[0:n]'" : "");
-    else if (type_is_const(variable->type))
+    else if (type_is_const(type))
         error_at(checker->diagnostics, variable->location, "'%s' is constant, so it cannot be reduced",
                  expr_spelling(variable));
 }

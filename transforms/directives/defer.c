@@ -28,9 +28,9 @@
 typedef struct {
     Unit *unit;
     Symbol *function;
-    Map surveys;                /* function -> Survey */
-    SymbolList guarded;         /* functions whose telling calls have their waits */
-    SymbolList device_pointers; /* may lead to managed memory, which the host can read */
+    Map surveys;           /* function -> Survey */
+    SymbolList guarded;    /* functions whose telling calls have their waits */
+    bool may_share_memory; /* a deviceptr may lead to managed memory, which the host can reach too */
 } Deferrer;
 
 typedef struct {
@@ -61,7 +61,7 @@ static bool is_one_of(const char *name, const char *const *names, int count)
     return false;
 }
 
-static bool is_silent_library_function(const Symbol *function)
+static bool is_silent_library_function(const Deferrer *deferrer, const Symbol *function)
 {
     static const char *const on_host_memory[] = {"malloc", "calloc",  "realloc", "free",
                                                  "memcpy", "memmove", "memset",  "memcmp",
@@ -71,7 +71,8 @@ static bool is_silent_library_function(const Symbol *function)
     bool is_system = function->location.file && function->location.file->is_system;
     if (function->body && !is_system)
         return false;
-    return is_one_of(function->name, on_host_memory, COUNT_OF(on_host_memory)) ||
+    return (!deferrer->may_share_memory &&
+            is_one_of(function->name, on_host_memory, COUNT_OF(on_host_memory))) ||
            (string_starts_with(function->name, "acc_") && function->location.file &&
             string_ends_with(function->location.file->name, "openacc.h"));
 }
@@ -126,7 +127,7 @@ static void survey_call(Expr **slot, void *context)
     if (call->kind != EXPR_CALL || call->left->kind == EXPR_FOREIGN)
         return;
     Symbol *callee = expr_callee(call);
-    if (callee && (is_silent_library_function(callee) || sees_through(survey, callee)))
+    if (callee && (is_silent_library_function(survey->deferrer, callee) || sees_through(survey, callee)))
         return;
     if (!survey->conditions || survey->clauses || (callee && returns_twice(callee))) {
         obstruct(survey, string_format("the call of '%s'", expr_spelling(call->left)), call->location);
@@ -141,14 +142,11 @@ static void survey_call(Expr **slot, void *context)
 
 /* ---- Everything else */
 
-static bool reads_managed_memory(const Survey *survey, const Expr *expr)
+static bool follows_pointer(const Expr *expr)
 {
-    bool follows = expr->kind == EXPR_INDEX || (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
-    if (follows)
-        list_each (pointer, survey->deferrer->device_pointers)
-            if (expr_mentions(expr->left, pointer))
-                return true;
-    return false;
+    bool is_access = expr->kind == EXPR_INDEX || (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
+    return is_access && expr_unconverted(expr->left)->type->kind == TYPE_POINTER &&
+           type_is_arithmetic(expr->type);
 }
 
 static bool survey_expr(Expr **slot, void *context)
@@ -160,7 +158,7 @@ static bool survey_expr(Expr **slot, void *context)
         return false;
     }
     if ((expr->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
-        reads_managed_memory(survey, expr))
+        (survey->deferrer->may_share_memory && follows_pointer(expr)))
         obstruct(survey, string_format("the access to '%s'", expr_spelling(expr)), expr->location);
     bool is_logical = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
     if (!is_logical && expr->kind != EXPR_CONDITIONAL)
@@ -364,10 +362,7 @@ static bool prepare(Stmt **slot, void *context)
         directive->not_deferred = unit_allows(deferrer->unit, OPTIMISATION_DEFER_WAIT)
                                       ? "it is in no host loop"
                                       : "defer-wait is disabled";
-    list_each (clause, directive->clauses)
-        if (clause->kind == CLAUSE_DEVICEPTR)
-            list_each (pointer, clause->arguments)
-                list_add_once(&deferrer->device_pointers, clause_variable_root(pointer));
+    deferrer->may_share_memory |= directive_clause(directive, CLAUSE_DEVICEPTR) != NULL;
     return true;
 }
 

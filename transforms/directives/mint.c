@@ -78,7 +78,7 @@ static Expr *copied_section(Unit *unit, const Stmt *copy)
     int rank = 0, extents = arguments.count - 1;
     for (const Type *type = section->type; is_indexed(type); type = type->base)
         rank++;
-    if (rank == 0 || (extents == 0 && section->type->kind == TYPE_ARRAY))
+    if (extents == 0 && section->type->kind == TYPE_ARRAY)
         return section;
     if (extents > 0 && extents < rank && !is_indexed(type_element(section->type->base))) {
         Expr *rows = rows_covering(extent_product(arguments, 1), section->type->base);

@@ -72,6 +72,16 @@ static void split_combined(Stmt *stmt, DirectiveKind compute_kind)
     stmt->body = stmt_directive(loop, stmt->body);
 }
 
+/* Only a parameter written as an array passes the checks as a reduced pointer. */
+static void bound_reduced_parameters(const Directive *directive)
+{
+    list_each (clause, directive->clauses)
+        list_each (variable, clause->arguments)
+            if (clause->kind == CLAUSE_REDUCTION && variable->type->kind == TYPE_POINTER)
+                clause->arguments.items[variable_index] =
+                    section_new(variable, expr_int(0), declared_length(variable));
+}
+
 static void normalise_compute(Stmt *stmt)
 {
     copy_reduced_aggregates(stmt->directive);
@@ -142,7 +152,7 @@ static void report_cache(Unit *unit, const Directive *cache)
                         expr_spelling(variable));
 }
 
-/* Removes the statements that `is_unwanted` from a block, but not their comments. */
+/* Removes some of a block's statements, but not their comments. */
 static void remove_from_block(Stmt *block, bool (*is_unwanted)(const Stmt *))
 {
     StmtList kept = {0};
@@ -181,8 +191,10 @@ static bool simplify(Stmt **slot, void *context)
         enclose_rest_of_block(normaliser, &stmt->statements);
     if (stmt->kind == STMT_DECLARATION && stmt->symbol->offload)
         resolve_device_types(stmt->symbol->offload);
-    if (stmt->kind == STMT_DIRECTIVE)
-        resolve_device_types(stmt->directive);
+    if (stmt->kind != STMT_DIRECTIVE)
+        return true;
+    resolve_device_types(stmt->directive);
+    bound_reduced_parameters(stmt->directive);
     if (stmt_is_directive(stmt, DIRECTIVE_CACHE))
         report_cache(normaliser->unit, stmt->directive);
     if (stmt_is_compute_region(stmt))

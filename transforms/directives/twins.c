@@ -158,12 +158,11 @@ static void twin_own_body(Twins *twins, Symbol *function)
     pair(twins, function, twin,
          function->linkage == LINKAGE_EXTERNAL && !function->is_inline_only &&
              !routine_is_implicit(function));
-    if (!twin->body) {
-        /* Only the host versions of regions refer to it, and another unit need not define it. */
-        if (directive_clause(function->offload, CLAUSE_NOHOST))
-            list_add(&function->attributes, (Attribute){.name = "weak"});
+    if (!twin->body)
         return;
-    }
+    if (routine_is_implicit(function))
+        unit_report(twins->unit, function->offload->location, "implicit routine '%s', at level %s",
+                    function->name, level_name(routine_level(function)));
     twins->routine = function;
     drop_foreign_pragmas(&twin->body);
     walk_stmt(&twin->body, &(Visitor){.stmt = keep_device_directives, .context = twins});
@@ -178,6 +177,10 @@ static void twin_routine(Twins *twins, Symbol *function)
     const Clause *bind = directive_clause(function->offload, CLAUSE_BIND);
     if (function->twin || (!bind && library_runs_on_device(function)))
         return;
+    /* Only the host versions of regions refer to it, and nothing need define it. */
+    if (!function->body && function->linkage == LINKAGE_EXTERNAL &&
+        directive_clause(function->offload, CLAUSE_NOHOST))
+        list_add(&function->attributes, (Attribute){.name = "weak"});
     Symbol *bound = bind ? routine_bound_function(twins->unit, function) : function;
     if (bind && (!bound || !bound->offload || (bound == function && !bound->body))) {
         function->twin = foreign_twin(function, bind->words.items[0]);

@@ -16,6 +16,13 @@ static void declared_extents(int rows, int columns, int fixed[ROWS][COLUMNS], in
     }
 }
 
+static void reduced(int n, int bins[n], const int *values)
+{
+#pragma acc parallel loop reduction(+ : bins) copyin(values[0 : N])
+    for (int i = 0; i < N; i++)
+        bins[values[i] % n] += i;
+}
+
 static void inferred(int n, const int *from, int *to)
 {
 #pragma acc parallel loop copyin(from) copyout(to)
@@ -56,6 +63,7 @@ int main(void)
     }
     declared_extents(ROWS, COLUMNS, (int(*)[COLUMNS])x, (int(*)[COLUMNS])y);
     show(y);
+    reduced(9, y, x);
     inferred(N, x, y);
     show(y);
     found_on_the_device(N, y);
