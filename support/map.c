@@ -6,6 +6,12 @@
 #define uthash_free(pointer, bytes) ((void)(pointer))
 #include <uthash.h>
 
+/* Most maps hold a handful of symbols. */
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS 4U
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 2U
+
 typedef struct MapEntry {
     const void *key;
     void *value;

@@ -232,24 +232,24 @@ static bool drop_plan(Stmt **slot, void *context)
 
 static Stmt *host_version(const Region *region, SnapshotList snapshots)
 {
-    StmtList code = {0};
-    list_each (snapshot, snapshots)
-        list_add(&code, stmt_define(snapshot.pointer, expr_copy(snapshot.base)));
-    Stmt *body = clone_stmt(region->body, NULL);
+    Substitution substitution = {0};
+    StmtList starts = {0};
     StmtList totals = {0};
+    list_each (snapshot, snapshots)
+        list_add(&starts,
+                 stmt_define(clone_variable(snapshot.pointer, &substitution), expr_copy(snapshot.base)));
     list_each (reduction, region->gang_results) {
         Symbol *variable = reduction.variable->symbol;
         Symbol *share = private_variable_like(variable);
-        replace_variable(body, variable, share);
-        list_add(&code, stmt_define(share, reduction_identity(region->unit, reduction.op, share->type)));
+        map_put(&substitution.symbols, variable, share);
+        list_add(&starts, stmt_define(share, reduction_identity(region->unit, reduction.op, share->type)));
         Expr *total = reduction_combine(region->unit, reduction.op, expr_name(variable), expr_name(share));
         list_add(&totals, stmt_expression(expr_assign(expr_name(variable), total)));
     }
-    list_each (stmt, body->statements)
-        list_add(&code, stmt);
+    Stmt *version = clone_stmt(region->body, &substitution);
+    prepend_statements(&version, starts);
     list_each (total, totals)
-        list_add(&code, total);
-    Stmt *version = clone_stmt(stmt_block(code), NULL);
+        list_add(&version->statements, total);
     walk_stmt(&version, &(Visitor){.stmt = drop_plan});
     return version;
 }
