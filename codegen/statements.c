@@ -16,12 +16,18 @@ static bool is_simple(const Stmt *stmt)
            stmt->kind == STMT_RETURN || stmt->kind == STMT_GOTO;
 }
 
+static bool has_users_initializer(const Stmt *declaration)
+{
+    const Symbol *symbol = declaration->symbol;
+    return declaration->end.file && symbol->initializer && symbol->linkage == LINKAGE_NONE &&
+           !symbol->is_generated;
+}
+
 /* Whether a debugger or a profiler could point at it. */
 static bool runs(const Stmt *stmt)
 {
     if (stmt->kind == STMT_DECLARATION)
-        return stmt_is_function_definition(stmt) ||
-               (stmt->symbol->initializer && stmt->symbol->linkage == LINKAGE_NONE);
+        return stmt_is_function_definition(stmt) || has_users_initializer(stmt);
     return stmt->kind != STMT_TAG && stmt->kind != STMT_BLOCK && stmt->kind != STMT_CASE &&
            stmt->kind != STMT_LABEL && stmt->kind != STMT_PRAGMA;
 }

@@ -153,19 +153,20 @@ void write_statement_start(Writer *writer, const Stmt *stmt, bool runs)
     Location location = stmt->location;
     bool is_users = location.file && !location.file->is_system && location.line > 0;
     /* A macro or a directive turns one line into many statements: only the first is tied to it. */
-    bool is_new_line =
-        is_users && (location.file != writer->written.file || location.line != writer->written.line);
+    bool is_tied =
+        runs && is_users && (location.file != writer->tied.file || location.line != writer->tied.line);
     int first_line = location.line - count_comment_lines(stmt->comments);
     if (is_users && location.file == writer->written.file && first_line > writer->written.line + 1)
         write_gap(writer);
-    if (is_new_line && runs && location.file == writer->presumed.file && first_line > writer->presumed.line &&
+    if (is_tied && location.file == writer->presumed.file && first_line > writer->presumed.line &&
         first_line - writer->presumed.line <= MOST_PADDING && writer->wants_gap)
         put_line(writer, 0, "", 0);
     list_each (comment, stmt->comments)
         put_comment_lines(writer, comment);
-    if (is_new_line && runs &&
-        (location.file != writer->presumed.file || location.line != writer->presumed.line))
+    if (is_tied && (location.file != writer->presumed.file || location.line != writer->presumed.line))
         write_line_directive(writer, location);
+    if (is_tied)
+        writer->tied = location;
     if (is_users)
         writer->written = location;
     writer->last_line = is_users && stmt->end.file == location.file ? stmt->end.line : 0;

@@ -21,6 +21,7 @@ typedef struct {
 
     Location presumed; /* where a compiler will think that the open line is */
     Location written;  /* how far the source has been written */
+    Location tied;     /* the last statement that was given its line */
     int last_line;     /* of the statement being written */
 
 } Writer;

@@ -1,6 +1,7 @@
 /* Operations that C allows and C++ does not: stepping a _Bool, arithmetic on pointers to void and to
- * functions, and conditionals with one void arm. */
+ * functions, and conditionals with one void arm. Also the one order of evaluation that C++17 changed. */
 #include "ast/clone.h"
+#include "ast/library.h"
 #include "transforms/cxx/lowering.h"
 
 static bool is_unsized_pointer(const Expr *expr)
@@ -47,6 +48,24 @@ static bool is_forbidden_step(const Expr *expr)
     return kind == TYPE_BOOL || kind == TYPE_COMPLEX || is_unsized_pointer(expr->left);
 }
 
+static bool is_users_call(Expr *expr, void *unused)
+{
+    (void)unused;
+    const Symbol *callee = expr_callee(expr);
+    return callee && !library_is_pure(callee) && !has_attribute(callee->attributes, "const");
+}
+
+/* In a[f()] = g(h()), C leaves the order open. gcc calls h, f, g, and C++ would call h, g, f. */
+static Expr *in_order_of_gcc(Expr *assignment)
+{
+    StmtList before = {0};
+    ExprList arguments = assignment->right->arguments;
+    for (int i = arguments.count - 1; i >= 0; i--)
+        arguments.items[i] = stable_value(arguments.items[i], &before);
+    assignment->left = stable_lvalue(assignment->left, &before);
+    return expr_after(before, assignment);
+}
+
 static bool is_void_object(const Expr *expr)
 {
     return expr->type->kind == TYPE_VOID &&
@@ -81,6 +100,9 @@ static void leave_expr(Expr **slot, void *unused)
     } else if (is_sum && (is_unsized_pointer(expr->left) || is_unsized_pointer(expr->right))) {
         *slot = expr->kind == EXPR_ASSIGN ? expand_update(expr, in_bytes)
                                           : in_bytes(expr, expr->left, expr->right);
+    } else if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && is_users_call(expr->right, NULL) &&
+               expr_any(expr->left, is_users_call, NULL)) {
+        *slot = in_order_of_gcc(expr);
     } else if (expr->kind == EXPR_CONDITIONAL && expr->type->kind == TYPE_VOID && expr->left) {
         expr->left = expr_cast(expr->left, expr->type);
         expr->right = expr_cast(expr->right, expr->type);

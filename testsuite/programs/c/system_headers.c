@@ -45,8 +45,20 @@ odd:
     return 1;
 }
 
+static int next(void)
+{
+    static int count;
+    return count++;
+}
+
 static void system_calls(void)
 {
+#ifndef __clang__
+    int ordered[2] = {7, 7};
+    ordered[next()] = next();
+    say("%d %d\n", ordered[0], ordered[1]);
+#endif
+
     char message[64];
     int status = strerror_r(EDOM, message, sizeof message);
     fd_set set;
