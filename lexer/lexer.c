@@ -49,14 +49,8 @@ static void follow_line_marker(Lexer *lexer, const char *text)
     unsigned long line = strtoul(text, &rest, 10);
     lexer->place.line = (int)(line < LAST_LINE ? line : LAST_LINE) - 1;
     const char *cursor = skip_blanks(rest);
-    if (*cursor++ != '"')
-        return;
-    Text name = {0};
-    while (*cursor && *cursor != '"') {
-        char byte = (char)(*cursor == '\\' && cursor[1] ? read_escape(&cursor).value : (uint32_t)*cursor++);
-        text_append_bytes(&name, &byte, 1);
-    }
-    lexer->place.file = file_named(lexer, text_string(&name), strstr(cursor, " 3") != NULL);
+    if (*cursor == '"')
+        lexer->place.file = file_named(lexer, unquoted(cursor), strstr(skip_quoted(cursor), " 3") != NULL);
 }
 
 static void learn_dialect(Dialect *dialect, const char *definition)

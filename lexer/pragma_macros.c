@@ -11,6 +11,7 @@
 
 #define BEGIN "__acc2cuda_begin"
 #define END "__acc2cuda_end"
+#define RESTORED "__acc2cuda_restored_"
 #define SPARED "__acc2cuda_spared_"
 
 /* The stretch of the text that an expansion replaces. */
@@ -23,6 +24,8 @@ typedef struct {
     NameMap macros;   /* name -> the rest of its definition */
     const char *file; /* in its quotes */
     long line;
+    NameMap files;    /* the user's, once searched for pop_macro */
+    NameMap restored; /* the macros that it names */
     Text replay;
     LIST(Stretch) pragmas;
 } Expansion;
@@ -117,6 +120,35 @@ static void replay_pragma(Expansion *expansion, const char *pragma, const char *
     list_add(&expansion->pragmas, (Stretch){rest, end});
 }
 
+/* -dD does not show what `#pragma pop_macro` restores. From the file that holds one on, the macro is replayed
+ * as a marker, so that a directive which needs it is refused rather than given a stale value. */
+static void note_restored_macros(Expansion *expansion, const char *quoted_name)
+{
+    if (names_get(&expansion->files, quoted_name, strlen(quoted_name)))
+        return;
+    names_put(&expansion->files, quoted_name, expansion);
+    SourceFile file = {.name = unquoted(quoted_name)};
+    const char *line = NULL;
+    for (int number = 1; (line = source_line(&file, number)); number++) {
+        const char *pop = strstr(line, "pop_macro");
+        const char *quote = pop && (*after_hash(line) || strstr(line, "_Pragma")) ? strchr(pop, '"') : NULL;
+        if (quote)
+            names_put(&expansion->restored, string_copy(quote + 1, word_length(quote + 1)), expansion);
+    }
+}
+
+static void replay_definition(Expansion *expansion, const char *name, const char *end, bool is_defined)
+{
+    const char *word = string_copy(name, word_length(name));
+    const char *rest = string_copy(name + strlen(word), (size_t)(end - name) - strlen(word));
+    if (names_get(&expansion->restored, word, strlen(word))) {
+        rest = string_format(" " RESTORED "%s", word);
+        is_defined = true;
+    }
+    names_put(&expansion->macros, word, is_defined ? (void *)rest : NULL);
+    text_printf(&expansion->replay, "#%s %s%s\n", is_defined ? "define" : "undef", word, rest);
+}
+
 static void replay_line(Expansion *expansion, const char *line, const char *end)
 {
     const char *text = after_hash(line);
@@ -124,18 +156,19 @@ static void replay_line(Expansion *expansion, const char *line, const char *end)
     const char *name = defined ? defined : after_word(text, "undef");
     const char *pragma = after_word(text, "pragma");
     if (name) {
-        size_t length = word_length(name);
-        names_put(&expansion->macros, string_copy(name, length),
-                  defined ? (void *)string_copy(name + length, (size_t)(end - name) - length) : NULL);
-        text_printf(&expansion->replay, "%.*s\n", (int)(end - line), line);
+        replay_definition(expansion, name, end, defined != NULL);
     } else if (pragma) {
         replay_pragma(expansion, pragma, end);
     } else if (isdigit((unsigned char)*text)) {
         char *rest = NULL;
         expansion->line = strtol(text, &rest, 10) - 1;
         const char *file = skip_blanks(rest);
-        if (*file == '"')
-            expansion->file = string_copy(file, (size_t)(skip_quoted(file) - file));
+        if (*file == '"') {
+            const char *flags = skip_quoted(file);
+            expansion->file = string_copy(file, (size_t)(flags - file));
+            if (flags <= end && !memchr(flags, '3', (size_t)(end - flags)))
+                note_restored_macros(expansion, expansion->file);
+        }
     }
     expansion->line++;
 }
@@ -164,6 +197,15 @@ bool expand_pragmas(const Options *options, Diagnostics *diagnostics, bool (*is_
     if (!preprocess_bare(options, diagnostics, &expansion.replay, &expanded))
         return false;
 
+    const char *restored = strstr(text_string(&expanded), RESTORED);
+    if (restored) {
+        restored += strlen(RESTORED);
+        error_at(diagnostics, (Location){0},
+                 "a directive uses the macro '%.*s', which '#pragma pop_macro' changes; that is not "
+                 "supported, so give the directive a variable or another macro",
+                 (int)word_length(restored), restored);
+        return false;
+    }
     Text result = {0};
     const char *copied = text->bytes;
     const char *cursor = text_string(&expanded);

@@ -70,6 +70,16 @@ Character read_escape(const char **cursor)
     return (Character){(unsigned char)(known ? meanings[known - letters] : letter), false};
 }
 
+const char *unquoted(const char *text)
+{
+    Text bytes = {0};
+    for (text++; *text && *text != '"';) {
+        char byte = (char)(*text == '\\' ? read_escape(&text).value : (uint32_t)*text++);
+        text_append_bytes(&bytes, &byte, 1);
+    }
+    return text_string(&bytes);
+}
+
 Character read_utf8(const char **cursor)
 {
     const unsigned char *bytes = (const unsigned char *)(*cursor)++;

@@ -14,6 +14,9 @@ const char *after_word(const char *text, const char *word);
 /* The end of the string or character constant that starts here, or of the text. */
 const char *skip_quoted(const char *text);
 
+/* The bytes of the file name whose quotes open here. */
+const char *unquoted(const char *text);
+
 typedef struct {
     uint32_t value;
     bool is_code_point; /* a character to encode, rather than one element's value */

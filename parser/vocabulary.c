@@ -191,6 +191,8 @@ const char *suggest_directive(TokenList words)
                           string_format("%s %s", one.word, words.count > 2 ? words.items[2].text : "data")};
     for (int i = 0; i < COUNT_OF(directives); i++) {
         const char *name = after_word(directives[i].name, language);
+        if (name && after_word(name, one.word))
+            return suggestion_text(&(Suggestion){.best = name});
         if (name)
             suggestion_consider(&one, name);
         if (name && strchr(name, ' '))
