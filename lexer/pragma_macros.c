@@ -186,6 +186,8 @@ bool expand_pragmas(const Options *options, Diagnostics *diagnostics, bool (*is_
                     Text *text)
 {
     Expansion expansion = {.is_directive_word = is_directive_word, .file = "", .line = 1};
+    /* The replay would count from 0 again. As a plain name it draws an error. */
+    text_append(&expansion.replay, "#undef __COUNTER__\n");
     for (size_t at = 0; at < text->length;) {
         const char *end = line_end(text->bytes + at, text);
         replay_line(&expansion, text->bytes + at, end);

@@ -1,5 +1,5 @@
 /* Seeded random programs. Printing a tree and parsing it again gives the same tree; and the types, values and
- * layouts that the front end works out are those of `cc`, which is asked through static assertions. */
+ * layouts that the front end works out are those of gcc, which is asked through static assertions. */
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/spell.h"
@@ -112,17 +112,19 @@ static void printed_types_parse_to_the_same_type(void **state)
     }
 }
 
-/* ---- Against cc */
+/* ---- Against gcc */
 
-static void assert_cc_accepts(const Text *program)
+static void assert_gcc_accepts(const Text *program)
 {
-    FILE *compiler = popen("cc -std=gnu11 -w -fsyntax-only -x c -", "w");
+    if (system("command -v gcc >/dev/null") != 0)
+        skip();
+    FILE *compiler = popen("gcc -std=gnu11 -w -Wno-packed-bitfield-compat -fsyntax-only -x c -", "w");
     assert_non_null(compiler);
     assert_true(fputs(text_string(program), compiler) >= 0);
     assert_int_equal(pclose(compiler), 0);
 }
 
-static void types_and_values_are_those_of_cc(void **state)
+static void types_and_values_are_those_of_gcc(void **state)
 {
     (void)state;
     Text program = {0};
@@ -149,7 +151,7 @@ static void types_and_values_are_those_of_cc(void **state)
         }
     }
     assert_true(types > 1000 && values > 500);
-    assert_cc_accepts(&program);
+    assert_gcc_accepts(&program);
 }
 
 static const char *random_member(int record, int number)
@@ -183,7 +185,7 @@ static const char *random_member(int record, int number)
     }
 }
 
-static void layouts_are_those_of_cc(void **state)
+static void layouts_are_those_of_gcc(void **state)
 {
     (void)state;
     static const char *const packs[] = {"", "", "", "", "1", "2", "4", "8"};
@@ -212,7 +214,7 @@ static void layouts_are_those_of_cc(void **state)
                             "_Static_assert(__builtin_offsetof(r%d, %s) == %" PRId64 ", \"offset\");\n",
                             record, member->name, member->offset);
     }
-    assert_cc_accepts(&program);
+    assert_gcc_accepts(&program);
 }
 
 int main(void)
@@ -220,8 +222,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(printed_expressions_parse_to_the_same_tree),
         cmocka_unit_test(printed_types_parse_to_the_same_type),
-        cmocka_unit_test(types_and_values_are_those_of_cc),
-        cmocka_unit_test(layouts_are_those_of_cc),
+        cmocka_unit_test(types_and_values_are_those_of_gcc),
+        cmocka_unit_test(layouts_are_those_of_gcc),
     };
     return cmocka_run_group_tests(tests, NULL, release_arena);
 }
