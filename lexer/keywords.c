@@ -43,6 +43,7 @@ static const Keyword keywords[] = {
     {"__attribute", TOKEN_ATTRIBUTE, 0, ALWAYS},
     {"__attribute__", TOKEN_ATTRIBUTE, 0, ALWAYS},
     {"__auto_type", TOKEN_TYPE_WORD, WORD_AUTO_TYPE, ALWAYS},
+    {"__bf16", TOKEN_TYPE_WORD, TYPE_ERROR, ALWAYS},
     {"__builtin_convertvector", TOKEN_CONVERT_VECTOR, 0, ALWAYS},
     {"__builtin_offsetof", TOKEN_OFFSETOF, 0, ALWAYS},
     {"__builtin_types_compatible_p", TOKEN_TYPES_COMPATIBLE, 0, ALWAYS},

@@ -53,8 +53,12 @@ static void follow_line_marker(Lexer *lexer, const char *text)
         lexer->place.file = file_named(lexer, unquoted(cursor), strstr(skip_quoted(cursor), " 3") != NULL);
 }
 
-static void learn_dialect(Dialect *dialect, const char *definition)
+/* Predefined macros stand in files such as <built-in>. */
+static void learn_dialect(const Lexer *lexer, const char *definition)
 {
+    if (*lexer->place.file->name != '<')
+        return;
+    Dialect *dialect = lexer->dialect;
     const char *version = after_word(definition, "__STDC_VERSION__");
     if (version)
         dialect->version = strtol(version, NULL, 10);
@@ -151,7 +155,7 @@ static void read_hash_line(Lexer *lexer, TokenList *tokens, Token line)
     else if ((rest = after_word(text, "line")))
         follow_line_marker(lexer, rest);
     else if ((rest = after_word(text, "define")))
-        learn_dialect(lexer->dialect, rest);
+        learn_dialect(lexer, rest);
     else if ((rest = after_word(text, "pragma")))
         read_pragma(lexer, tokens, line, rest);
     else if (*text && !after_word(text, "undef") && !after_word(text, "ident") && !after_word(text, "sccs"))
@@ -249,5 +253,6 @@ TokenList tokenise(const char *name, const char *text, size_t length, Dialect *d
     list_insert(&tokens, 0, (Token){.kind = TOKEN_START_UNIT, .text = "", .location = start});
     mark_keywords(tokens, dialect);
     lift_attributes(&tokens, diagnostics);
+    drop_unused_inlines(&tokens);
     return tokens;
 }

@@ -28,6 +28,7 @@ void scanner_close(void *scanner);
 void mark_keywords(TokenList tokens, const Dialect *dialect);
 /* Moves attribute specifiers onto the token after them, and drops __extension__. */
 void lift_attributes(TokenList *tokens, Diagnostics *diagnostics);
+void drop_unused_inlines(TokenList *tokens);
 /* Gives tokens that came from one line the columns that they have in the source file. */
 void align_columns(Token *tokens, int count);
 

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MOST_SUGGESTIONS = 50 };
+
 Scope *scope_open(Parser *parser)
 {
     Scope *parent = parser->scope;
@@ -69,12 +71,12 @@ void *look_up_here(const Parser *parser, NameSpace space, const char *name)
     return binding && binding->scope == parser->scope ? binding->meaning : NULL;
 }
 
-const char *suggest_name(const Parser *parser, const char *name, bool wants_type)
+const char *suggest_name(Parser *parser, const char *name, bool wants_type)
 {
     static const char *const type_words[] = {"void",   "char",     "short",  "int",   "long",   "float",
                                              "double", "unsigned", "struct", "const", "static", "return"};
     Suggestion suggestion = {.word = name};
-    if (diagnostics_are_full(parser->diagnostics))
+    if (++parser->suggestions > MOST_SUGGESTIONS) /* each one looks at every name */
         return "";
     for (int i = 0; wants_type && i < COUNT_OF(type_words); i++)
         suggestion_consider(&suggestion, type_words[i]);

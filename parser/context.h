@@ -88,11 +88,13 @@ struct Parser {
     NameMap signatures;                /* of the built-in functions */
     Map entities;                      /* Symbol -> Entity */
     Map records;                       /* Tag -> Record */
+    Map member_numbers;                /* Member -> int */
     Map label_fences;                  /* Symbol -> Fence */
     Map sized_casts;                   /* the Expr of a cast with sizes -> its TypeName */
     Map claimed;                       /* the lists of attributes that have found their owner */
     Location initializer_location;
     int duplicated_initializers;
+    int suggestions;
     SymbolList tentative;
     LIST(Function *) old_functions; /* defined without a prototype, which they get at the end */
     ExprList unprototyped_uses;
@@ -115,7 +117,7 @@ void bind_name(Parser *parser, NameSpace space, const char *name, void *meaning)
 void *look_up(const Parser *parser, NameSpace space, const char *name);
 void *look_up_here(const Parser *parser, NameSpace space, const char *name);
 /* "; did you mean ...?" for an ordinary name, or nothing. */
-const char *suggest_name(const Parser *parser, const char *name, bool wants_type);
+const char *suggest_name(Parser *parser, const char *name, bool wants_type);
 
 /* Adds to the innermost block, and so before the statement that is being read. */
 void emit(Parser *parser, Stmt *stmt);

@@ -61,6 +61,8 @@ void add_enumerator(Parser *parser, Tag *tag, const Token *name, const Expr *val
 Type *finish_enum(Parser *parser, Tag *tag, Span span);
 /* The way to a member, through any anonymous ones. Empty, with an error, if there is none. */
 MemberList find_member(Parser *parser, const Type *record, const Token *name);
+/* Its position in its record. */
+int member_number(Parser *parser, const Member *member);
 bool has_const_member(Parser *parser, const Tag *tag);
 /* How deep pointers, arrays and records are nested in it. */
 int type_nesting(Parser *parser, const Type *type);

@@ -29,12 +29,14 @@ static bool names_type(const Parser *parser, const Token *token)
 static bool is_unknown_type(const Parser *parser, const Token *name)
 {
     int before = name[-1].kind;
-    bool may_start = before == ';' || before == '{' || before == '}' || before == '(' || before == ',' ||
-                     before == TOKEN_STORAGE || before == TOKEN_QUALIFIER || before == TOKEN_START_UNIT;
-    bool goes_on =
-        name[1].kind == TOKEN_IDENTIFIER || (name[1].kind == '*' && before != '(' && before != ',');
-    bool in_prototype = name[1].kind == '*' && !parser->scope->function && name[2].kind == TOKEN_IDENTIFIER;
-    return may_start && (goes_on || in_prototype) && !parser->directive &&
+    bool in_list = before == '(' || before == ',';
+    bool may_start = in_list || before == ';' || before == '{' || before == '}' || before == TOKEN_STORAGE ||
+                     before == TOKEN_QUALIFIER || before == TOKEN_START_UNIT;
+    bool is_pointer = name[1].kind == '*' && (name[2].kind == TOKEN_IDENTIFIER || name[2].kind == '*' ||
+                                              name[2].kind == TOKEN_QUALIFIER);
+    if (is_pointer && in_list) /* it may be a product, unless these are a function's parameters */
+        is_pointer = !parser->scope->function && (before == ',' || name[-2].kind == TOKEN_IDENTIFIER);
+    return may_start && (name[1].kind == TOKEN_IDENTIFIER || is_pointer) && !parser->directive &&
            !look_up(parser, NAMES_ORDINARY, name->text);
 }
 

@@ -2,6 +2,7 @@
 #include "parser/declarations.h"
 
 #include "ast/spell.h"
+#include "parser/directives.h"
 #include "parser/expressions.h"
 #include "parser/statements.h"
 
@@ -166,6 +167,7 @@ void finish_function(Parser *parser, Scope *scope, Span body)
     function->symbol->body = finish_block(scope, body);
     function->symbol->body->location = function->body_start;
     function->definition->end = body.last->location;
+    apply_waiting_routine(parser, NULL);
     if (scope->parent == parser->file_scope)
         check_jumps(parser, function);
 }

@@ -197,7 +197,7 @@ static bool designate_member(Parser *parser, Path *path, Type *type, const Token
     }
     MemberList members = find_member(parser, type, name);
     list_each (member, members) {
-        int number = list_index(type->tag->members, member);
+        int number = member_number(parser, member);
         list_add(path, (Step){type, number, number});
         type = member->type;
     }

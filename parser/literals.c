@@ -185,7 +185,8 @@ Expr *character_literal(Parser *parser, const Token *token)
     }
     Expr *expr = integer_at(value, kind == TYPE_CHAR ? TYPE_INT : kind, token->location);
     /* Other spellings mean something else to C++, or draw its warnings. */
-    bool is_simple = token->text[1] == '\\' ? strchr("abfnrtv0123x'\"\\", token->text[2]) != NULL : bits < 0x80;
+    bool is_simple =
+        token->text[1] == '\\' ? strchr("abfnrtv0123x'\"\\", token->text[2]) != NULL : bits < 0x80;
     if (kind == TYPE_CHAR && bytes.length == 1 && is_simple && strlen(token->text) <= strlen("'\\xFF'"))
         expr->text = token->text;
     return expr;

@@ -38,7 +38,10 @@ static bool words_agree(const Specifiers *words)
 Specifiers *add_type_word(Parser *parser, Specifiers *specifiers, const Token *word)
 {
     bool is_repeated = false;
-    if (word->detail == TYPE_ERROR) {
+    if (string_equal(word->text, "__bf16") && word->location.file->is_system) {
+        /* <immintrin.h> names vectors of it, where only the size matters. */
+        specifiers->base_word = TYPE_FLOAT16;
+    } else if (word->detail == TYPE_ERROR) {
         specifiers->type = fault(parser, word->location, "the type '%s' is not supported", word->text)->type;
     } else if (word->detail == TYPE_SHORT) {
         specifiers->shorts++;

@@ -55,6 +55,12 @@ Stmt *check_loop(Parser *parser, StmtKind kind, Expr *condition, Stmt *body, Spa
     return stmt;
 }
 
+Stmt *finish_loop_body(Parser *parser, const Scope *scope, Stmt *body, Span span)
+{
+    emit(parser, body);
+    return scope->statements.count == 1 ? body : finish_block(scope, span);
+}
+
 Stmt *finish_for_declarations(Parser *parser, Span span)
 {
     StmtList declarations = parser->scope->statements;

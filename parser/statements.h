@@ -8,6 +8,8 @@ Stmt *finish_block(const Scope *scope, Span span);
 Stmt *check_expression_statement(Parser *parser, Expr *value, Span span);
 Stmt *check_if(Parser *parser, Expr *condition, Stmt *then, Stmt *otherwise, Span span);
 Stmt *check_loop(Parser *parser, StmtKind kind, Expr *condition, Stmt *body, Span span);
+/* Adds braces if the body needs declarations, which belong to each iteration. */
+Stmt *finish_loop_body(Parser *parser, const Scope *scope, Stmt *body, Span span);
 Stmt *finish_for_declarations(Parser *parser, Span span);
 Stmt *check_for(Parser *parser, Stmt *init, Expr *condition, Expr *step, Stmt *body, Span span);
 /* The body of a statement or construct, which a standalone pragma cannot be. */

@@ -110,6 +110,11 @@ int type_nesting(Parser *parser, const Type *type)
     return depth + (is_contained && type->tag ? record_of(parser, type->tag)->nesting : 0);
 }
 
+int member_number(Parser *parser, const Member *member)
+{
+    return *(const int *)map_get(&parser->member_numbers, member);
+}
+
 bool has_const_member(Parser *parser, const Tag *tag)
 {
     return record_of(parser, tag)->has_const_member;
@@ -129,6 +134,7 @@ static void append_member(Parser *parser, Tag *tag, Member *member)
     const Member *last = tag->members.count > 0 ? list_last(tag->members) : NULL;
     if (last && !type_is_complete(last->type))
         fault(parser, last->location, "an array without a size must be the last member");
+    map_put(&parser->member_numbers, member, arena_copy(&tag->members.count, sizeof(int)));
     list_add(&tag->members, member);
     Type *element = type_element(member->type);
     record->has_const_member |=

@@ -133,7 +133,7 @@ static void grammar_error(const Span *span, Feed *feed, Parser *parser, const ch
 %type <Declaration *> declared outer_declared
 
 %type <Scope *> scope block_scope loop_scope switch_head function_head nested_function_head
-%type <Stmt *> statement block label construct for_start
+%type <Stmt *> statement block loop_body label construct for_start
 %type <Assembly *> assembly asm_code asm_outputs asm_inputs asm_clobbers some_asm_clobbers asm_labels
 %type <AsmOperand> asm_operand
 %type <AsmOperandList> asm_operands some_asm_operands

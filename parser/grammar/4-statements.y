@@ -5,7 +5,11 @@ block_scope
     ;
 
 loop_scope
-    : %empty                            { $$ = scope_open(parser); $$->in_loop = true; }
+    : %empty                            { $$ = scope_open_block(parser); $$->in_loop = true; }
+    ;
+
+loop_body
+    : loop_scope statement              { $$ = finish_loop_body(parser, $1, $2, @2); CLOSE($1); }
     ;
 
 block
@@ -42,12 +46,12 @@ statement
     | IF scope '(' expression ')' statement ELSE statement
                                         { NEST(@$); $$ = check_if(parser, $4, $6, $8, @$); CLOSE($2); }
     | switch_head statement             { NEST(@$); $$ = finish_switch(parser, $1, $2, @$); CLOSE($1); }
-    | WHILE scope '(' expression ')' loop_scope statement
-        { NEST(@$); $$ = check_loop(parser, STMT_WHILE, $4, $7, @$); CLOSE($6); CLOSE($2); }
-    | DO loop_scope statement { CLOSE($2); } WHILE '(' expression ')' ';'
-                                        { NEST(@$); $$ = check_loop(parser, STMT_DO, $7, $3, @$); (void)$2; }
-    | FOR scope '(' for_start optional_expression ';' optional_expression ')' loop_scope statement
-        { NEST(@$); $$ = check_for(parser, $4, $5, $7, $10, @$); CLOSE($9); CLOSE($2); }
+    | WHILE scope '(' expression ')' loop_body
+                                        { NEST(@$); $$ = check_loop(parser, STMT_WHILE, $4, $6, @$); CLOSE($2); }
+    | DO loop_body WHILE '(' expression ')' ';'
+                                        { NEST(@$); $$ = check_loop(parser, STMT_DO, $5, $2, @$); }
+    | FOR scope '(' for_start optional_expression ';' optional_expression ')' loop_body
+                                        { NEST(@$); $$ = check_for(parser, $4, $5, $7, $9, @$); CLOSE($2); }
     | BREAK ';'                         { $$ = check_jump(parser, STMT_BREAK, @$); }
     | CONTINUE ';'                      { $$ = check_jump(parser, STMT_CONTINUE, @$); }
     | RETURN optional_expression ';'    { $$ = check_return(parser, $2, @$); }

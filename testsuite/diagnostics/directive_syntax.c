@@ -34,3 +34,10 @@ void f(int n, double *a, struct mesh *m, double s)
     int declaration;
 #pragma acc serial
 }
+
+void as_in_fortran(void)
+{
+#pragma acc routine seq
+}
+
+void not_meant(void);

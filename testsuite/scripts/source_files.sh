@@ -12,7 +12,7 @@ program() {
 # The code that $1 becomes, without what tells where it came from.
 translation() {
     acc2cuda --cc="$cc" --verify "$1" -o out.cu || fail "$1 was refused with $cc"
-    LC_ALL=C sed -E '/^#line/d; s,//.*,,; s,/\*.*\*/,,; s/"([^"\\]|\\.)*"/""/g; s/(f_|"", )[0-9]+/\1/g; s/[[:space:]]+//g' \
+    LC_ALL=C sed -E '/^#line/d; /^namespace file_/d; s,//.*,,; s,/\*.*\*/,,; s/"([^"\\]|\\.)*"/""/g; s/(f_|"", )[0-9]+/\1/g; s/[[:space:]]+//g' \
         out.cu | tr -d '\n'
 }
 

@@ -115,6 +115,23 @@ static void extents_are_set_where_c_evaluates_them(void **state)
 
     body = body_of("void f(int n, void *p) { int (*a)[n] = (int (*)[n])p; }");
     assert_int_equal(body.count, 2);
+
+    body = body_of("void f(int n, void *p) { while (n--) ((int (*)[n])p)[1][0] = 0; }");
+    assert_int_equal(body.count, 1);
+    assert_string_equal(body.items[0]->body->statements.items[0]->symbol->name, "n_extent");
+}
+
+static void unused_inline_functions_of_the_system_are_not_read(void **state)
+{
+    (void)state;
+    const char *header = "# 1 \"system.h\" 3\nstatic inline int leaf(void) { return 1; }\nstatic inline int "
+                         "strange(void) { new syntax; }\n"
+                         "static inline int branch(void) { return leaf(); }\n# 1 \"user.c\"\n";
+    assert_int_equal(
+        parse_valid(string_format("%sint f(void) { return branch(); }", header))->root->statements.count, 3);
+    const char *messages = NULL;
+    parse_with_messages(string_format("%sint f(void) { return strange(); }", header), NULL, &messages);
+    assert_non_null(strstr(messages, "system.h:2:"));
 }
 
 static void describe(Text *text, const Initializer *initializer)
@@ -232,6 +249,7 @@ int main(void)
         cmocka_unit_test(extents_are_set_where_c_evaluates_them),
         cmocka_unit_test(initializers_are_resolved_and_sparse),
         cmocka_unit_test(literals_hold_their_bytes),
+        cmocka_unit_test(unused_inline_functions_of_the_system_are_not_read),
         cmocka_unit_test(nesting_is_limited),
         cmocka_unit_test(types_cannot_grow_exponentially),
     };
