@@ -212,6 +212,24 @@ static void finish_line(const Lexer *lexer, TokenList *tokens, int first, bool i
     tokens->count = kept;
 }
 
+/* A unit's tokens outweigh its tree and die with the parse, so their list grows outside the arena. */
+static void make_room(TokenList *tokens)
+{
+    enum { SPARE = 3 }; /* for the next token, and the two that enclose the stream */
+    if (tokens->count + SPARE <= tokens->capacity)
+        return;
+    tokens->capacity += (tokens->capacity / 2) + SPARE;
+    Token *grown = realloc(tokens->items, (size_t)tokens->capacity * sizeof *grown);
+    if (!grown)
+        internal_error("out of memory for tokens");
+    tokens->items = grown;
+}
+
+void release_tokens(TokenList tokens)
+{
+    free(tokens.items);
+}
+
 static TokenList scan(Lexer *lexer, const char *text, size_t length, bool in_pragma)
 {
     TokenList tokens = {0};
@@ -219,6 +237,8 @@ static TokenList scan(Lexer *lexer, const char *text, size_t length, bool in_pra
     void *scanner = scanner_open(text, length, &lexer->line_start);
     int first_of_line = 0;
     for (size_t token_length = 0; (token_length = scanner_next(scanner, &token)) > 0;) {
+        if (!in_pragma)
+            make_room(&tokens);
         token.location = lexer->place;
         token.location.column += (int)(token.text - lexer->line_start);
         if (token.kind == LEXEME_NEWLINE || token.kind == LEXEME_COMMENT) {
@@ -248,6 +268,7 @@ TokenList tokenise(const char *name, const char *text, size_t length, Dialect *d
     lexer.place = (Location){file_named(&lexer, name, false), 1, 1};
     Location start = lexer.place;
     TokenList tokens = scan(&lexer, text, length, false);
+    make_room(&tokens);
     Location end = tokens.count > 0 ? list_last(tokens).location : start;
     list_add(&tokens, (Token){.kind = TOKEN_END, .text = "", .location = end});
     list_insert(&tokens, 0, (Token){.kind = TOKEN_START_UNIT, .text = "", .location = start});

@@ -18,8 +18,11 @@ enum {
 TokenList tokenise(const char *name, const char *text, size_t length, Dialect *dialect,
                    Diagnostics *diagnostics);
 
-/* scanner.l. It works on a copy of the text; a token's text points into that, and is terminated until the next
- * call. scanner_next returns its length, or 0 at the end. */
+/* For the result of tokenise. The tokens' texts live on. */
+void release_tokens(TokenList tokens);
+
+/* scanner.l. It works on a copy of the text; a token's text points into that, and is terminated until the
+ * next call. scanner_next returns its length, or 0 at the end. */
 void *scanner_open(const char *text, size_t length, const char **copy);
 size_t scanner_next(void *scanner, Token *token);
 void scanner_close(void *scanner);

@@ -173,8 +173,9 @@ Type *known_function_type(Parser *parser, const char *name)
     Dialect dialect = {0};
     TokenList tokens = tokenise("<built-in>", signature, strlen(signature), &dialect, parser->diagnostics);
     Feed feed;
-    return parse_fragment(parser, TOKEN_START_TYPE, tokens.items + 1, tokens.count - 2, &feed) ? feed.type
-                                                                                               : NULL;
+    parse_fragment(parser, TOKEN_START_TYPE, tokens.items + 1, tokens.count - 2, &feed);
+    release_tokens(tokens);
+    return feed.type;
 }
 
 static Type *without_prototype(Type *result)

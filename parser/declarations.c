@@ -256,6 +256,22 @@ static void initialise(Parser *parser, Symbol *symbol, unsigned storage, Written
         entity_of(parser, symbol)->is_constant = true;
 }
 
+/* C23's `= {}` for a variable-length array. */
+static void emit_clearing(Parser *parser, Symbol *array, Location location)
+{
+    Symbol *clear = builtin_function(parser, "__builtin_memset", location);
+    if (!clear) {
+        fault(parser, location,
+              "this initializer needs '__builtin_memset', which the program has declared anew");
+        return;
+    }
+    Expr *size = check_sizeof_value(parser, name_at(array, location), location);
+    Stmt *stmt = stmt_expression(
+        check_call(parser, name_at(clear, location), EXPRS(name_at(array, location), expr_int(0), size)));
+    stmt->location = stmt->end = location;
+    emit(parser, stmt);
+}
+
 /* Of the declarations of a global, the one with the initializer defines it, or else the first tentative one.
  */
 static void define_variable(Parser *parser, Stmt *stmt, bool has_initializer)
@@ -300,11 +316,16 @@ Specifiers *finish_declarator(Parser *parser, const Declaration *declaration, Wr
     stmt->end = span.last->location;
     stmt->symbol = symbol;
     stmt->is_definition = symbol->kind == SYMBOL_TYPEDEF;
-    if (written)
+    bool is_cleared = written && !written->value && written->items.count == 0 &&
+                      symbol->kind == SYMBOL_VARIABLE && type_has_variable_size(symbol->type) &&
+                      !parser->scope->takes_declarations;
+    if (written && !is_cleared)
         initialise(parser, symbol, specifiers->storage, written);
     if (symbol->kind == SYMBOL_VARIABLE && (written || !(specifiers->storage & SPECIFIER_EXTERN)))
         define_variable(parser, stmt, written != NULL);
     emit_declaration(parser, specifiers->last_declared = stmt);
+    if (is_cleared)
+        emit_clearing(parser, symbol, written->location);
     return specifiers;
 }
 

@@ -57,6 +57,8 @@ void add_anonymous_member(Parser *parser, Tag *tag, const Specifiers *specifiers
 void mark_faulty(Parser *parser, const Tag *tag);
 Type *finish_record(Parser *parser, Tag *tag, Span span);
 void fix_enum_type(Parser *parser, Tag *tag, Type *type);
+/* C23's `enum name : type;` */
+void declare_opaque_enum(Parser *parser, const Token *name, Type *type, Span span);
 void add_enumerator(Parser *parser, Tag *tag, const Token *name, const Expr *value);
 Type *finish_enum(Parser *parser, Tag *tag, Span span);
 /* The way to a member, through any anonymous ones. Empty, with an error, if there is none. */

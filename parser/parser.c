@@ -21,6 +21,7 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
     if (grammar_parse(&feed, &parser) == 0)
         finish_unit(&parser);
     unit->root = stmt_sequence(parser.file_scope->statements);
+    release_tokens(tokens);
 }
 
 void parse_unit(Unit *unit)

@@ -252,6 +252,19 @@ void fix_enum_type(Parser *parser, Tag *tag, Type *type)
     record_of(parser, tag)->has_fixed_type = true;
 }
 
+void declare_opaque_enum(Parser *parser, const Token *name, Type *type, Span span)
+{
+    if (!name) {
+        fault(parser, span.first->location, "an enumeration without a list needs a tag");
+        return;
+    }
+    Tag *tag = agreeing_tag(parser, look_up_here(parser, NAMES_TAGS, name->text), span.first, name);
+    if (tag->is_complete)
+        return;
+    fix_enum_type(parser, tag, type);
+    tag->is_complete = tag->integer_type != NULL;
+}
+
 static __int128 true_value(const Symbol *enumerator)
 {
     return type_is_unsigned(enumerator->type) ? (__int128)(uint64_t)enumerator->value : enumerator->value;

@@ -85,6 +85,11 @@ enum_head
                                         { $$ = begin_tag(parser, @1.first, $2); fix_enum_type(parser, $$, $4); }
     ;
 
+opaque_enum
+    : ENUM optional_name ENUM_COLON enum_base ';'
+                                        { declare_opaque_enum(parser, $2, $4, @$); }
+    ;
+
 enum_base
     : worded_type                       { $$ = finish_specifiers(parser, $1, @1)->type; }
     | TYPE_NAME                         { $$ = type_of_typedef(parser, @1.first); }
@@ -206,6 +211,7 @@ declaration
     : specifiers ';'
     | declarators ';'                   { end_declaration($1, @2.first); }
     | static_assertion
+    | opaque_enum
     ;
 
 declaration_head
@@ -239,6 +245,7 @@ external
     | specifiers ';'
     | outer_declarators ';'             { end_declaration($1, @2.first); }
     | static_assertion
+    | opaque_enum
     | function_head function_body       { finish_function(parser, $1, @2); CLOSE($1); }
     | ASM '(' strings ')' ';'           { emit(parser, check_asm(parser, new_assembly($3), @$)); }
     | PRAGMA                            { emit(parser, check_pragma(parser, @1.first)); }

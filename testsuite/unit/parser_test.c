@@ -83,6 +83,8 @@ static void keywords_follow_the_dialect(void **state)
                                 "typeof_unqual(n) a[n + sizeof(enum e) + sizeof x + 0b1'0];",
                                 "a"),
                         "int[6]");
+    assert_string_equal(
+        type_of("enum e : short; enum e early; char a[sizeof early]; enum e : short { A };", "a"), "char[2]");
     assert_string_equal(type_of("_Complex _Float32 z;", "z"), "float _Complex");
     assert_string_equal(type_of("typedef long double _Float64x; _Float64x x;", "x"), "long double");
 }
@@ -115,6 +117,9 @@ static void extents_are_set_where_c_evaluates_them(void **state)
 
     body = body_of("void f(int n, void *p) { int (*a)[n] = (int (*)[n])p; }");
     assert_int_equal(body.count, 2);
+
+    body = body_of("void f(int n) { int a[n] = {}; }");
+    assert_string_equal(expr_spelling(list_last(body)->value), "__builtin_memset(a, 0, sizeof(int[*]))");
 
     body = body_of("void f(int n, void *p) { while (n--) ((int (*)[n])p)[1][0] = 0; }");
     assert_int_equal(body.count, 1);
