@@ -72,7 +72,7 @@ static void printed_expressions_parse_to_the_same_tree(void **state)
     int compared = 0;
     seed_choices(1);
     for (int round = 0; round < 3000; round++, arena_release()) {
-        const char *text = random_expression(4, false);
+        const char *text = random_expression(2 + choose(3), false);
         StmtList once = parse_expressions(text, "");
         if (once.count == 0)
             continue;
