@@ -20,7 +20,7 @@ void *a2c_grow(void *items, size_t *capacity, size_t item_size) __attribute__((r
     }
 /* The address of a new, uninitialised last item. */
 #define vector_add(vector)                                                                                   \
-    (!(vector)->items || (vector)->count == (vector)->capacity                                                                   \
+    (!(vector)->items || (vector)->count == (vector)->capacity                                               \
          ? (vector)->items =                                                                                 \
                a2c_grow((vector)->items, &(vector)->capacity, sizeof(__typeof__(*(vector)->items)))          \
          : 0,                                                                                                \

@@ -86,6 +86,7 @@ Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int 
     region->async = acc_async_sync;
     region->device = NULL;
     region->queue = NULL;
+    region->arrival = 0;
     region->observation = NULL;
     region->waits.count = region->clauses.count = 0;
     thread->innermost = region;
@@ -317,13 +318,33 @@ static void do_entry_actions(Region *region)
 {
     check_sections(region);
     lock_device(region->device);
+    uint64_t earlier_work = region->queue->issued;
     if (is_structured(region) || region->construct == ACC2CUDA_ENTER_DATA)
         a2c_enter_data(region, is_structured(region));
     else if (region->construct == ACC2CUDA_EXIT_DATA)
         a2c_exit_dynamic_data(region);
     else
         a2c_update_data(region);
+    if (region->construct == ACC2CUDA_DATA && region->queue->stream.async &&
+        region->queue->issued > earlier_work)
+        region->arrival = region->queue->issued;
     unlock_device(region->device);
+}
+
+/* Programs take it for granted that the body of `data async` finds its data there, though OpenACC does not.
+ */
+static void await_enclosing_data(Region *region)
+{
+    for (Region *outer = region->outer; outer; outer = outer->outer) {
+        if (!outer->arrival || outer->device != region->device || region->queue->stream.async)
+            continue;
+        lock_device(region->device);
+        bool has_arrived = outer->queue->finished >= outer->arrival;
+        unlock_device(region->device);
+        if (!has_arrived)
+            a2c_wait_queue(region->device, outer->queue);
+        outer->arrival = 0;
+    }
 }
 
 static void finish_unless_deferred(Thread *thread)
@@ -350,6 +371,8 @@ int acc2cuda_enter(Region *region)
         a2c_settle(thread);
     vector_each (wait, &region->waits)
         do_wait(region, wait);
+    if (region->construct != ACC2CUDA_WAIT)
+        await_enclosing_data(region);
     if (region->clauses.count)
         do_entry_actions(region);
     /* The body of a data region is host code, which may start work on other queues. */

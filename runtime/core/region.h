@@ -41,6 +41,7 @@ struct acc2cuda_region {
     int async, wait_device;
     Device *device; /* from entry on, if the device is in use */
     Queue *queue;
+    uint64_t arrival; /* of an async data region: the ticket of its transfers on entry, else 0 */
     void *observation;
 
     /* A thread reuses its regions, and with them the storage of these. */

@@ -14,7 +14,11 @@ struct Team {
     void *context;
 };
 
-#define IDLE_TEAM {.owner = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER, .work_posted = PTHREAD_COND_INITIALIZER, .work_done = PTHREAD_COND_INITIALIZER}
+#define IDLE_TEAM                                                                                            \
+    {                                                                                                        \
+        .owner = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER,                               \
+        .work_posted = PTHREAD_COND_INITIALIZER, .work_done = PTHREAD_COND_INITIALIZER                       \
+    }
 Team a2c_transfer_team = IDLE_TEAM, a2c_delivery_team = IDLE_TEAM;
 
 static _Noreturn void *help(void *argument)

@@ -4,6 +4,8 @@
 #include <acc_callback.h>
 
 #include <stdio.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static int data[100];
 
@@ -195,12 +197,23 @@ static void touch_device_memory(void)
     *(volatile char *)acc_malloc(1) = 0;
 }
 
+static void without_protection_keys(void)
+{
+    while (syscall(SYS_pkey_alloc, 0, 0) >= 0)
+        continue;
+    acc_copyin(data, sizeof data);
+    add_on_device(data, 1, 7, acc_async_sync);
+    fprintf(stderr, "the device has %d\n", present_int(data));
+    touch_device_memory();
+}
+
 TEST(the_emulator_refuses_what_a_device_would)
 {
     expect_fault(diverge, "user.c:30: parallel in work", "different barriers", "kernel.cu:1", "kernel.cu:2");
     expect_fault(deadlock, "user.c:30", "wait for each other");
     expect_fault(too_many_threads, "user.c:30", "no blocks of 1025x1x1 threads");
     expect_fault(touch_device_memory, "the host touches device memory");
+    expect_fault(without_protection_keys, "the device has 7", "the host touches device memory");
 }
 
 static void back_and_forth(void)

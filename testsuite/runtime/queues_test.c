@@ -17,6 +17,21 @@ TEST(async_work_waits_until_it_is_awaited)
     assert_true(acc_async_test_all());
 }
 
+TEST(a_synchronous_region_finds_the_data_of_an_async_one_around_it)
+{
+    int a = 1;
+    for (int round = 0; round < 2; round++) {
+        acc2cuda_region *data = BEGIN(DATA);
+        acc2cuda_async(data, 1);
+        MAP(data, ACC2CUDA_COPY, &a, 0, 1);
+        acc2cuda_enter(data);
+        add_on_device(&a, 1, 10, acc_async_sync);
+        acc2cuda_end(data);
+    }
+    acc_wait(1);
+    assert_int_equal(a, 21);
+}
+
 TEST(bare_async_means_the_default_queue)
 {
     int a = 1;
@@ -150,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(async_work_waits_until_it_is_awaited),
+        cmocka_unit_test(a_synchronous_region_finds_the_data_of_an_async_one_around_it),
         cmocka_unit_test(bare_async_means_the_default_queue),
         cmocka_unit_test(memory_is_not_reused_under_queued_work),
         cmocka_unit_test(held_launches_are_released_once_and_waits_are_put_off),
