@@ -47,6 +47,7 @@ typedef struct Kernel {
     KernelGangs *gangs;    /* NULL for a piece of a split region */
     StmtList *definitions; /* where the variants go */
     int next_schedule;
+    struct Band *band; /* left by a schedule that declined, for the next */
 } Kernel;
 
 /* Returns the launcher's body, or NULL to decline. It leaves `kernel` as it was (so it clones what it

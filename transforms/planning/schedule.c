@@ -42,6 +42,7 @@ static bool suits_fast_schedules(const Kernel *kernel)
 static Stmt *first_schedule_that_accepts(const Kernel *kernel)
 {
     Kernel attempt = *kernel;
+    attempt.band = NULL;
     int count = suits_fast_schedules(kernel) ? COUNT_OF(schedules) : 0;
     while (attempt.next_schedule < count) {
         int entry = attempt.next_schedule++;

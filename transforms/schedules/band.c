@@ -281,6 +281,13 @@ Band *band_find(Kernel *kernel)
     return band;
 }
 
+Band *band_shared(Kernel *kernel)
+{
+    if (!kernel->band)
+        kernel->band = band_find(kernel);
+    return kernel->band;
+}
+
 /* ---- Building code from it */
 
 static Axis *axis_of(const Band *band, const NestLoop *loop)

@@ -16,7 +16,7 @@ typedef struct {
 typedef LIST(Axis *) AxisList;
 
 /* What stands between two of the loops changes only variables of its own, so every thread can repeat it. */
-typedef struct {
+typedef struct Band {
     Kernel *kernel;
     Nest *nest;    /* of a copy of the kernel's body, which a schedule may rewrite */
     AxisList axes; /* the best for threadIdx.x first */
@@ -29,6 +29,8 @@ typedef struct {
 
 /* The kernel's body is a parallel loop, so there is at least one axis. */
 Band *band_find(Kernel *kernel);
+/* The same, kept for the next schedule: one that declines must not have changed it. */
+Band *band_shared(Kernel *kernel);
 /* Takes the fixed loops out of the copy, and returns what is left: one iteration, in terms of their indices.
  * The nest's accesses still point into it, but its loops can no longer be analysed. */
 Stmt *band_unwrap(Band *band);

@@ -24,7 +24,7 @@ static bool gains_from_restrict(const Band *band)
 
 Stmt *schedule_grid(Kernel *kernel)
 {
-    Band *band = band_find(kernel);
+    Band *band = band_shared(kernel);
     bool has_versions = gains_from_restrict(band);
     unit_report(kernel->unit, kernel->location, "grid: %s%s%s", spread_spelling(band),
                 has_versions ? "; a second version assumes that the arrays do not overlap" : "",

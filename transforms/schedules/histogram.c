@@ -184,7 +184,7 @@ Stmt *schedule_histogram(Kernel *kernel)
 {
     if (kernel->nest->opaque || !stmt_any(kernel->body, is_atomic, NULL))
         return NULL;
-    Band *band = band_find(kernel);
+    Band *band = band_shared(kernel);
     HistogramList histograms = find_histograms(band);
     if (histograms.count == 0)
         return NULL;

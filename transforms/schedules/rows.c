@@ -74,7 +74,7 @@ static Stmt *launch_teams(const Band *band)
 
 Stmt *schedule_rows(Kernel *kernel)
 {
-    Band *band = band_find(kernel);
+    Band *band = band_shared(kernel);
     NestLoop *loop = only_long_child(band->innermost);
     Stmt *sums = loop ? launch_row_sums(band, loop) : NULL;
     return sums ? sums : launch_teams(band);

@@ -162,7 +162,7 @@ static Stmt *launch_tiles(const Transposition *plan, int side)
 
 Stmt *schedule_transpose(Kernel *kernel)
 {
-    Transposition plan = {.band = band_find(kernel)};
+    Transposition plan = {.band = band_shared(kernel)};
     if (!band_is_streaming(plan.band) || !find_transposition(&plan))
         return NULL;
     Expr *condition = elements_can_be_staged(plan.band, plan.staged);

@@ -6,7 +6,7 @@
 
 Stmt *schedule_vectorise(Kernel *kernel)
 {
-    Band *band = band_find(kernel);
+    Band *band = band_shared(kernel);
     Runs runs = {0};
     if (!runs_find(band, &runs))
         return NULL;
