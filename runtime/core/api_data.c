@@ -8,24 +8,19 @@
 
 static const char *const UNNAMED = "the data";
 
-/* Returns the device address of data that enters. */
-static void *act(const char *routine, enum acc2cuda_construct construct, int action, void *host, size_t bytes,
-                 int async)
+static void act(const char *routine, enum acc2cuda_construct construct, int action, void *host, size_t bytes,
+                int async)
 {
     Region *region = a2c_begin_call(construct, routine, async);
     acc2cuda_map(region, action, UNNAMED, host, 0, (ptrdiff_t)bytes, 1);
-    void *address = host;
-    if (acc2cuda_enter(region)) {
-        Mapping *mapping = region->clauses.items[0].mapping;
-        address = mapping ? a2c_lend(region, mapping, host) : NULL;
-    }
+    acc2cuda_enter(region);
     acc2cuda_end(region);
-    return address;
 }
 
 void *acc_copyin(void *host, size_t bytes)
 {
-    return act(__func__, ACC2CUDA_ENTER_DATA, ACC2CUDA_COPYIN, host, bytes, acc_async_sync);
+    act(__func__, ACC2CUDA_ENTER_DATA, ACC2CUDA_COPYIN, host, bytes, acc_async_sync);
+    return bytes ? acc_deviceptr(host) : NULL;
 }
 
 void acc_copyin_async(void *host, size_t bytes, int queue)
@@ -35,7 +30,8 @@ void acc_copyin_async(void *host, size_t bytes, int queue)
 
 void *acc_create(void *host, size_t bytes)
 {
-    return act(__func__, ACC2CUDA_ENTER_DATA, ACC2CUDA_CREATE, host, bytes, acc_async_sync);
+    act(__func__, ACC2CUDA_ENTER_DATA, ACC2CUDA_CREATE, host, bytes, acc_async_sync);
+    return bytes ? acc_deviceptr(host) : NULL;
 }
 
 void acc_create_async(void *host, size_t bytes, int queue)

@@ -31,6 +31,7 @@ struct Mapping {
     long table_spans;    /* how many spans of tables lie in it */
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
+    atomic_bool may_have_values; /* it was written, or its address was given out */
     Base *base;
     Mapping *older_with_base;
     VECTOR(Attachment) attachments; /* in order of address */
@@ -53,8 +54,14 @@ static inline char *device_address(const Mapping *mapping, const volatile void *
     return mapping->device + ((intptr_t)host - (intptr_t)mapping->host.start);
 }
 
+static inline void note_values(Mapping *mapping)
+{
+    atomic_store_explicit(&mapping->may_have_values, true, memory_order_relaxed);
+}
+
 static inline char *expose(Mapping *mapping, const volatile void *host)
 {
+    note_values(mapping);
     if (keeps_shadow(mapping))
         atomic_store(&mapping->exposed, true);
     return device_address(mapping, host);

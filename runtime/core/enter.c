@@ -37,6 +37,11 @@ static bool enter_if_present(Region *region, Clause *clause, bool structured)
 {
     if (clause->flags & ACC2CUDA_ALWAYS_IN)
         return false;
+    if (clause->flags & ACC2CUDA_ZERO) {
+        Mapping *mapping = a2c_containing(region->device, a2c_section_span(&clause->section).range);
+        if (mapping && !atomic_load(&mapping->may_have_values))
+            return false;
+    }
     if (clause->section.is_table) {
         Table *table = a2c_find_table(region->device, &clause->section, clause->flags & ACC2CUDA_ALWAYS_OUT);
         if (table && structured)
@@ -120,12 +125,14 @@ bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const C
     return false;
 }
 
+/* Present data that has no values yet is as good as new. */
 static void zero_new_data(Region *region, uint64_t old_serial)
 {
     vector_each (span, &region->spans) {
         if (!(span->clause->flags & ACC2CUDA_ZERO) || span->pointers || !span->mapping ||
-            span->mapping->serial <= old_serial)
+            (span->mapping->serial <= old_serial && atomic_load(&span->mapping->may_have_values)))
             continue;
+        atomic_store(&span->mapping->has_shadow, false);
         a2c_zero(region,
                  range_at(device_address(span->mapping, span->range.start), range_bytes(span->range)));
     }

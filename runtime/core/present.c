@@ -40,6 +40,7 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
     mapping->block = block;
     mapping->name = name;
     mapping->serial = ++device->last_serial;
+    atomic_init(&mapping->may_have_values, !block);
     atomic_init(&mapping->exposed, !shadowed);
     a2c_ranges_add(&device->mappings, mapping);
     if (!range_contains(host, range_at(base, 1)))
@@ -151,6 +152,7 @@ char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
         if (*loan == mapping)
             return device_address(mapping, host);
     *vector_add(&region->loans) = mapping;
+    note_values(mapping);
     atomic_fetch_add(&mapping->borrowers, 1);
     atomic_store(&mapping->has_shadow, false);
     return device_address(mapping, host);

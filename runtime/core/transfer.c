@@ -79,6 +79,7 @@ static void add_piece(Mover *mover, const Mapping *mapping, Range host)
 
 void a2c_note_device_value(Mapping *mapping, Range host, const void *value)
 {
+    note_values(mapping);
     if (!keeps_shadow(mapping))
         return;
     memcpy(mapping->shadow + (host.start - mapping->host.start), value, range_bytes(host));
@@ -99,9 +100,9 @@ static void move_piece(Mover *mover, Mapping *mapping, Range host)
 {
     if (host.start >= host.end)
         return;
-    if (mover->to_device && keeps_shadow(mapping)) {
+    if (mover->to_device) {
         a2c_note_device_value(mapping, host, host.start);
-        if (downloads_are_pending(mover->region->device))
+        if (keeps_shadow(mapping) && downloads_are_pending(mover->region->device))
             atomic_store(&mapping->has_shadow, false);
     }
     add_piece(mover, mapping, host);

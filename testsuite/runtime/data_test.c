@@ -65,6 +65,21 @@ TEST(new_memory_is_poisoned_and_always_moves_present_data)
     assert_memory_equal(a, ((int[]){1, 7}), sizeof a);
 }
 
+TEST(zero_applies_to_present_data_only_while_it_has_no_values)
+{
+    int a[2] = {1, 2};
+    acc_create_async(a, sizeof a, acc_async_sync);
+    for (int round = 0; round < 2; round++) {
+        acc2cuda_region *data = BEGIN(DATA);
+        MAP(data, ACC2CUDA_CREATE | ACC2CUDA_ZERO, a, 0, 2);
+        acc2cuda_enter(data);
+        add_on_device(a, 2, 5, acc_async_sync);
+        acc2cuda_end(data);
+    }
+    acc_copyout(a, sizeof a);
+    assert_int_equal(a[1], 10);
+}
+
 TEST(a_strided_section_moves_only_its_elements)
 {
     int grid[4][5] = {{0}};
@@ -235,6 +250,7 @@ int main(void)
         cmocka_unit_test(finalize_spares_the_structured_count),
         cmocka_unit_test(overlapping_clauses_combine_in_any_order),
         cmocka_unit_test(new_memory_is_poisoned_and_always_moves_present_data),
+        cmocka_unit_test(zero_applies_to_present_data_only_while_it_has_no_values),
         cmocka_unit_test(a_strided_section_moves_only_its_elements),
         cmocka_unit_test(pointers_are_translated_by_base_interior_and_end),
         cmocka_unit_test(attached_pointers_keep_each_side_its_own_value),

@@ -20,7 +20,7 @@ static bool is_variable_data(const Symbol *variable)
  * that it names is known. */
 static void make_replay_routines(const Region *region, SymbolList twins)
 {
-    Map *replays = region->function->unit_facts;
+    Map *replays = &region->function->facts->replays;
     SymbolList made = {0};
     list_each (twin, twins) {
         if (map_get(replays, twin))
@@ -172,7 +172,7 @@ Stmt *check_region(const Region *region, const Stmt *host, Stmt *device, const K
     StmtList code = STMTS(check_call(region, "acc2cuda_check_begin", EXPRS(options ? options : expr_int(0))));
     SymbolList shared = describe_variables(region, replay, &code);
     make_replay_routines(region, survey.routines);
-    redirect_accesses(&replay, shared, region->function->unit_facts);
+    redirect_accesses(&replay, shared, &region->function->facts->replays);
     list_add(&code, stmt_commented(replay, "The replay, on copies of the device's data."));
     list_add(&code, device);
     list_add(&code, check_call(region, "acc2cuda_check_end", NO_EXPRS));
