@@ -62,7 +62,7 @@ void declare_opaque_enum(Parser *parser, const Token *name, Type *type, Span spa
 void add_enumerator(Parser *parser, Tag *tag, const Token *name, const Expr *value);
 Type *finish_enum(Parser *parser, Tag *tag, Span span);
 /* The way to a member, through any anonymous ones. Empty, with an error, if there is none. */
-MemberList find_member(Parser *parser, const Type *record, const Token *name);
+MemberList find_member(Parser *parser, const Type *type, const Token *name);
 /* Its position in its record. */
 int member_number(Parser *parser, const Member *member);
 bool has_const_member(Parser *parser, const Tag *tag);

@@ -31,8 +31,7 @@ static void typedef_names_follow_scopes(void **state)
         "int (*f(long T))(T x) { _Static_assert(sizeof(T) == 8, \"\"); return 0; }",
         "void f(long T, int a[sizeof(T)]); T after; _Static_assert(sizeof after == 1, \"\");",
         "void f(void) { long T = sizeof(T); T: goto T; } void g(void) { T: goto T; }",
-        "_Atomic(T) a; _Atomic T b; _Static_assert(__builtin_types_compatible_p(typeof(&a), typeof(&b)), "
-        "\"\");",
+        "_Atomic(T) a; _Atomic T b; _Static_assert(_Generic(&a, typeof(&b): 1), \"\");",
         "void f(int c) { switch (c) { case 1: T x; default: } }",
     };
     for (int i = 0; i < COUNT_OF(texts); i++)
