@@ -261,23 +261,6 @@ static void inherit_default(const Normaliser *normaliser, Directive *compute)
     }
 }
 
-static bool is_in_async_data(const Normaliser *normaliser)
-{
-    list_each (construct, normaliser->data)
-        if (directive_clause(construct->directive, CLAUSE_ASYNC))
-            return true;
-    return false;
-}
-
-/* By the letter, synchronous work does not wait for the transfers of `data async` around it. No program can
- * want that race, and programs get away with it where pageable copies happen to be synchronous. */
-static void wait_for_enclosing_data(const Normaliser *normaliser, Directive *directive)
-{
-    if (is_in_async_data(normaliser) && !directive_clause(directive, CLAUSE_ASYNC) &&
-        !directive_clause(directive, CLAUSE_WAIT))
-        directive_add_clause(directive, CLAUSE_WAIT, NO_EXPRS);
-}
-
 static void finish_compute(const Normaliser *normaliser, Stmt *stmt)
 {
     inherit_default(normaliser, stmt->directive);
@@ -306,8 +289,6 @@ static bool finish(Stmt **slot, void *context)
     if (stmt->kind != STMT_DIRECTIVE || stmt_is_directive(stmt, DIRECTIVE_DECLARE))
         return true;
     bound_pointers(normaliser->unit, stmt);
-    if (stmt_is_compute_region(stmt) || stmt_is_directive(stmt, DIRECTIVE_UPDATE))
-        wait_for_enclosing_data(normaliser, stmt->directive);
     if (stmt_is_directive(stmt, DIRECTIVE_DATA))
         list_add(&normaliser->data, stmt);
     if (stmt_is_compute_region(stmt))

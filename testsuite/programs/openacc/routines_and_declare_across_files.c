@@ -8,16 +8,16 @@
 
 static int out[N];
 
-static int is_even(int n);
-
-static int is_odd(int n)
-{
-    return n > 0 && is_even(n - 1);
-}
+static int is_odd(int n);
 
 static int is_even(int n)
 {
-    return n == 0 || is_odd(n - 1);
+    return !is_odd(n);
+}
+
+static int is_odd(int n)
+{
+    return n % 2;
 }
 
 static int on_device(int i)
