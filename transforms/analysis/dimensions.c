@@ -197,16 +197,19 @@ static Poly varying_rows(Poly varying, Poly stride)
 /* How many whole rows the invariant `offset` stands for, beside the finer terms `varying`. */
 static Poly offset_rows(Summary *summary, const Reference *reference, Poly offset, Poly varying, Poly stride)
 {
-    if (poly_is_zero(offset) && (varying.count == 0 || varying.terms[0].coefficient > 0))
+    bool runs_backwards = varying.count > 0 && varying.terms[0].coefficient < 0;
+    if (poly_is_zero(offset) && !runs_backwards)
         return offset;
+    int64_t length;
+    bool is_constant = poly_is_constant(stride, &length);
     RangeList ranges = {0};
     PolyList assumptions = {0};
     Range range = {0};
-    if (range_of(&summary->atoms, varying, reference->domain, &assumptions, &ranges) && ranges.count > 0)
+    if ((is_constant || runs_backwards) &&
+        range_of(&summary->atoms, varying, reference->domain, &assumptions, &ranges) && ranges.count > 0)
         range = ranges.items[0];
     Poly rest;
-    int64_t length;
-    if (poly_is_constant(stride, &length)) {
+    if (is_constant) {
         int64_t low = 0;
         int64_t high = 0;
         bool is_bounded = poly_is_constant(range.low, &low) && poly_is_constant(range.high, &high);
@@ -216,7 +219,6 @@ static Poly offset_rows(Summary *summary, const Reference *reference, Poly offse
                          floor_divide(constant + middle, length));
     }
     /* A column that runs backwards from the end of the row, or stands near it, is still in that row. */
-    bool runs_backwards = varying.count > 0 && varying.terms[0].coefficient < 0;
     Poly rows = poly_divide(runs_backwards ? poly_add(offset, range.low) : offset, stride, &rest);
     bool is_before_row = rest.count > 0 && rest.terms[0].coefficient < 0 &&
                          (varying.count == 0 || varying.terms[0].degree <= rest.terms[0].degree);
@@ -225,9 +227,13 @@ static Poly offset_rows(Summary *summary, const Reference *reference, Poly offse
 
 static void split(Summary *summary, const Reference *reference, Step *step, StrideList strides)
 {
+    if (strides.count == 0) {
+        list_add(&step->levels, (Level){step->subscript, poly_constant(1)});
+        return;
+    }
     Poly offset = invariant_part(step->subscript);
     Poly varying = poly_subtract(step->subscript, offset);
-    step->levels = (__typeof__(step->levels)){0};
+
     list_each (item, strides) {
         Poly stride = stride_value(item);
         Poly rows = varying_rows(varying, stride);

@@ -137,10 +137,10 @@ static bool uses_tensor_cores(const Contraction *found)
 
 static const char *product_class(const Contraction *found)
 {
-    return string_format("acc2cuda::MatrixProduct<%s, acc2cuda::%s, acc2cuda::%s, %s>",
-                         type_spelling(found->type), found->left.is_along ? "along" : "across",
-                         found->right.is_along ? "along" : "across",
-                         uses_tensor_cores(found) ? "true" : "false");
+    return string_format(
+        "acc2cuda::MatrixProduct<%s, %s, acc2cuda::%s, acc2cuda::%s, %s>", type_spelling(found->factor_type),
+        type_spelling(found->type), found->left.is_along ? "along" : "across",
+        found->right.is_along ? "along" : "across", uses_tensor_cores(found) ? "true" : "false");
 }
 
 static Expr *launch_bound(const Contraction *found, const char *name)

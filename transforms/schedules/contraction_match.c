@@ -154,7 +154,7 @@ static bool keeps_value(const Expr *cast, const Type *element)
 {
     return type_is_arithmetic(cast->left->type) && type_is_integer(cast->type) == type_is_integer(element) &&
            type_is_integer(cast->left->type) == type_is_integer(element) &&
-           type_size(cast->type) >= type_size(element);
+           type_size(cast->type) >= type_size(cast->left->type);
 }
 
 /* Sorts the factors into the two operands and the scale. */
@@ -184,7 +184,11 @@ static bool add_factor(Match *match, Expr *expr, int depth)
     }
     const Access *access = access_at(found->kernel->nest, expr);
     list_add(&match->operands, (Access *)access);
-    return access && access->type->kind == found->type->kind;
+    if (access && !found->factor_type && found->type->kind == TYPE_DOUBLE && access->type->kind == TYPE_FLOAT)
+        found->factor_type = type_basic(TYPE_FLOAT);
+    if (!found->factor_type)
+        found->factor_type = found->type;
+    return access && access->type->kind == found->factor_type->kind;
 }
 
 static bool stays_in(const Access *access, const NestLoop *loop)

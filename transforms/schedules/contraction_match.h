@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Kernel *kernel;
-    Type *type;
+    Type *type, *factor_type;     /* the sum is of `type` */
     NestLoopList chain;           /* the loops around the update, outermost first */
     const NestLoop *term, *batch; /* `batch` may be NULL */
     Factor left, right;

@@ -13,22 +13,22 @@ namespace contraction
 {
 /* Tiles of 64 x 64 were the quickest from n = 768 up, since several blocks on a multiprocessor hide each
  * other's barriers; they also fit in the shared memory of every target. */
-template <class T, Order left, Order right, bool tensor_cores>
+template <class T, class Sum, Order left, Order right, bool tensor_cores>
 struct Tuned {
     using type = Tile<T, ScalarCore<T, 32, 64>, 2, 1, 16, 3, left, right>;
 };
 
-template <Order left, Order right, bool tensor_cores>
-struct Tuned<double, left, right, tensor_cores> {
-    using type = Tile<double, TensorCore<32, 32, tensor_cores>, 2, 2, 16, 3, left, right>;
+template <class T, Order left, Order right, bool tensor_cores>
+struct Tuned<T, double, left, right, tensor_cores> {
+    using type = Tile<T, TensorCore<32, 32, tensor_cores>, 2, 2, 16, 3, left, right>;
 };
 } // namespace contraction
 
 /* For __launch_bounds__. */
-template <class T>
-constexpr int product_threads = contraction::Tuned<T, along, along, false>::type::threads;
-template <class T>
-constexpr int product_blocks = sizeof(T) == 8 ? 3 : 4;
+template <class Sum>
+constexpr int product_threads = contraction::Tuned<Sum, Sum, along, along, false>::type::threads;
+template <class Sum>
+constexpr int product_blocks = sizeof(Sum) == 8 ? 3 : 4;
 
 template <class T>
 inline contraction::Operand<T> operand(const T *origin, long stride, long batch_stride)
@@ -36,9 +36,10 @@ inline contraction::Operand<T> operand(const T *origin, long stride, long batch_
     return {origin, stride, batch_stride};
 }
 
-template <class T, Order left_order, Order right_order, bool tensor_cores>
+/* The factors are of type T. Their products are added up in Sum, which is T or double. */
+template <class T, class Sum, Order left_order, Order right_order, bool tensor_cores>
 struct MatrixProduct : contraction::Problem<T> {
-    using Tile = typename contraction::Tuned<T, left_order, right_order, tensor_cores>::type;
+    using Tile = typename contraction::Tuned<T, Sum, left_order, right_order, tensor_cores>::type;
 
     MatrixProduct(contraction::Operand<T> left, contraction::Operand<T> right, long rows, long columns,
                   long terms, long batches)
@@ -54,7 +55,7 @@ struct MatrixProduct : contraction::Problem<T> {
         if (rows < narrowest || columns < narrowest || terms < fewest_terms || terms > most)
             return false;
         double tiles = (double)rows * columns * this->batches / (Tile::rows * Tile::columns);
-        return tiles * (sizeof(T) == 8 ? 8 : 4) >= acc2cuda_facts(region)->multiprocessors &&
+        return tiles * (sizeof(Sum) == 8 ? 8 : 4) >= acc2cuda_facts(region)->multiprocessors &&
                tiles < most / 16;
     }
 

@@ -5,6 +5,7 @@
 /* test: report contraction: row[k] times b[k * n + j] */
 /* test: report contraction: x[(batch * M + i) * K + k] times y[k * N + j] */
 /* test: report contraction: b[k + j * ldb] times a[i + k * lda] */
+/* test: report contraction: a[i * n + k] times bt[j * n + k] */
 /* test: also --disable=tensor-cores */
 /* test: tolerance 0 */
 #include <stdio.h>
@@ -101,6 +102,21 @@ static void column_major(int n, const double *a, int lda, const double *b, int l
                 c[i + j * n] += a[i + k * lda] * b[k + j * ldb];
 }
 
+static void summed_in_double(size_t n, const float *a, const float *bt, float *c)
+{
+    double sum;
+#pragma acc parallel loop gang copyin(a[0 : n * n], bt[0 : n * n]) copyout(c[0 : n * n])
+    for (size_t i = 0; i < n; i++) {
+#pragma acc loop vector private(sum)
+        for (size_t j = 0; j < n; j++) {
+            sum = 0;
+            for (size_t k = 0; k < n; k++)
+                sum += (double)a[i * n + k] * bt[j * n + k];
+            c[i * n + j] = (float)sum;
+        }
+    }
+}
+
 static void in_float(const char *name, int m, int n, int depth, int shift, int padding, float *c)
 {
 #pragma acc data copy(fa, fb, fc)
@@ -125,5 +141,7 @@ int main(void)
     report("batched");
     column_major(67, da, 68, db, 69, dc);
     report("column major");
+    summed_in_double(68, fa, fb, fc);
+    report("summed in double");
     return 0;
 }

@@ -89,6 +89,12 @@ Poly poly_term(const Monomial *term)
 
 Poly poly_constant(int64_t value)
 {
+    /* These are most of the constants ever made. */
+    static const Monomial small[] = {
+        {.coefficient = -1}, {.coefficient = 1}, {.coefficient = 4}, {.coefficient = 8}};
+    for (int i = 0; i < COUNT_OF(small); i++)
+        if (small[i].coefficient == value)
+            return (Poly){&small[i], 1, false};
     return poly_term(&(Monomial){.coefficient = value});
 }
 
@@ -151,7 +157,7 @@ static bool multiply_terms(const Monomial *a, const Monomial *b, Monomial *produ
 /* Multiplying by one term keeps the others in order. */
 static Poly times_term(Poly poly, const Monomial *factor)
 {
-    if (poly.count == 0)
+    if (poly.count == 0 || (factor->degree == 0 && factor->coefficient == 1))
         return poly;
     Monomial *terms = NEW_ARRAY(Monomial, poly.count);
     for (int i = 0; i < poly.count; i++)
@@ -203,10 +209,24 @@ Poly poly_divide(Poly poly, Poly divisor, Poly *remainder)
     return quotient;
 }
 
+/* Dividing by one atom keeps the terms in order. */
 Poly poly_coefficient(Poly poly, const Atom *atom, Poly *rest)
 {
     *rest = poly;
-    return poly_mentions(poly, atom) ? poly_divide(poly, poly_atom((Atom *)atom), rest) : (Poly){0};
+    if (!poly_mentions(poly, atom))
+        return (Poly){0};
+    Monomial *terms = NEW_ARRAY(Monomial, poly.count);
+    Monomial divisor = {1, 1, {(Atom *)atom}};
+    Monomial quotient;
+    int count = 0;
+    for (int i = 0; i < poly.count; i++)
+        if (divide_terms(&poly.terms[i], &divisor, &quotient))
+            terms[count++] = quotient;
+    *rest = (Poly){terms + count, 0, false};
+    for (int i = 0; i < poly.count; i++)
+        if (!divide_terms(&poly.terms[i], &divisor, &quotient))
+            terms[count + rest->count++] = poly.terms[i];
+    return (Poly){terms, count, false};
 }
 
 Poly poly_substitute(Poly poly, const Atom *atom, Poly value)

@@ -15,6 +15,7 @@ struct ScalarCore {
     static constexpr int rows = warp_rows, columns = warp_columns;
     static constexpr int down = rows / 16, wide = columns / 32;
     static constexpr Order shared_order(Order) { return across; }
+    using Sum = T;
     using Four = Pack<T, 4>;
 
     T sums[4 * down][4 * wide] = {};
@@ -55,20 +56,23 @@ struct ScalarCore {
     }
 };
 
-/* For doubles, in the layout of multiply_16x8x4. Without tensor cores a lane computes the same sums alone. */
+/* For sums in double, in the layout of multiply_16x8x4. Without tensor cores a lane computes the same sums
+ * alone. */
 template <int warp_rows, int warp_columns, bool may_use_tensor_cores>
 struct TensorCore {
     static constexpr int rows = warp_rows, columns = warp_columns;
     static constexpr int down = rows / 16, wide = columns / 8;
     static constexpr Order shared_order(Order order) { return order; }
 
+    using Sum = double;
+
     double sums[down][wide][4] = {};
 
     static __device__ __forceinline__ int group() { return threadIdx.x % 32 / 4; }
     static __device__ __forceinline__ int member() { return threadIdx.x % 4; }
 
-    template <class Left, class Right, int depth>
-    __device__ __forceinline__ void add_together(const double *left, const double *right)
+    template <class Left, class Right, int depth, class T>
+    __device__ __forceinline__ void add_together(const T *left, const T *right)
     {
         left += Left::at(group(), member());
         right += Right::at(group(), member());
@@ -83,8 +87,8 @@ struct TensorCore {
             }
     }
 
-    template <class Left, class Right, int depth>
-    __device__ __forceinline__ void add_alone(const double *left, const double *right)
+    template <class Left, class Right, int depth, class T>
+    __device__ __forceinline__ void add_alone(const T *left, const T *right)
     {
         left += Left::at(group(), 0);
         right += Right::at(2 * member(), 0);
@@ -95,11 +99,11 @@ struct TensorCore {
 #pragma unroll
                 for (int j = 0; j < 2 * wide; j++)
                     sums[i / 2][j / 2][i % 2 * 2 + j % 2] +=
-                        left[Left::at(8 * i, k)] * right[Right::at(j / 2 * 8 + j % 2, k)];
+                        (double)left[Left::at(8 * i, k)] * right[Right::at(j / 2 * 8 + j % 2, k)];
     }
 
-    template <class Left, class Right, int depth>
-    __device__ __forceinline__ void add(const double *left, const double *right)
+    template <class Left, class Right, int depth, class T>
+    __device__ __forceinline__ void add(const T *left, const T *right)
     {
         if (may_use_tensor_cores && has_tensor_cores)
             add_together<Left, Right, depth>(left, right);

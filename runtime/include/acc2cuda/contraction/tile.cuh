@@ -30,9 +30,11 @@ struct Tile {
     using Left = Panel<T, rows, depth, threads, left_order, Core::shared_order(left_order)>;
     using Right = Panel<T, columns, depth, threads, right_order, Core::shared_order(right_order)>;
     static constexpr int stage_size = Left::size + Right::size;
-    static constexpr int sums_pitch = columns + 32 / sizeof(T) / 2;
-    static constexpr size_t shared_bytes =
-        sizeof(T) * (stages * stage_size > rows * sums_pitch ? stages * stage_size : rows * sums_pitch);
+    using Sum = typename Core::Sum;
+    static constexpr int sums_pitch = columns + 16 / sizeof(Sum);
+    static constexpr size_t ring_bytes = sizeof(T) * stages * stage_size,
+                            sums_bytes = sizeof(Sum) * rows * sums_pitch;
+    static constexpr size_t shared_bytes = ring_bytes > sums_bytes ? ring_bytes : sums_bytes;
     /* Blocks that run together take this many rows of tiles, so that they share panels in the cache. */
     static constexpr unsigned band = 8;
 
@@ -86,21 +88,21 @@ struct Tile {
         tile -= top * wide;
         long first_row = (long)(top + tile % height) * rows, first_column = (long)(tile / height) * columns;
 
-        T *shared = dynamic_shared<T>();
         const Operand<T> &a = problem.left, &b = problem.right;
         Core core;
         accumulate(core, Left(a.origin + batch * a.batch_stride, a.stride, first_row, problem.rows),
                    Right(b.origin + batch * b.batch_stride, b.stride, first_column, problem.columns),
-                   problem.terms, shared);
+                   problem.terms, dynamic_shared<T>());
+        Sum *sums = dynamic_shared<Sum>();
         __syncthreads();
-        core.store(shared + warp_row() * sums_pitch + warp_column(), sums_pitch);
+        core.store(sums + warp_row() * sums_pitch + warp_column(), sums_pitch);
         __syncthreads();
 
         int column = threadIdx.x % columns;
         int last_row = problem.rows - first_row < rows ? problem.rows - first_row : rows;
         if (first_column + column < problem.columns)
             for (int row = threadIdx.x / columns; row < last_row; row += threads / columns)
-                finish(batch, first_row + row, first_column + column, shared[row * sums_pitch + column]);
+                finish(batch, first_row + row, first_column + column, sums[row * sums_pitch + column]);
     }
 };
 } // namespace contraction
