@@ -5,6 +5,7 @@
 #include "ast/spell.h"
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/dependence.h"
+#include "transforms/analysis/scratch.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -24,7 +25,7 @@ static const char prelude[] =
     "*restrict b,\n"
     "       double *x, double *y, int *restrict idx, double (*restrict v)[n][m], double **rows, double "
     "**other,\n"
-    "       struct point *restrict p, struct field *s) { int i, j, k, temporary;\n";
+    "       struct point *restrict p, struct field *s) { int i, j, k, temporary; double work[64];\n";
 
 #define I "for (i = 0; i < n; i++) "
 #define J "for (j = 0; j < m; j++) "
@@ -263,6 +264,41 @@ static void recovers_dimensions(void **state)
     assert_string_equal(expr_spelling(access_stride(access, nest->loops.items[1])), "(long)m + 2");
 }
 
+static const struct {
+    bool is_private;
+    const char *code;
+} scratch_uses[] = {
+    {true, I "{ for (j = 0; j < 3; j++) work[j] = b[i]; a[i] = work[0] * work[2]; }"},
+    {true, I "{ work[0] = work[1] = b[i]; for (j = 0; j < 2; j++) a[i] += work[j]; }"},
+    {true, I "{ work[0] = 1; for (j = 1; j < m; j++) work[j] = work[j - 1] * b[i]; " J
+             "a[i] += work[m - 1 - j]; }"},
+    {true, I "{ " J "work[j] = 0; " K J "work[j] += b[k]; " J "a[i] += work[j]; }"},
+    {false, I "{ for (j = 0; j < 3; j++) work[j] = b[i]; a[i] = work[3]; }"},
+    {false, I "{ " J "work[j] = b[i]; a[i] = work[0]; }"},
+    {false, I "{ for (j = 1; j < m; j++) work[j] = work[j - 1] * b[i]; }"},
+    {false, I "{ work[0] = 1; " J "work[j] = work[j + 1]; }"},
+    {false, I "{ if (b[i] > 0) work[0] = 1; a[i] = work[0]; }"},
+    {false, I "{ if (i == 0) work[0] = 1; a[i] = work[0]; }"},
+    {false, I "{ a[i] = work[0]; work[0] = b[i]; }"},
+    {false, I "work[0] += b[i];"},
+    {false, I "{ work[i] = b[i]; a[i] = work[i]; }"},
+    {false, I "{ work[0] = 1; scale(2, work); }"},
+};
+
+static void finds_scratch_arrays(void **state)
+{
+    (void)state;
+    for (int i = 0; i < COUNT_OF(scratch_uses); i++) {
+        Fragment fragment = parse(scratch_uses[i].code);
+        const Symbol *work = fragment_variable(&fragment, "work");
+        if (array_is_private(fragment.code, work) != scratch_uses[i].is_private)
+            fail_msg("%s", scratch_uses[i].code);
+        assert_true(!scratch_uses[i].is_private || array_is_only_scratch(fragment.function->body, work));
+    }
+    Fragment fragment = parse(I "{ work[0] = b[i]; a[i] = work[0]; } a[0] = work[0];");
+    assert_false(array_is_only_scratch(fragment.function->body, fragment_variable(&fragment, "work")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +309,7 @@ int main(void)
         cmocka_unit_test(finds_bounds),
         cmocka_unit_test(finds_table_sections),
         cmocka_unit_test(recovers_dimensions),
+        cmocka_unit_test(finds_scratch_arrays),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     arena_release();

@@ -106,18 +106,10 @@ static bool match_steps(Pair *pair)
     return is_apart;
 }
 
-static bool is_linear(Poly poly)
-{
-    for (int i = 0; i < poly.count; i++)
-        if (poly.terms[i].degree > 1 && !monomial_is_invariant(&poly.terms[i]))
-            return false;
-    return !poly.has_overflowed;
-}
-
 /* Returns whether the solver can make use of it. */
 static bool add_equation(System *system, Poly equation)
 {
-    if (poly_is_zero(equation) || !is_linear(equation))
+    if (poly_is_zero(equation) || !poly_is_linear(equation))
         return false;
     list_add(&system->equations, equation);
     return true;
@@ -142,7 +134,7 @@ static Poly without_remainders(Poly poly)
     for (int i = 0; i < poly.count; i++) {
         const Atom *atom = poly.terms[i].degree == 1 ? poly.terms[i].factors[0] : NULL;
         Poly simpler = atom && atom->identity ? poly_substitute(poly, atom, *atom->identity) : poly;
-        if (atom && atom->identity && is_linear(simpler))
+        if (atom && atom->identity && poly_is_linear(simpler))
             return simpler;
     }
     return poly;
@@ -155,7 +147,7 @@ static bool add_byte_overlap(Pair *pair)
     Atoms *atoms = &pair->inquiry->summary->atoms;
     Poly gap = difference(pair, address_offset(&pair->first->address, row),
                           address_offset(&pair->second->address, row));
-    if (!is_linear(gap) || pair->first->access.expr->kind == EXPR_MEMBER ||
+    if (!poly_is_linear(gap) || pair->first->access.expr->kind == EXPR_MEMBER ||
         pair->second->access.expr->kind == EXPR_MEMBER)
         return false;
     PolyList overlap = {0};
@@ -241,12 +233,8 @@ static bool differ_by_levels(Pair *pair, const Step *first, const Step *second)
 
 static bool is_plain(const Reference *reference)
 {
-    list_each (piece, reference->domain.pieces)
-        list_each (constraint, piece)
-            if (!is_linear(constraint))
-                return false;
-    return domain_is_exact(reference->domain) && !reference->is_optional && !reference->access.is_atomic &&
-           !reference->reduced_in;
+    return domain_is_exact(reference->domain) && domain_is_linear(reference->domain) &&
+           !reference->is_optional && !reference->access.is_atomic && !reference->reduced_in;
 }
 
 /* Storing one value in one place, as flag[0] = 1 does, gives the same result in any order. */
@@ -292,7 +280,7 @@ static Conflict certain_conflict(Pair *pair)
         list_each (level, step_at(pair->first, i)->levels) {
             Poly other = step_at(pair->second, i)->levels.items[level_index].subscript;
             Poly equation = difference(pair, level.subscript, other);
-            if (!poly_is_determined(equation) || !is_linear(equation))
+            if (!poly_is_determined(equation) || !poly_is_linear(equation))
                 return CONFLICT_POSSIBLE;
             add_equation(&conflict, equation);
         }

@@ -300,3 +300,12 @@ bool domain_is_exact(Domain domain)
                 return false;
     return !domain.is_approximate;
 }
+
+bool domain_is_linear(Domain domain)
+{
+    list_each (piece, domain.pieces)
+        list_each (constraint, piece)
+            if (!poly_is_linear(constraint))
+                return false;
+    return true;
+}

@@ -28,6 +28,7 @@ Domain domain_twin(Domain domain, LoopSet loops);
 bool domain_proves(Domain domain, Poly nonnegative);
 /* Whether the data has no say in which points it holds. */
 bool domain_is_exact(Domain domain);
+bool domain_is_linear(Domain domain);
 bool poly_is_determined(Poly poly);
 
 #endif

@@ -312,10 +312,26 @@ bool monomial_is_invariant(const Monomial *term)
     return true;
 }
 
+bool monomial_has_twin(const Monomial *term)
+{
+    for (int f = 0; f < term->degree; f++)
+        if (term->factors[f]->id % 2)
+            return true;
+    return false;
+}
+
 bool poly_is_invariant(Poly poly)
 {
     for (int i = 0; i < poly.count; i++)
         if (!monomial_is_invariant(&poly.terms[i]))
+            return false;
+    return !poly.has_overflowed;
+}
+
+bool poly_is_linear(Poly poly)
+{
+    for (int i = 0; i < poly.count; i++)
+        if (poly.terms[i].degree > 1 && !monomial_is_invariant(&poly.terms[i]))
             return false;
     return !poly.has_overflowed;
 }

@@ -92,10 +92,13 @@ int64_t poly_constant_term(Poly poly);
 int64_t poly_content(Poly poly);
 bool poly_mentions(Poly poly, const Atom *atom);
 bool poly_is_invariant(Poly poly);
+/* Only invariants are multiplied with each other. */
+bool poly_is_linear(Poly poly);
 LoopSet poly_varies(Poly poly);
 /* Orders by atoms alone: negative when `a` leads. */
 int monomial_compare(const Monomial *a, const Monomial *b);
 bool monomial_is_invariant(const Monomial *term);
+bool monomial_has_twin(const Monomial *term);
 int64_t greatest_common_divisor(int64_t a, int64_t b);
 int64_t floor_divide(int64_t a, int64_t positive);
 

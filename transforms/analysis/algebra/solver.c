@@ -14,7 +14,8 @@ typedef LIST(const Monomial *) Columns;
 
 typedef struct {
     isl_ctx *context;
-    Columns invariants, variables;
+    bool (*is_given)(const Monomial *term); /* the others are projected out */
+    Columns givens, variables;
 } Solver;
 
 static int column_of(Columns columns, const Monomial *term)
@@ -29,8 +30,7 @@ static void add_columns(Solver *solver, PolyList polys)
 {
     list_each (poly, polys)
         for (int i = 0; i < poly.count && poly.terms[i].degree > 0; i++) {
-            Columns *columns =
-                monomial_is_invariant(&poly.terms[i]) ? &solver->invariants : &solver->variables;
+            Columns *columns = solver->is_given(&poly.terms[i]) ? &solver->givens : &solver->variables;
             if (column_of(*columns, &poly.terms[i]) < 0)
                 list_add(columns, &poly.terms[i]);
         }
@@ -47,12 +47,12 @@ static void add_system_columns(Solver *solver, const System *system)
 static isl_space *new_space(const Solver *solver)
 {
     return isl_space_set_alloc(solver->context, 0,
-                               (unsigned)(solver->invariants.count + solver->variables.count));
+                               (unsigned)(solver->givens.count + solver->variables.count));
 }
 
 static isl_mat *new_rows(const Solver *solver, PolyList polys)
 {
-    int width = 1 + solver->invariants.count + solver->variables.count;
+    int width = 1 + solver->givens.count + solver->variables.count;
     isl_mat *rows = isl_mat_alloc(solver->context, (unsigned)polys.count, (unsigned)width);
     list_each (poly, polys) {
         for (int column = 0; column < width; column++)
@@ -60,9 +60,9 @@ static isl_mat *new_rows(const Solver *solver, PolyList polys)
         for (int i = 0; i < poly.count; i++) {
             const Monomial *term = &poly.terms[i];
             int column = term->degree == 0 ? 0
-                         : monomial_is_invariant(term)
-                             ? 1 + column_of(solver->invariants, term)
-                             : 1 + solver->invariants.count + column_of(solver->variables, term);
+                         : solver->is_given(term)
+                             ? 1 + column_of(solver->givens, term)
+                             : 1 + solver->givens.count + column_of(solver->variables, term);
             rows = isl_mat_set_element_val(rows, poly_index, column,
                                            isl_val_int_from_si(solver->context, term->coefficient));
         }
@@ -106,7 +106,7 @@ bool system_is_impossible(const System *system)
     int cases = count_cases(system);
     if (cases > MAX_CASES)
         return false;
-    Solver solver = {0};
+    Solver solver = {.is_given = monomial_is_invariant};
     add_system_columns(&solver, system);
     start(&solver);
     bool is_empty = true;
@@ -119,12 +119,12 @@ bool system_is_impossible(const System *system)
     return is_empty;
 }
 
-static isl_set *new_invariant_set(const Solver *solver, const System *system)
+static isl_set *new_given_set(const Solver *solver, const System *system)
 {
     isl_set *set = isl_set_empty(new_space(solver));
     for (int i = 0; i < count_cases(system); i++)
         set = isl_set_union(set, isl_set_from_basic_set(new_case(solver, system, i)));
-    return isl_set_project_out(set, isl_dim_set, (unsigned)solver->invariants.count,
+    return isl_set_project_out(set, isl_dim_set, (unsigned)solver->givens.count,
                                (unsigned)solver->variables.count);
 }
 
@@ -132,16 +132,42 @@ bool system_follows(const System *premise, const System *conclusion)
 {
     if (count_cases(premise) > MAX_PROJECTED_CASES || count_cases(conclusion) > MAX_PROJECTED_CASES)
         return false;
-    Solver solver = {0};
+    Solver solver = {.is_given = monomial_is_invariant};
     add_system_columns(&solver, premise);
     add_system_columns(&solver, conclusion);
     start(&solver);
-    isl_set *given = new_invariant_set(&solver, premise);
-    isl_set *found = new_invariant_set(&solver, conclusion);
+    isl_set *given = new_given_set(&solver, premise);
+    isl_set *found = new_given_set(&solver, conclusion);
     bool follows =
         isl_set_is_empty(given) == isl_bool_false && isl_set_is_subset(given, found) == isl_bool_true;
     isl_set_free(given);
     isl_set_free(found);
     isl_ctx_free(solver.context);
     return follows;
+}
+
+static bool has_no_twin(const Monomial *term)
+{
+    return !monomial_has_twin(term);
+}
+
+bool system_is_covered(const System *system, SystemList covers)
+{
+    Solver solver = {.is_given = has_no_twin};
+    add_system_columns(&solver, system);
+    int cases = count_cases(system);
+    list_each (cover, covers) {
+        add_system_columns(&solver, &cover);
+        cases += count_cases(&cover);
+    }
+    if (cases > MAX_CASES)
+        return false;
+    start(&solver);
+    isl_set *left = new_given_set(&solver, system);
+    list_each (cover, covers)
+        left = isl_set_subtract(left, new_given_set(&solver, &cover));
+    bool is_covered = isl_set_is_empty(left) == isl_bool_true;
+    isl_set_free(left);
+    isl_ctx_free(solver.context);
+    return is_covered;
 }

@@ -10,10 +10,15 @@ typedef struct {
     LIST(Domain) domains;
     PolyList equations;
 } System;
+typedef LIST(System) SystemList;
 
 /* These answer false when the budget runs out. */
 bool system_is_impossible(const System *system);
 /* Whether `premise` has a solution, and `conclusion` has one for all the invariants that `premise` does. */
 bool system_follows(const System *premise, const System *conclusion);
+
+/* Whether each solution of `system`, which has no twins, solves one of `covers` for some values of the twins.
+ */
+bool system_is_covered(const System *system, SystemList covers);
 
 #endif

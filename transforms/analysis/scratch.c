@@ -1,0 +1,129 @@
+/* Each point at which a read runs must be covered by some write of the same element: one earlier in the text,
+ * in the same iterations of the loops around both, or one in an earlier iteration of an inner loop. */
+#include "transforms/analysis/scratch.h"
+
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/algebra/solver.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/summary.h"
+
+static const NestLoop *loop_around_both(const Reference *a, const Reference *b)
+{
+    const NestLoop *loop = a->access.loop;
+    while (loop && !reference_is_in(b, loop))
+        loop = loop->parent;
+    return loop;
+}
+
+/* The write, in the twins of the `differing` loops, runs and sets what the read takes. */
+static void add_source(SystemList *sources, const Reference *write, const Reference *read, LoopSet differing,
+                       Domain order)
+{
+    System source = {0};
+    if (write->address.steps.count > read->address.steps.count)
+        return;
+    list_each (step, write->address.steps) {
+        const Step *other = &read->address.steps.items[step_index];
+        if (step.kind != other->kind || step.member != other->member ||
+            !poly_equal(step.stride, other->stride) || !poly_is_determined(step.subscript) ||
+            !poly_is_linear(step.subscript))
+            return;
+        list_add(&source.equations, poly_subtract(poly_twin(step.subscript, differing), other->subscript));
+    }
+    list_add(&source.domains, domain_twin(write->domain, differing));
+    list_add(&source.domains, order);
+    list_add(sources, source);
+}
+
+static void add_sources(SystemList *sources, const Reference *write, const Reference *read, bool is_earlier)
+{
+    const NestLoop *loop = loop_around_both(write, read);
+    if (!loop || !write->access.is_write || !domain_is_exact(write->domain) ||
+        !domain_is_linear(write->domain))
+        return;
+    if (is_earlier)
+        add_source(sources, write, read, ~(2 * loop_bit(loop) - 1), domain_everything());
+    for (; loop->parent; loop = loop->parent) {
+        const Loop *counted = (const Loop *)loop;
+        int64_t step;
+        if (!counted->index || !poly_is_constant(counted->step, &step))
+            continue;
+        LoopSet differing = ~(loop_bit(loop) - 1);
+        Poly index = poly_atom(counted->index);
+        Poly since = poly_scaled(poly_subtract(index, poly_twin(index, differing)), step > 0 ? 1 : -1);
+        add_source(sources, write, read, differing, domain_where(domain_everything(), poly_plus(since, -1)));
+    }
+}
+
+static bool is_covered(ReferenceList references, int position)
+{
+    const Reference *read = references.items[position];
+    SystemList sources = {0};
+    list_each (write, references)
+        add_sources(&sources, write, read, write_index < position);
+    System runs = {0};
+    list_add(&runs.domains, read->domain);
+    return system_is_covered(&runs, sources);
+}
+
+static bool holds_in(const Base *base)
+{
+    list_each (reference, base->references) {
+        const Address *address = &reference->address;
+        Poly offset = address_offset(address, 0);
+        if (!reference->access.loop || reference->access.is_atomic || address->is_loose ||
+            address_last_row(address) > 0 || offset.has_overflowed || (poly_varies(offset) & 1) ||
+            (reference->access.is_read && !is_covered(base->references, reference_index)))
+            return false;
+    }
+    return true;
+}
+
+bool array_is_private(Stmt *loop, const Symbol *array)
+{
+    Effects effects = effects_of_stmt(loop);
+    if (array->type->kind != TYPE_ARRAY || !list_has(effects.written, array) ||
+        list_has(effects.escaping, array))
+        return false;
+    const Summary *summary = nest_analyse(loop)->summary;
+    if (summary->has_unseen_jumps || (summary->has_calls && array->storage != STORAGE_AUTOMATIC))
+        return false;
+    list_each (base, summary->bases)
+        if (base->variable == array)
+            return holds_in(base);
+    return false;
+}
+
+typedef struct {
+    const Symbol *array;
+    bool has_other_use;
+} Search;
+
+static bool search_stmt(Stmt **slot, void *context)
+{
+    Search *search = context;
+    Stmt *stmt = *slot;
+    if (search->has_other_use || !stmt_mentions(stmt, search->array) ||
+        (stmt->kind == STMT_FOR && array_is_private(stmt, search->array)))
+        return false;
+    if (stmt->kind != STMT_DIRECTIVE)
+        return true;
+    search->has_other_use = stmt->directive->kind == DIRECTIVE_HOST_DATA ||
+                            (stmt->body && !array_is_only_scratch(stmt->body, search->array));
+    return false;
+}
+
+static bool search_expr(Expr **slot, void *context)
+{
+    Search *search = context;
+    search->has_other_use |= (*slot)->kind == EXPR_NAME && (*slot)->symbol == search->array;
+    return true;
+}
+
+bool array_is_only_scratch(Stmt *scope, const Symbol *array)
+{
+    Search search = {.array = array};
+    walk_stmt(&scope, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = &search});
+    return !search.has_other_use;
+}

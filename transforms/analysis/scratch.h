@@ -1,0 +1,14 @@
+/* Arrays that only hold an iteration's intermediate values, and so can be made private to it. */
+#ifndef ANALYSIS_SCRATCH_H
+#define ANALYSIS_SCRATCH_H
+
+#include "ast/directive.h"
+
+/* The iterations of `loop` use the same elements of the array, and none reads one that it has not written
+ * itself. This says nothing of what is read after the loop. */
+bool array_is_private(Stmt *loop, const Symbol *array);
+/* Every use in `scope`, clauses aside, lies in a loop of which that holds. So nothing in `scope` reads what
+ * such a loop leaves. */
+bool array_is_only_scratch(Stmt *scope, const Symbol *array);
+
+#endif
