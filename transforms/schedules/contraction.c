@@ -167,11 +167,12 @@ static Expr *product_expr(const Contraction *found)
 static Stmt *launch_tiles(const Contraction *found, Symbol *product)
 {
     Kernel *kernel = found->kernel;
-    Stmt *run = stmt_expression(expr_method_call(expr_name(product), "for_each_total", type_basic(TYPE_VOID),
+    Symbol *own = symbol_parameter("product", type_foreign(product_class(found), NO_EXPRS));
+    Stmt *run = stmt_expression(expr_method_call(expr_name(own), "for_each_total", type_basic(TYPE_VOID),
                                                  EXPRS(element_lambda(found))));
     SymbolList used = stmt_free_variables(run);
     SymbolList parameters = {0};
-    list_add(&parameters, product);
+    list_add(&parameters, own);
     list_each (parameter, kernel->parameters)
         if (list_has(used, parameter))
             list_add(&parameters, parameter);
@@ -201,7 +202,7 @@ Stmt *schedule_contraction(Kernel *kernel)
                 expr_spelling(found.left.access->expr), expr_spelling(found.right.access->expr),
                 found.term->shape.index->name, uses_tensor_cores(&found) ? " with FP64 tensor cores" : "");
 
-    Symbol *product = symbol_variable("product", type_foreign(product_class(&found), NO_EXPRS));
+    Symbol *product = symbol_variable("product", type_auto());
     Stmt *before = launch_outer_work(&found, false);
     Stmt *after = launch_outer_work(&found, true);
     Stmt *launches = stmt_sequence(STMTS(before, launch_tiles(&found, product), after));

@@ -208,11 +208,22 @@ static const NestLoop *own_axis(const Contraction *found, const Access *access, 
 static bool describe(const Contraction *found, Factor *factor)
 {
     const Access *access = factor->access;
-    factor->is_along = access_has_stride(access, found->term, 1);
+    /* The order of the terms is free, so a loop that counts down is taken from its other end. */
+    bool is_reversed = found->term->shape.constant_step < 0;
+    Expr *term_stride = access_stride(access, found->term);
+    factor->origin = access_first_address(access);
+    if (!term_stride || !factor->origin)
+        return false;
+    if (is_reversed) {
+        Expr *last = expr_folded(OP_SUBTRACT, loop_trip_count(&found->term->shape), expr_int(1));
+        factor->origin =
+            expr_binary(OP_ADD, factor->origin, expr_folded(OP_MULTIPLY, last, expr_copy(term_stride)));
+        term_stride = expr_folded(OP_SUBTRACT, expr_int(0), term_stride);
+    }
+    factor->is_along = access_has_stride(access, found->term, is_reversed ? -1 : 1);
     if (!factor->is_along && !access_has_stride(access, factor->axis, 1))
         return false;
-    factor->origin = access_first_address(access);
-    factor->stride = access_stride(access, factor->is_along ? factor->axis : found->term);
+    factor->stride = factor->is_along ? access_stride(access, factor->axis) : term_stride;
     factor->batch_stride = found->batch ? access_stride(access, found->batch) : expr_int(0);
     Expr *needed[] = {factor->origin, factor->stride, factor->batch_stride};
     for (int i = 0; i < COUNT_OF(needed); i++)

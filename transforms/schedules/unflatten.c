@@ -1,0 +1,145 @@
+/*     for (at = 0; at < n * m; at++) {          for (row = 0; row < n; row++)
+ *         int i = at / m, j = at % m;     ->        for (column = 0; column < m; column++) {
+ *         ...                                           int at = row * m + column, i = row, j = column; ...
+ *
+ * The subscripts become affine, which the other schedules need, and no thread divides. The launcher checks
+ * that the rows are whole, and long enough to be worth an axis of their own. */
+#include "transforms/schedules/unflatten.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/schedules/aliasing.h"
+#include "transforms/schedules/estimate.h"
+
+enum { SHORTEST_ROW = 64 };
+
+typedef struct {
+    const Kernel *kernel;
+    const Symbol *index;
+    Expr *length; /* of a row */
+    Symbol *row, *column;
+} Rows;
+
+static bool divides(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER);
+}
+
+/* What this node divides the index by; else NULL. */
+static Expr *divisor_of_index(const Rows *rows, Expr *expr)
+{
+    return divides(expr, NULL) && type_is_integer(expr->type) && expr_variable(expr->left) == rows->index
+               ? expr_unconverted(expr->right)
+               : NULL;
+}
+
+static bool is_same_value(const Expr *a, const Expr *b)
+{
+    return expr_equal(expr_unconverted(a), expr_unconverted(b));
+}
+
+/* x for x * length; else NULL. */
+static Expr *other_factor(const Expr *product, const Expr *length)
+{
+    product = expr_unconverted(product);
+    if (product->kind != EXPR_BINARY || product->op != OP_MULTIPLY)
+        return NULL;
+    if (is_same_value(product->right, length))
+        return product->left;
+    return is_same_value(product->left, length) ? product->right : NULL;
+}
+
+/* Of nx and nx * ny, takes nx: the loop over the rows is then split in its turn. */
+static bool consider_divisor(Expr *expr, void *context)
+{
+    Rows *rows = context;
+    Expr *divisor = divisor_of_index(rows, expr);
+    int64_t value;
+    if (!divisor || !kernel_host_can_evaluate(rows->kernel, divisor) || expr_any(divisor, divides, NULL) ||
+        (constant_integer(divisor, &value) && value < SHORTEST_ROW))
+        return false;
+    if (!rows->length || other_factor(rows->length, divisor))
+        rows->length = expr_copy(divisor);
+    return false;
+}
+
+static bool replace_division(Expr **slot, void *context)
+{
+    const Rows *rows = context;
+    Expr *expr = *slot;
+    Expr *divisor = divisor_of_index(rows, expr);
+    Expr *factor = divisor ? other_factor(divisor, rows->length) : NULL;
+    if (divisor && is_same_value(divisor, rows->length))
+        *slot = expr_convert(expr_name(expr->op == OP_DIVIDE ? rows->row : rows->column), expr->type);
+    else if (factor && expr->op == OP_DIVIDE)
+        *slot = expr_convert(expr_binary(OP_DIVIDE, expr_name(rows->row), factor), expr->type);
+    return *slot == expr;
+}
+
+static Stmt *counting_loop(const Stmt *original, Symbol *counter, Expr *count, Stmt *body)
+{
+    Stmt *loop = stmt_for(stmt_define(counter, expr_int(0)), expr_binary(OP_LESS, expr_name(counter), count),
+                          expr_unary(OP_POST_INCREMENT, expr_name(counter)), body);
+    loop->location = original->location;
+    loop->plan = arena_copy(original->plan, sizeof *loop->plan);
+    loop->plan->reductions = (ReductionList){0};
+    list_each (reduction, original->plan->reductions)
+        list_add(&loop->plan->reductions, (Reduction){reduction.op, expr_copy(reduction.variable)});
+    return loop;
+}
+
+static Stmt *two_loops(Rows *rows, Stmt *loop, Expr *row_count)
+{
+    Symbol *index = loop_initialised_variable(loop);
+    Type *type = type_unqualified(index->type);
+    rows->index = index;
+    rows->row = symbol_variable(string_format("%s_row", index->name), type);
+    rows->column = symbol_variable(string_format("%s_column", index->name), type);
+    walk_stmt(&loop->body, &(Visitor){.expr = replace_division, .context = rows});
+    Expr *flat = expr_binary(OP_ADD, expr_binary(OP_MULTIPLY, expr_name(rows->row), expr_copy(rows->length)),
+                             expr_name(rows->column));
+    Stmt *body = stmt_mentions(loop->body, index) ? stmt_block(STMTS(stmt_define(index, flat), loop->body))
+                                                  : loop->body;
+    Stmt *inner = counting_loop(loop, rows->column, expr_copy(rows->length), body);
+    inner->plan->is_collapsed = true;
+    inner->plan->levels = 0;
+    return counting_loop(loop, rows->row, row_count, inner);
+}
+
+Stmt *schedule_unflatten(Kernel *kernel)
+{
+    const NestLoop *loop = kernel->nest->loops.items[0];
+    const LoopShape *shape = &loop->shape;
+    int64_t first;
+    if (!loop_is_fixed(kernel, loop) || !type_is_integer(shape->index->type) || shape->constant_step != 1 ||
+        shape->comparison != OP_LESS || !constant_integer(shape->first, &first) || first != 0)
+        return NULL;
+    Rows rows = {.kernel = kernel, .index = shape->index};
+    stmt_any_expr(loop->stmt->body, consider_divisor, &rows);
+    if (!rows.length)
+        return NULL;
+    Expr *condition = expr_folded(OP_GREATER_EQUAL, expr_copy(rows.length), expr_int(SHORTEST_ROW));
+    Expr *row_count = expr_folded(OP_DIVIDE, loop_trip_count(shape), expr_copy(rows.length));
+    Expr *left_over = expr_folded(OP_REMAINDER, loop_trip_count(shape), expr_copy(rows.length));
+    /* An unsigned product may have wrapped around. */
+    if (other_factor(shape->bound, rows.length) && !type_is_unsigned(shape->bound->type))
+        row_count = expr_copy(other_factor(shape->bound, rows.length));
+    else
+        condition = expr_folded(OP_AND, condition, expr_folded(OP_EQUAL, left_over, expr_int(0)));
+    int64_t holds;
+    if (constant_integer(condition, &holds) && !holds)
+        return NULL;
+
+    unit_report(kernel->unit, kernel->location, "unflatten: loop %s becomes two, with rows of %s%s",
+                shape->index->name, expr_spelling(rows.length), condition_remark(condition));
+    Kernel split = *kernel;
+    split.name = string_format("%s_2d", kernel->name);
+    split.body = two_loops(&rows, clone_stmt(kernel->body, NULL), row_count);
+    split.nest = nest_analyse(split.body);
+    return launch_if(kernel, condition, kernel_schedule_part(&split));
+}
