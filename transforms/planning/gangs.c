@@ -5,12 +5,14 @@
 #include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/query.h"
+#include "ast/rewrite.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/independence.h"
+#include "transforms/planning/privates.h"
 
 /* What a region does outside its gang loops. */
 typedef struct {
@@ -38,7 +40,7 @@ static Outside outside_gang_loops(Stmt *body)
     return outside;
 }
 
-Expr *region_gang_count(const Region *region)
+static Expr *region_gang_count(const Region *region)
 {
     const Clause *clause = directive_clause(region->directive, CLAUSE_NUM_GANGS);
     if (!clause || region->directive->kind != DIRECTIVE_PARALLEL)
@@ -85,27 +87,40 @@ static bool ties_kernels_together(Stmt *stmt)
     return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);
 }
 
-/* Keeps in gang_results the reductions for which each gang needs a copy: the others go straight to the
- * variable. */
-static void choose_gang_results(Region *region, const Outside *outside, bool is_counted)
+void reduce_through_own_copies(Unit *unit, Stmt *body, ReductionList reductions)
 {
+    list_each (reduction, reductions) {
+        Symbol *variable = reduction.variable->symbol;
+        Symbol *share = private_variable_like(variable);
+        replace_variable(body, variable, share);
+        prepend_statements(&body,
+                           STMTS(stmt_define(share, reduction_identity(unit, reduction.op, share->type))));
+        Expr *total = reduction_combine(unit, reduction.op, expr_name(variable), expr_name(share));
+        list_add(&body->statements, stmt_expression(expr_assign(expr_name(variable), total)));
+    }
+}
+
+/* Of the construct's reductions, those for which a gang needs a copy of its own. The others go straight to
+ * the variable. */
+static ReductionList reductions_outside_loops(const Region *region, ReductionList reductions, bool has_count)
+{
+    Stmt *redundant = outside_gang_loops(region->body).redundant;
     ReductionList needed = {0};
-    list_each (reduction, region->gang_results) {
+    list_each (reduction, reductions) {
         Symbol *root = clause_variable_root(reduction.variable);
         ReductionOperator op = REDUCE_SUM;
         bool is_scalar = reduction.variable->kind == EXPR_NAME && type_is_arithmetic(root->type);
-        if (!stmt_mentions(outside->redundant, root))
+        if (!stmt_mentions(redundant, root))
             continue;
-        if (is_scalar &&
-            (is_counted || !scalar_is_reduction(outside->redundant, root, &op) || op != reduction.op))
+        if (is_scalar && (has_count || !scalar_is_reduction(redundant, root, &op) || op != reduction.op))
             list_add(&needed, reduction);
-        else if (is_counted)
+        else if (has_count)
             error_at(region->unit->diagnostics, reduction.variable->location,
                      "with num_gangs, a reduction of '%s' must be done inside loops; put the statement in a "
                      "gang loop",
                      expr_spelling(reduction.variable));
     }
-    region->gang_results = needed;
+    return needed;
 }
 
 /* An outer variable through which one gang loop may pass data to another, or to its own next run. */
@@ -132,15 +147,11 @@ static const Symbol *passed_between_loops(const Region *region, const Outside *o
 static bool writes_outer_data(const Region *region, Stmt *redundant)
 {
     Effects effects = effects_of_stmt(redundant);
-    list_each (variable, region->outer_variables) {
-        bool has_own_copy = false;
-        list_each (reduction, region->gang_results)
-            has_own_copy |= reduction.variable->symbol == variable;
-        if (!has_own_copy && stmt_mentions(redundant, variable) &&
-            (list_has(effects.written, variable) ||
-             (!type_is_arithmetic(variable->type) && stmt_may_write_through(redundant, variable))))
+    list_each (variable, region->outer_variables)
+        if (list_has(effects.written, variable) ||
+            (!type_is_arithmetic(variable->type) && stmt_mentions(redundant, variable) &&
+             stmt_may_write_through(redundant, variable)))
             return true;
-    }
     return false;
 }
 
@@ -176,15 +187,19 @@ static bool needs_one_gang(const Region *region, const Outside *outside, bool ha
             passed->name);
     if (passed || !outside->loops.count)
         return true;
-    return !region_gang_count(region) &&
-           (region->gang_results.count || writes_outer_data(region, outside->redundant));
+    return !region_gang_count(region) && writes_outer_data(region, outside->redundant);
 }
 
-KernelGangs *region_gangs(Region *region)
+KernelGangs *region_gangs(Region *region, ReductionList reductions)
 {
-    Outside outside = outside_gang_loops(region->body);
     Expr *count = region_gang_count(region);
-    choose_gang_results(region, &outside, count != NULL);
+    if (reductions.count)
+        reductions = reductions_outside_loops(region, reductions, count != NULL);
+    if (count)
+        region->gang_results = reductions;
+    else
+        reduce_through_own_copies(region->unit, region->body, reductions);
+    Outside outside = outside_gang_loops(region->body);
     Effects effects = effects_of_stmt(outside.redundant);
     bool has_gang_call = stmt_any_expr(region->body, calls_gang_routine, NULL);
     /* Plain stores by every gang are a race unless they all store the same, so they do not count the gangs.
@@ -192,8 +207,7 @@ KernelGangs *region_gangs(Region *region)
     bool is_counted = count && (region->gang_results.count || effects.has_atomics ||
                                 (effects.has_unknown_effects && !outside.loops.count));
     bool is_serial = region->directive->kind == DIRECTIVE_SERIAL;
-    if (!is_counted && !is_serial && !has_gang_call && !region->gang_results.count &&
-        !ties_kernels_together(region->body))
+    if (!is_counted && !is_serial && !has_gang_call && !ties_kernels_together(region->body))
         return NULL;
     KernelGangs *gangs = NEW(KernelGangs);
     gangs->are_counted = is_counted;

@@ -91,7 +91,7 @@ static bool is_compute_region(Stmt *stmt, void *context)
 static Map plan_function(Unit *unit, Symbol *function, UnitFacts *facts, StmtList *definitions)
 {
     Planner planner = {.unit = unit, .definitions = definitions};
-    planner.function = (HostFunction){.symbol = function, .facts = facts, .unit_facts = &facts->replays};
+    planner.function = (HostFunction){.symbol = function, .facts = facts};
     walk_stmt(&function->body,
               &(Visitor){.stmt = survey_directive, .expr = note_address, .context = &planner.function});
     walk_stmt(&function->body,

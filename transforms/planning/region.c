@@ -234,22 +234,12 @@ static Stmt *host_version(const Region *region, SnapshotList snapshots)
 {
     Substitution substitution = {0};
     StmtList starts = {0};
-    StmtList totals = {0};
     list_each (snapshot, snapshots)
         list_add(&starts,
                  stmt_define(clone_variable(snapshot.pointer, &substitution), expr_copy(snapshot.base)));
-    list_each (reduction, region->gang_results) {
-        Symbol *variable = reduction.variable->symbol;
-        Symbol *share = private_variable_like(variable);
-        map_put(&substitution.symbols, variable, share);
-        list_add(&starts, stmt_define(share, reduction_identity(region->unit, reduction.op, share->type)));
-        Expr *total = reduction_combine(region->unit, reduction.op, expr_name(variable), expr_name(share));
-        list_add(&totals, stmt_expression(expr_assign(expr_name(variable), total)));
-    }
     Stmt *version = clone_stmt(region->body, &substitution);
+    reduce_through_own_copies(region->unit, version, region->gang_results);
     prepend_statements(&version, starts);
-    list_each (total, totals)
-        list_add(&version->statements, total);
     walk_stmt(&version, &(Visitor){.stmt = drop_plan});
     return version;
 }
@@ -288,8 +278,7 @@ Stmt *plan_region(Region *region)
     settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region});
     declare_firstprivate_scalars(region);
     warn_of_lost_values(region);
-    region->gang_results = reductions;
-    const KernelGangs *gangs = region_gangs(region);
+    const KernelGangs *gangs = region_gangs(region, reductions);
 
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
     Stmt *host = host_version(region, snapshots);

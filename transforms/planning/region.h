@@ -20,7 +20,6 @@ typedef struct {
     SymbolList mapped;   /* variables that any of its data clauses names */
     SymbolList written_by_regions;
     UnitFacts *facts;
-    Map *unit_facts;
 } HostFunction;
 
 typedef struct {
@@ -81,10 +80,10 @@ void sum_arrays_atomically(Region *region);
 
 /* ---- gangs.c */
 
-/* The construct's number of gangs, or NULL. */
-Expr *region_gang_count(const Region *region);
-/* NULL if the region can be split into kernels, else how it runs as one. */
-KernelGangs *region_gangs(Region *region);
+/* NULL if the region can be split into kernels, else how it runs as one. `reductions` are the construct's. */
+KernelGangs *region_gangs(Region *region, ReductionList reductions);
+/* Makes the block `body` work on copies of these scalars, and combine them with the originals at its end. */
+void reduce_through_own_copies(Unit *unit, Stmt *body, ReductionList reductions);
 
 /* ---- split.c */
 

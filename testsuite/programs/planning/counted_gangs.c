@@ -25,6 +25,15 @@ int main(void)
     }
     assert(arrivals == 12 && count == 79 + 12 + N);
 
+#pragma acc parallel reduction(max : count)
+    {
+        count = 4000;
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            count = 2 * i > count ? 2 * i : count;
+    }
+    assert(count == 2 * N - 2);
+
 #pragma acc parallel num_gangs(9) copy(arrivals)
     {
         int own = 0;
