@@ -268,6 +268,7 @@ static void finish_compute(const Normaliser *normaliser, Stmt *stmt)
     if (attribute && string_equal(attribute->words.items[0], "none"))
         check_default_none(normaliser->unit, stmt, normaliser->data);
     check_levels(normaliser->unit, stmt->directive, stmt->body);
+    forget_bare_pointers(stmt->directive);
 }
 
 static bool finish(Stmt **slot, void *context)
@@ -298,7 +299,10 @@ static bool finish(Stmt **slot, void *context)
 
 static void leave_data(Stmt **slot, void *context)
 {
-    ((Normaliser *)context)->data.count -= stmt_is_directive(*slot, DIRECTIVE_DATA);
+    if (!stmt_is_directive(*slot, DIRECTIVE_DATA))
+        return;
+    forget_bare_pointers((*slot)->directive);
+    ((Normaliser *)context)->data.count--;
 }
 
 void normalise_directives(Unit *unit)

@@ -24,5 +24,8 @@ void check_levels(Unit *unit, const Directive *owner, Stmt *body);
 void check_default_none(Unit *unit, const Stmt *compute, StmtList around);
 /* Gives bounds to the pointers in its data clauses that have none, where any are known. */
 void bound_pointers(Unit *unit, Stmt *stmt);
+/* Takes the local pointers that still have none out of a construct's clauses. Kernels get their own copy of
+ * such a pointer, and each region may then still work out what to transfer for its target. */
+void forget_bare_pointers(Directive *construct);
 
 #endif

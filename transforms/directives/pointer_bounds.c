@@ -86,3 +86,15 @@ void bound_pointers(Unit *unit, Stmt *stmt)
         clause->arguments = bounded;
     }
 }
+
+void forget_bare_pointers(Directive *construct)
+{
+    list_each (clause, construct->clauses) {
+        ExprList kept = {0};
+        list_each (variable, clause->arguments)
+            if (!allocates(construct, clause->kind) || variable->kind != EXPR_NAME ||
+                variable->type->kind != TYPE_POINTER || variable->symbol->storage != STORAGE_AUTOMATIC)
+                list_add(&kept, variable);
+        clause->arguments = kept;
+    }
+}

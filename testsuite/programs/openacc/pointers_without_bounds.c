@@ -30,6 +30,17 @@ static void inferred(int n, const int *from, int *to)
         to[i] = from[i - 1] - 2 * from[i + 1];
 }
 
+static void inferred_only_further_in(int *values)
+{
+#pragma acc data copy(values)
+    {
+        int first = values[3] % 5 + 5;
+#pragma acc kernels
+        for (int i = first; i < N / 2; i++)
+            values[i] += i;
+    }
+}
+
 static void found_on_the_device(int n, int *values)
 {
 #pragma acc enter data copyin(values[0 : n])
@@ -66,6 +77,7 @@ int main(void)
     reduced(9, y, x);
     inferred(N, x, y);
     show(y);
+    inferred_only_further_in(y);
     found_on_the_device(N, y);
     show(y);
     free(x);
