@@ -8,6 +8,7 @@
 #define OPTIMISATIONS(X)                                                                                     \
     X(FLAT_TABLES, "flat-tables", "index a regular pointer table as one array")                              \
     X(MEMBERS, "members", "read the members that a kernel leaves unchanged once, at its launch")             \
+    X(UNFLATTEN, "unflatten", "turn a loop that was collapsed by hand back into two")                        \
     X(DISTRIBUTE, "distribute", "split an imperfect nest into perfect ones")                                 \
     X(INTERCHANGE, "interchange", "reorder loops for parallelism and coalescing")                            \
     X(STENCIL, "stencil", "stream a stencil sweep through registers")                                        \

@@ -236,7 +236,8 @@ void map_routine(Unit *unit, Symbol *twin)
         return;
     if (!level)
         make_loops_serial(twin->body);
-    settle_loops(&(Offloaded){.unit = unit, .body = twin->body, .is_read_at_end = outlives_routine});
+    settle_loops(&(Offloaded){
+        .unit = unit, .body = twin->body, .is_read_at_end = outlives_routine, .function_body = twin->body});
     if (level) {
         decide_loops_unchecked(unit, twin->body, level == LEVEL_GANG);
         assign_levels(&mapping, twin->body, level | (level - 1));

@@ -275,7 +275,8 @@ Stmt *plan_region(Region *region)
     declare_construct_privates(region);
     SnapshotList snapshots = take_snapshots(region);
     ReductionList reductions = construct_reductions(region);
-    settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region});
+    settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region,
+                              region->function->symbol->body});
     declare_firstprivate_scalars(region);
     warn_of_lost_values(region);
     const KernelGangs *gangs = region_gangs(region, reductions);

@@ -17,6 +17,7 @@
 #include "transforms/schedules/rows.h"
 #include "transforms/schedules/stencil/stencil.h"
 #include "transforms/schedules/transpose.h"
+#include "transforms/schedules/unflatten.h"
 #include "transforms/schedules/vectorise.h"
 
 /* The most specific come first. What all decline goes to the general mapping. */
@@ -24,10 +25,11 @@ static const struct {
     Optimisation name;
     Schedule *schedule;
 } schedules[] = {
-    {OPTIMISATION_CONTRACTION, schedule_contraction}, {OPTIMISATION_STENCIL, schedule_stencil},
-    {OPTIMISATION_DISTRIBUTE, schedule_distribute},   {OPTIMISATION_TRANSPOSE, schedule_transpose},
-    {OPTIMISATION_HISTOGRAM, schedule_histogram},     {OPTIMISATION_ROWS, schedule_rows},
-    {OPTIMISATION_VECTORISE, schedule_vectorise},     {OPTIMISATION_GRID, schedule_grid},
+    {OPTIMISATION_UNFLATTEN, schedule_unflatten}, {OPTIMISATION_CONTRACTION, schedule_contraction},
+    {OPTIMISATION_STENCIL, schedule_stencil},     {OPTIMISATION_DISTRIBUTE, schedule_distribute},
+    {OPTIMISATION_TRANSPOSE, schedule_transpose}, {OPTIMISATION_HISTOGRAM, schedule_histogram},
+    {OPTIMISATION_ROWS, schedule_rows},           {OPTIMISATION_VECTORISE, schedule_vectorise},
+    {OPTIMISATION_GRID, schedule_grid},
 };
 enum { PLAIN_SCHEDULE = COUNT_OF(schedules) - 1 };
 

@@ -16,6 +16,7 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/scalars.h"
+#include "transforms/analysis/scratch.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/planning/privates.h"
 
@@ -276,6 +277,16 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     return NULL;
 }
 
+/* A local work array that every iteration fills before it reads it, and that nothing else reads. */
+static bool is_scratch_array(const Offloaded *code, Stmt *loop, const Symbol *array)
+{
+    if (array->type->kind != TYPE_ARRAY || array->linkage != LINKAGE_NONE || array->offload ||
+        reduces_part_of(loop, array) || !array_is_private(loop, array))
+        return false;
+    return array_is_only_scratch(stmt_mentions(code->function_body, array) ? code->function_body : code->body,
+                                 array);
+}
+
 static const char *settle_scalars(Settler *settler, Stmt *loop)
 {
     LoopShape shape;
@@ -289,6 +300,13 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
     Effects effects = effects_of_stmt(loop->body);
     Adoption adoption = {loop, &effects, stmt_free_variables(loop->body)};
     walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
+
+    list_each (variable, effects.written)
+        if (is_scratch_array(settler->code, loop, variable)) {
+            declare_in_body(loop, variable, false);
+            unit_report(settler->code->unit, loop->location, "%s: each iteration gets its own '%s'",
+                        loop_title(loop), variable->name);
+        }
 
     SymbolList changed = {0};
     list_each (variable, adoption.free)

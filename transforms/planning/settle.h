@@ -12,6 +12,7 @@ typedef struct {
     /* Whether the value that `body` leaves in a variable can be read afterwards. */
     bool (*is_read_at_end)(Symbol *variable, bool is_loop_index, void *context);
     void *context;
+    Stmt *function_body; /* all the code that can see the function's variables, as the user wrote it */
 } Offloaded;
 
 /* Afterwards indices and private variables are declared where they are private, and no plan has privates.

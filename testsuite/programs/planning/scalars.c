@@ -2,6 +2,8 @@
 /* test: also --disable=all */
 /* test: report loop i: recognised reduction(+:sum) */
 /* test: report loop row is independent */
+/* test: report loop s: each iteration gets its own 'corner' */
+/* test: no-report own 'carried' */
 /* test: report loop m stays serial: 'm' is read after it */
 /* test: report loop p is marked independent, but each iteration needs the 'next' of the one before */
 /* test: report loop q is marked independent, but */
@@ -51,6 +53,20 @@ int main(void)
         for (m = 0; m < N; m += 7)
             b[m] = m;
     }
+    int corner[3], carried[2] = {0};
+#pragma acc kernels
+    {
+        for (int s = 2; s < N; s++) {
+            for (j = 0; j < 3; j++)
+                corner[j] = a[s - j] % 11;
+            b[s] += corner[0] * corner[2] - corner[1];
+        }
+        for (int c = 0; c < N; c++) {
+            carried[0] = b[c];
+            a[c] += carried[0];
+        }
+    }
+    sum += carried[0];
 #pragma acc parallel loop copy(found)
     for (i = 0; i < N; i++)
         if (a[i] == a[777])
