@@ -284,6 +284,18 @@ static Location initializer_start(const Initializer *initializer)
     return initializer ? start_of(initializer->value) : (Location){0};
 }
 
+/* nvcc loses an empty pair of braces around a complex number, and the later items then move up. */
+static const char *zero_of(const Type *type)
+{
+    if (type_is_scalar(type))
+        return "0";
+    const Type *first = type->kind == TYPE_ARRAY && type->length > 0 ? type->base : NULL;
+    if (type_is_record(type))
+        list_each (member, type->tag->members)
+            first = first || !member->name ? first : member->type;
+    return string_format("{%s}", first ? zero_of(first) : "");
+}
+
 static void print_item(Writer *writer, bool is_first, const Type *type, const Initializer *value)
 {
     if (!is_first) {
@@ -293,7 +305,7 @@ static void print_item(Writer *writer, bool is_first, const Type *type, const In
     if (value)
         print_initializer(writer, value);
     else
-        write_text(writer, type_is_scalar(type) && type->kind != TYPE_COMPLEX ? "0" : "{}");
+        write_text(writer, zero_of(type));
 }
 
 static void print_elements(Writer *writer, const Initializer *initializer)
@@ -329,6 +341,10 @@ void print_initializer(Writer *writer, const Initializer *initializer)
 {
     if (initializer->value) {
         print_expr(writer, initializer->value, PRECEDENCE_ASSIGN);
+        return;
+    }
+    if (!initializer->entries.count) {
+        write_text(writer, zero_of(initializer->type));
         return;
     }
     write_text(writer, "{");

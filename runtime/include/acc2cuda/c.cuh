@@ -11,7 +11,7 @@
 #include <string.h>
 
 #ifdef __NVCC__
-#pragma nv_diag_suppress 39, 61, 62, 63, 68, 69, 111, 128, 174, 175, 177, 179, 181, 185, 186, 187, 188
+#pragma nv_diag_suppress 39, 61, 62, 63, 68, 69, 108, 111, 128, 174, 175, 177, 179, 181, 185, 186, 187, 188
 #pragma nv_diag_suppress 170, 236, 514, 549, 550, 780, 940, 1305
 #endif
 

@@ -40,7 +40,21 @@ static void complex_operators(Record *record, int one)
     SEE_COMPLEX(one ? 2 : z);
     double complex list[3] = {1, [2] = 2.0i};
     SEE_COMPLEX(list[0] + list[1] + list[2]);
-    
+
+    struct wave {
+        char tag;
+        float complex at;
+        struct {
+            double complex pair[2];
+        } inner[2];
+        struct {
+        } nothing;
+        double after;
+    } waves[3] = {[1] = {.after = 2}, [2] = {.inner[1].pair[1] = 3, .after = one}};
+    waves[0] = (struct wave){.tag = 1, .inner = {{}, {{4}}}, .after = 5 * one};
+    for (int i = 0; i < 3; i++)
+        SEE_COMPLEX(waves[i].at + 2 * waves[i].inner[0].pair[0] + 3 * waves[i].inner[1].pair[0] +
+                    7 * waves[i].inner[1].pair[1] + I * waves[i].after);
     _Complex int gaussian = 3 + 2i;
     SEE_COMPLEX(gaussian * gaussian);
 
