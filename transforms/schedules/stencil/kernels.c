@@ -4,6 +4,7 @@
 #include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/walk.h"
+#include "transforms/analysis/effects.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/results.h"
 #include "transforms/schedules/stencil/fingerprint.h"
@@ -38,6 +39,42 @@ static int planes_for(const Pattern *pattern, int operations)
     return is_narrow && pattern->rank == 2 ? 6 : 4;
 }
 
+/* A last argument, which is otherwise left out. */
+static Expr *true_if_reducing(const Kernel *kernel)
+{
+    return kernel->results.count ? expr_foreign("true", type_basic(TYPE_BOOL)) : NULL;
+}
+
+/* The iterations are independent, so aliasing can only matter to a read that follows a write in one of them,
+ * and goes on to have an effect. Returns the write if it is an iteration's only effect. */
+static const Access *only_effect(const Pattern *pattern)
+{
+    const Access *write = NULL;
+    list_each (access, pattern->band->nest->accesses) {
+        if (access->is_write && (write || access->loop != pattern->band->innermost))
+            return NULL;
+        write = access->is_write ? access : write;
+    }
+    return pattern->kernel->results.count == 0 ? write : NULL;
+}
+
+/* The pointer that leads both to that write and to another grid, as u does in u[1 - t][i] = u[t][i - 1]. */
+static Symbol *shared_pointer(const Pattern *pattern)
+{
+    const Access *write = only_effect(pattern);
+    list_each (grid, pattern->grids)
+        if (write && !grid->is_written && grid->base == write->base)
+            return access_pointer_parameter(pattern->band, write);
+    return NULL;
+}
+
+static bool redirect_write(Expr **slot, void *substitution)
+{
+    if ((*slot)->kind == EXPR_ASSIGN && !lvalue_variable((*slot)->left))
+        (*slot)->left = clone_expr((*slot)->left, substitution);
+    return true;
+}
+
 static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, int planes, const Results *results)
 {
     Kernel *kernel = pattern->kernel;
@@ -47,10 +84,19 @@ static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, int planes,
     list_add(&parameters, range);
     list_each (parameter, kernel->parameters)
         list_add(&parameters, restricted(parameter, &substitution));
+    iteration = clone_stmt(iteration, &substitution);
+    if (shared_pointer(pattern)) {
+        Substitution for_write = {0};
+        list_add(&parameters,
+                 clone_variable(map_get(&substitution.symbols, shared_pointer(pattern)), &for_write));
+        list_last(parameters)->name = string_format("%s_written", list_last(parameters)->name);
+        walk_stmt(&iteration, &(Visitor){.expr = redirect_write, .context = &for_write});
+    }
     SymbolList indices = {0};
-    Stmt *point = pattern_bind_indices(pattern, clone_stmt(iteration, &substitution), &indices);
-    Expr *call = stencil_call("sweep", EXPRS(expr_int(pattern->rank), expr_int(planes)), NULL,
-                              EXPRS(expr_name(range), expr_lambda(indices, type_basic(TYPE_VOID), point)));
+    Stmt *point = pattern_bind_indices(pattern, iteration, &indices);
+    Expr *call =
+        stencil_call("sweep", EXPRS(expr_int(pattern->rank), expr_int(planes), true_if_reducing(kernel)),
+                     NULL, EXPRS(expr_name(range), expr_lambda(indices, type_basic(TYPE_VOID), point)));
     Stmt *body = stmt_block(STMTS(results_declare(results), stmt_expression(call), results_finish(results)));
     return kernel_define(kernel, "sweep", results_parameters(results, parameters), body);
 }
@@ -58,7 +104,8 @@ static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, int planes,
 Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
 {
     Kernel *kernel = pattern->kernel;
-    if (pattern->rank == 1 || !pattern->band->disjoint)
+    Expr *may_restrict = only_effect(pattern) ? expr_int(1) : pattern->band->disjoint;
+    if (pattern->rank == 1 || !may_restrict)
         return NULL;
     unit_include(kernel->unit, "acc2cuda/stencil/sweep.cuh");
     int planes = planes_for(pattern, pattern_operations(iteration));
@@ -67,18 +114,19 @@ Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
 
     Stmt *box = pattern_define_box(pattern);
     Symbol *shape = symbol_variable("shape", type_auto());
-    Expr *sizes =
-        stencil_call("sweep_of", NO_EXPRS, shape->type,
-                     EXPRS(expr_name(box->symbol), expr_int(planes),
-                           kernel->results.count ? expr_foreign("true", type_basic(TYPE_BOOL)) : NULL));
+    Expr *sizes = stencil_call("sweep_of", NO_EXPRS, shape->type,
+                               EXPRS(expr_name(box->symbol), expr_int(planes), true_if_reducing(kernel)));
     Expr *grid = expr_foreign_member(expr_name(shape), "grid", NULL);
     ExprList arguments = kernel_arguments(kernel->parameters);
+    if (shared_pointer(pattern))
+        list_add(&arguments, expr_name(shared_pointer(pattern)));
     list_insert(&arguments, 0, expr_foreign_member(expr_name(shape), "range", NULL));
     Stmt *launch =
         kernel_launch(kernel, expr_name(function), grid, expr_foreign_member(expr_name(shape), "block", NULL),
                       NULL, results_arguments(&results, arguments, grid));
-    Expr *suits = stencil_call("suits_sweep", NO_EXPRS, type_basic(TYPE_BOOL), EXPRS(expr_name(box->symbol)));
-    Expr *condition = condition_and(suits, condition_and(pattern->band->condition, pattern->band->disjoint));
+    Expr *suits = stencil_call("suits_sweep", NO_EXPRS, type_basic(TYPE_BOOL),
+                               EXPRS(expr_name(box->symbol), expr_int(planes)));
+    Expr *condition = condition_and(suits, condition_and(pattern->band->condition, may_restrict));
     return stmt_sequence(
         STMTS(box, launch_if(kernel, condition, stmt_sequence(STMTS(stmt_define(shape, sizes), launch)))));
 }

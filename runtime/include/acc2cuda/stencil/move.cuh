@@ -21,7 +21,7 @@ template <class T, bool EXCHANGES>
 static __global__ void move_interior(Range range, long plane, long pitch, T *__restrict__ first,
                                      T *__restrict__ second)
 {
-    sweep<3, MOVE_PLANES>(range, [&](int z, int y, int x) {
+    sweep<3, MOVE_PLANES, true>(range, [&](int z, int y, int x) {
         long at = z * plane + y * pitch + x;
         if constexpr (EXCHANGES)
             exchange(first[at], second[at]);

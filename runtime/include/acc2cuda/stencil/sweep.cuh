@@ -37,10 +37,11 @@ struct Sweep {
 };
 
 // Whether a sweep can cover the box, and its rows are long enough to keep warps busy.
-inline bool suits_sweep(const Box &box)
+inline bool suits_sweep(const Box &box, int planes)
 {
     int last = box.rank - 1;
     return box.is_modest() && box.high[last] - box.low[last] >= 16 &&
+           box.high[0] - box.low[0] <= (long)planes * Sweep::MOST_BLOCKS &&
            (box.rank < 3 || box.high[1] - box.low[1] <= Sweep::MOST_BLOCKS);
 }
 
@@ -49,8 +50,9 @@ inline Sweep sweep_of(const Box &box, int planes, bool reduces = false)
     return Sweep(box.on_three_axes(), planes, reduces);
 }
 
-// Calls body(z, y, x), or body(z, x) in 2D, for the thread's points.
-template <int RANK, int PLANES, class Body>
+// Calls body(z, y, x), or body(z, x) in 2D, for the thread's points. Unless it REPEATS, a chunk is one
+// column.
+template <int RANK, int PLANES, bool REPEATS = false, class Body>
 __device__ __forceinline__ void sweep(const Range &range, Body body)
 {
     auto visit = [&](int z, int y, int x) {
@@ -67,10 +69,13 @@ __device__ __forceinline__ void sweep(const Range &range, Body body)
     if (x < box.low[ACC2CUDA_X] || x >= box.high[ACC2CUDA_X] || (RANK == 3 && y >= box.high[ACC2CUDA_Y]))
         return;
 #pragma unroll 1
-    for (; z + PLANES <= end; z += PLANES)
+    for (; z + PLANES <= end; z += PLANES) {
 #pragma unroll
         for (int p = 0; p < PLANES; p++)
             visit(z + p, y, x);
+        if constexpr (!REPEATS)
+            return;
+    }
     if constexpr (PLANES > 1) {
 #pragma unroll 1
         for (; z < end; z++)
