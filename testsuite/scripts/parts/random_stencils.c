@@ -43,7 +43,7 @@ static Loop random_loop(int number)
     if (loop.radius + loop.rank > 4 && (loop.shape == BOX || loop.shape == OFFSET_LOOPS))
         loop.shape = SCATTERED;
     loop.layout = below(LAYOUTS);
-    loop.interior = below(2) ? BY_BOUNDS : below(INTERIORS);
+    loop.interior = below(3) ? below(INTERIORS) : BY_BOUNDS;
     if (loop.interior == CLAMPED)
         loop.radius = 1, loop.shape = STAR;
     loop.copy = below(COPIES);
@@ -138,7 +138,10 @@ static void print_mean(const Loop *loop, const char *source)
                            at[2]);
                 total += weight;
             }
-    printf("            mean *= (T)(1.0 / %d);\n", total);
+    static const char *const scalings[] = {"*= (T)(1.0 / %d)", "/= %d", "= mean / (%d + time)"};
+    printf("            mean ");
+    printf(scalings[below(COUNT_OF(scalings))], total);
+    printf(";\n");
 }
 
 static void print_clamped_mean(const Loop *loop, const char *source)

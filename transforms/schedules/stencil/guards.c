@@ -14,9 +14,9 @@ typedef struct {
     Map *found;
 } Walker;
 
-static const Guard *guard_add(const Guard *outer, int axis, Operator comparison, Expr *value)
+static Guard *guard_add(const Guard *outer, int axis, Operator comparison, Expr *value)
 {
-    Guard guard = {outer, axis, comparison, value};
+    Guard guard = {.outer = outer, .axis = axis, .comparison = comparison, .value = value};
     return arena_copy(&guard, sizeof guard);
 }
 
@@ -69,8 +69,7 @@ static int read_index(const Pattern *pattern, const Expr *expr, int64_t *shift)
     return -1;
 }
 
-static const Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operator op, Expr *left,
-                                   Expr *right)
+static Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operator op, Expr *left, Expr *right)
 {
     int64_t shift = 0;
     int axis = read_index(pattern, left, &shift);
@@ -94,10 +93,14 @@ static const Guard *assume(const Pattern *pattern, const Guard *guard, const Exp
     if (condition->kind != EXPR_BINARY || !operator_is_comparison(condition->op))
         return guard_add_unknown(guard);
     Operator op = truth ? condition->op : changed(condition->op, true);
-    const Guard *added = add_comparison(pattern, guard, op, condition->left, condition->right);
+    Guard *added = add_comparison(pattern, guard, op, condition->left, condition->right);
     if (!added)
         added = add_comparison(pattern, guard, changed(op, false), condition->right, condition->left);
-    return added ? added : guard_add_unknown(guard);
+    if (!added)
+        return guard_add_unknown(guard);
+    added->test = condition;
+    added->truth = truth;
+    return added;
 }
 
 static Visitor visitor_of(Walker *walker);
@@ -184,6 +187,35 @@ Map guards_find(const Pattern *pattern)
 bool guard_is_exact(const Guard *guard)
 {
     return !guard || (guard->axis >= 0 && guard_is_exact(guard->outer));
+}
+
+static const Guard *with_test(const Guard *guard, const Expr *test)
+{
+    while (guard && guard->test != test)
+        guard = guard->outer;
+    return guard;
+}
+
+static const Guard *add_new_tests(const Guard *a, const Guard *b)
+{
+    if (!b)
+        return a;
+    a = add_new_tests(a, b->outer);
+    if (b->axis < 0 || with_test(a, b->test))
+        return a;
+    Guard *added = arena_copy(b, sizeof *b);
+    added->outer = a;
+    return added;
+}
+
+const Guard *guard_join(const Guard *a, const Guard *b)
+{
+    for (const Guard *part = b; part; part = part->outer) {
+        const Guard *known = part->axis >= 0 ? with_test(a, part->test) : NULL;
+        if (part->comparison == OP_EQUAL || (known && known->truth != part->truth))
+            return a;
+    }
+    return add_new_tests(a, b);
 }
 
 static Expr *narrowed_by(Expr *box, const char *method, const Guard *guard, int shift)

@@ -11,13 +11,18 @@ typedef struct Guard {
     const struct Guard *outer;
     int axis; /* -1 stands for a condition of some other form */
     Operator comparison;
-    Expr *value; /* the launcher can evaluate it */
+    Expr *value;      /* the launcher can evaluate it */
+    const Expr *test; /* in the body, and what it gives */
+    bool truth;
 } Guard;
 
 /* Expr -> Guard, for every expression of the innermost loop's body. */
 Map guards_find(const Pattern *pattern);
 /* Whether it says exactly when the code runs, and not just when it may. */
 bool guard_is_exact(const Guard *guard);
+/* Both together, without what they do not say exactly. Just `a` if `b` contradicts it, or marks out a face.
+ */
+const Guard *guard_join(const Guard *a, const Guard *b);
 /* The part of `box` where it may hold. */
 Expr *guard_narrow(const Guard *guard, Expr *box);
 /* Whether it holds all over `narrowed`, which guard_narrow gave; NULL if that is certain. */

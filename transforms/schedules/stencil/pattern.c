@@ -11,7 +11,13 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_SHORT_LOOP = 27, FARTHEST_OFFSET = 64, DIVISION_COST = 12, CALL_COST = 30 };
+enum {
+    LONGEST_SHORT_LOOP = 27,
+    FARTHEST_OFFSET = 64,
+    QUICK_DIVISION_COST = 4,
+    DIVISION_COST = 20,
+    CALL_COST = 40
+};
 
 /* ---- Loops */
 
@@ -355,9 +361,10 @@ Stmt *pattern_bind_indices(const Pattern *pattern, Stmt *iteration, SymbolList *
 
 typedef struct {
     int total, repeats;
+    SymbolList unrolled; /* the indices of the loops so far */
 } Tally;
 
-static bool is_power_of_two(const Expr *expr)
+bool is_power_of_two(const Expr *expr)
 {
     long double value = 0;
     if (!constant_real(expr, &value) || value < 1 || value > INT32_MAX)
@@ -378,13 +385,26 @@ static bool is_fused_sum(const Expr *expr)
            (is_product(expr->left) || is_product(expr->right));
 }
 
+static bool folds_away(const Tally *tally, Expr *expr)
+{
+    SymbolList variables = expr_free_variables(expr);
+    list_each (variable, variables)
+        if (!list_has(tally->unrolled, variable))
+            return false;
+    return true;
+}
+
 static bool count_operation(Expr **slot, void *context)
 {
     Tally *tally = context;
-    const Expr *expr = *slot;
+    Expr *expr = *slot;
+    if (folds_away(tally, expr))
+        return false;
     bool is_arithmetic = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) && expr->op != OP_NONE;
     if (expr->kind == EXPR_CALL && expr_callee(expr) && !string_starts_with(expr_callee(expr)->name, "fabs"))
         tally->total += tally->repeats * (string_starts_with(expr_callee(expr)->name, "fm") ? 2 : CALL_COST);
+    else if (expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN)
+        tally->total += tally->repeats * QUICK_DIVISION_COST;
     else if (is_arithmetic && type_is_floating(expr->type) && !is_fused_sum(expr))
         tally->total +=
             tally->repeats * (expr->op == OP_DIVIDE && !is_power_of_two(expr->right) ? DIVISION_COST : 1);
@@ -406,6 +426,8 @@ static bool enter_loop(Stmt **slot, void *context)
         tally->total = tally->repeats;
         return false;
     }
+    if ((*slot)->kind == STMT_FOR)
+        list_add(&tally->unrolled, loop_initialised_variable(*slot));
     tally->repeats *= repeats_of(*slot);
     return true;
 }

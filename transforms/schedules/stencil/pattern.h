@@ -63,6 +63,8 @@ Expr *stencil_call(const char *name, ExprList template_arguments, Type *result, 
 
 /* Adds an int to `parameters` for each axis, and returns the body with its indices set from them. */
 Stmt *pattern_bind_indices(const Pattern *pattern, Stmt *iteration, SymbolList *parameters);
+/* Whether it is a constant that a division by is as cheap as a multiplication. */
+bool is_power_of_two(const Expr *expr);
 /* The arithmetic for one point, in multiply-adds or the time they take. */
 int pattern_operations(Stmt *iteration);
 

@@ -150,6 +150,29 @@ static bool uses_old_value(Step *step)
     return is_used;
 }
 
+static int neighbours_under(const Step *step, const Guard *guard)
+{
+    int count = 0;
+    list_each (tap, step->source->taps)
+        count += !tap_is_centred(tap) && map_get(&step->guards, tap->access->expr) == guard;
+    return count;
+}
+
+static const Guard *guard_of_core(const Step *step)
+{
+    const Guard *busiest = NULL;
+    list_each (tap, step->source->taps) {
+        const Guard *guard = map_get(&step->guards, tap->access->expr);
+        if (neighbours_under(step, guard) > neighbours_under(step, busiest))
+            busiest = guard;
+    }
+    const Guard *core = guard_join(step->interior, busiest);
+    list_each (tap, step->source->taps)
+        if (!tap_is_centred(tap))
+            core = guard_join(core, map_get(&step->guards, tap->access->expr));
+    return core;
+}
+
 /* ---- Everything else that it reads */
 
 static bool is_level(const Step *step, const Grid *grid)
@@ -216,6 +239,7 @@ const char *step_find(const Pattern *pattern, const Kinship *kinship, Step *step
         return string_format("it reads no neighbours in an array of the type and shape of '%s'",
                              grid_name(step->target));
     step->previous = uses_old_value(step) ? step->target : likeliest_previous(step, kinship);
+    step->core = guard_of_core(step);
     step->is_copied_back = is_copied_to(kinship, step->target->base, step->source->base);
     return check_inputs(step);
 }
@@ -238,7 +262,7 @@ static void describe_reach(const Step *step, Symbol *object, Symbol *box, StmtLi
     LIST(const Guard *) done = {0};
     list_each (first, step->source->taps) {
         const Guard *guard = map_get(&step->guards, first->access->expr);
-        if (list_has(done, guard))
+        if (list_has(done, guard) || (!step->interior && neighbours_under(step, guard) == 0))
             continue;
         list_add(&done, guard);
         ExprList arguments = EXPRS(guard_narrow(guard, expr_name(box)));
@@ -291,6 +315,11 @@ Symbol *step_describe(const Step *step, Symbol *box, StmtList *out)
     Expr *is_box = guard_holds_throughout(step->interior, interior);
     if (is_box)
         tell(out, object, "assumes", EXPRS(is_box));
+    if (step->core != step->interior) {
+        Symbol *core = symbol_variable("core", type_auto());
+        list_add(out, stmt_define(core, guard_narrow(step->core, expr_name(box))));
+        tell(out, object, "has_core", EXPRS(expr_name(core), guard_holds_throughout(step->core, core)));
+    }
     describe_reads(step, object, out);
     describe_reach(step, object, box, out);
     return object;

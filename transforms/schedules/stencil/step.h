@@ -13,6 +13,7 @@ typedef struct {
     Grid *previous;
     Map guards;
     const Guard *interior; /* the points of the box that are written */
+    const Guard *core;     /* the points that read the most neighbours */
     bool is_copied_back;   /* the program seems to copy the target to the source */
 } Step;
 

@@ -64,7 +64,11 @@ static void tile_strip(const Step *step, int size, int deepest, Tiling *tiling)
     int per_step = plane * (2 * tiling->radius[Z] + (coefficient_loads(step) > 0 ? tiling->radius[Z] : 0));
     int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4);
     int by_halo = tiling->radius[X] > 0 ? 4 * tiling->width / tiling->radius[X] : DEEPEST;
-    tiling->depth = smaller(smaller(deepest, DEEPEST), smaller(by_halo, (REGISTERS - fixed - 16) / per_step));
+    /* Each step reads the coefficients again, and the rows that it takes must stay in the first-level cache.
+     */
+    int by_cache = step_coefficients(step).count > 2 ? DEEPEST / 2 : DEEPEST;
+    tiling->depth =
+        smaller(smaller(deepest, by_cache), smaller(by_halo, (REGISTERS - fixed - 16) / per_step));
     /* Warps come in fours, one for each scheduler. */
     tiling->blocks = smaller(16, REGISTER_FILE / (fixed + tiling->depth * per_step) / 4 * 4);
 }
@@ -85,11 +89,11 @@ static void tile_volume(const Step *step, int size, int deepest, Tiling *tiling)
     bool is_box = (tiling->diagonals & YZ) != 0;
     tiling->width = 2;
     tiling->rows = (size == 4 ? 3 : 2) * (is_box ? 2 : 1);
-    tiling->warps = is_box ? 8 : 16;
+    tiling->warps = is_box ? 8 : loads > 2 ? 12 : 16;
     tiling->blocks = 1;
     if (radius == 1 && loads <= 2)
         tiling->depth = is_plain && !is_box ? 4 : 3;
-    else if (radius == 2 && is_plain && !is_box && size == 8)
+    else if (radius == 1 || (radius == 2 && is_plain && !is_box))
         tiling->depth = 2;
     tiling->depth = smaller(tiling->depth, deepest);
 }

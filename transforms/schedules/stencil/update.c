@@ -86,7 +86,7 @@ static void check_harmless(Rewriter *rewriter, Stmt *stmt)
     walk_stmt(&stmt, &(Visitor){.stmt = check_stmt, .expr = check_expr, .context = rewriter});
 }
 
-/* ---- The levels' elements */
+/* ---- The levels' elements, and the tests whose results are known */
 
 static void plan_replacements(Rewriter *rewriter)
 {
@@ -102,6 +102,14 @@ static void plan_replacements(Rewriter *rewriter)
     if (step->previous)
         list_each (tap, step->previous->taps)
             map_put(&rewriter->replacements, tap->access->expr, expr_name(update->previous));
+    for (const Guard *guard = step->core; guard != step->interior; guard = guard->outer) {
+        Expr *is_in_core =
+            expr_foreign_member(expr_name(update->neighbours), "is_in_core", type_basic(TYPE_BOOL));
+        map_put(&rewriter->replacements, guard->test,
+                expr_conditional(is_in_core, expr_int(guard->truth), expr_copy(guard->test)));
+    }
+    for (const Guard *guard = step->interior; guard; guard = guard->outer)
+        map_put(&rewriter->replacements, guard->test, expr_int(guard->truth));
     list_each (tap, step->target->taps)
         map_put(&rewriter->replacements, tap->access->expr, expr_name(update->next));
 }
@@ -117,6 +125,16 @@ static bool replace_element(Expr **slot, void *context)
     replacement->location = (*slot)->location;
     *slot = replacement;
     return false;
+}
+
+static void take_known_branch(Stmt **slot, void *unused)
+{
+    (void)unused;
+    int64_t truth = 0;
+    if ((*slot)->kind != STMT_IF || !constant_integer((*slot)->value, &truth))
+        return;
+    Stmt *branch = truth ? (*slot)->body : (*slot)->otherwise;
+    *slot = branch ? branch : stmt_sequence(NO_STMTS);
 }
 
 /* ---- The subscripts and row pointers that led to them are now unused. */
@@ -190,30 +208,63 @@ static bool divides_integers(Expr *expr, void *unused)
            type_is_integer(expr->type);
 }
 
+static bool is_invariant(const Rewriter *rewriter, Expr *expr)
+{
+    return kernel_host_can_evaluate(rewriter->step->pattern->kernel, expr) &&
+           !expr_any(expr, divides_integers, NULL);
+}
+
+static Expr *argument_for(Update *update, const char *name, Expr *value, bool may_change)
+{
+    list_each (argument, update->arguments)
+        if (expr_equal(argument.value, value))
+            return expr_name(argument.variable);
+    Symbol *variable = symbol_variable(name, type_unqualified(value->type));
+    list_add(&update->arguments, (Argument){variable, value, may_change});
+    return expr_name(variable);
+}
+
+/* a / b and a /= b, where b is the same at every point; see acc2cuda/stencil/divide.cuh. */
+static void simplify_division(Rewriter *rewriter, Expr **slot)
+{
+    Expr *expr = *slot;
+    bool is_update = expr->kind == EXPR_ASSIGN && expr->left->kind == EXPR_NAME;
+    if ((expr->kind != EXPR_BINARY && !is_update) || expr->op != OP_DIVIDE ||
+        !is_invariant(rewriter, expr->right) || is_power_of_two(expr->right))
+        return;
+    Type *type = type_unqualified(expr->type);
+    long double constant = 0;
+    bool is_constant = constant_real(expr->right, &constant);
+    if ((type->kind != TYPE_FLOAT && type->kind != TYPE_DOUBLE) ||
+        (is_update && expr->operand_type->kind != type->kind) ||
+        (is_constant && !(constant > 1e-30L && constant < 1e30L)))
+        return;
+    Expr *by =
+        stencil_call("divisor", EXPRS(expr_type(type)),
+                     type_foreign("acc2cuda::stencil::Divisor", EXPRS(expr_type(type))), EXPRS(expr->right));
+    if (!is_constant)
+        by = argument_for(rewriter->update, "divisor", by, true);
+    Expr *quotient = stencil_call("divide", EXPRS(expr_type(type)), type,
+                                  EXPRS(is_update ? expr_copy(expr->left) : expr->left, by));
+    *slot = is_update ? expr_assign(expr->left, quotient) : quotient;
+}
+
 /* What is the same at every point is computed once, on the host; a kernel would keep it in registers, for
  * each step. A member of a struct is passed by itself, since another member may change. */
 static bool hoist(Expr **slot, void *context)
 {
     Rewriter *rewriter = context;
-    Update *update = rewriter->update;
     Expr *expr = *slot;
     bool is_member = expr->kind == EXPR_MEMBER && type_is_scalar(expr->type);
-    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+    if ((expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS) || expr->kind == EXPR_NAME ||
+        expr_free_variables(expr).count == 0)
         return false;
-    if (!(is_member || type_is_floating(expr->type)) || expr->kind == EXPR_NAME ||
-        expr_free_variables(expr).count == 0 ||
-        !kernel_host_can_evaluate(rewriter->step->pattern->kernel, expr) ||
-        expr_any(expr, divides_integers, NULL))
+    if (!(is_member || type_is_floating(expr->type)) || !is_invariant(rewriter, expr)) {
+        simplify_division(rewriter, slot);
         return true;
-    Symbol *variable = NULL;
-    list_each (argument, update->arguments)
-        if (expr_equal(argument.value, expr))
-            variable = argument.variable;
-    if (!variable) {
-        variable = symbol_variable(is_member ? expr->member->name : "factor", type_unqualified(expr->type));
-        list_add(&update->arguments, (Argument){variable, expr, type_is_floating(expr->type)});
     }
-    *slot = expr_name(variable);
+    *slot = argument_for(rewriter->update, is_member ? expr->member->name : "factor", expr,
+                         type_is_floating(expr->type));
     return false;
 }
 
@@ -242,7 +293,8 @@ const char *update_make(const Step *step, Stmt *iteration, Update *update)
     Rewriter rewriter = {.step = step, .update = update};
     check_harmless(&rewriter, update->body);
     plan_replacements(&rewriter);
-    walk_stmt(&update->body, &(Visitor){.expr = replace_element, .context = &rewriter});
+    walk_stmt(&update->body,
+              &(Visitor){.expr = replace_element, .after_stmt = take_known_branch, .context = &rewriter});
     remove_unused_variables(&update->body);
     find_arguments(&rewriter);
     return rewriter.obstacle;

@@ -83,7 +83,8 @@ template <class... Strides>
 inline acc2cuda_grid grid_of(const Box &box, Strides... strides)
 {
     const long values[] = {(long)strides..., 0, 0};
-    return {box.on_three_axes(), box.on_three_axes(), values[0], values[1]};
+    acc2cuda_box points = box.on_three_axes();
+    return {points, points, points, values[0], values[1]};
 }
 
 // Offers a nest that only copies to the steps that are held. Origins come in pairs: target, source.

@@ -14,8 +14,9 @@ namespace acc2cuda::stencil
 {
 
 // The current level around one point, by offsets that are constants once the caller is inlined.
-template <class S>
+template <class S, bool AT_EDGE>
 struct Neighbours {
+    static constexpr bool is_in_core = !AT_EDGE;
     using T = typename S::T;
     using Block = T[S::PLANES][S::ROWS + 2 * S::RY][S::WIDTH + 2 * S::RX];
     const Block &block;
@@ -41,7 +42,7 @@ class Pipeline
     __device__ __forceinline__ void run()
     {
         if constexpr (S::RANK == 1) {
-            if (tile.is_interior && pass.steps == DEPTH) {
+            if (tile.is_in_core && pass.steps == DEPTH) {
                 load<false>(0);
                 advance<false>(0);
             } else {
@@ -59,7 +60,7 @@ class Pipeline
     struct alignas(S::VECTOR * sizeof(T)) Group {
         T at[S::VECTOR];
     };
-    using Block = typename Neighbours<S>::Block;
+    using Block = typename Neighbours<S, true>::Block;
     static constexpr int DEPTH = S::DEPTH, ROWS = S::ROWS, WIDTH = S::WIDTH, PLANES = S::PLANES;
     static constexpr int RZ = S::RZ, RY = S::RY, RX = S::RX;
 
@@ -77,10 +78,10 @@ class Pipeline
         front = grid.interior.low[ACC2CUDA_Z] + blockIdx.z * pass.chunk;
         end = min(front + pass.chunk, grid.interior.high[ACC2CUDA_Z]) + S::HALO_Z;
         int z = max(front - S::HALO_Z, grid.reach.low[ACC2CUDA_Z]);
-        // Between these, no level meets the rim.
-        int clear_from = grid.interior.low[ACC2CUDA_Z] + S::HALO_Z;
-        int clear_to = min(end, grid.interior.high[ACC2CUDA_Z] - 1);
-        if (!tile.is_interior || pass.steps < DEPTH)
+        // Between these, every level is in the core.
+        int clear_from = grid.core.low[ACC2CUDA_Z] + S::HALO_Z;
+        int clear_to = min(end, grid.core.high[ACC2CUDA_Z] - 1);
+        if (!tile.is_in_core || pass.steps < DEPTH)
             clear_to = z;
 
         if constexpr (RY > 0)
@@ -193,7 +194,8 @@ class Pipeline
 
     // The body sees only points of the interior, since it may use them to index other arrays.
     template <bool AT_EDGE>
-    __device__ __forceinline__ T evaluate(Neighbours<S> current, T previous, int t, int z, int y, int x) const
+    __device__ __forceinline__ T evaluate(Neighbours<S, AT_EDGE> current, T previous, int t, int z, int y,
+                                          int x) const
     {
         if constexpr (AT_EDGE) {
             z = nearest_within(pass.grid.interior, ACC2CUDA_Z, z);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     acc2cuda_box interior; /* what a step writes */
     acc2cuda_box reach;    /* that, and the rim around it that a step reads */
+    acc2cuda_box core;     /* the part of the interior where a step need not test its indices */
     long plane, pitch;
 } acc2cuda_grid;
 

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_STENCIL_STEPS_CUH
 #define ACC2CUDA_STENCIL_STEPS_CUH
 
+#include <acc2cuda/stencil/divide.cuh>
 #include <acc2cuda/stencil/move.cuh>
 #include <acc2cuda/stencil/shape.cuh>
 
@@ -69,6 +70,18 @@ struct Packed {
                                                    sizeof(typename Parameter<P>::Value))...};
     }
 };
+
+template <class T>
+bool is_usable(const T &)
+{
+    return true;
+}
+
+template <class T>
+bool is_usable(const Divisor<T> &divisor)
+{
+    return divisor.is_usable();
+}
 
 template <class S, class... P>
 void launch_fused(acc2cuda_region *region, const void *function, const acc2cuda_pass *pass,
@@ -147,6 +160,13 @@ class Step
         }
     }
 
+    // The part of the interior where the body's tests of its indices are known, if they are all through
+    // `points`.
+    void has_core(const Box &points, bool is_certain = true)
+    {
+        step.grid.core = is_certain && !points.is_empty() ? points.on_three_axes() : acc2cuda_box{};
+    }
+
     // The description is right only if this holds.
     void assumes(bool condition) { is_usable = is_usable && condition; }
 
@@ -183,7 +203,8 @@ class Step
                                 IS_EMULATED,
                                 detail::Packed<P...>::agree,
                                 detail::launch_fused<S, P...>};
-        return is_usable && acc2cuda_hold_step(region, &step, &fused, &call);
+        return is_usable && (detail::is_usable(arguments) && ...) &&
+               acc2cuda_hold_step(region, &step, &fused, &call);
     }
 
     // Before a launch: leaves out the copy back that came before it, by giving the two pointers that lead to

@@ -85,8 +85,8 @@ class Tile
     };
 
     const acc2cuda_grid &grid;
-    int x, y;         // of the thread's first cell
-    bool is_interior; // all of the tile
+    int x, y;        // of the thread's first cell
+    bool is_in_core; // all of the tile
     // A bit for each cell: in the interior; in the reach; this tile's to store.
     unsigned inner = 0, readable = 0, owned = 0;
 
@@ -97,8 +97,8 @@ class Tile
         int top = S::RANK < 3 ? 0 : grid.reach.low[ACC2CUDA_Y] + blockIdx.y * (S::TILE_Y - 2 * S::HALO_Y);
         x = left + threadIdx.x * WIDTH;
         y = S::RANK < 3 ? 0 : top + threadIdx.y * ROWS;
-        is_interior = left >= interior.low[ACC2CUDA_X] && left + S::TILE_X <= interior.high[ACC2CUDA_X] &&
-                      top >= interior.low[ACC2CUDA_Y] && top + S::TILE_Y <= interior.high[ACC2CUDA_Y];
+        is_in_core = left >= grid.core.low[ACC2CUDA_X] && left + S::TILE_X <= grid.core.high[ACC2CUDA_X] &&
+                     top >= grid.core.low[ACC2CUDA_Y] && top + S::TILE_Y <= grid.core.high[ACC2CUDA_Y];
 
         // A tile that holds the rim needs no halo on that side.
         int owned_low =
@@ -127,7 +127,7 @@ class Tile
         return 1U << (r * WIDTH + k);
     }
 
-    // A plane of an interior tile.
+    // A plane of a tile in the core.
     __device__ __forceinline__ void load(Cells &cells, const void *array, int z) const
     {
 #pragma unroll
