@@ -69,7 +69,9 @@ bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt)
     list_each (variable, effects.written)
         if (kernel_has_result(kernel, variable))
             return false;
-    return !effects.writes_memory && !effects.has_atomics && !effects.has_unknown_effects && !effects.jumps;
+    /* What happens to a variable through a pointer is not among the accesses. */
+    return effects.escaping.count == 0 && !effects.writes_memory && !effects.has_atomics &&
+           !effects.has_unknown_effects && !effects.jumps;
 }
 
 /* ---- Which loops join */

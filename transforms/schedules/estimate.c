@@ -215,8 +215,11 @@ long loop_lane_cost(const Band *band, const NestLoop *loop, const NestLoop *with
     list_each (access, band->nest->accesses) {
         if (!loop_contains(within, access->loop))
             continue;
-        /* Deeper accesses run more often, and a scattered store also has to fetch its sector. */
-        int depth = access->loop->depth < 8 ? access->loop->depth : 8;
+        /* An access that moves with a deeper loop is made more often, and a scattered store also has to fetch its sector. */
+        const NestLoop *moving = access->loop;
+        while (moving->parent && access_has_stride(access, moving, 0))
+            moving = moving->parent;
+        int depth = moving->depth < 8 ? moving->depth : 8;
         cost += (access_cost(band, access, loop) * (access->is_write ? 3 : 2)) << (3 * depth);
     }
     return cost;

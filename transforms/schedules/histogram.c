@@ -130,8 +130,9 @@ static void redirect(const Histogram *histogram, Symbol *bins)
 {
     list_each (addition, histogram->additions) {
         Expr *amount = expr_convert(addition.atomic.operand, histogram->type);
-        Stmt *call = tell_bins(bins, addition.atomic.op == OP_SUBTRACT ? "subtract" : "add",
-                               EXPRS(expr_unary(OP_ADDRESS, addition.atomic.target), amount));
+        Stmt *call = tell_bins(
+            bins, addition.atomic.op == OP_SUBTRACT ? "subtract" : "add",
+            EXPRS(expr_name(histogram->array), expr_unary(OP_ADDRESS, addition.atomic.target), amount));
         call->location = addition.directive->location;
         call->comments = addition.directive->comments;
         *addition.directive = *call;
@@ -160,7 +161,7 @@ static Stmt *add_bins(Spread *spread, HistogramList histograms)
         used_bytes = expr_method_call(expr_name(planned), "end", type_basic(TYPE_UNSIGNED_INT), NO_EXPRS);
         list_add(&spread->variant.extras, (Extra){bins, expr_name(planned)});
         list_add(&before, tell_bins(bins, "clear", NO_EXPRS));
-        list_add(&after, tell_bins(bins, "flush", NO_EXPRS));
+        list_add(&after, tell_bins(bins, "flush", EXPRS(expr_name(histogram->array))));
         redirect(histogram, bins);
     }
     spread->before = stmt_sequence(before);

@@ -23,6 +23,8 @@
 #include "transforms/schedules/results.h"
 #include "transforms/schedules/spread.h"
 
+enum { BATCH = 4 };
+
 typedef struct {
     ReductionOperator op;
     Expr *target;
@@ -244,6 +246,20 @@ static Expr *ask_rows(const RowSums *plan, const char *method, Type *type, ExprL
     return expr_method_call(expr_name(plan->rows), method, type, arguments);
 }
 
+/* Unrolled with a test in each copy, so that a short row has all its loads in flight at once too. */
+static Stmt *in_batches(Symbol *round, Symbol *rounds, Stmt *body)
+{
+    Symbol *batch = symbol_variable("batch", round->type);
+    Symbol *position = symbol_variable("position", type_basic(TYPE_INT));
+    Stmt *guarded =
+        stmt_block(STMTS(stmt_define(round, expr_binary(OP_ADD, expr_name(batch), expr_name(position))),
+                         stmt_if(expr_binary(OP_LESS, expr_name(round), expr_name(rounds)), body, NULL)));
+    Stmt *unrolled =
+        stmt_pragma("unroll", stmt_counting(position, expr_int(0), expr_int(BATCH), NULL, guarded));
+    return stmt_pragma("unroll 1", stmt_counting(batch, expr_int(0), expr_name(rounds), expr_int(BATCH),
+                                                 stmt_block(STMTS(unrolled))));
+}
+
 static Stmt *lanes_loop(const RowSums *plan)
 {
     const LoopShape *shape = &plan->shared->shape;
@@ -254,11 +270,14 @@ static Stmt *lanes_loop(const RowSums *plan)
     SymbolList outer = stmt_free_variables(plan->shared->stmt);
     Stmt *index = list_has(outer, shape->index) ? stmt_expression(expr_assign(expr_name(shape->index), value))
                                                 : stmt_define(shape->index, value);
-    Stmt *loop = stmt_counting(round, expr_int(0), expr_name(rounds), NULL,
-                               stmt_block(STMTS(index, body_on_parts(plan))));
+    Stmt *body = stmt_block(STMTS(index, body_on_parts(plan)));
+    Stmt *loop = stmt_counting(round, expr_int(0), expr_name(rounds), NULL, body);
+    /* A loop of known bounds is mostly long, and is better off without the tests. */
+    if (plan->shared->children.count == 0)
+        loop = loop_is_fixed(plan->band->kernel, plan->shared) ? stmt_pragma("unroll 4", loop)
+                                                               : in_batches(round, rounds, body);
     Expr *count = expr_cast(loop_trip_count(shape), type);
-    return stmt_block(STMTS(stmt_define(rounds, ask_rows(plan, "rounds", type, EXPRS(count))),
-                            plan->shared->children.count > 0 ? loop : stmt_pragma("unroll 4", loop)));
+    return stmt_block(STMTS(stmt_define(rounds, ask_rows(plan, "rounds", type, EXPRS(count))), loop));
 }
 
 static Stmt *add_totals(const RowSums *plan)

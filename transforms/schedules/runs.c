@@ -48,7 +48,7 @@ static bool counts_down(const Axis *axis)
 static bool stores_nothing(const Band *band)
 {
     list_each (access, band->nest->accesses)
-        if (access->is_write && !access->is_atomic)
+        if (access->is_write)
             return false;
     return true;
 }

@@ -13,38 +13,40 @@ constexpr size_t SMALL_BINS_BYTES = 16 << 10;
 
 template <class T>
 struct Bins {
-    T *origin;
     unsigned count, copy_bits;
     unsigned offset; // in the block's shared memory
+    T *own_copy;
 
     __host__ __device__ unsigned end() const
     {
         return offset + ((count << copy_bits) * sizeof(T) + 15) / 16 * 16;
     }
 
-    __device__ void clear() const
+    __device__ void clear()
     {
         for (unsigned cell = thread_in_block(); cell < count << copy_bits; cell += threads_per_block())
             cells()[cell] = 0;
+        own_copy = cells() + (thread_in_block() & last_copy());
         __syncthreads();
     }
 
-    __device__ void add(T *element, T amount) const
+    // The array is an argument, not a member, so that the compiler can see the subscript in `element`.
+    __device__ void add(const void *array, T *element, T amount) const
     {
-        size_t bin = ((size_t)element - (size_t)origin) / sizeof(T);
-        if (bin < count)
-            add_to_cell(&cells()[((unsigned)bin << copy_bits) + (thread_in_block() & last_copy())], amount);
+        size_t bin = element - (const T *)array;
+        if (__builtin_expect(bin < count, true))
+            add_to_cell(own_copy + ((unsigned)bin << copy_bits), amount);
         else
             add_atomically(element, amount);
     }
 
-    __device__ void subtract(T *element, T amount) const
+    __device__ void subtract(const void *array, T *element, T amount) const
     {
-        add(element, (T)(0 - (typename Wrapping<T>::Type)amount));
+        add(array, element, (T)(0 - (typename Wrapping<T>::Type)amount));
     }
 
     // Touches only the elements that were added to: the others may not exist.
-    __device__ void flush() const
+    __device__ void flush(const void *array) const
     {
         __syncthreads();
         for (unsigned bin = thread_in_block(); bin < count; bin += threads_per_block()) {
@@ -52,7 +54,7 @@ struct Bins {
             for (unsigned copy = 0; copy <= last_copy(); copy++)
                 total = Sum::combine(total, cells()[(bin << copy_bits) + ((bin + copy) & last_copy())]);
             if (total != 0)
-                add_atomically(origin + bin, total);
+                add_atomically((T *)array + bin, total);
         }
     }
 
@@ -102,7 +104,7 @@ inline Bins<T> bins_for(acc2cuda_region *region, const volatile void *array, boo
     while (bytes > 0 && copy_bits < 5 && (2 * bytes << copy_bits) * arrays <= SMALL_BINS_BYTES &&
            2 * bytes << copy_bits <= room)
         copy_bits++;
-    return {(T *)array, (unsigned)(bytes / sizeof(T)), copy_bits, offset};
+    return {(unsigned)(bytes / sizeof(T)), copy_bits, offset, nullptr};
 }
 
 // Large bins leave room for few blocks, which must then be large too.

@@ -17,8 +17,8 @@ namespace acc2cuda
 // to pay for the shuffles; a row gets more than a warp only to fill the device.
 inline int lanes_for(acc2cuda_region *region, long rows, long length)
 {
-    int lanes = 1;
-    while (lanes < 32 && 11 * lanes <= length)
+    int lanes = length < 6 ? 1 : 2;
+    while (lanes > 1 && lanes < 32 && 9 * lanes <= length)
         lanes *= 2;
     while (lanes < BLOCK_THREADS && 2 * lanes <= length && rows < resident_threads(region) / lanes / 2)
         lanes *= 2;

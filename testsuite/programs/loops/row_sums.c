@@ -59,6 +59,22 @@ static void in_place(int rows, int columns, const double *x, double *y)
     }
 }
 
+/* The loop needs what is stored through `to`, so it cannot run ahead of that. */
+static void weighted(int rows, int columns)
+{
+#pragma acc parallel loop present(a, y)
+    for (int i = 0; i < rows; i++) {
+        double weights[2] = {0, 0};
+        double *to = weights;
+        double sum = 0;
+        to[i % 2] = 2;
+#pragma acc loop reduction(+ : sum)
+        for (int j = 0; j < columns; j++)
+            sum += a[i * columns + j] * weights[j % 2];
+        y[i] += sum;
+    }
+}
+
 static void centre(int rows, int columns)
 {
 #pragma acc parallel loop present(a)
@@ -87,6 +103,7 @@ int main(void)
         in_place(1, 30, y + 20000, y + 20000);
         along(rows, columns);
         printf("%ld\n", across(columns, rows));
+        weighted(rows, columns);
         centre(rows, columns);
 #pragma acc update self(a, y)
         SHOW("a", a, ROOM);
