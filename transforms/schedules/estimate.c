@@ -215,7 +215,8 @@ long loop_lane_cost(const Band *band, const NestLoop *loop, const NestLoop *with
     list_each (access, band->nest->accesses) {
         if (!loop_contains(within, access->loop))
             continue;
-        /* An access that moves with a deeper loop is made more often, and a scattered store also has to fetch its sector. */
+        /* An access that moves with a deeper loop is made more often, and a scattered store also has to fetch
+         * its sector. */
         const NestLoop *moving = access->loop;
         while (moving->parent && access_has_stride(access, moving, 0))
             moving = moving->parent;

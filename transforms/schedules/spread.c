@@ -17,7 +17,11 @@
 #include "transforms/schedules/results.h"
 
 enum { DIMENSIONS = 3, SHORT_AXIS = 16 };
-static const char DIMENSION_NAMES[] = "xyz";
+
+static char letter(int dimension)
+{
+    return (char)('x' + dimension);
+}
 
 Stmt *stmt_pragma(const char *text, Stmt *loop)
 {
@@ -93,8 +97,7 @@ Stmt *variant_launch(const Band *band, const Variant *variant)
 
 static Expr *builtin(const char *name, int dimension)
 {
-    return expr_foreign(string_format("%s.%c", name, DIMENSION_NAMES[dimension]),
-                        type_basic(TYPE_UNSIGNED_INT));
+    return expr_foreign(string_format("%s.%c", name, letter(dimension)), type_basic(TYPE_UNSIGNED_INT));
 }
 
 static Expr *threads_in(const char *blocks, int dimension, Type *type)
@@ -125,11 +128,11 @@ static Stmt *guarded(Symbol *number, int dimension, Expr *count, Stmt *body)
 
 static Stmt *over_span(Spread *spread, Symbol *number, int dimension, Expr *count, Stmt *body)
 {
-    const char *name = string_format("%c_span", DIMENSION_NAMES[dimension]);
+    const char *name = string_format("%c_span", letter(dimension));
     Symbol *span = symbol_parameter(name, number->type);
     Expr *planned = expr_foreign_member(expr_copy(spread->variant.grid), name, type_basic(TYPE_LONG));
     list_add(&spread->variant.extras, (Extra){span, planned});
-    Symbol *end = symbol_variable(string_format("%c_end", DIMENSION_NAMES[dimension]), number->type);
+    Symbol *end = symbol_variable(string_format("%c_end", letter(dimension)), number->type);
     Expr *start = expr_binary(OP_MULTIPLY, builtin("blockIdx", dimension), expr_name(span));
     Expr *limit = expr_binary(OP_ADD, expr_copy(start), expr_name(span));
     Expr *least = expr_instantiate(expr_foreign("acc2cuda::least", NULL), EXPRS(expr_type(end->type)));
@@ -293,8 +296,7 @@ const char *spread_spelling(const Band *band)
         text_append(&text, axis_index == 0 ? "" : axis_index < DIMENSIONS ? ", " : " and ");
         text_append(&text, axis->shape->index->name);
         if (is_last_of_dimension)
-            text_printf(&text, " along %c",
-                        DIMENSION_NAMES[axis_index < DIMENSIONS ? axis_index : DIMENSIONS - 1]);
+            text_printf(&text, " along %c", letter(axis_index < DIMENSIONS ? axis_index : DIMENSIONS - 1));
     }
     return text_string(&text);
 }
