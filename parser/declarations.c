@@ -146,6 +146,8 @@ static const char *fault_of_storage(const Parser *parser, const Symbol *symbol, 
     bool is_lasting = at_file_scope(parser) || (storage & (SPECIFIER_STATIC | SPECIFIER_EXTERN));
     if (symbol->kind == SYMBOL_FUNCTION && !at_file_scope(parser) && (storage & SPECIFIER_STATIC))
         return "is a function declared in a block, and so cannot be 'static'";
+    if (symbol->kind == SYMBOL_FUNCTION && (storage & (SPECIFIER_REGISTER | SPECIFIER_THREAD)))
+        return "is a function, and cannot have this storage class";
     if (symbol->kind != SYMBOL_VARIABLE && at_file_scope(parser) && type_is_variably_modified(symbol->type))
         return "is declared outside a function, so its array sizes must be constants";
     if (symbol->kind != SYMBOL_VARIABLE)

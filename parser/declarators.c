@@ -49,8 +49,17 @@ static Type *derive_array(Parser *parser, Type *element, Derivation array, const
         return fault(parser, array.location, "an array cannot hold the incomplete type '%s'",
                      type_spelling(element))
             ->type;
-    if (array.is_unspecified)
-        return type_variable_array_of(element, symbol_variable("extent", type_basic(TYPE_LONG)));
+    if (element->alignment && type_size(element) % element->alignment != 0)
+        return fault(parser, array.location,
+                     "an array cannot hold '%s', whose size is no multiple of its alignment",
+                     type_spelling(element))
+            ->type;
+    if (array.is_unspecified) {
+        /* Only a prototype never needs the value. */
+        Symbol *extent = symbol_variable("extent", type_basic(TYPE_LONG));
+        list_add(sizes, (Size){extent, faulty_expr(array.location)});
+        return type_variable_array_of(element, extent);
+    }
     if (!array.size)
         return type_array_of(element, length);
     if (is_faulty(array.size))
@@ -131,6 +140,13 @@ Type *declared_type(Parser *parser, Specifiers *specifiers, const Declarator *de
     return with_type_attributes(parser, type, *attributes, location);
 }
 
+static void refuse_unspecified(Parser *parser, SizeList sizes)
+{
+    list_each (size, sizes)
+        if (is_faulty(size.value))
+            fault(parser, size.value->location, "'[*]' can only stand in a prototype");
+}
+
 TypeName *check_type_name(Parser *parser, Specifiers *specifiers, const Declarator *declarator, Span span)
 {
     TypeName *name = NEW(TypeName);
@@ -139,6 +155,7 @@ TypeName *check_type_name(Parser *parser, Specifiers *specifiers, const Declarat
         fault(parser, span.first->location,
               "a storage class is not supported in a cast or a compound literal");
     name->type = declared_type(parser, specifiers, declarator, span, &name->sizes, &attributes);
+    refuse_unspecified(parser, name->sizes);
     int alignment = requested_alignment(parser, attributes, specifiers->alignment);
     if (alignment) {
         name->type = type_copy(name->type);
@@ -149,6 +166,7 @@ TypeName *check_type_name(Parser *parser, Specifiers *specifiers, const Declarat
 
 void emit_sizes(Parser *parser, SizeList sizes)
 {
+    refuse_unspecified(parser, sizes);
     list_each (size, sizes) {
         Stmt *stmt = stmt_define(size.extent, converted(size.value, size.extent->type));
         stmt->location = stmt->end = size.extent->location;

@@ -43,6 +43,7 @@ whole_type
     | RECORD name                       { $$ = plain_type_name(refer_to_tag(parser, @1.first, $2)); }
     | ENUM name                         { $$ = plain_type_name(refer_to_tag(parser, @1.first, $2)); }
     | members '}'                       { NEST(@$); $$ = plain_type_name(finish_record(parser, $1, @$)); }
+    | member_declarators '}'            { NEST(@$); $$ = plain_type_name(finish_record(parser, $1->record, @$)); }
     | enumerators optional_comma '}'    { $$ = plain_type_name(finish_enum(parser, $1, @$)); }
     | TYPEOF '(' expression ')'         { $$ = typeof_value(parser, $3, @1.first); }
     | TYPEOF '(' type_name ')'          { $$ = typeof_type($3, @1.first); }

@@ -44,3 +44,9 @@ int statements(int x)
 default:
     return 0;
 }
+
+void prototype(int rows[][*]);
+void definition(int rows[][*]) {}
+register int classed(void);
+typedef int spread __attribute__((aligned(8)));
+spread gaps[2];

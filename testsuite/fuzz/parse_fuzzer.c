@@ -1,6 +1,7 @@
 /* A libFuzzer target for the lexer, parser and checker. Whatever they accept must be a sound tree. */
 #include "ast/verify.h"
 #include "lexer/preprocess.h"
+#include "lexer/spelling.h"
 #include "parser/parser.h"
 
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 #include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
 /* In place of the real arena: each block is an allocation of its own, so that ASan sees every overrun. */
 static void **blocks;
@@ -38,6 +41,34 @@ void arena_release(void)
 {
     while (block_count > 0)
         free(blocks[--block_count]);
+}
+
+/* Finds the word around a random place, which may be none. Returns its length. */
+static size_t random_word(const uint8_t *data, size_t size, unsigned *seed, size_t *start)
+{
+    size_t end = *start = (size_t)rand_r(seed) % size;
+    while (*start > 0 && is_word_byte((char)data[*start - 1]))
+        --*start;
+    while (end < size && is_word_byte((char)data[end]))
+        end++;
+    return end - *start;
+}
+
+/* Changed bytes seldom get past the grammar. One word in place of another does, and so reaches the checker.
+ */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    uint8_t word[64];
+    size_t from = 0;
+    size_t to = 0;
+    size_t length = size > 0 && rand_r(&seed) % 3 > 0 ? random_word(data, size, &seed, &from) : 0;
+    if (length == 0 || length > sizeof word || size + length > most)
+        return LLVMFuzzerMutate(data, size, most);
+    size_t replaced = random_word(data, size, &seed, &to);
+    memcpy(word, data + from, length);
+    memmove(data + to + length, data + to + replaced, size - to - replaced);
+    memcpy(data + to, word, length);
+    return size + length - replaced;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

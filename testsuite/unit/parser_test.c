@@ -27,7 +27,7 @@ static void typedef_names_follow_scopes(void **state)
         "void f(void) { unsigned T; _Static_assert(sizeof T == 4, \"\"); }",
         "void f(int c) { for (long T;;) if (c); T x; _Static_assert(sizeof x == 1, \"\"); }",
         "void f(void) { enum { U = sizeof(T), T, V = T + 1 }; _Static_assert(U == 1 && V == 3, \"\"); }",
-        "struct s { const T : 3; unsigned T : 3; }; _Static_assert(sizeof(struct s) == 4, \"\");",
+        "struct s { const T : 3; unsigned T : 3 }; _Static_assert(sizeof(struct s) == 4, \"\");",
         "int (*f(long T))(T x) { _Static_assert(sizeof(T) == 8, \"\"); return 0; }",
         "void f(long T, int a[sizeof(T)]); T after; _Static_assert(sizeof after == 1, \"\");",
         "void f(void) { long T = sizeof(T); T: goto T; } void g(void) { T: goto T; }",
