@@ -116,8 +116,11 @@ __attribute__((destructor)) static void finish_checks(void)
 void a2c_mark_defined(Audit *audit, size_t offset, size_t bytes, unsigned more_states)
 {
     memcpy(audit->host_values + offset, audit->mapping->host.start + offset, bytes);
-    for (size_t i = offset; i < offset + bytes; i++)
-        audit->states[i] = (unsigned char)(BYTE_DEFINED | BYTE_WATCHED | more_states);
+    audit->has_values = true;
+    for (size_t i = offset; i < offset + bytes; i++) {
+        unsigned replaced = audit->states[i] & (BYTE_RESULT | BYTE_REPLACED) ? BYTE_REPLACED : 0;
+        audit->states[i] = (unsigned char)(BYTE_DEFINED | BYTE_WATCHED | replaced | more_states);
+    }
 }
 
 static void note_read(Audit *audit, size_t offset, size_t bytes)

@@ -12,9 +12,10 @@
 /* ---- audit.c */
 
 enum {
-    BYTE_DEFINED = 1, /* the device's copy has a value */
-    BYTE_WATCHED = 2, /* `host_values` has what the host held when it got that value */
-    BYTE_RESULT = 4,  /* a kernel wrote it */
+    BYTE_DEFINED = 1,  /* the device's copy has a value */
+    BYTE_WATCHED = 2,  /* `host_values` has what the host held when it got that value */
+    BYTE_RESULT = 4,   /* a kernel wrote it */
+    BYTE_REPLACED = 8, /* an upload replaced a result, which was deliberate if a kernel goes on to read it */
 };
 
 /* The fate of kernels' results, in one mapping or in all the rows of a table. */
@@ -29,7 +30,7 @@ struct Audit {
     Range device;
     Mapping *mapping;
     char *base;
-    bool indexed, escaped;
+    bool indexed, escaped, has_values;
     unsigned char *states;
     char *host_values;
     Results *results;

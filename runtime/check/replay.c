@@ -12,6 +12,7 @@ void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **start, voi
     __attribute__((weak));
 
 enum { RECENT_COPIES = 8, PAGE_BYTES = 4096 };
+enum { READS = 1, WRITES = 2, ONLY_COPIES = 4 };
 
 typedef struct {
     Replay replay;
@@ -189,18 +190,20 @@ static void fetch(Copy *copy, size_t number)
 
 /* ---- Reads */
 
-static void check_freshness(Copy *copy, size_t offset, size_t bytes, const char *layout)
+static void check_freshness(Copy *copy, size_t offset, size_t bytes, const char *layout, int use)
 {
     const Audit *audit = copy->mapping->audit;
     const char *host = copy->range.start;
     bool opaque = a2c_is_opaque(audit);
-    bool all_undefined = !opaque && !copy->mapping->declared;
+    /* Programs copy the padding of their arrays along with the rest. */
+    bool all_undefined =
+        !opaque && !copy->mapping->declared && !((use & ONLY_COPIES) && (audit->has_values || copy->written));
     bool any_known = false;
     bool host_changed = false;
     bool device_changed = false;
     for (size_t i = offset; i < offset + bytes; i++) {
         bool own = copy->layout && copy->layout[i];
-        copy->results_read |= own || (audit->states[i] & BYTE_RESULT);
+        copy->results_read |= own || (audit->states[i] & (BYTE_RESULT | BYTE_REPLACED));
         if (!layout || layout[i - offset] == '?')
             continue;
         any_known = true;
@@ -238,10 +241,11 @@ static void doubt_value(const Copy *copy, size_t offset, const char *value, char
     state->doubt.steps = fmaxf(state->doubt.steps, earlier.steps) + 1;
 }
 
-static void note_read(Copy *copy, size_t offset, const char *values, size_t bytes, const char *layout)
+static void note_read(Copy *copy, size_t offset, const char *values, size_t bytes, const char *layout,
+                      int use)
 {
     if (copy && copy->mapping && copy->mapping->audit)
-        check_freshness(copy, offset, bytes, layout);
+        check_freshness(copy, offset, bytes, layout, use);
     for (size_t i = 0; layout && i < bytes; i++)
         if (layout[i] == 'f' || layout[i] == 'd')
             doubt_value(copy, offset + i, values + i, layout[i]);
@@ -278,8 +282,10 @@ static char *refuse_write(Range access)
     return state->dummies.items[state->dummies.count - 1];
 }
 
-static void *redirect(const volatile void *address, size_t bytes, const char *layout, bool reads, bool writes)
+static void *redirect(const volatile void *address, size_t bytes, const char *layout, int use)
 {
+    bool reads = use & READS;
+    bool writes = use & WRITES;
     if (bytes == 0)
         return (void *)address;
     Range access = range_at(address, bytes);
@@ -288,7 +294,7 @@ static void *redirect(const volatile void *address, size_t bytes, const char *la
         if (writes && !is_on_stack(access.start))
             return refuse_write(access);
         if (reads)
-            note_read(NULL, 0, access.start, bytes, layout);
+            note_read(NULL, 0, access.start, bytes, layout, use);
         return access.start;
     }
     size_t offset = (size_t)(access.start - copy->range.start);
@@ -298,7 +304,7 @@ static void *redirect(const volatile void *address, size_t bytes, const char *la
         copy->chunks[number] |= writes ? CHUNK_WRITTEN : 0;
     }
     if (reads)
-        note_read(copy, offset, copy->values + offset, bytes, layout);
+        note_read(copy, offset, copy->values + offset, bytes, layout, use);
     if (writes)
         note_write(copy, offset, bytes, layout);
     return copy->values + offset;
@@ -306,17 +312,22 @@ static void *redirect(const volatile void *address, size_t bytes, const char *la
 
 void *acc2cuda_check_read(const volatile void *address, size_t bytes, const char *layout)
 {
-    return redirect(address, bytes, layout, true, false);
+    return redirect(address, bytes, layout, READS);
+}
+
+void *acc2cuda_check_source(const volatile void *address, size_t bytes, const char *layout)
+{
+    return redirect(address, bytes, layout, READS | ONLY_COPIES);
 }
 
 void *acc2cuda_check_write(const volatile void *address, size_t bytes, const char *layout)
 {
-    return redirect(address, bytes, layout, false, true);
+    return redirect(address, bytes, layout, WRITES);
 }
 
 void *acc2cuda_check_update(const volatile void *address, size_t bytes, const char *layout)
 {
-    return redirect(address, bytes, layout, true, true);
+    return redirect(address, bytes, layout, READS | WRITES);
 }
 
 /* ---- The end of the region */

@@ -222,8 +222,10 @@ static bool means_host(const Thread *thread, acc_device_t type)
     case acc_device_none:
     case acc_device_current:
         return selection_of(thread).host;
+    case acc_device_radeon:
+        break;
     }
-    a2c_fault(acc_error_device_type_unavailable, "%d is not a type of device", (int)type);
+    a2c_fault(acc_error_device_type_unavailable, "there is no device of type %d", (int)type);
 }
 
 /* A negative number stands for the default one. */
@@ -322,7 +324,7 @@ void acc_shutdown_device(int number, acc_device_t type)
 
 int acc_get_num_devices(acc_device_t type)
 {
-    if (type == acc_device_none)
+    if (type == acc_device_none || type == acc_device_radeon)
         return 0;
     return means_host(a2c_thread(), type) ? 1 : count_devices();
 }
@@ -335,6 +337,8 @@ acc_device_t acc_get_device_type(void)
 int acc_get_device_num(acc_device_t type)
 {
     const Thread *thread = a2c_thread();
+    if (type == acc_device_radeon)
+        return -1;
     if (means_host(thread, type))
         return 0;
     return count_devices() ? number_of(selection_of(thread)) : -1;
@@ -358,6 +362,8 @@ static size_t host_property(acc_device_property_t property)
 
 size_t acc_get_property(int number, acc_device_t type, acc_device_property_t property)
 {
+    if (acc_get_num_devices(type) == 0)
+        return 0;
     if (means_host(a2c_thread(), type))
         return host_property(property);
     Device *device = device_to_describe(number, type);
@@ -375,6 +381,8 @@ const char *acc_get_property_string(int number, acc_device_t type, acc_device_pr
 {
     static const DeviceDescription host = {.name = "host", .driver = "none", .vendor = "acc2cuda"};
     const DeviceDescription *description = &host;
+    if (acc_get_num_devices(type) == 0)
+        return NULL;
     if (!means_host(a2c_thread(), type)) {
         Device *device = device_to_describe(number, type);
         if (!device)

@@ -14,6 +14,7 @@ typedef enum acc_device_t {
     acc_device_host = 2,
     acc_device_not_host = 3,
     acc_device_nvidia = 4,
+    acc_device_radeon = 5, /* there are none */
     acc_device_current = 10
 } acc_device_t;
 

@@ -23,6 +23,7 @@ typedef struct {
 
 static const Use ADDRESS = {NULL, false};
 static const Use READ = {"acc2cuda_check_read", false};
+static const Use SOURCE = {"acc2cuda_check_source", false};
 static const Use WRITE = {"acc2cuda_check_write", false};
 static const Use UPDATE = {"acc2cuda_check_update", false};
 static const Use PARTIAL_READ = {"acc2cuda_check_read", true};
@@ -135,6 +136,8 @@ static bool note_uses(Expr **slot, void *context)
         use = expr->kind == EXPR_ASSIGN && expr->op == OP_NONE ? &WRITE : &UPDATE;
     if (use)
         map_put(&redirection->uses, expr->left, (void *)use);
+    if (use == &WRITE && is_shared_lvalue(redirection, expr->left) && !is_part_without_address(expr->right))
+        map_put(&redirection->uses, expr->right, (void *)&SOURCE);
     return true;
 }
 

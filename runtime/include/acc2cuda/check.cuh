@@ -38,6 +38,8 @@ void acc2cuda_check_firstprivate(acc2cuda_region *region, const volatile void *h
 void *acc2cuda_check_read(const volatile void *address, size_t bytes, const char *layout);
 void *acc2cuda_check_write(const volatile void *address, size_t bytes, const char *layout);
 void *acc2cuda_check_update(const volatile void *address, size_t bytes, const char *layout);
+/* A read whose value is only stored elsewhere. */
+void *acc2cuda_check_source(const volatile void *address, size_t bytes, const char *layout);
 /* acc_on_device, as a kernel would have it. */
 int acc2cuda_check_on_device(int type);
 

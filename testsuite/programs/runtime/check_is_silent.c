@@ -92,6 +92,31 @@ static void ping_pong(int n, double (*u)[n], double (*v)[n])
     }
 }
 
+/* A dead store that an upload replaces, and a copy that takes the unset padding along. */
+static void padded(double *x)
+{
+    double wide[N][2], turned[2][N];
+#pragma acc data create(x[0 : N], wide, turned)
+    {
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            x[i] = 0;
+        for (int i = 0; i < N; i++)
+            x[i] = i;
+#pragma acc update device(x[0 : N])
+#pragma acc kernels
+        {
+            for (int i = 0; i < N; i++)
+                wide[i][0] = x[i] + 1;
+            for (int i = 0; i < N; i++)
+                for (int j = 0; j < 2; j++)
+                    turned[j][i] = wide[i][j];
+        }
+#pragma acc update self(turned[0 : 1])
+    }
+    printf("%g\n", turned[0][1]);
+}
+
 static void unordered_and_unseen(void)
 {
     int queue[N], length = 0, weights[2] = {1, 1};
@@ -127,6 +152,7 @@ int main(void)
     u[1][2] = 1;
     ping_pong(N, u, v);
     printf("%g %g\n", u[1][1], u[1][3]);
+    padded(u[1]);
     unordered_and_unseen();
     return 0;
 }
