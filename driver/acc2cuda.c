@@ -21,8 +21,7 @@ static void print_flags(const Request *request)
         add_list(&flags, generated_code_flags(request));
     if (request->wants_libs)
         add_list(&flags, runtime_libraries(request));
-    list_each (flag, flags)
-        printf("%s%c", flag, flag_index + 1 < flags.count ? ' ' : '\n');
+    puts(joined(flags, " "));
 }
 
 static const char *only_input(const Request *request)

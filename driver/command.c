@@ -40,6 +40,14 @@ StringList split(const char *text, const char *separators)
     return parts;
 }
 
+const char *joined(StringList words, const char *separator)
+{
+    Text text = {0};
+    list_each (word, words)
+        text_printf(&text, "%s%s", word_index ? separator : "", word);
+    return text_string(&text);
+}
+
 void show_commands(void)
 {
     showing = true;
@@ -61,11 +69,10 @@ static int wait_for(pid_t child, const char *name)
 void run_command(StringList command)
 {
     const char **words = NEW_ARRAY(const char *, command.count + 1);
-    list_each (word, command) {
+    list_each (word, command)
         words[word_index] = word;
-        if (showing)
-            fprintf(stderr, "%s%c", word, word_index + 1 < command.count ? ' ' : '\n');
-    }
+    if (showing)
+        fprintf(stderr, "%s\n", joined(command, " "));
     fflush(NULL);
     pid_t child;
     int error = posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ);

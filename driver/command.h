@@ -9,6 +9,7 @@ void add_words(StringList *command, ...) __attribute__((sentinel));
 void add_list(StringList *command, StringList words);
 /* The non-empty parts of `text` between any of the separators. */
 StringList split(const char *text, const char *separators);
+const char *joined(StringList words, const char *separator);
 
 /* From now on, prints each command before it runs. */
 void show_commands(void);

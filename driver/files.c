@@ -75,20 +75,23 @@ bool is_same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-bool file_contains(const char *path, const char *string)
+const char *string_after(const char *path, const char *marker)
 {
     int file = open(path, O_RDONLY);
     if (file < 0)
-        return false;
+        return NULL;
     struct stat status;
-    bool found = false;
-    void *bytes =
+    char *bytes =
         fstat(file, &status) == 0 ? mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
-    if (bytes != MAP_FAILED) {
-        found = memmem(bytes, status.st_size, string, strlen(string)) != NULL;
-        munmap(bytes, status.st_size);
-    }
     close(file);
+    if (bytes == MAP_FAILED)
+        return NULL;
+    const char *found = memmem(bytes, status.st_size, marker, strlen(marker));
+    if (found) {
+        found += strlen(marker);
+        found = string_copy(found, strnlen(found, bytes + status.st_size - found));
+    }
+    munmap(bytes, status.st_size);
     return found;
 }
 

@@ -15,7 +15,8 @@ const char *find_program(const char *name);
 
 bool file_exists(const char *path);
 bool is_same_file(const char *a, const char *b);
-bool file_contains(const char *path, const char *string);
+/* What follows `marker` in a binary file, up to a zero byte; NULL if the marker or the file is not there. */
+const char *string_after(const char *path, const char *marker);
 /* `path`, or a copy of it if it is the standard input or a pipe: a source is read more than once. */
 const char *rereadable(const char *path);
 

@@ -41,21 +41,13 @@ static const char shared_help[] =
     "  --verify, --time-passes  check the tree after each pass; print what each pass cost\n"
     "  --help, --version\n";
 
-static const char *joined(StringList words)
-{
-    Text text = {0};
-    list_each (word, words)
-        text_printf(&text, "%s%s", word_index ? ", " : "", word);
-    return text_string(&text);
-}
-
 void answer_questions(const Request *request, const char *program, const char *usage)
 {
     if (request->wants_help) {
         printf("%s%s\nOptimisations:\n", usage, shared_help);
         for (int i = 0; i < OPTIMISATION_COUNT; i++)
             printf("  %-13s %s\n", optimisations[i].name, optimisations[i].summary);
-        printf("\nPasses: %s\n", joined(pass_names()));
+        printf("\nPasses: %s\n", joined(pass_names(), ", "));
         succeed();
     }
     if (request->wants_version) {
@@ -78,7 +70,7 @@ static void disable(Options *options, const char *list)
                 list_add(&others, optimisations[i].name);
         }
         if (others.count == OPTIMISATION_COUNT)
-            fail_usage("no optimisation is called '%s'; --disable takes all, %s", name, joined(others));
+            fail_usage("no optimisation is called '%s'; --disable takes all, %s", name, joined(others, ", "));
     }
 }
 
@@ -88,7 +80,7 @@ static const char *known_pass(const char *name)
     list_each (known, names)
         if (string_equal(known, name))
             return name;
-    fail_usage("no pass is called '%s'; --dump-after takes %s", name, joined(names));
+    fail_usage("no pass is called '%s'; --dump-after takes %s", name, joined(names, ", "));
 }
 
 static SectionReading section_reading(const char *name)

@@ -5,10 +5,13 @@
 #include "driver/arguments.h"
 #include "driver/cc/nvcc.h"
 #include "driver/command.h"
+#include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/toolchain.h"
 
-/* The section in which nvcc -rdc=true leaves device code. */
+/* Names of sections and symbols that tell what an object holds. */
+#define CUDA_CODE ".nvFatBinSegment"
+#define EMULATED_CODE "acc2cuda_emulator_"
 #define RELOCATABLE_DEVICE_CODE "__nv_relfatbin"
 
 /* The archive that -lNAME stands for, if it lies in a folder that -L names. */
@@ -27,22 +30,33 @@ static const char *find_archive(const Request *request, const char *name)
     return NULL;
 }
 
-static StringList files_to_device_link(const Request *request)
+static StringList objects_and_archives(const Request *request)
 {
     StringList files = {0};
     list_each (input, request->inputs) {
         const char *path = input.kind == INPUT_LINKED_FILE ? input.text : NULL;
         if (input.kind == INPUT_LINK_FLAG && string_starts_with(input.text, "-l"))
             path = find_archive(request, input.text + 2);
-        if (!path || matches_any(path, "*.so *.so.*") || !file_contains(path, RELOCATABLE_DEVICE_CODE))
-            continue;
-        bool is_new = true;
+        bool is_new = path && !matches_any(path_name(path), "*.so *.so.* libacc2cuda*.a libcudart_static.a");
         list_each (earlier, files)
             is_new = is_new && !is_same_file(earlier, path);
         if (is_new)
             list_add(&files, path);
     }
     return files;
+}
+
+static StringList files_to_device_link(const Request *request)
+{
+    StringList all = objects_and_archives(request), chosen = {0};
+    list_each (file, all) {
+        if (string_after(file, request->emulate ? CUDA_CODE : EMULATED_CODE))
+            fail("'%s' was compiled %s --emulate, unlike this link; rebuild it", file,
+                 request->emulate ? "without" : "with");
+        if (string_after(file, RELOCATABLE_DEVICE_CODE))
+            list_add(&chosen, file);
+    }
+    return chosen;
 }
 
 static void add_runtime(StringList *command, const Request *request)
@@ -69,7 +83,7 @@ void link_program(const Request *request)
     if (request->verbose)
         list_add(&command, "-v");
     /* First, because it names every archive member that has device code, and so draws them all in. */
-    StringList shared = request->emulate || is_partial ? (StringList){0} : files_to_device_link(request);
+    StringList shared = is_partial ? (StringList){0} : files_to_device_link(request);
     if (shared.count)
         list_add(&command, nvcc_device_link(request, shared));
     /* libgomp has acc_ routines of its own, which must not be found before ours. */

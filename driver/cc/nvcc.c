@@ -14,6 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define TARGET_MARKER "acc2cuda target: "
 #define SPECIAL_IN_QUOTES "$`\"\\\n"
 #define SPECIAL_ANYWHERE SPECIAL_IN_QUOTES "' \t;&|<>()*?[]{}#~"
 
@@ -51,6 +52,35 @@ static StringList nvcc_command(void)
     return command;
 }
 
+/* A device link for another target than its objects' only warns, and drops their code. So each object carries
+ * its target's flags as a comment, for the link to repeat. */
+static const char *header_recording(StringList target)
+{
+    const char *path = temporary_path("target.h");
+    Text header = {0};
+    text_printf(&header, "#ifndef __CUDA_ARCH__\nasm(\".ident \\\"%s%s\\\"\");\n#endif\n", TARGET_MARKER,
+                joined(target, " "));
+    write_file(path, &header);
+    return path;
+}
+
+static StringList recorded_target(const Request *request, StringList files)
+{
+    const char *target = NULL, *witness = NULL;
+    list_each (file, files) {
+        const char *recorded = string_after(file, TARGET_MARKER);
+        if (recorded && target && !string_equal(recorded, target))
+            fail("'%s' was compiled with %s but '%s' with %s; files that share device code need the same "
+                 "--arch",
+                 witness, target, file, recorded);
+        if (recorded) {
+            target = recorded;
+            witness = file;
+        }
+    }
+    return target ? split(target, " ") : architecture_flags(request);
+}
+
 static StringList compile_command(const Request *request, StringList host_flags, bool relocatable)
 {
     StringList command = nvcc_command();
@@ -73,7 +103,7 @@ static StringList compile_command(const Request *request, StringList host_flags,
     if (has_lines)
         list_add(&command, "-lineinfo");
     if (relocatable)
-        list_add(&command, "-rdc=true");
+        add_words(&command, "-rdc=true", "-include", header_recording(architecture_flags(request)), NULL);
     add_list(&command, request->device_flags);
     return command;
 }
@@ -141,7 +171,7 @@ const char *nvcc_device_link(const Request *request, StringList files)
 {
     const char *object = temporary_path("device-link.o");
     StringList command = nvcc_command();
-    add_list(&command, architecture_flags(request));
+    add_list(&command, recorded_target(request, files));
     add_words(&command, "-Xcompiler", "-fPIC", "-dlink", "-o", object, NULL);
     list_each (file, files) {
         const char *name = path_with_suffix(path_name(file), string_ends_with(file, ".a") ? ".a" : ".o");

@@ -16,7 +16,14 @@ lacks output "-o place.o"
 expect 0 "15050 on the device" ./app
 
 has_nvcc || skip "the rest needs the CUDA back end"
+expect 1 "'main.o' was compiled with --emulate" acc2cuda-cc main.o
 rm ./*.[oa]
 expect 0 "" make CC=acc2cuda-cc
 lacks output warning
 expect 0 "15050 on the $(has_gpu && echo device || echo host)" ./app
+
+# The link follows its objects' target, whatever its own default is.
+acc2cuda-cc --arch=sm_90 -c scale.c
+expect 1 "need the same --arch" acc2cuda-cc main.o place.o scale.o
+expect 0 "-arch=sm_90 -Xcompiler -fPIC -dlink" acc2cuda-cc -v --arch=sm_80 scale.o -x c - <<<'int main(void) {}'
+lacks output warning
