@@ -204,8 +204,8 @@ KernelGangs *region_gangs(Region *region, ReductionList reductions)
     bool has_gang_call = stmt_any_expr(region->body, calls_gang_routine, NULL);
     /* Plain stores by every gang are a race unless they all store the same, so they do not count the gangs.
      */
-    bool is_counted = count && (region->gang_results.count || effects.has_atomics ||
-                                (effects.has_unknown_effects && !outside.loops.count));
+    bool is_counted = count && (region->gang_results.count || region->gangs_keep_state ||
+                                effects.has_atomics || (effects.has_unknown_effects && !outside.loops.count));
     bool is_serial = region->directive->kind == DIRECTIVE_SERIAL;
     if (!is_counted && !is_serial && !has_gang_call && !ties_kernels_together(region->body))
         return NULL;

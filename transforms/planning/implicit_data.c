@@ -58,6 +58,7 @@ static bool host_can_evaluate(const Mapper *mapper, Expr *bounds)
         const Clause *clause = region_clause_for(mapper->region, variable);
         if ((clause && clause->kind == CLAUSE_DEVICEPTR) ||
             list_has(mapper->region->device_pointers, variable) ||
+            list_has(mapper->region->member_addresses, variable) ||
             (!list_has(mapper->free, variable) && stmt_any(mapper->region->body, declares, variable)))
             return false;
     }
@@ -121,7 +122,8 @@ static bool is_surely_mapped(const Region *region, const Symbol *variable)
 static bool needs_mapping(const Region *region, const Symbol *variable)
 {
     return !list_has(region->device_pointers, variable) && !list_has(region->read_by_member, variable) &&
-           !list_has(region->read_whole, variable) && !is_surely_mapped(region, variable);
+           !list_has(region->read_whole, variable) && !list_has(region->member_addresses, variable) &&
+           !is_surely_mapped(region, variable);
 }
 
 static void map_aggregate(Mapper *mapper, Symbol *variable)
@@ -170,7 +172,7 @@ void map_implicit_data(Region *region, StmtList *out)
     list_each (variable, mapper.free) {
         if (!needs_mapping(region, variable))
             continue;
-        if (variable->type->kind == TYPE_POINTER)
+        if (variable->type->kind == TYPE_POINTER && !region_maps_pointer_itself(region, variable))
             map_target(&mapper, variable);
         else if (!type_is_scalar(variable->type))
             map_aggregate(&mapper, variable);

@@ -25,14 +25,22 @@ static bool is_named_by_pragma(Stmt *stmt, void *array)
     return false;
 }
 
-static bool is_too_large(const Symbol *variable)
+static bool maps(Expr *expr, void *array)
+{
+    return expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN &&
+           string_equal(expr->left->text, "acc2cuda_map") && expr_mentions(expr, array);
+}
+
+/* Of the variable-length ones, only those that are device data or private copies. */
+static bool may_be_too_large(Symbol *variable, Stmt *scope)
 {
     if (variable->kind != SYMBOL_VARIABLE || variable->storage != STORAGE_AUTOMATIC ||
         variable->type->kind != TYPE_ARRAY || variable->initializer || variable->alignment ||
         type_alignment(variable->type) > 16)
         return false;
-    return type_has_variable_size(variable->type) ? variable->is_generated
-                                                  : type_size(variable->type) > LARGEST_ON_STACK;
+    if (!type_has_variable_size(variable->type))
+        return type_size(variable->type) > LARGEST_ON_STACK;
+    return variable->is_generated || stmt_any_expr(scope, maps, variable);
 }
 
 static bool move_if_large(Stmt **slot, void *context)
@@ -42,7 +50,7 @@ static bool move_if_large(Stmt **slot, void *context)
     /* OpenMP makes a copy for each thread of what its constructs declare or name. */
     if ((*slot)->kind == STMT_PRAGMA)
         return false;
-    if (!array || !is_too_large(array) || stmt_any(mover->scope, is_named_by_pragma, array))
+    if (!array || !may_be_too_large(array, mover->scope) || stmt_any(mover->scope, is_named_by_pragma, array))
         return true;
     Symbol *buffer = symbol_variable(string_format("%s_buffer", array->name), type_auto());
     Symbol *pointer = symbol_variable(array->name, type_reference_to(array->type));

@@ -15,38 +15,6 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 
-typedef struct {
-    Symbol *root; /* a struct, or a pointer to one */
-    ExprList members;
-    int uses;
-} Members;
-
-/* s.a.b or p->a.b */
-static bool is_member_of(const Expr *expr, const Symbol *root)
-{
-    if (expr->kind != EXPR_MEMBER)
-        return false;
-    while (expr->kind == EXPR_MEMBER)
-        expr = expr->left;
-    bool is_dereferenced = expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE;
-    return expr_variable(is_dereferenced ? expr->left : expr) == root;
-}
-
-static bool collect_member(Expr **slot, void *context)
-{
-    Members *found = context;
-    Expr *expr = *slot;
-    if (!is_member_of(expr, found->root) || !type_is_scalar(expr->type) || expr->member->is_bit_field ||
-        (expr->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
-        return true;
-    found->uses++;
-    list_each (member, found->members)
-        if (expr_equal(member, expr))
-            return false;
-    list_add(&found->members, expr_copy(expr));
-    return false;
-}
-
 static bool is_on_path(const Expr *lvalue, const Expr *member)
 {
     for (; member->kind == EXPR_MEMBER; member = member->left)
@@ -104,27 +72,16 @@ static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *
     list_add(out, stmt_define(variable, value));
 }
 
-static Members members_used(Region *region, Symbol *root)
-{
-    Members found = {.root = root};
-    walk_stmt(&region->body, &(Visitor){.expr = collect_member, .context = &found});
-    return found;
-}
-
 static bool can_read_by_member(Region *region, Symbol *root)
 {
-    const Clause *clause = region_clause_for(region, root);
-    if (!type_is_record(root->type->kind == TYPE_POINTER ? root->type->base : root->type) ||
-        (clause && clause->kind == CLAUSE_DEVICEPTR))
-        return false;
-    Members found = members_used(region, root);
-    if (!found.uses || found.uses != stmt_mention_count(region->body, root))
-        return false;
-    list_each (member, found.members)
-        if (stmt_any_expr(region->body, may_change, member) ||
+    ExprList members = region_members_used(region, root);
+    list_each (member, members)
+        if (!type_is_scalar(member->type) ||
+            (member->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
+            stmt_any_expr(region->body, may_change, member) ||
             region_recall(region, &region->function->facts->is_exposed, member->member, is_exposed, member))
             return false;
-    return true;
+    return members.count > 0;
 }
 
 void choose_members_to_read(Region *region)
@@ -140,8 +97,8 @@ void choose_members_to_read(Region *region)
 void read_members_at_entry(Region *region, StmtList *out)
 {
     list_each (root, region->read_by_member) {
-        Members found = members_used(region, root);
-        list_each (member, found.members)
+        ExprList members = region_members_used(region, root);
+        list_each (member, members)
             read_at_entry(region, root, member, out);
         unit_report(region->unit, region->directive->location,
                     "the members of '%s' are read once, at the region's start", root->name);

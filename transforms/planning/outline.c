@@ -124,19 +124,25 @@ static bool is_better_left_on_device(const Region *region, const Symbol *variabl
 static void capture(Outliner *outliner, Symbol *variable)
 {
     Region *region = outliner->region;
-    bool is_changed =
-        list_has(outliner->effects.written, variable) || list_has(outliner->effects.escaping, variable);
-    if (!type_is_scalar(variable->type) && !list_has(region->small_records, variable))
+    const Clause *clause = region_clause_for(region, variable);
+    bool is_pointer = variable->type->kind == TYPE_POINTER;
+    bool is_changed = !type_is_const(variable->type) && (list_has(outliner->effects.written, variable) ||
+                                                         list_has(outliner->effects.escaping, variable));
+    /* Under no_create an absent scalar is left alone, where the kernel had better not look. */
+    bool is_in_place = type_is_scalar(variable->type)
+                           ? !is_pointer && clause && clause->kind == CLAUSE_NO_CREATE && is_changed
+                           : !list_has(region->small_records, variable);
+    if (is_in_place)
         pass_by_reference(outliner, variable,
                           device_address(outliner, variable, expr_reference_to(expr_name(variable)), true));
-    else if (variable->type->kind == TYPE_POINTER && is_changed && !type_is_const(variable->type))
+    else if (is_pointer && is_changed && !region_maps_pointer_itself(region, variable))
         pass_changed_pointer(outliner, variable);
-    else if (variable->type->kind == TYPE_POINTER)
-        pass_by_value(outliner, variable,
-                      device_address(outliner, variable, expr_name(variable),
-                                     may_be_followed(outliner->piece, variable)));
-    else if ((is_changed && !type_is_const(variable->type)) || is_better_left_on_device(region, variable))
+    else if (is_changed || is_better_left_on_device(region, variable))
         pass_by_reference(outliner, variable, scalar_on_device(outliner, variable));
+    else if (is_pointer)
+        pass_by_value(outliner, variable,
+                      device_address(outliner, variable, region_value_of(region, variable),
+                                     may_be_followed(outliner->piece, variable)));
     else
         pass_by_value(outliner, variable, region_value_of(region, variable));
 }

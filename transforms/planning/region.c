@@ -148,6 +148,16 @@ static bool is_read_at_end(Symbol *variable, bool is_loop_index, void *context)
     return region_copies_scalar(region, variable) && region_host_reads_after(region, variable, is_loop_index);
 }
 
+static bool is_gang_state(Symbol *variable, void *context)
+{
+    Region *region = context;
+    bool is_own = region->directive->kind == DIRECTIVE_PARALLEL &&
+                  directive_clause(region->directive, CLAUSE_NUM_GANGS) &&
+                  !region_copies_scalar(region, variable);
+    region->gangs_keep_state |= is_own;
+    return is_own;
+}
+
 /* One gang, or one lane, is how people ask for iterations in order. */
 static bool distrust_loop(Stmt **slot, void *levels)
 {
@@ -254,6 +264,7 @@ static Stmt *device_version(Region *region, SnapshotList snapshots, const Kernel
     fold_named_constants(region);
     choose_members_to_read(region);
     choose_values_to_pass(region);
+    address_members_separately(region, clauses, &definitions);
     map_implicit_data(region, clauses);
     read_members_at_entry(region, &definitions);
     read_values_at_entry(region, &definitions);
@@ -275,7 +286,7 @@ Stmt *plan_region(Region *region)
     declare_construct_privates(region);
     SnapshotList snapshots = take_snapshots(region);
     ReductionList reductions = construct_reductions(region);
-    settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region,
+    settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region, is_gang_state,
                               region->function->symbol->body});
     declare_firstprivate_scalars(region);
     warn_of_lost_values(region);

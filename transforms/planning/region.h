@@ -9,7 +9,7 @@ typedef LIST(Directive *) DirectiveList;
 
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
-    Map is_read_by_a_call, has_address_taken, is_exposed;
+    Map is_read_by_a_call, has_address_taken, is_exposed, is_mapped_in_parts;
     Map replays; /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;
 
@@ -34,12 +34,14 @@ typedef struct {
     Stmt *body;                 /* a block: the planner's copy of the construct's */
     SymbolList outer_variables; /* of the construct's own body */
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
-    SymbolList device_pointers; /* generated variables that hold device addresses */
-    SymbolList small_records;   /* generated variables that kernels take by value */
-    SymbolList read_whole;      /* small arrays and structs that the host reads for the kernels */
+    SymbolList device_pointers;  /* generated variables that hold device addresses */
+    SymbolList small_records;    /* generated variables that kernels take by value */
+    SymbolList member_addresses; /* generated variables that hold the host addresses of mapped members */
+    SymbolList read_whole;       /* small arrays and structs that the host reads for the kernels */
     SymbolList
-        read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
-    int host_loops;     /* of the region's own loops, how many the host runs around the piece at hand */
+        read_by_member;    /* structs, and pointers to them, whose members the host reads for the kernels */
+    bool gangs_keep_state; /* from one iteration of a gang loop to the next */
+    int host_loops;        /* of the region's own loops, how many the host runs around the piece at hand */
     ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
 } Region;
 
@@ -59,6 +61,9 @@ bool clause_moves_data(ClauseKind kind);
 bool region_copies_scalar(const Region *region, const Symbol *variable);
 /* The device may have a copy of this scalar, which is then the one that counts. */
 bool region_scalar_may_be_present(const Region *region, const Symbol *variable);
+/* A clause names the pointer without bounds, and regions assign it: its device copy is the one that counts.
+ */
+bool region_maps_pointer_itself(const Region *region, const Symbol *pointer);
 /* The host could read the value that the region's code leaves in the variable. */
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index);
 /* The variable's value for the region, as the host computes it. */
@@ -67,6 +72,15 @@ Expr *region_value_of(const Region *region, Symbol *variable);
 /* ---- implicit_data.c */
 
 void map_implicit_data(Region *region, StmtList *out);
+
+/* ---- struct_parts.c */
+
+/* Gives each member its own address where the program maps a struct's members one by one. `clauses` gets
+ * their implicit clauses, and `definitions` what the device's version starts with. */
+void address_members_separately(Region *region, StmtList *clauses, StmtList *definitions);
+/* Copies of the different members, s.a.b or p->a.b, through which the body uses a `root` of s or p. Empty if
+ * it also uses the root in another way, or a bit-field, or if the root is a deviceptr. */
+ExprList region_members_used(const Region *region, Symbol *root);
 
 /* ---- members.c, by_value.c and array_sums.c: optimisations of the device's version */
 

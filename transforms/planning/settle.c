@@ -268,8 +268,12 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     const char *carried = string_format("each iteration needs the '%s' of the one before", variable->name);
     if (!is_asserted)
         return is_read_first ? carried : string_format("'%s' is read after it", variable->name);
-    if (stmt_any_expr(loop->body, computes_from_itself, variable))
-        return carried;
+    if (stmt_any_expr(loop->body, computes_from_itself, variable)) {
+        const Offloaded *code = settler->code;
+        bool is_own = loop->plan->levels == LEVEL_GANG && code->is_gang_state &&
+                      code->is_gang_state(variable, code->context);
+        return is_own ? NULL : carried;
+    }
     if (!is_live)
         declare_in_body(loop, variable, true);
     else if (list_has(effects->read, variable) && stmt_any_expr(loop->body, stores_a_varying_value, variable))

@@ -12,6 +12,9 @@ typedef struct {
     /* Whether the value that `body` leaves in a variable can be read afterwards. */
     bool (*is_read_at_end)(Symbol *variable, bool is_loop_index, void *context);
     void *context;
+    /* Optional. Asked when a gang loop carries a scalar from one iteration to the next: whether that is a
+     * gang's own running value, which is no dependence. */
+    bool (*is_gang_state)(Symbol *variable, void *context);
     Stmt *function_body; /* all the code that can see the function's variables, as the user wrote it */
 } Offloaded;
 

@@ -36,6 +36,17 @@ const Clause *region_clause_for(const Region *region, const Symbol *variable)
     return variable->offload ? clause_for(variable->offload, variable) : NULL;
 }
 
+bool region_maps_pointer_itself(const Region *region, const Symbol *pointer)
+{
+    const Clause *clause = region_clause_for(region, pointer);
+    if (clause && clause_moves_data(clause->kind) && clause->kind != CLAUSE_PRESENT &&
+        clause->kind != CLAUSE_NO_CREATE)
+        list_each (argument, clause->arguments)
+            if (argument->kind == EXPR_NAME && argument->symbol == pointer)
+                return list_has(region->function->written_by_regions, pointer);
+    return false;
+}
+
 bool region_copies_scalar(const Region *region, const Symbol *variable)
 {
     if (!list_has(region->outer_variables, variable))
@@ -44,14 +55,16 @@ bool region_copies_scalar(const Region *region, const Symbol *variable)
     if (clause && (clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE))
         return false;
     /* A clause on a pointer speaks of its target. */
-    return (clause && variable->type->kind != TYPE_POINTER) || region->directive->kind == DIRECTIVE_KERNELS ||
-           list_has(region->copied_back, variable);
+    return (clause &&
+            (variable->type->kind != TYPE_POINTER || region_maps_pointer_itself(region, variable))) ||
+           region->directive->kind == DIRECTIVE_KERNELS || list_has(region->copied_back, variable);
 }
 
 bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
 {
-    if (variable->type->kind == TYPE_POINTER || type_is_const(variable->type) ||
-        !region_copies_scalar(region, variable))
+    if (variable->type->kind == TYPE_POINTER)
+        return region_maps_pointer_itself(region, variable);
+    if (type_is_const(variable->type) || !region_copies_scalar(region, variable))
         return false;
     return variable->storage != STORAGE_AUTOMATIC || list_has(region->function->mapped, variable) ||
            list_has(region->function->escaping, variable);

@@ -45,6 +45,30 @@ int main(void)
     }
     assert(arrivals == 12 + N);
 
+    int running = 5;
+#pragma acc parallel loop gang num_gangs(N) firstprivate(running) copyout(a)
+    for (int i = 0; i < N; i++) {
+        running += i;
+        a[i] = running;
+    }
+    assert(a[0] == 5 && a[N - 1] == N + 4);
+
+    struct {
+        int count, unmapped[1000], values[N], *more;
+    } parts = {.count = 3, .more = b};
+    int *chosen = 0;
+#pragma acc enter data copyin(parts.count, parts.values[10 : 100], parts.more[0 : N])
+#pragma acc data copyout(chosen)
+#pragma acc kernels
+    {
+        for (int i = 10; i < 110; i++)
+            parts.values[i] = parts.more[i] = i * parts.count;
+        parts.count++;
+        chosen = (int *)64;
+    }
+#pragma acc exit data copyout(parts.count, parts.values[10 : 100], parts.more[0 : N])
+    assert(parts.count == 4 && parts.values[109] == 327 && b[10] == 30 && chosen == (int *)64);
+
 #pragma acc parallel firstprivate(table) copyout(a)
     {
         lost += 9;

@@ -11,6 +11,12 @@ static long sum_through_work_array(int depth, int on_device, int length)
     long work[2][N], sum = 0, *line = malloc(length * sizeof *line);
     if (depth == 0)
         goto done;
+    if (depth > 0) {
+        char varying[3][length + N];
+#pragma acc data create(varying) if (on_device)
+#pragma acc serial copy(sum) if (on_device)
+        sum = varying[2][N] = 0;
+    }
 #pragma acc data create(work) if (on_device)
     {
 #pragma acc parallel loop if (on_device)

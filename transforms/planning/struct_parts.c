@@ -1,0 +1,121 @@
+/* A struct whose members are mapped one by one, as in copyin(s.n, s.table), has no one address on the device.
+ * Each member that the region uses is then found by its own:
+ *
+ *     s.table[i] = s.n++;    ->    int *s_n = &s.n; double *s_table = s.table;  ...  s_table[i] = (*s_n)++;
+ */
+#include "transforms/planning/region.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/directives/runtime_calls.h"
+
+static bool is_member_of(const Expr *expr, const Symbol *root)
+{
+    if (expr->kind != EXPR_MEMBER)
+        return false;
+    while (expr->kind == EXPR_MEMBER)
+        expr = expr->left;
+    bool is_dereferenced = expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE;
+    return expr_variable(is_dereferenced ? expr->left : expr) == root;
+}
+
+/* What lies within the struct, as s.n and s.table[0:n] do, and s.pointer[0:n] does not. */
+static bool is_part_of(const Expr *variable, const Tag *tag)
+{
+    while (variable->kind == EXPR_SECTION && variable->left->type->kind == TYPE_ARRAY)
+        variable = variable->left;
+    for (; variable->kind == EXPR_MEMBER; variable = variable->left)
+        if (variable->left->type->tag == tag)
+            return true;
+    return false;
+}
+
+static bool allocates_a_part(Stmt *stmt, void *tag)
+{
+    if (stmt->kind != STMT_DIRECTIVE)
+        return false;
+    list_each (clause, stmt->directive->clauses)
+        if (clause_moves_data(clause->kind))
+            list_each (argument, clause->arguments)
+                if (is_part_of(argument, tag))
+                    return true;
+    return false;
+}
+
+static bool is_mapped_in_parts(const Region *region, void *tag)
+{
+    return stmt_any(region->unit->root, allocates_a_part, tag);
+}
+
+typedef struct {
+    Symbol *root;
+    ExprList members;
+    int uses;
+} Parts;
+
+static bool collect_part(Expr **slot, void *context)
+{
+    Parts *parts = context;
+    if (!is_member_of(*slot, parts->root) || (*slot)->member->is_bit_field)
+        return true;
+    parts->uses++;
+    list_each (member, parts->members)
+        if (expr_equal(member, *slot))
+            return false;
+    list_add(&parts->members, expr_copy(*slot));
+    return false;
+}
+
+ExprList region_members_used(const Region *region, Symbol *root)
+{
+    const Clause *clause = region_clause_for(region, root);
+    if (!type_is_record(root->type->kind == TYPE_POINTER ? root->type->base : root->type) ||
+        (clause && clause->kind == CLAUSE_DEVICEPTR))
+        return NO_EXPRS;
+    Parts parts = {.root = root};
+    Stmt *body = region->body;
+    walk_stmt(&body, &(Visitor){.expr = collect_part, .context = &parts});
+    return parts.uses == stmt_mention_count(body, root) ? parts.members : NO_EXPRS;
+}
+
+static void address_member(Region *region, const Symbol *root, Expr *member, StmtList *clauses,
+                           StmtList *definitions)
+{
+    const char *name =
+        string_format("%s_%s", root->name, member->member->name ? member->member->name : "member");
+    Symbol *stand_in = symbol_variable(name, member->type);
+    replace_expr(region->body, member, expr_name(stand_in));
+    Effects effects = effects_of_stmt(region->body);
+    bool is_changed = list_has(effects.written, stand_in) || list_has(effects.escaping, stand_in);
+    region_map(region->unit, region->handle,
+               is_changed ? "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT" : "ACC2CUDA_COPYIN | ACC2CUDA_IMPLICIT",
+               member, clauses);
+    if (member->type->kind == TYPE_POINTER)
+        region_map(region->unit, region->handle, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT", member, clauses);
+
+    Symbol *address = symbol_variable(name, type_reference_to(member->type));
+    replace_by_reference(region->body, stand_in, address);
+    list_add(&region->member_addresses, address);
+    list_add(definitions, stmt_define(address, expr_reference_to(expr_copy(member))));
+}
+
+void address_members_separately(Region *region, StmtList *clauses, StmtList *definitions)
+{
+    list_each (root, region->outer_variables) {
+        ExprList members = region_members_used(region, root);
+        if (!members.count || list_has(region->read_by_member, root) || list_has(region->read_whole, root))
+            continue;
+        Tag *tag = (root->type->kind == TYPE_POINTER ? root->type->base : root->type)->tag;
+        bool is_needed =
+            region_recall(region, &region->function->facts->is_mapped_in_parts, tag, is_mapped_in_parts, tag);
+        list_each (member, members)
+            is_needed =
+                is_needed && type_is_complete(member->type); /* only a clause knows a flexible array's size */
+        for (int i = 0; is_needed && i < members.count; i++)
+            address_member(region, root, members.items[i], clauses, definitions);
+    }
+}
