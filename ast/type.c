@@ -245,7 +245,9 @@ Type *type_element(Type *type)
 int64_t type_size(const Type *type)
 {
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR)
-        return type->length == LENGTH_UNKNOWN ? 0 : type->length * type_size(type->base);
+        return type->length == LENGTH_UNKNOWN
+                   ? 0
+                   : (int64_t)((uint64_t)type->length * (uint64_t)type_size(type->base));
     if (type->kind == TYPE_COMPLEX)
         return 2 * type_size(type->base);
     if (type_is_record(type))

@@ -152,6 +152,10 @@ static Expr *without_idle_sizes(Parser *parser, Expr *value, Type *target)
     const TypeName *name = value->kind == EXPR_BINARY ? map_get(&parser->sized_casts, value) : NULL;
     if (!name || target->kind != TYPE_POINTER)
         return value;
+    list_each (size, name->sizes)
+        for (const Type *part = target; part; part = part->base)
+            if (part->extent == size.extent)
+                return value;
     SymbolList *loose = &parser->scope->block->loose_extents;
     int kept = 0;
     list_each (extent, *loose) {

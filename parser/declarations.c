@@ -239,6 +239,16 @@ Declaration *declare(Parser *parser, Specifiers *specifiers, const Declarator *d
     return declaration;
 }
 
+/* The literal that it amounts to, or NULL. */
+static Expr *folded(const Expr *value)
+{
+    int64_t integer = 0;
+    Expr *literal = expr_new(EXPR_FLOATING, value->type, value->location);
+    if (constant_integer(value, &integer))
+        return expr_integer(integer, value->type);
+    return type_is_floating(value->type) && constant_real(value, &literal->floating) ? literal : NULL;
+}
+
 static void initialise(Parser *parser, Symbol *symbol, unsigned storage, WrittenInitializer *written)
 {
     if (symbol->kind != SYMBOL_VARIABLE || ((storage & SPECIFIER_EXTERN) && !at_file_scope(parser))) {
@@ -254,8 +264,8 @@ static void initialise(Parser *parser, Symbol *symbol, unsigned storage, Written
     symbol->type = symbol->initializer->type;
     if (symbol->storage != STORAGE_AUTOMATIC)
         require_static_initializer(parser, symbol->initializer);
-    if ((storage & SPECIFIER_CONSTEXPR) && type_is_scalar(symbol->type) && symbol->initializer->value)
-        entity_of(parser, symbol)->is_constant = true;
+    if ((storage & SPECIFIER_CONSTEXPR) && symbol->initializer->value)
+        entity_of(parser, symbol)->constant = folded(symbol->initializer->value);
 }
 
 /* C23's `= {}` for a variable-length array. */

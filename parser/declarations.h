@@ -81,7 +81,7 @@ typedef struct {
     bool has_value;             /* an initializer or a body */
     bool has_plain_declaration; /* one that makes an inline function's body an external definition */
     bool is_replaceable;        /* the body is GNU's `extern inline` */
-    bool is_constant;           /* a `constexpr` scalar */
+    Expr *constant;             /* the value of a `constexpr` number */
     Symbol *earlier_overload;
 } Entity;
 

@@ -85,7 +85,8 @@ static Type *derive_function(Parser *parser, Type *result, Derivation function)
                      result->kind == TYPE_ARRAY ? "an array" : "a function")
             ->type;
     Type *type = type_function(type_unqualified(result), (TypeList){0});
-    type->has_prototype = function.has_prototype || parser->dialect.version > VERSION_C23_DRAFT;
+    type->has_prototype = function.has_prototype ||
+                          (parser->dialect.version > VERSION_C23_DRAFT && function.parameters.count == 0);
     type->is_variadic = function.is_variadic;
     if (function.has_prototype)
         list_each (parameter, function.parameters)

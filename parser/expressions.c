@@ -44,8 +44,12 @@ Expr *check_name(Parser *parser, const Token *name)
         bind_name(parser, NAMES_ORDINARY, name->text, symbol_variable(name->text, type_basic(TYPE_ERROR)));
         return faulty_expr(name->location);
     }
-    if (symbol->kind == SYMBOL_VARIABLE && symbol->initializer && entity_of(parser, symbol)->is_constant)
-        return expr_copy(symbol->initializer->value);
+    if (symbol->initializer && type_is_const(symbol->type) && name[-1].kind != '&' &&
+        entity_of(parser, symbol)->constant) {
+        expr = expr_copy(entity_of(parser, symbol)->constant);
+        expr->location = name->location;
+        return expr;
+    }
     if (symbol->kind == SYMBOL_FUNCTION && symbol->is_builtin && name[1].kind != '(' && name[1].kind != ')')
         return fault(parser, name->location, "the built-in function '%s' can only be called", name->text);
     expr = name_at(symbol, name->location);

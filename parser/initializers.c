@@ -350,6 +350,10 @@ Initializer *check_initializer(Parser *parser, Type *type, WrittenInitializer *w
     parser->initializer_location = written->location;
     Initializer *initializer = resolve(parser, type, written);
     close_up(initializer);
+    int64_t bytes = 0;
+    if (type->kind == TYPE_ARRAY &&
+        __builtin_mul_overflow(initializer->type->length, type_size(type->base), &bytes))
+        fault(parser, written->location, "this array is too large");
     return initializer;
 }
 

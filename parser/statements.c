@@ -142,9 +142,8 @@ typedef struct {
 static __int128 case_value(const Expr *expr)
 {
     int64_t value = 0;
-    long double wide = 0;
-    if (!constant_integer(expr, &value))
-        return constant_real(expr, &wide) ? (__int128)(wide / 2) : 0;
+    if (!constant_integer(expr, &value)) /* a negative one, converted to unsigned __int128 */
+        constant_integer(expr->left, &value);
     return type_is_unsigned(expr->type) ? (__int128)(uint64_t)value : value;
 }
 

@@ -117,6 +117,9 @@ static void extents_are_set_where_c_evaluates_them(void **state)
     body = body_of("void f(int n, void *p) { int (*a)[n] = (int (*)[n])p; }");
     assert_int_equal(body.count, 2);
 
+    body = body_of("void f(int n, void *p) { __auto_type a = (int (*)[n])p; }");
+    assert_ptr_equal(list_last(body)->symbol->type->base->extent, body.items[0]->symbol);
+
     body = body_of("void f(int n) { int a[n] = {}; }");
     assert_string_equal(expr_spelling(list_last(body)->value), "__builtin_memset(a, 0, sizeof(int[*]))");
 
