@@ -62,6 +62,16 @@ void a2c_audit_created(Device *device, Mapping *mapping, char *base)
     pthread_mutex_unlock(&list_lock);
 }
 
+void a2c_audit_moved(Device *device, Mapping *mapping)
+{
+    Audit *audit = mapping->audit;
+    if (!audit || !audit->indexed)
+        return;
+    a2c_ranges_remove(&device->audits, audit);
+    audit->device = range_at(mapping->device, range_bytes(mapping->host));
+    a2c_ranges_add(&device->audits, audit);
+}
+
 static void report_if_unused(const Results *results, const char *when)
 {
     if (results->written && !results->used)

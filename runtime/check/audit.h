@@ -8,6 +8,7 @@
 extern bool a2c_auditing;
 
 void a2c_audit_created(Device *device, Mapping *mapping, char *base);
+void a2c_audit_moved(Device *device, Mapping *mapping);
 void a2c_audit_removed(Device *device, Mapping *mapping);
 /* Each of these follows the work that it describes. */
 void a2c_audit_transfer(Region *region, bool to_device, const Transfer *transfer);

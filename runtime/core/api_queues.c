@@ -183,13 +183,14 @@ void *acc_get_cuda_stream(int queue)
 int acc_set_cuda_stream(int queue, void *stream)
 {
     Region *region = a2c_begin_call(ACC2CUDA_WAIT, __func__, queue);
-    int entered = acc2cuda_enter(region);
-    if (entered) {
+    /* The synchronous queue stays on the default stream, with the libraries. */
+    int is_set = acc2cuda_enter(region) && region->queue->stream.async;
+    if (is_set) {
         lock_device(region->device);
         a2c_wait_queue(region->device, region->queue);
         region->queue->stream.handle = stream;
         unlock_device(region->device);
     }
     acc2cuda_end(region);
-    return entered;
+    return is_set;
 }

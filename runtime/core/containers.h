@@ -53,6 +53,11 @@ static inline Range range_common(Range a, Range b)
     return (Range){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
 }
 
+static inline Range range_around(Range a, Range b)
+{
+    return (Range){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
+}
+
 static inline Range range_at(const volatile void *start, size_t bytes)
 {
     return (Range){(char *)start, (char *)start + bytes};

@@ -32,6 +32,8 @@ struct Mapping {
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
     atomic_bool may_have_values; /* it was written, or its address was given out */
+    atomic_bool fixed;           /* its device address may be kept somewhere */
+    char *origin;                /* the pointer that it was mapped from */
     Base *base;
     Mapping *older_with_base;
     VECTOR(Attachment) attachments; /* in order of address */
@@ -62,6 +64,7 @@ static inline void note_values(Mapping *mapping)
 static inline char *expose(Mapping *mapping, const volatile void *host)
 {
     note_values(mapping);
+    atomic_store_explicit(&mapping->fixed, true, memory_order_relaxed);
     if (keeps_shadow(mapping))
         atomic_store(&mapping->exposed, true);
     return device_address(mapping, host);
@@ -186,5 +189,12 @@ bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const C
 
 /* Makes mappings for these spans, none of which is present. Those that overlap share one. */
 void a2c_place(Region *region, Span **spans, size_t count);
+/* A block for that host range, with one user. `only_for` is as a2c_pool_take has it. */
+Block *a2c_take_frame(Region *region, const Clause *clause, Range host, Queue *only_for);
+
+/* ---- gather.c */
+
+/* Lets a kernel reach all that the region's partly present clauses name. It may add clauses. */
+void a2c_join_partly_present(Region *region);
 
 #endif

@@ -48,6 +48,8 @@ typedef struct Queue {
 struct Block {
     Range range;
     Range used;
+    Range
+        frame; /* the host bytes that `used` stands for, if it holds several mappings in their host places */
     int users;
     bool from_acc_malloc, holds_pointers;
     /* While it is idle: the work that may still touch it, and its neighbour in its size class. */

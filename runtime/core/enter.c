@@ -65,6 +65,7 @@ static bool enter_partly_present(Region *region, Clause *clause, bool structured
         return false;
     Mapping *usual = a2c_target_of(region, clause->section.base);
     clause->mapping = usual && range_overlaps(usual->host, range) ? usual : mapping;
+    clause->is_partly_present = !clause->section.is_table && !range_contains(clause->mapping->host, range);
     take_reference(clause->mapping, structured);
     return true;
 }
@@ -248,6 +249,8 @@ void a2c_enter_data(Region *region, bool structured)
     }
     if (region->spans.count)
         enter_spans(region, structured);
+    if (region->construct == ACC2CUDA_COMPUTE)
+        a2c_join_partly_present(region);
     vector_each (clause, &region->clauses) {
         if (clause->flags & ACC2CUDA_UNBOUNDED)
             enter_unbounded(region, clause, structured);

@@ -81,28 +81,84 @@ static bool can_follow(const Group *previous, const Group *next)
            (size_t)(leader->range.start - next->range.start) % size == 0;
 }
 
-static void place_together(Region *region, const Group *groups, size_t count)
+static Block *take_block(Region *region, const char *name, const char *base, const char *start, size_t bytes,
+                         Queue *only_for)
 {
-    Device *device = region->device;
+    size_t offset =
+        ((uintptr_t)base % VECTOR_ALIGNMENT + ((uintptr_t)start - (uintptr_t)base)) % DEVICE_ALIGNMENT;
+    Block *block = a2c_pool_take(region->device, offset, bytes, only_for);
+    if (!block)
+        a2c_pool_exhausted(region->device, name, bytes);
+    return block;
+}
+
+Block *a2c_take_frame(Region *region, const Clause *clause, Range host, Queue *only_for)
+{
+    Block *block =
+        take_block(region, clause->name, clause->section.base, host.start, range_bytes(host), only_for);
+    block->frame = host;
+    return block;
+}
+
+/* The data of an async data directive may be used by other queues, so it needs memory that is idle now. */
+static Queue *sole_queue(const Region *region)
+{
+    return region->construct == ACC2CUDA_COMPUTE || !region->queue->stream.async ? region->queue : NULL;
+}
+
+static void add_group(Region *region, const Group *group, char *address, Block *block)
+{
+    const Span *leader = group->leader;
+    Mapping *mapping =
+        a2c_add_mapping(region->device, leader->clause->name, group->range, leader->base, address, block);
+    mapping->joined_rows = group->several_rows;
+    a2c_update_links(region, mapping, true);
+}
+
+static void place_evenly(Region *region, const Group *groups, size_t count)
+{
     const Span *first = groups->leader;
     size_t unit = padding_unit(groups, count);
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++)
         bytes += round_up(range_bytes(groups[i].range), unit);
-    uintptr_t base = (uintptr_t)first->base;
-    size_t offset = (base % VECTOR_ALIGNMENT + ((uintptr_t)groups->range.start - base)) % DEVICE_ALIGNMENT;
-    bool confined = region->construct == ACC2CUDA_COMPUTE || !region->queue->stream.async;
-    Block *block = a2c_pool_take(device, offset, bytes, confined ? region->queue : NULL);
-    if (!block)
-        a2c_pool_exhausted(device, first->clause->name, bytes);
+    Block *block =
+        take_block(region, first->clause->name, first->base, groups->range.start, bytes, sole_queue(region));
     block->users = (int)count;
     char *address = block->used.start;
     for (const Group *group = groups; group < groups + count; group++) {
-        Mapping *mapping =
-            a2c_add_mapping(device, first->clause->name, group->range, group->leader->base, address, block);
-        mapping->joined_rows = group->several_rows;
-        a2c_update_links(region, mapping, true);
+        add_group(region, group, address, block);
         address += round_up(range_bytes(group->range), unit);
+    }
+}
+
+static bool same_array(const Group *a, const Group *b)
+{
+    return a->leader && b->leader && a->leader->level == 0 && b->leader->level == 0 &&
+           a->leader->base == b->leader->base;
+}
+
+/* a[0:n] and a[m:n] keep their distance. Groups that are placed here lose their leader. */
+static void place_sections_of_one_array(Region *region, Group *groups, size_t count)
+{
+    Group first = *groups;
+    Range whole = first.range;
+    int sections = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (same_array(&first, &groups[i])) {
+            whole = range_around(whole, groups[i].range);
+            sections++;
+        }
+    }
+    if (sections == 1)
+        return;
+    Block *block = a2c_take_frame(region, first.leader->clause, whole, sole_queue(region));
+    block->users = sections;
+    for (size_t i = 0; i < count; i++) {
+        if (same_array(&first, &groups[i])) {
+            add_group(region, &groups[i], block->used.start + (groups[i].range.start - whole.start), block);
+            groups[i].leader = NULL;
+        }
     }
 }
 
@@ -111,9 +167,13 @@ void a2c_place(Region *region, Span **spans, size_t count)
     Group *groups = a2c_allocate(count * sizeof *groups);
     size_t group_count = form_groups(spans, count, groups);
     for (size_t first = 0, end = 1; first < group_count; first = end++) {
-        while (end < group_count && can_follow(&groups[end - 1], &groups[end]))
+        if (groups[first].leader && groups[first].leader->level == 0)
+            place_sections_of_one_array(region, groups + first, group_count - first);
+        if (!groups[first].leader)
+            continue;
+        while (end < group_count && groups[end].leader && can_follow(&groups[end - 1], &groups[end]))
             end++;
-        place_together(region, groups + first, end - first);
+        place_evenly(region, groups + first, end - first);
     }
     free(groups);
 }

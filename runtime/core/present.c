@@ -39,6 +39,7 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
     mapping->device = address;
     mapping->block = block;
     mapping->name = name;
+    mapping->origin = base;
     mapping->serial = ++device->last_serial;
     atomic_init(&mapping->may_have_values, !block);
     atomic_init(&mapping->exposed, !shadowed);
@@ -146,13 +147,15 @@ char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
 {
     if (a2c_auditing && region->construct != ACC2CUDA_COMPUTE)
         a2c_audit_escape(region->device, mapping);
-    if (region->construct != ACC2CUDA_COMPUTE || !keeps_shadow(mapping))
+    if (region->construct != ACC2CUDA_COMPUTE)
         return expose(mapping, host);
+    note_values(mapping);
+    if (!keeps_shadow(mapping))
+        return device_address(mapping, host);
     vector_each (loan, &region->loans)
         if (*loan == mapping)
             return device_address(mapping, host);
     *vector_add(&region->loans) = mapping;
-    note_values(mapping);
     atomic_fetch_add(&mapping->borrowers, 1);
     atomic_store(&mapping->has_shadow, false);
     return device_address(mapping, host);
@@ -169,6 +172,21 @@ void a2c_end_loans(Region *region)
     region->loans.count = 0;
 }
 
+/* With p[0:n] and p[2*n:n] present apart, no one address is right for p. */
+static void refuse_ambiguous(Device *device, const char *name, const Mapping *found,
+                             const volatile void *pointer)
+{
+    const Base *base =
+        found->origin == pointer ? a2c_ranges_find(&device->bases, range_at(pointer, 1)) : NULL;
+    for (const Mapping *other = base ? base->newest : NULL; other; other = other->older_with_base)
+        if (device_address(other, pointer) != device_address(found, pointer))
+            a2c_fault(
+                acc_error_partly_present,
+                "%s leads to both %s and %s, which were made present separately: name the one that is meant, "
+                "with its bounds, in a present clause",
+                name ? name : "a pointer", found->name, other->name);
+}
+
 static void *translate(Region *region, const char *name, const volatile void *host, bool required)
 {
     Device *device = region->device;
@@ -182,6 +200,8 @@ static void *translate(Region *region, const char *name, const volatile void *ho
     mapping = present_mapping(device, host);
     if (!mapping && !excused && !a2c_is_device_memory(device, host))
         a2c_not_present(name, range_at(host, 0));
+    if (mapping && region->construct == ACC2CUDA_COMPUTE)
+        refuse_ambiguous(device, name, mapping, host);
     void *address = mapping ? a2c_lend(region, mapping, host) : (void *)host;
     unlock_device(device);
     return address;

@@ -159,7 +159,7 @@ void acc2cuda_map(Region *region, int action, const char *name, const volatile v
     clause->name = name;
     clause->mapping = NULL;
     clause->table = NULL;
-    clause->attached = false;
+    clause->attached = clause->is_partly_present = false;
     bool only_pointer = clause->action == ACC2CUDA_ATTACH || clause->action == ACC2CUDA_DETACH;
     clause->pointer = only_pointer ? (char *)base : NULL;
     clause->section.base = only_pointer ? NULL : (char *)base;

@@ -14,7 +14,7 @@ struct Clause {
     /* Set on entry. A structured clause holds a reference to the table if it has one, else to the mapping. */
     Mapping *mapping;
     Table *table;
-    bool attached;
+    bool attached, is_partly_present;
     size_t first_link, link_count; /* its part of the region's links */
     Section section;
 };

@@ -138,13 +138,13 @@ static UNINSTRUMENTED inline void check(char *address, size_t alignment, const c
     }
 #define HOOKS(size, alignment) HOOK(load##size, alignment, "reads") HOOK(store##size, alignment, "writes")
 #define SIZED_HOOK(call, verb)                                                                               \
-    void __asan_##call(void *address, size_t bytes) OPTIONAL;                                                \
+    void __asan_##call(void *address, long bytes) OPTIONAL;                                                  \
     UNINSTRUMENTED void acc2cuda_emulator_##call(void *address, size_t bytes)                                \
     {                                                                                                        \
         if (bytes > 0)                                                                                       \
             check(address, 1, verb);                                                                         \
         if (__asan_##call)                                                                                   \
-            __asan_##call(address, bytes);                                                                   \
+            __asan_##call(address, (long)bytes);                                                             \
     }
 
 HOOKS(1, 1)

@@ -38,6 +38,20 @@ static void absent_pointer(void)
     add_on_device(data, 1, 1, acc_async_sync);
 }
 
+static void ambiguous_pointer(void)
+{
+    one_clause(BEGIN(ENTER_DATA), ACC2CUDA_CREATE, 0, 10);
+    one_clause(BEGIN(ENTER_DATA), ACC2CUDA_CREATE, 20, 10);
+    absent_pointer();
+}
+
+static void fixed_piece(void)
+{
+    acc_create(data, 40);
+    acc_create(data + 10, 40);
+    one_clause(BEGIN(COMPUTE), ACC2CUDA_COPY | ACC2CUDA_IMPLICIT, 0, 20);
+}
+
 static void negative_length(void)
 {
     one_clause(BEGIN(DATA), ACC2CUDA_COPY, 0, -3);
@@ -49,6 +63,8 @@ TEST(wrong_data_is_named_with_its_line)
     expect_fault(partly_present, "user.c:", "data is only partly present", "40 from offset 40");
     expect_fault(absent_update, "passed if_present", "data is not present");
     expect_fault(absent_pointer, "host points to data that is not present");
+    expect_fault(ambiguous_pointer, "host leads to both", "made present separately");
+    expect_fault(fixed_piece, "data is only partly present", "cannot be joined");
     expect_fault(negative_length, "data has a length of -3");
 }
 
