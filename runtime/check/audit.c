@@ -1,5 +1,4 @@
-/* See audit.h. Results count as used once some of them are copied back, or are read by a region that writes
- * something else or prints. */
+/* See audit.h. */
 #include "runtime/check/check.h"
 
 #include <stdlib.h>
@@ -47,8 +46,7 @@ void a2c_audit_created(Device *device, Mapping *mapping, char *base)
                      .host_values = a2c_allocate(bytes),
                      .owner = device};
     const Audit *sibling = mapping->block ? a2c_ranges_find(&device->audits, mapping->block->used) : NULL;
-    audit->results = sibling && sibling->mapping->block ? sibling->results : a2c_allocate(sizeof(Results));
-    audit->results->mappings++;
+    audit->results = a2c_results_hold(sibling && sibling->mapping->block ? sibling->results : NULL);
     /* acc_map_data can give two mappings the same memory. */
     audit->indexed = !a2c_ranges_find(&device->audits, audit->device);
     if (audit->indexed)
@@ -72,28 +70,14 @@ void a2c_audit_moved(Device *device, Mapping *mapping)
     a2c_ranges_add(&device->audits, audit);
 }
 
-static void report_if_unused(const Results *results, const char *when)
-{
-    if (results->written && !results->used)
-        a2c_report(
-            &results->writer, DISCARDED, results->name,
-            "the results that this region wrote to %s were discarded %s, without ever being copied back or "
-            "read: use copy or copyout, or an update",
-            results->name, when);
-}
-
 void a2c_audit_removed(Device *device, Mapping *mapping)
 {
     Audit *audit = mapping->audit;
     if (!audit)
         return;
-    audit->results->used |= a2c_is_opaque(audit);
-    if (--audit->results->mappings == 0) {
-        char when[sizeof(SiteName) + 8];
-        snprintf(when, sizeof when, "at %s", a2c_site_name(&a2c_innermost_region()->site).text);
-        report_if_unused(audit->results, when);
-        free(audit->results);
-    }
+    if (a2c_is_opaque(audit))
+        a2c_results_used(audit->results);
+    a2c_results_release(audit->results, &a2c_innermost_region()->site);
     if (audit->indexed)
         a2c_ranges_remove(&device->audits, audit);
     pthread_mutex_lock(&list_lock);
@@ -113,9 +97,10 @@ __attribute__((destructor)) static void finish_checks(void)
         return;
     pthread_mutex_lock(&list_lock);
     for (const Audit *audit = audits; audit; audit = audit->next)
-        audit->results->used |= a2c_is_opaque(audit);
+        if (a2c_is_opaque(audit))
+            a2c_results_used(audit->results);
     for (const Audit *audit = audits; audit; audit = audit->next)
-        report_if_unused(audit->results, "at the end of the program");
+        a2c_results_report(audit->results, "at the end of the program");
     pthread_mutex_unlock(&list_lock);
     if (a2c_has_findings()) {
         fflush(NULL);
@@ -135,8 +120,11 @@ void a2c_mark_defined(Audit *audit, size_t offset, size_t bytes, unsigned more_s
 
 static void note_read(Audit *audit, size_t offset, size_t bytes)
 {
-    for (size_t i = offset; i < offset + bytes && !audit->results->used; i++)
-        audit->results->used = audit->states[i] & BYTE_RESULT;
+    size_t i = offset;
+    while (i < offset + bytes && !(audit->states[i] & BYTE_RESULT))
+        i++;
+    if (i < offset + bytes)
+        a2c_results_used(audit->results);
 }
 
 /* `host` is where the other end of a transfer starts, or NULL. */

@@ -9,6 +9,20 @@
 
 #include <string.h>
 
+/* ---- results.c */
+
+/* What kernels wrote to one mapping, or to all the rows of a table. */
+typedef struct Results Results;
+
+/* New ones if `shared` is NULL. */
+Results *a2c_results_hold(Results *shared);
+void a2c_results_release(Results *results, const Site *site);
+void a2c_results_written(Results *results, const char *name, const Site *writer);
+void a2c_results_flow(Results *source, Results *target);
+void a2c_results_used(Results *results);
+/* Unless they were used. */
+void a2c_results_report(const Results *results, const char *when);
+
 /* ---- audit.c */
 
 enum {
@@ -17,14 +31,6 @@ enum {
     BYTE_RESULT = 4,   /* a kernel wrote it */
     BYTE_REPLACED = 8, /* an upload replaced a result, which was deliberate if a kernel goes on to read it */
 };
-
-/* The fate of kernels' results, in one mapping or in all the rows of a table. */
-typedef struct {
-    int mappings;
-    bool written, used;
-    const char *name;
-    Site writer;
-} Results;
 
 struct Audit {
     Range device;

@@ -340,9 +340,7 @@ static Results *results_of(const Copy *copy)
 static void record_results(const Replay *replay, const Copy *copy)
 {
     Audit *audit = copy->mapping->audit;
-    if (!audit->results->written)
-        *audit->results = (Results){audit->results->mappings, true, audit->results->used, copy->mapping->name,
-                                    replay->region->site};
+    a2c_results_written(audit->results, copy->mapping->name, &replay->region->site);
     /* The kernels may have written other elements than the replay did. */
     audit->escaped |= (replay->options & ACC2CUDA_CHECK_UNORDERED) != 0;
     for (size_t number = 0; number < chunk_count(copy); number++) {
@@ -355,21 +353,31 @@ static void record_results(const Replay *replay, const Copy *copy)
     }
 }
 
-static void record_uses(const Replay *replay)
+/* All that a region reads counts as going into all that it writes. */
+static void record_flows(const Replay *replay)
 {
-    const Results *only_output = NULL;
-    bool several_outputs = replay->options & ACC2CUDA_CHECK_PRINTS;
+    VECTOR(Results *) outputs = {0};
+    bool reaches_host = replay->options & ACC2CUDA_CHECK_PRINTS;
     vector_each (copy, &replay->copies) {
-        if (!(*copy)->written)
-            continue;
-        several_outputs |= !results_of(*copy) || (only_output && only_output != results_of(*copy));
-        only_output = results_of(*copy);
-        if (only_output)
+        Results *output = (*copy)->written ? results_of(*copy) : NULL;
+        reaches_host |= (*copy)->written && !output;
+        if (output)
             record_results(replay, *copy);
+        bool is_listed = false;
+        vector_each (listed, &outputs)
+            is_listed |= *listed == output;
+        if (output && !is_listed)
+            *vector_add(&outputs) = output;
     }
-    vector_each (copy, &replay->copies)
-        if ((*copy)->results_read && (several_outputs || results_of(*copy) != only_output))
-            results_of(*copy)->used = true;
+    vector_each (copy, &replay->copies) {
+        if (!(*copy)->results_read)
+            continue;
+        if (reaches_host || outputs.count == 0)
+            a2c_results_used(results_of(*copy));
+        vector_each (output, &outputs)
+            a2c_results_flow(results_of(*copy), *output);
+    }
+    free(outputs.items);
 }
 
 void acc2cuda_check_end(Region *region)
@@ -379,7 +387,7 @@ void acc2cuda_check_end(Region *region)
     a2c_settle(region->thread);
     if (!(replay->options & ACC2CUDA_CHECK_UNORDERED))
         a2c_compare(replay);
-    record_uses(replay);
+    record_flows(replay);
     vector_each (entry, &replay->copies) {
         Copy *copy = *entry;
         a2c_ranges_remove(&replay->copies_by_address, copy);

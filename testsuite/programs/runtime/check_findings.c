@@ -9,6 +9,8 @@
 /* test: stderr in stale_member: the region reads element 7 of vector.values[0:N], which the host */
 /* test: stderr in undefined: the region reads y[0], which was never given a value on the device */
 /* test: stderr in discarded: the results that this region wrote to y[0:N] were discarded at */
+/* test: stderr in swapped: the results that this region wrote to u[0:N] were discarded */
+/* test: stderr in swapped: the results that this region wrote to next[0:N] were discarded */
 /* test: stderr in short_section: the region writes to y[99], which is not present on the device */
 /* test: stderr in left_behind: the results that this region wrote to kept were discarded at the end */
 #include <stdlib.h>
@@ -94,6 +96,19 @@ static void discarded(float *y)
     }
 }
 
+static void swapped(float *u, float *next)
+{
+#pragma acc data copyin(u[0:N], next[0:N])
+    for (int step = 0; step < 4; step++) {
+#pragma acc parallel loop
+        for (int i = 1; i < N - 1; i++)
+            next[i] = u[i - 1] + u[i + 1];
+        float *old = u;
+        u = next;
+        next = old;
+    }
+}
+
 static void short_section(float *y, int last)
 {
 #pragma acc serial copyout(y[0:last])
@@ -124,6 +139,7 @@ int main(int argc, char **argv)
     stale_member(y);
     undefined(y);
     discarded(y);
+    swapped(y, (float[N]){0});
     /* AddressSanitizer would stop the kernel itself, so this comes late. */
     short_section(y, N - argc);
     left_behind();
