@@ -262,6 +262,9 @@ static void recovers_dimensions(void **state)
         assert_null(dimension.subscript.invariant);
     }
     assert_string_equal(expr_spelling(access_stride(access, nest->loops.items[1])), "(long)m + 2");
+
+    nest = nest_analyse(parse(I J "b[0] = a[(1 - t) * size + (i + 1) * ld + j];").code);
+    assert_int_equal(nest->accesses.items[0]->dimensions.items[0].subscript.constant, 1);
 }
 
 static const struct {

@@ -194,8 +194,20 @@ static Poly varying_rows(Poly varying, Poly stride)
     return rows;
 }
 
+/* Leaves out leading terms that have nothing to do with the strides, such as the start of a second grid. */
+static Poly related_part(Poly offset, StrideList strides)
+{
+    for (; offset.count > 0 && offset.terms[0].degree > 0; offset.terms++, offset.count--)
+        list_each (stride, strides)
+            for (int f = 0; f < offset.terms[0].degree; f++)
+                if (poly_mentions(stride.shape, offset.terms[0].factors[f]))
+                    return offset;
+    return offset;
+}
+
 /* How many whole rows the invariant `offset` stands for, beside the finer terms `varying`. */
-static Poly offset_rows(Summary *summary, const Reference *reference, Poly offset, Poly varying, Poly stride)
+static Poly offset_rows(Summary *summary, const Reference *reference, Poly offset, Poly varying, Poly stride,
+                        StrideList strides)
 {
     bool runs_backwards = varying.count > 0 && varying.terms[0].coefficient < 0;
     if (poly_is_zero(offset) && !runs_backwards)
@@ -220,6 +232,7 @@ static Poly offset_rows(Summary *summary, const Reference *reference, Poly offse
     }
     /* A column that runs backwards from the end of the row, or stands near it, is still in that row. */
     Poly rows = poly_divide(runs_backwards ? poly_add(offset, range.low) : offset, stride, &rest);
+    rest = related_part(rest, strides);
     bool is_before_row = rest.count > 0 && rest.terms[0].coefficient < 0 &&
                          (varying.count == 0 || varying.terms[0].degree <= rest.terms[0].degree);
     return poly_plus(rows, is_before_row && rows.count > 0 && rows.terms[0].coefficient > 0 ? -1 : 0);
@@ -238,7 +251,7 @@ static void split(Summary *summary, const Reference *reference, Step *step, Stri
         Poly stride = stride_value(item);
         Poly rows = varying_rows(varying, stride);
         varying = poly_subtract(varying, poly_multiply(rows, stride));
-        Poly more = offset_rows(summary, reference, offset, varying, stride);
+        Poly more = offset_rows(summary, reference, offset, varying, stride, strides);
         offset = poly_subtract(offset, poly_multiply(more, stride));
         list_add(&step->levels, (Level){poly_add(rows, more), stride});
     }
