@@ -241,6 +241,8 @@ static Stmt *define_grid(Spread *spread)
     Symbol *grid = symbol_variable("grid", type_foreign("acc2cuda::Grid", NO_EXPRS));
     Expr *value =
         expr_foreign_call(spread->block_size ? "acc2cuda::grid_of" : "acc2cuda::grid_for", grid->type, sizes);
+    if (spread->run && band->axes.count == 2 && !spread->most_blocks)
+        value = expr_method_call(value, "without_turns", grid->type, NO_EXPRS);
     if (spread->most_blocks)
         value = expr_method_call(value, "at_most", grid->type, EXPRS(spread->most_blocks));
     spread->variant.grid = expr_name(grid);

@@ -68,6 +68,14 @@ struct Grid {
         return grid;
     }
 
+    // For rows that are taken in runs: they gain nothing from turns, and misaligned ones lose a quarter.
+    Grid without_turns() const
+    {
+        Grid grid = *this;
+        grid.share_y(divide_up(y, (int)threads.y));
+        return grid;
+    }
+
     void share_y(long most_blocks) { blocks.y = share(y, threads.y, most_blocks, y_span); }
     void share_z(long most_blocks) { blocks.z = share(z, threads.z, most_blocks, z_span); }
 
