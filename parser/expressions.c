@@ -4,6 +4,7 @@
 #include "ast/clone.h"
 #include "ast/spell.h"
 #include "parser/declarations.h"
+#include "parser/grammar.tab.h"
 
 #include <string.h>
 
@@ -26,6 +27,12 @@ static Expr *function_name(const Parser *parser, const Token *name)
     return expr;
 }
 
+/* Whether an `&` stands before it that is not plainly the binary one. */
+static bool has_address_taken(const Token *name)
+{
+    return name[-1].kind == '&' && name[-2].kind != TOKEN_IDENTIFIER && name[-2].kind != TOKEN_NUMBER;
+}
+
 Expr *check_name(Parser *parser, const Token *name)
 {
     Symbol *symbol = look_up(parser, NAMES_ORDINARY, name->text);
@@ -44,7 +51,7 @@ Expr *check_name(Parser *parser, const Token *name)
         bind_name(parser, NAMES_ORDINARY, name->text, symbol_variable(name->text, type_basic(TYPE_ERROR)));
         return faulty_expr(name->location);
     }
-    if (symbol->initializer && type_is_const(symbol->type) && name[-1].kind != '&' &&
+    if (symbol->initializer && type_is_const(symbol->type) && !has_address_taken(name) &&
         entity_of(parser, symbol)->constant) {
         expr = expr_copy(entity_of(parser, symbol)->constant);
         expr->location = name->location;
