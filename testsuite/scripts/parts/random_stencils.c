@@ -146,7 +146,7 @@ static void print_mean(const Loop *loop, const char *source)
 
 static void print_clamped_mean(const Loop *loop, const char *source)
 {
-    static const char *const before[] = {"I > 0 ? I - 1 : I", "I == 0 ? 0 : I - 1", "I - 1 < 0 ? 0 : I - 1"};
+    static const char *const before[] = {"I > 0 ? I - 1 : I", "I == 0 ? 0 : I - 1", "I - 1 > 0 ? I - 1 : 0"};
     static const char *const after[] = {"I < N - 1 ? I + 1 : I", "I + 1 > N - 1 ? N - 1 : I + 1",
                                         "I != N - 1 ? I + 1 : N - 1"};
     printf("            T mean = 0;\n");

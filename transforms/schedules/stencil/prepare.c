@@ -159,37 +159,40 @@ static bool is_at(const Expr *condition, Symbol *index, Expr *value, bool truth)
            (holds != 0) == truth;
 }
 
-/* Whether `stay`, which the choice takes when its condition is `truth`, is then the index. It is if it names
- * the end of the loop that the other branch would step over, and is taken only there. */
-static bool stays(const LoopShape *loop, const Expr *choice, bool truth, int direction)
+/* For a choice that names the end of the loop where the other branch would step over it, as x > 0 ? x - 1 : 0
+ * and x - 1 > 0 ? x - 1 : 0 do: the test that the index is not at that end. Else NULL. */
+static Expr *test_for_end(const LoopShape *loop, const Expr *choice, bool stays_if_true, int direction)
 {
-    const Expr *stay = truth ? choice->left : choice->right;
-    if (expr_variable(stay) == loop->index)
-        return true;
-    Expr *last = expr_binary(OP_SUBTRACT, expr_copy(loop->bound), expr_int(loop->comparison == OP_LESS));
-    Expr *end = direction < 0 ? loop->first : last;
-    Expr *beside = expr_binary(OP_SUBTRACT, expr_copy(end), expr_int(direction));
+    Expr *last = expr_folded(OP_SUBTRACT, expr_copy(loop->bound), expr_int(loop->comparison == OP_LESS));
+    Expr *end = direction < 0 ? expr_copy(loop->first) : last;
+    /* Next to the end, both branches give the same. */
+    Expr *further = expr_binary(OP_SUBTRACT, expr_copy(end), expr_int(2 * direction));
     int64_t difference = 0;
-    return loop->constant_step == 1 && differ_by_constant(stay, end, &difference) && difference == 0 &&
-           is_at(choice->condition, loop->index, end, truth) &&
-           is_at(choice->condition, loop->index, beside, !truth) &&
-           expr_unconverted(choice->condition)->op != (truth ? OP_NOT_EQUAL : OP_EQUAL);
+    bool is_clamp = loop->constant_step == 1 &&
+                    differ_by_constant(stays_if_true ? choice->left : choice->right, end, &difference) &&
+                    difference == 0 && is_at(choice->condition, loop->index, end, stays_if_true) &&
+                    is_at(choice->condition, loop->index, further, !stays_if_true) &&
+                    expr_unconverted(choice->condition)->op != (stays_if_true ? OP_NOT_EQUAL : OP_EQUAL);
+    return is_clamp ? expr_binary(direction < 0 ? OP_GREATER : OP_LESS, expr_name(loop->index), end) : NULL;
 }
 
-/* Finds the branches of a choice between a neighbour and the point itself. */
-static bool is_clamp(const Splitter *splitter, const Expr *choice, Expr **branches)
+/* A choice between a neighbour and the point itself, with the index standing for the point; else NULL. */
+static Expr *as_clamp(const Splitter *splitter, Expr *choice)
 {
     list_each (loop, splitter->loops) {
-        for (int stay = 0; stay < 2; stay++) {
+        for (int stays_if_true = 0; stays_if_true < 2; stays_if_true++) {
             int64_t step = 0;
-            branches[1 - stay] = stay ? choice->left : choice->right;
-            branches[stay] = expr_convert(expr_name(loop.index), choice->type);
-            if (differ_by_constant(branches[1 - stay], branches[stay], &step) && llabs(step) == 1 &&
-                stays(&loop, choice, stay == 0, (int)step))
-                return is_steady(splitter, choice->condition);
+            Expr *neighbour = stays_if_true ? choice->right : choice->left;
+            if (!differ_by_constant(neighbour, expr_name(loop.index), &step) || llabs(step) != 1)
+                continue;
+            if (expr_variable(stays_if_true ? choice->left : choice->right) == loop.index)
+                return choice;
+            Expr *test = test_for_end(&loop, choice, stays_if_true, (int)step);
+            if (test)
+                return expr_conditional(test, expr_copy(neighbour), expr_name(loop.index));
         }
     }
-    return false;
+    return NULL;
 }
 
 static Expr *with_branch(const Expr *element, const Expr *choice, Expr *branch)
@@ -203,14 +206,15 @@ static Expr *with_branch(const Expr *element, const Expr *choice, Expr *branch)
 static Expr *split(const Splitter *splitter, Expr *element)
 {
     Expr *choice = NULL;
-    Expr *branches[2];
+
     if (!expr_any(element, keep_first_choice, &choice))
         return element;
-    if (!is_clamp(splitter, choice, branches))
+    Expr *clamp = as_clamp(splitter, choice);
+    if (!clamp)
         return NULL;
-    Expr *then = split(splitter, with_branch(element, choice, branches[0]));
-    Expr *otherwise = split(splitter, with_branch(element, choice, branches[1]));
-    return then && otherwise ? expr_conditional(expr_copy(choice->condition), then, otherwise) : NULL;
+    Expr *then = split(splitter, with_branch(element, choice, clamp->left));
+    Expr *otherwise = split(splitter, with_branch(element, choice, clamp->right));
+    return then && otherwise ? expr_conditional(expr_copy(clamp->condition), then, otherwise) : NULL;
 }
 
 /* Outside its loop, a variable no longer stands for its choice. */
