@@ -10,9 +10,13 @@ static const double LAUNCH_TIME = 3.5;
 static const double BYTE_RATE = 23e3;
 static const double CACHED_SPEED_UP = 1.8;
 static const double FLOAT_RATE = 160e3;
-static const double PLANE_LATENCY = 0.35;       /* of a block that has the multiprocessor to itself */
-static const double COEFFICIENT_LATENCY = 0.06; /* more for each step that waits for other arrays */
-static const double EDGE_SLOW_DOWN = 1.3;       /* of the tiles that the last wave waits for */
+static const double SHARED_HALO = 0.9; /* of a tile's cells, those that its neighbours have not brought in */
+/* A tile at an edge tests every cell, and the last wave waits for such tiles. A plane of one takes this long:
+ */
+static const double EDGE_LATENCY = 0.45;
+static const double EDGE_CELL_TIME = 0.09e-3;   /* more for each cell and step of every block beside it, */
+static const double COEFFICIENT_LATENCY = 0.06; /* and for each step that waits for other arrays; */
+static const double EDGE_SLOW_DOWN = 1.25;      /* but at least this much longer than any other. */
 static const double REQUIRED_GAIN = 1.1;
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
@@ -73,8 +77,8 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
         BYTE_RATE * (2 * sweep_bytes * points <= (double)facts->cache_bytes ? CACHED_SPEED_UP : 1);
     double arithmetic = kernel->operations / operation_rate(facts, step->element_size);
     return (Costs){larger(sweep_bytes / byte_rate, arithmetic),
-                   larger(pass_bytes / BYTE_RATE, kernel->depth * arithmetic),
-                   PLANE_LATENCY +
+                   larger(SHARED_HALO * pass_bytes / BYTE_RATE, kernel->depth * arithmetic),
+                   EDGE_LATENCY +
                        (step->input_count > 0 || step->previous ? COEFFICIENT_LATENCY * kernel->depth : 0)};
 }
 
@@ -82,17 +86,19 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
 static void choose_chunk(Layout *layout, const acc2cuda_fused *kernel, Costs costs, long planes,
                          int processors, int resident)
 {
-    double plane_time = costs.cell * kernel->tile[ACC2CUDA_X] * kernel->tile[ACC2CUDA_Y];
+    double cells = kernel->tile[ACC2CUDA_X] * kernel->tile[ACC2CUDA_Y];
     long tiles = (long)layout->tiles_x * layout->tiles_y;
     long shortest = divide_up(planes, MOST_BLOCKS);
     if (kernel->rank == 1)
         resident *= kernel->warps;
     for (long chunk = shortest; chunk == shortest || (chunk <= planes && chunk <= LONGEST_CHUNK); chunk++) {
         long blocks = tiles * divide_up(planes, chunk);
-        double waves = blocks <= resident ? EDGE_SLOW_DOWN : (double)blocks / resident + EDGE_SLOW_DOWN / 2;
-        long together = divide_up(blocks < resident ? blocks : resident, processors);
-        double time = LAUNCH_TIME + waves * (double)(chunk + 2L * kernel->halo[ACC2CUDA_Z]) *
-                                        larger(costs.latency, (double)together * plane_time);
+        double together = cells * (double)divide_up(blocks < resident ? blocks : resident, processors);
+        double inner = together * costs.cell;
+        double edge =
+            larger(EDGE_SLOW_DOWN * inner, costs.latency + together * kernel->depth * EDGE_CELL_TIME);
+        double waves = blocks <= resident ? edge : larger(edge, inner * (double)blocks / resident + edge / 2);
+        double time = LAUNCH_TIME + waves * (double)(chunk + 2L * kernel->halo[ACC2CUDA_Z]);
         if (chunk == shortest || time < layout->pass_time) {
             layout->pass_time = time;
             layout->chunk = (int)chunk;
@@ -130,7 +136,7 @@ Layout acc2cuda_layout(acc2cuda_region *region, const acc2cuda_step *step, const
     choose_chunk(&layout, kernel, costs, planes, facts->multiprocessors, resident);
     layout.sweep_time = larger(LAUNCH_TIME, LAUNCH_TIME / 2 + points * costs.point / facts->multiprocessors);
     if (is_forced(kernel, wish))
-        layout.pass_time = layout.sweep_time / 2;
+        layout.pass_time = layout.sweep_time / 4;
     layout.pays = layout.pass_time * REQUIRED_GAIN < kernel->depth * layout.sweep_time;
     return layout;
 }

@@ -10,7 +10,9 @@
 
 enum { MOST_PASSES = 3, SCRATCH_ALIGNMENT = 256 };
 
-static const double SECOND_OUTPUT_COST = 0.3; /* in passes */
+/* In passes. One of fewer steps than its depth treats every tile as an edge. */
+static const double SECOND_OUTPUT_COST = 0.3;
+static const double SHORT_PASS_COST = 0.5;
 
 /* Where the newest level is, and the one before it if that is needed. */
 typedef struct {
@@ -147,8 +149,9 @@ static bool place_stages(acc2cuda_region *region, const Batch *batch, Plan *plan
     return true;
 }
 
-static void launch_pass(acc2cuda_region *region, const Batch *batch, const Operation *const *sweeps,
-                        int steps, Levels from, Levels to)
+/* `sweeps` are positions among the operations. */
+static void launch_pass(acc2cuda_region *region, const Batch *batch, const int *sweeps, int steps,
+                        Levels from, Levels to)
 {
     const acc2cuda_fused *kernel = &batch->kernel;
     const Layout *layout = &batch->layout;
@@ -160,7 +163,7 @@ static void launch_pass(acc2cuda_region *region, const Batch *batch, const Opera
                           .tiles_x = layout->tiles_x,
                           .chunk = layout->chunk};
     for (int level = 0; level < 3; level++)
-        pass.rims[level] = sweeps[level < steps ? level : 0]->source;
+        pass.rims[level] = batch->operations[sweeps[level < steps ? level : 0]].source;
     pass.has_three_rims = pass.rims[2] != pass.rims[0];
     /* Each step that the kernel skips makes its last two levels change places. */
     int skipped = (kernel->depth - steps) % 2;
@@ -174,7 +177,7 @@ static void launch_pass(acc2cuda_region *region, const Batch *batch, const Opera
 
     const acc2cuda_arguments *arguments[ACC2CUDA_STENCIL_DEPTH];
     for (int step = 0; step < kernel->depth; step++)
-        arguments[step] = &sweeps[step < steps ? step : 0]->call.fused;
+        arguments[step] = &batch->operations[sweeps[step < steps ? step : 0]].call.fused;
     int tiles_per_block = kernel->rank == 1 ? kernel->warps : 1;
     long planes = box_extent(&pass.grid.interior, ACC2CUDA_Z);
     const unsigned blocks[3] = {(unsigned)((layout->tiles_x + tiles_per_block - 1) / tiles_per_block),
@@ -194,10 +197,10 @@ static bool launch_plan(acc2cuda_region *region, Batch *batch, Plan *plan)
 {
     if (!place_stages(region, batch, plan))
         return false;
-    const Operation *sweeps[BATCH_SWEEPS];
+    int sweeps[BATCH_SWEEPS] = {0};
     for (int i = 0, count = 0; i < plan->cut; i++)
         if (batch->operations[i].is_sweep)
-            sweeps[count++] = &batch->operations[i];
+            sweeps[count++] = i;
     for (int pass = 0, done = 0; pass < plan->passes; pass++) {
         int steps = plan->sweeps - done - (plan->passes - 1 - pass);
         if (steps > batch->kernel.depth)
@@ -234,6 +237,8 @@ static bool best_plan(const Batch *batch, int limit, Plan *best)
             continue;
         bool stores_extra = plan.stages[plan.passes].older && !batch->step.previous;
         double passes = plan.passes + (stores_extra ? SECOND_OUTPUT_COST : 0);
+        int missing = plan.passes * batch->kernel.depth - plan.sweeps;
+        passes += SHORT_PASS_COST * ((missing > 0) + (missing >= batch->kernel.depth));
         double gain = cut * batch->layout.sweep_time - passes * batch->layout.pass_time;
         if (gain > best_gain) {
             best_gain = gain;

@@ -33,7 +33,7 @@ struct Kinship {
 
 static Name *find(const Kinship *kinship, const char *spelling)
 {
-    return names_get(&kinship->names, spelling, strlen(spelling));
+    return spelling ? names_get(&kinship->names, spelling, strlen(spelling)) : NULL;
 }
 
 static Name *intern(Kinship *kinship, const char *spelling)
@@ -226,7 +226,7 @@ static Name *name_of_base(const Kinship *kinship, const Expr *base)
 {
     const Expr *root = root_of(base);
     const char *spelling = spelling_of(kinship, base);
-    Name *name = spelling ? find(kinship, spelling) : NULL;
+    Name *name = find(kinship, spelling);
     if (root->kind != EXPR_NAME || (name && !root->symbol->is_generated))
         return name;
     Name *global = find(kinship, root->symbol->name);
