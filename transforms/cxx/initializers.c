@@ -59,8 +59,8 @@ static void assign_parts(Expr *target, Initializer *initializer, StmtList *out)
 {
     Expr *value = initializer->value;
     if (value && value->kind == EXPR_STRING) {
-        int64_t size = type_size(value->type) < type_size(target->type) ? type_size(value->type)
-                                                                        : type_size(target->type);
+        bool is_cut = type_is_complete(target->type) && type_size(target->type) < type_size(value->type);
+        int64_t size = type_size(is_cut ? target->type : value->type);
         list_add(out, stmt_foreign_call("memcpy", EXPRS(untyped_address(target), value, expr_int(size))));
     } else if (value) {
         list_add(out, stmt_expression(expr_assign(target, value)));
@@ -145,6 +145,15 @@ static InitializerEntry *flexible_entry(const Initializer *initializer)
                    last->value->entries.count + !!last->value->value
                ? last
                : NULL;
+}
+
+/* One within a union, whose other members make the room. */
+static bool fills_inner_flexible(const Initializer *initializer)
+{
+    list_each (entry, initializer->entries)
+        if (flexible_entry(entry.value) || fills_inner_flexible(entry.value))
+            return true;
+    return false;
 }
 
 static Type *define_record(Lowering *lowering, Tag *tag)
@@ -281,7 +290,7 @@ static void lower_declaration(Stmt **slot, void *lowering)
     if (flexible)
         make_room_for_flexible(lowering, object, flexible);
     lower_strings(object->initializer);
-    if (extra_items(object->initializer, 1) <= FREE_ITEMS)
+    if (extra_items(object->initializer, 1) <= FREE_ITEMS && !fills_inner_flexible(object->initializer))
         return;
     if (flexible)
         refuse_if_too_long(lowering, object->initializer, (*slot)->location);

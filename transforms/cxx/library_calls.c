@@ -93,6 +93,18 @@ static Expr *as_complex_operator(const Symbol *function, const char *name, const
     return op != OP_COMPLEMENT || is_one_of(name, "conj") ? expr_unary(op, call->arguments.items[0]) : NULL;
 }
 
+/* gcc computes these in place at any optimisation level, even where the program defines them. */
+static bool is_always_computed(const Symbol *function, const Expr *call)
+{
+    static const char *const names[] = {"abs", "labs", "llabs"};
+    static const TypeKind kinds[] = {TYPE_INT, TYPE_LONG, TYPE_LONG_LONG};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (string_equal(function->name, names[i]))
+            return function->linkage == LINKAGE_EXTERNAL && call->type->kind == kinds[i] &&
+                   call->arguments.count == 1 && call->arguments.items[0]->type->kind == kinds[i];
+    return false;
+}
+
 static void lower_call(Expr **slot, void *context)
 {
     Lowering *lowering = context;
@@ -112,6 +124,8 @@ static void lower_call(Expr **slot, void *context)
         *slot = expr_invoke(expr_type(call->type), call->type, call->arguments);
     else if (library_call(function, lowering->on_device, &target))
         redirect(lowering, slot, &target);
+    else if (is_always_computed(function, call))
+        call->left = expr_foreign(name, NULL);
     else if (is_prefixed && name[0] == 'c' && has_complex_signature(call))
         call_library_instead(lowering, call, name);
     else if (is_prefixed && lowering->on_device && string_equal(name, "constant_p"))

@@ -12,7 +12,7 @@
 
 #ifdef __NVCC__
 #pragma nv_diag_suppress 39, 61, 62, 63, 68, 69, 108, 111, 128, 174, 175, 177, 179, 181, 185, 186, 187, 188
-#pragma nv_diag_suppress 170, 236, 514, 549, 550, 780, 940, 1305
+#pragma nv_diag_suppress 170, 173, 236, 514, 549, 550, 780, 940, 1305
 #endif
 
 #ifdef __clang__
@@ -23,7 +23,10 @@
 #pragma GCC diagnostic ignored "-Wattributes"
 #pragma GCC diagnostic ignored "-Wenum-compare"
 #pragma GCC diagnostic ignored "-Wformat"
+#pragma GCC diagnostic ignored "-Woverflow"
 #pragma GCC diagnostic ignored "-Wreturn-type"
+#pragma GCC diagnostic ignored "-Wshift-overflow"
 #pragma GCC diagnostic ignored "-Wswitch-bool"
+#pragma GCC diagnostic ignored "-Wswitch-outside-range"
 
 #endif

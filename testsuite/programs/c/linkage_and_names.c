@@ -35,6 +35,13 @@ struct flexible {
     int count;
     short items[];
 } filled = {3, {1, 2, 3}};
+union {
+    struct {
+        int length;
+        char text[];
+    } string;
+    char room[16];
+} padded = {{2, "ab"}};
 int sparse[100000000] = {[99999999] = 1};
 static const int *const file_literal = (int[]){4, 5};
 
@@ -90,6 +97,7 @@ int main(void)
     printf("%d %d %d %d\n", first.next->next->value, use_late(), sparse[99999999] + sparse[5],
            file_literal[1]);
     printf("%g %Lg\n", cimag(rotated(2, I)), cimagl(widened(3 * I)));
+    puts(padded.string.text);
     struct node delete = {&delete, 1, 2};
     bool operator= true;
     printf("%d %d %d\n", delete.node->this + delete.EXIT_SUCCESS, operator+ M_PI + INT_MAX,
