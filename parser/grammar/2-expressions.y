@@ -40,7 +40,8 @@ associations
     ;
 
 member_path
-    : name                              { $$ = (DesignatorList){0}; list_add(&$$, (Designator){.member = $1}); }
+    : name
+        { $$ = (DesignatorList){0}; list_add(&$$, (Designator){.member = $1}); }
     | member_path designator            { NEST(@$); $$ = $1; list_add(&$$, $2); }
     ;
 
@@ -100,12 +101,16 @@ binary
     | binary '%' binary                 { NEST(@$); $$ = check_binary(parser, OP_REMAINDER, $1, $3, AT(@2)); }
     | binary '+' binary                 { NEST(@$); $$ = check_binary(parser, OP_ADD, $1, $3, AT(@2)); }
     | binary '-' binary                 { NEST(@$); $$ = check_binary(parser, OP_SUBTRACT, $1, $3, AT(@2)); }
-    | binary SHIFT_LEFT binary          { NEST(@$); $$ = check_binary(parser, OP_SHIFT_LEFT, $1, $3, AT(@2)); }
-    | binary SHIFT_RIGHT binary         { NEST(@$); $$ = check_binary(parser, OP_SHIFT_RIGHT, $1, $3, AT(@2)); }
+    | binary SHIFT_LEFT binary
+        { NEST(@$); $$ = check_binary(parser, OP_SHIFT_LEFT, $1, $3, AT(@2)); }
+    | binary SHIFT_RIGHT binary
+        { NEST(@$); $$ = check_binary(parser, OP_SHIFT_RIGHT, $1, $3, AT(@2)); }
     | binary '<' binary                 { NEST(@$); $$ = check_binary(parser, OP_LESS, $1, $3, AT(@2)); }
     | binary '>' binary                 { NEST(@$); $$ = check_binary(parser, OP_GREATER, $1, $3, AT(@2)); }
-    | binary LESS_EQUAL binary          { NEST(@$); $$ = check_binary(parser, OP_LESS_EQUAL, $1, $3, AT(@2)); }
-    | binary GREATER_EQUAL binary       { NEST(@$); $$ = check_binary(parser, OP_GREATER_EQUAL, $1, $3, AT(@2)); }
+    | binary LESS_EQUAL binary
+        { NEST(@$); $$ = check_binary(parser, OP_LESS_EQUAL, $1, $3, AT(@2)); }
+    | binary GREATER_EQUAL binary
+        { NEST(@$); $$ = check_binary(parser, OP_GREATER_EQUAL, $1, $3, AT(@2)); }
     | binary EQUAL binary               { NEST(@$); $$ = check_binary(parser, OP_EQUAL, $1, $3, AT(@2)); }
     | binary NOT_EQUAL binary           { NEST(@$); $$ = check_binary(parser, OP_NOT_EQUAL, $1, $3, AT(@2)); }
     | binary '&' binary                 { NEST(@$); $$ = check_binary(parser, OP_BIT_AND, $1, $3, AT(@2)); }
@@ -164,7 +169,8 @@ initializer_item
 designation
     : designators '='                   { $$ = $1; }
     | designators
-    | name ':'                          { $$ = (DesignatorList){0}; list_add(&$$, (Designator){.member = $1}); }
+    | name ':'
+        { $$ = (DesignatorList){0}; list_add(&$$, (Designator){.member = $1}); }
     ;
 
 designators

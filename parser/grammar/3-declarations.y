@@ -43,7 +43,8 @@ whole_type
     | RECORD name                       { $$ = plain_type_name(refer_to_tag(parser, @1.first, $2)); }
     | ENUM name                         { $$ = plain_type_name(refer_to_tag(parser, @1.first, $2)); }
     | members '}'                       { NEST(@$); $$ = plain_type_name(finish_record(parser, $1, @$)); }
-    | member_declarators '}'            { NEST(@$); $$ = plain_type_name(finish_record(parser, $1->record, @$)); }
+    | member_declarators '}'
+        { NEST(@$); $$ = plain_type_name(finish_record(parser, $1->record, @$)); }
     | enumerators optional_comma '}'    { $$ = plain_type_name(finish_enum(parser, $1, @$)); }
     | TYPEOF '(' expression ')'         { $$ = typeof_value(parser, $3, @1.first); }
     | TYPEOF '(' type_name ')'          { $$ = typeof_type($3, @1.first); }
@@ -77,13 +78,14 @@ member_declarators
     : member_head declarator            { $$ = $1; add_member(parser, $1, $2, NULL, @2); }
     | member_head declarator ':' conditional
                                         { $$ = $1; add_member(parser, $1, $2, $4, span_joined(@2, @4)); }
-    | member_head ':' conditional       { $$ = $1; add_member(parser, $1, NEW(Declarator), $3, span_joined(@2, @3)); }
+    | member_head ':' conditional
+        { $$ = $1; add_member(parser, $1, NEW(Declarator), $3, span_joined(@2, @3)); }
     ;
 
 enum_head
     : ENUM optional_name '{'            { $$ = begin_tag(parser, @1.first, $2); }
     | ENUM optional_name ENUM_COLON enum_base '{'
-                                        { $$ = begin_tag(parser, @1.first, $2); fix_enum_type(parser, $$, $4); }
+        { $$ = begin_tag(parser, @1.first, $2); fix_enum_type(parser, $$, $4); }
     ;
 
 opaque_enum
@@ -108,8 +110,10 @@ enumerator_value
     ;
 
 static_assertion
-    : STATIC_ASSERT '(' conditional ',' strings ')' ';'     { check_static_assertion(parser, $3, $5, AT(@1)); }
-    | STATIC_ASSERT '(' conditional ')' ';'                 { check_static_assertion(parser, $3, NULL, AT(@1)); }
+    : STATIC_ASSERT '(' conditional ',' strings ')' ';'
+        { check_static_assertion(parser, $3, $5, AT(@1)); }
+    | STATIC_ASSERT '(' conditional ')' ';'
+        { check_static_assertion(parser, $3, NULL, AT(@1)); }
     ;
 
 /* ---- Declarators */
@@ -120,7 +124,8 @@ qualifiers
     ;
 
 pointer
-    : '*' qualifiers                    { $$ = (Derivation){.kind = TYPE_POINTER, .qualifiers = $2, .location = AT(@1)}; }
+    : '*' qualifiers
+        { $$ = (Derivation){.kind = TYPE_POINTER, .qualifiers = $2, .location = AT(@1)}; }
     ;
 
 suffix
@@ -130,7 +135,8 @@ suffix
                                         { $$ = array_derivation($2 | $4, $5, AT(@1)); }
     | '[' qualifiers '*' ']'            { $$ = array_derivation($2, NULL, AT(@1)); $$.is_unspecified = true; }
     | '(' ')'                           { $$ = (Derivation){.kind = TYPE_FUNCTION, .location = AT(@1)}; }
-    | '(' scope parameters ')'          { NEST(@$); $$ = finish_parameters(parser, $3, $2, AT(@1)); CLOSE($2); }
+    | '(' scope parameters ')'
+        { NEST(@$); $$ = finish_parameters(parser, $3, $2, AT(@1)); CLOSE($2); }
     | '(' scope parameters ',' ELLIPSIS ')'
         { NEST(@$); $3.is_variadic = true; $$ = finish_parameters(parser, $3, $2, AT(@1)); CLOSE($2); }
     | '(' ELLIPSIS ')'
@@ -138,7 +144,8 @@ suffix
     ;
 
 parameters
-    : parameter                         { $$ = (Derivation){.kind = TYPE_FUNCTION}; list_add(&$$.parameters, $1); }
+    : parameter
+        { $$ = (Derivation){.kind = TYPE_FUNCTION}; list_add(&$$.parameters, $1); }
     | parameters ',' parameter          { $$ = $1; list_add(&$$.parameters, $3); }
     ;
 

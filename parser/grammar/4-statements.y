@@ -47,7 +47,7 @@ statement
                                         { NEST(@$); $$ = check_if(parser, $4, $6, $8, @$); CLOSE($2); }
     | switch_head statement             { NEST(@$); $$ = finish_switch(parser, $1, $2, @$); CLOSE($1); }
     | WHILE scope '(' expression ')' loop_body
-                                        { NEST(@$); $$ = check_loop(parser, STMT_WHILE, $4, $6, @$); CLOSE($2); }
+        { NEST(@$); $$ = check_loop(parser, STMT_WHILE, $4, $6, @$); CLOSE($2); }
     | DO loop_body WHILE '(' expression ')' ';'
                                         { NEST(@$); $$ = check_loop(parser, STMT_DO, $5, $2, @$); }
     | FOR scope '(' for_start optional_expression ';' optional_expression ')' loop_body
@@ -64,10 +64,12 @@ statement
 /* These reduce without reading ahead, so the feed can still put an empty statement before a declaration. */
 label
     : name ':'                          { $$ = check_label(parser, $1); feed->wants_statement = true; }
-    | CASE conditional ':'              { $$ = check_case(parser, $2, NULL, @$); feed->wants_statement = true; }
+    | CASE conditional ':'
+        { $$ = check_case(parser, $2, NULL, @$); feed->wants_statement = true; }
     | CASE conditional ELLIPSIS conditional ':'
                                         { $$ = check_case(parser, $2, $4, @$); feed->wants_statement = true; }
-    | DEFAULT ':'                       { $$ = check_case(parser, NULL, NULL, @$); feed->wants_statement = true; }
+    | DEFAULT ':'
+        { $$ = check_case(parser, NULL, NULL, @$); feed->wants_statement = true; }
     ;
 
 construct
@@ -107,7 +109,8 @@ asm_code
     ;
 
 asm_outputs
-    : asm_code ':' asm_operands         { $$ = $1; $$->is_extended = true; list_each (operand, $3) list_add(&$$->outputs, operand); }
+    : asm_code ':' asm_operands
+        { $$ = $1; $$->is_extended = true; list_each (operand, $3) list_add(&$$->outputs, operand); }
     ;
 
 asm_inputs

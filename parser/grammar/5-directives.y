@@ -87,7 +87,8 @@ variables
 
 variable
     : subobject
-    | '*' variable                      { NEST(@$); $$ = check_unary(parser, OP_DEREFERENCE, whole_object(parser, $2), AT(@1)); }
+    | '*' variable
+        { NEST(@$); $$ = check_unary(parser, OP_DEREFERENCE, whole_object(parser, $2), AT(@1)); }
     ;
 
 subobject
