@@ -268,7 +268,7 @@ static void finish_compute(const Normaliser *normaliser, Stmt *stmt)
     if (attribute && string_equal(attribute->words.items[0], "none"))
         check_default_none(normaliser->unit, stmt, normaliser->data);
     check_levels(normaliser->unit, stmt->directive, stmt->body);
-    forget_bare_pointers(stmt->directive);
+    forget_bare_pointers(stmt);
 }
 
 static bool finish(Stmt **slot, void *context)
@@ -301,7 +301,7 @@ static void leave_data(Stmt **slot, void *context)
 {
     if (!stmt_is_directive(*slot, DIRECTIVE_DATA))
         return;
-    forget_bare_pointers((*slot)->directive);
+    forget_bare_pointers(*slot);
     ((Normaliser *)context)->data.count--;
 }
 

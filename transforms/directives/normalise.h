@@ -26,6 +26,6 @@ void check_default_none(Unit *unit, const Stmt *compute, StmtList around);
 void bound_pointers(Unit *unit, Stmt *stmt);
 /* Takes the local pointers that still have none out of a construct's clauses. Kernels get their own copy of
  * such a pointer, and each region may then still work out what to transfer for its target. */
-void forget_bare_pointers(Directive *construct);
+void forget_bare_pointers(Stmt *construct);
 
 #endif

@@ -9,8 +9,11 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
+#include "ast/query.h"
 #include "ast/spell.h"
+#include "ast/walk.h"
 #include "transforms/analysis/bounds.h"
+#include "transforms/analysis/effects.h"
 #include "transforms/directives/sections.h"
 
 static bool allocates(const Directive *directive, ClauseKind kind)
@@ -23,6 +26,20 @@ static bool allocates(const Directive *directive, ClauseKind kind)
 static bool transfers(ClauseKind kind)
 {
     return kind == CLAUSE_HOST || kind == CLAUSE_DEVICE || kind == CLAUSE_COPYOUT;
+}
+
+static bool region_assigns(Stmt *stmt, void *variable)
+{
+    if (!stmt_is_compute_region(stmt))
+        return false;
+    SymbolList written = effects_of_stmt(stmt->body).written;
+    return list_has(written, variable);
+}
+
+/* Such a pointer is data in its own right. */
+static bool is_assigned_on_device(Stmt *stmt, const Expr *pointer)
+{
+    return pointer->kind == EXPR_NAME && stmt_any(stmt, region_assigns, pointer->symbol);
 }
 
 static Expr *touched_section(const Nest *nest, const Expr *pointer)
@@ -61,14 +78,17 @@ static Expr *infer_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *po
 
 static Expr *with_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *variable, Nest **nest)
 {
-    bool is_declared = variable->kind == EXPR_NAME && variable->symbol->offload;
-    if (variable->kind == EXPR_SECTION || variable->type->kind != TYPE_POINTER || is_declared)
+    if (variable->kind == EXPR_SECTION || variable->type->kind != TYPE_POINTER)
+        return variable;
+    if (variable->kind == EXPR_NAME && variable->symbol->offload)
         return variable;
     bool is_allocated = allocates(stmt->directive, clause->kind);
     Expr *length = declared_length(variable);
     if (length && (is_allocated || transfers(clause->kind)))
         return section_new(variable, expr_int(0), length);
-    return is_allocated ? infer_bounds(unit, stmt, clause, variable, nest) : variable;
+    return is_allocated && !is_assigned_on_device(stmt, variable)
+               ? infer_bounds(unit, stmt, clause, variable, nest)
+               : variable;
 }
 
 void bound_pointers(Unit *unit, Stmt *stmt)
@@ -87,13 +107,15 @@ void bound_pointers(Unit *unit, Stmt *stmt)
     }
 }
 
-void forget_bare_pointers(Directive *construct)
+void forget_bare_pointers(Stmt *construct)
 {
-    list_each (clause, construct->clauses) {
+    list_each (clause, construct->directive->clauses) {
+        if (!allocates(construct->directive, clause->kind))
+            continue;
         ExprList kept = {0};
         list_each (variable, clause->arguments)
-            if (!allocates(construct, clause->kind) || variable->kind != EXPR_NAME ||
-                variable->type->kind != TYPE_POINTER || variable->symbol->storage != STORAGE_AUTOMATIC)
+            if (variable->kind != EXPR_NAME || variable->type->kind != TYPE_POINTER ||
+                variable->symbol->storage != STORAGE_AUTOMATIC || is_assigned_on_device(construct, variable))
                 list_add(&kept, variable);
         clause->arguments = kept;
     }

@@ -154,6 +154,10 @@ static void device_addresses(void)
 #pragma acc parallel loop deviceptr(device)
         for (int i = 0; i < N; i++)
             device[i] = 3;
+        int *chosen = NULL;
+#pragma acc serial deviceptr(device) copyout(chosen)
+        chosen = device + 7;
+        EXPECT(chosen == device + 7);
 #pragma acc data copyin(holder.values[0 : N])
 #pragma acc host_data use_device(holder.values)
         seen[0] = holder.values;
