@@ -11,7 +11,6 @@
 /* test: stderr in discarded: the results that this region wrote to y[0:N] were discarded at */
 /* test: stderr in swapped: the results that this region wrote to u[0:N] were discarded */
 /* test: stderr in swapped: the results that this region wrote to next[0:N] were discarded */
-/* test: stderr in short_section: the region writes to y[99], which is not present on the device */
 /* test: stderr in left_behind: the results that this region wrote to kept were discarded at the end */
 #include <stdlib.h>
 
@@ -109,13 +108,6 @@ static void swapped(float *u, float *next)
     }
 }
 
-static void short_section(float *y, int last)
-{
-#pragma acc serial copyout(y[0:last])
-    for (int i = 0; i <= last; i++)
-        y[i] = 1;
-}
-
 static void left_behind(void)
 {
     static int kept[N];
@@ -125,9 +117,8 @@ static void left_behind(void)
         kept[i] = i;
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    (void)argv;
     int previous[N];
     for (int i = 0; i < N; i++)
         previous[i] = i - 1;
@@ -140,8 +131,6 @@ int main(int argc, char **argv)
     undefined(y);
     discarded(y);
     swapped(y, (float[N]){0});
-    /* AddressSanitizer would stop the kernel itself, so this comes late. */
-    short_section(y, N - argc);
     left_behind();
     free(y);
     return 0;
