@@ -1,5 +1,5 @@
-/* Random nests of directives on one pointer table. Whatever their order, kernels must find the right rows, the
- * host must end with the right values and its own pointers, and no device memory may stay in use. */
+/* Random nests of directives on one pointer table. Whatever their order, kernels must find the right rows,
+ * the host must end with the right values and its own pointers, and no device memory may stay in use. */
 #include "testsuite/runtime/helpers.h"
 
 enum { ROWS = 6, WIDTH = 5, SEEDS = 400, MOST_DEPTH = 3 };

@@ -11,8 +11,8 @@ int main(void)
 {
     Vector vectors[2] = {{500, calloc(500, sizeof(double))}, {500, calloc(500, sizeof(double))}};
 
-    /* The subscript keeps the compiler from reading the member once on the host, where it would see the mistake
-     * before the launch. */
+    /* The subscript keeps the compiler from reading the member once on the host, where it would see the
+     * mistake before the launch. */
 #pragma acc parallel loop copy(vectors)
     for (int i = 0; i < 1000; i++)
         vectors[i % 2].values[i / 2] = i;
