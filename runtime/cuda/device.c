@@ -77,11 +77,14 @@ void a2c_backend_describe(int device, DeviceDescription *description)
     int driver = 0;
     CHECK(device, cudaGetDeviceProperties, &properties, device);
     CHECK(device, cudaDriverGetVersion, &driver);
+    int kilohertz = 0;
+    CHECK(device, cudaDeviceGetAttribute, &kilohertz, cudaDevAttrMemoryClockRate, device);
     description->facts =
         (acc2cuda_device_facts){.multiprocessors = properties.multiProcessorCount,
                                 .compute_capability = 10 * properties.major + properties.minor,
                                 .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-                                .cache_bytes = (size_t)properties.l2CacheSize};
+                                .cache_bytes = (size_t)properties.l2CacheSize,
+                                .memory_rate = 2e3 * kilohertz * properties.memoryBusWidth / 8};
     description->memory = properties.totalGlobalMem;
     description->vendor = "NVIDIA";
     snprintf(description->name, sizeof description->name, "%s", properties.name);

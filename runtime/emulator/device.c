@@ -54,7 +54,8 @@ void a2c_backend_describe(int device, DeviceDescription *description)
     *description = (DeviceDescription){.facts = {.multiprocessors = MULTIPROCESSORS,
                                                  .compute_capability = 90,
                                                  .shared_bytes_per_block = SHARED_BYTES,
-                                                 .cache_bytes = 1 << 20},
+                                                 .cache_bytes = 1 << 20,
+                                                 .memory_rate = 1e11},
                                        .memory = memory_bytes,
                                        .driver = "emulator",
                                        .vendor = "acc2cuda"};

@@ -139,6 +139,7 @@ typedef struct {
     int multiprocessors;
     int compute_capability; /* 90 for sm_90 */
     size_t shared_bytes_per_block, cache_bytes;
+    double memory_rate; /* the peak, in bytes a second */
 } acc2cuda_device_facts;
 const acc2cuda_device_facts *acc2cuda_facts(acc2cuda_region *region);
 
