@@ -136,14 +136,9 @@ static void expand(Generator *generator, const char *pattern)
 
 static void generate_loop(Generator *generator, int levels)
 {
-    static const char *const statements[] = {"E = 1 + I;",
-                                             "E = E;",
-                                             "E += b[S];",
-                                             "E = b[S] + b[S];",
-                                             "if (G) E = I;",
-                                             "E += I;",
-                                             "if (G) E = E; else E = J;",
-                                             "E = G ? b[S] : 0;"};
+    static const char *const statements[] = {
+        "E = 1 + I;",    "E = E;",  "if (G) E = 1; else E = t;", "E += b[S];",       "E = b[S] + b[S];",
+        "if (G) E = I;", "E += I;", "if (G) E = E; else E = J;", "E = G ? b[S] : 0;"};
     static const char *const preludes[] = {"",
                                            "",
                                            "",
@@ -227,13 +222,19 @@ static bool through_other_base(const Touch *a, const Touch *b, const NestLoop *l
     return a->lvalue != b->lvalue && is_through_b(a) != is_through_b(b);
 }
 
+static bool store_the_same(const Touch *a, const Touch *b)
+{
+    return a->lvalue == b->lvalue && !a->is_read && a->address == b->address && a->stored == b->stored;
+}
+
 /* The touches are sorted. */
-static bool has_conflict(const Machine *machine, Relation *relation, const NestLoop *loop)
+static bool has_conflict(const Machine *machine, Relation *relation, const NestLoop *loop, bool minds_values)
 {
     const Touch *end = machine->touches.items + machine->touches.count;
     for (const Touch *a = machine->touches.items; a < end; a++)
         for (const Touch *b = a + 1; b < end && b->address < a->address + a->size; b++)
-            if ((a->is_write || b->is_write) && relation(a, b, loop))
+            if ((a->is_write || b->is_write) && !(minds_values && store_the_same(a, b)) &&
+                relation(a, b, loop))
                 return true;
     return false;
 }
@@ -251,7 +252,7 @@ static void check_independence(Trial *trial, const Dependence *claim, Relation *
         return;
     tested.independent++;
     tested.conditional += claim->condition != NULL;
-    expect(trial, !has_conflict(&trial->machine, relation, loop),
+    expect(trial, !has_conflict(&trial->machine, relation, loop, true),
            string_format("independence of loop %d", loop->depth));
 }
 
@@ -322,7 +323,8 @@ static void run_once(Trial *trial, Generator *generator, bool is_long)
     list_each (loop, trial->nest->loops) {
         Claims *claims = &trial->claims[loop_index];
         if (claims->carried.verdict == DEPENDENCE_PROVED)
-            claims->was_seen = claims->was_seen || has_conflict(machine, in_other_iteration_of_run, loop);
+            claims->was_seen =
+                claims->was_seen || has_conflict(machine, in_other_iteration_of_run, loop, false);
         if (!is_long) {
             check_independence(trial, &claims->carried, in_other_iteration_of_run, loop);
             check_independence(trial, &claims->outermost, in_other_iteration, loop);
@@ -335,7 +337,7 @@ static void run_once(Trial *trial, Generator *generator, bool is_long)
             check_bounds(trial, array, array ? b : FAR);
     if (trial->disjoint && value(trial, trial->disjoint)) {
         tested.disjoint++;
-        expect(trial, !has_conflict(machine, through_other_base, NULL), "disjointness");
+        expect(trial, !has_conflict(machine, through_other_base, NULL, false), "disjointness");
     }
     list_each (touch, machine->touches)
         list_each (access, trial->nest->accesses)

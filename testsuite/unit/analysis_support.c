@@ -90,6 +90,7 @@ static int64_t touch(Machine *machine, const Expr *lvalue, bool is_write)
     made.address = address;
     made.size = type_size(lvalue->type);
     made.is_write = is_write;
+    made.is_read = true;
     list_add(&machine->touches, made);
     return (int64_t)(((uint64_t)address * 2654435761U >> 13) % 5);
 }
@@ -141,8 +142,12 @@ static int64_t binary(Machine *machine, const Expr *expr)
 static int64_t modify(Machine *machine, const Expr *expr)
 {
     int64_t value = expr->right ? machine_evaluate(machine, expr->right) : 1;
-    if (expr->left->kind != EXPR_NAME)
-        return touch(machine, expr->left, true);
+    if (expr->left->kind != EXPR_NAME) {
+        touch(machine, expr->left, true);
+        list_last(machine->touches).is_read = expr->op != OP_NONE;
+        list_last(machine->touches).stored = value;
+        return value;
+    }
     Operator op = expr->op;
     if (operator_is_step(op))
         op = op == OP_PRE_INCREMENT || op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;

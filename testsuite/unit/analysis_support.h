@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     const Expr *lvalue;
     int64_t address, size;
-    bool is_write;
+    bool is_write, is_read;
+    int64_t stored;
     int depth;
     RunningLoop loops[MAX_RUN_DEPTH];
 } Touch;

@@ -55,7 +55,11 @@ static const char *const verdicts[][2] = {
     {"D", I "a[i] = a[n - 1 - i];"},
     {"?", I "if (b[i] > 0) a[i + 1] = a[i];"},
     {"?", I "if (t) a[i + 1] = a[i];"},
-    {"?", I "a[0] = 1;"},
+    {"P", I "if (b[i] > 0) a[0] = 1;"},
+    {"P", I "a[idx[i]] = t;"},
+    {"?", I "if (b[i] > 0) a[0] = 1; else a[0] = 2;"},
+    {"?", I "if (a[0] == 0) a[0] = 1;"},
+    {"D", I "a[0] = i;"},
     {"?", I "a[idx[i]] = b[i];"},
     {"P", I "a[i] = b[idx[i]];"},
     {"?", I "y[i] = x[idx[i]];"},
@@ -164,6 +168,23 @@ static void tells_interchange_from_parallelism(void **state)
     assert_int_equal(letter(dependence_if_outermost(skewed, skewed->loops.items[1])), 'D');
     Nest *columns = nest_analyse(parse(I J "a[(i + 1) * m + j] += a[i * m + j];").code);
     assert_int_equal(letter(dependence_if_outermost(columns, columns->loops.items[1])), 'P');
+}
+
+static char with_first_store_reduced(const char *code)
+{
+    Stmt *loop = parse(code).code;
+    loop->plan = NEW(LoopPlan);
+    list_add(&loop->plan->reductions, (Reduction){REDUCE_SUM, loop->body->value->left});
+    Nest *nest = nest_analyse(loop);
+    return letter(dependence_carried_by(nest, nest->loops.items[0]));
+}
+
+static void keeps_reductions_from_their_operands(void **state)
+{
+    (void)state;
+    assert_int_equal(with_first_store_reduced(I "*a += b[i];"), 'P');
+    assert_int_equal(with_first_store_reduced(I "*y += x[i];"), 'c');
+    assert_int_equal(with_first_store_reduced(I "*y += y[i];"), '?');
 }
 
 static void asks_for_device_extents(void **state)
@@ -309,6 +330,7 @@ int main(void)
         cmocka_unit_test(explains_itself),
         cmocka_unit_test(tells_interchange_from_parallelism),
         cmocka_unit_test(asks_for_device_extents),
+        cmocka_unit_test(keeps_reductions_from_their_operands),
         cmocka_unit_test(finds_bounds),
         cmocka_unit_test(finds_table_sections),
         cmocka_unit_test(recovers_dimensions),

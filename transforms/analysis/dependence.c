@@ -20,10 +20,11 @@ static bool repeats(const Reference *a, const Reference *b)
 {
     const Address *x = &a->address;
     const Address *y = &b->address;
-    if (a->access.is_write != b->access.is_write || a->access.is_read != b->access.is_read ||
-        a->access.is_atomic != b->access.is_atomic || a->access.type->kind != b->access.type->kind ||
-        a->domain.pieces.items != b->domain.pieces.items || x->steps.count != y->steps.count ||
-        x->is_cast != y->is_cast || x->is_loose != y->is_loose)
+    /* Two plain stores may differ in what they store. */
+    if (!a->access.is_read || a->reduced_in != b->reduced_in || a->access.is_write != b->access.is_write ||
+        a->access.is_read != b->access.is_read || a->access.is_atomic != b->access.is_atomic ||
+        a->access.type->kind != b->access.type->kind || a->domain.pieces.items != b->domain.pieces.items ||
+        x->steps.count != y->steps.count || x->is_cast != y->is_cast || x->is_loose != y->is_loose)
         return false;
     list_each (step, x->steps) {
         const Step *other = &y->steps.items[step_index];
@@ -39,7 +40,7 @@ static ReferenceList shared_references(const Base *base, const NestLoop *loop)
     ReferenceList shared = {0};
     list_each (reference, base->references) {
         bool is_wanted = reference_is_in(reference, loop) && reference->domain.pieces.count > 0 &&
-                         !((reference->private_in | reference->reduced_in) & loop_bit(loop));
+                         !(reference->private_in & loop_bit(loop));
         for (int i = 0; is_wanted && i < shared.count; i++)
             is_wanted = !repeats(reference, shared.items[i]);
         if (is_wanted)
@@ -90,6 +91,16 @@ static bool is_settled(const Search *search)
     return search->result.verdict == DEPENDENCE_PROVED || search->undecided >= MAX_UNDECIDED;
 }
 
+/* Atomics commute, and so do the updates of a reduction, and the stores of one value: flag[0] = 1. */
+static bool commute(const Inquiry *inquiry, const Reference *write, const Reference *other)
+{
+    if (write == other && !write->access.is_read && !write->address.is_cast && write->address.base->expr &&
+        !(write->stored_varies & inquiry->differing))
+        return true;
+    return (write->access.is_atomic && other->access.is_atomic) ||
+           (write->reduced_in & other->reduced_in & loop_bit(&inquiry->loop->nest_loop));
+}
+
 static void compare_all(Search *search, ReferenceList references)
 {
     list_each (write, references) {
@@ -97,7 +108,7 @@ static void compare_all(Search *search, ReferenceList references)
             continue;
         list_each (other, references)
             if (!is_settled(search) && !(other->access.is_write && other_index < write_index) &&
-                !(write->access.is_atomic && other->access.is_atomic))
+                !commute(&search->inquiry, write, other))
                 compare(search, write, other);
     }
 }
