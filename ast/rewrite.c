@@ -85,6 +85,11 @@ void prepend_statements(Stmt **slot, StmtList statements)
         list_insert(&(*slot)->statements, stmt_index, stmt);
 }
 
+Stmt *statements_after(StmtList statements, int position)
+{
+    return stmt_sequence((StmtList){statements.items + position + 1, statements.count - position - 1, 0});
+}
+
 typedef struct {
     const Symbol *symbol;
     int count;

@@ -15,6 +15,8 @@ void replace_by_reference(Stmt *stmt, Symbol *variable, Symbol *pointer);
 Expr *expr_reference_to(Expr *object);
 /* Makes the statement in `slot` a block that starts with these statements. */
 void prepend_statements(Stmt **slot, StmtList statements);
+/* A sequence that shares the statements after that position: the scope of a declaration there. */
+Stmt *statements_after(StmtList statements, int position);
 int stmt_mention_count(Stmt *stmt, const Symbol *symbol);
 
 #endif

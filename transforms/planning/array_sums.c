@@ -81,6 +81,18 @@ static bool is_long(const Expr *span)
             count * type_size(span->type) > LONGEST_PRIVATE_SUM * type_size(type_element(span->type)));
 }
 
+bool make_sums_atomic(Stmt *loop, Symbol *array)
+{
+    Sum sum = {.array = array};
+    Visitor visitor = {.stmt = visit_update, .context = &sum};
+    walk_stmt(&loop, &visitor);
+    if (sum.mentions != stmt_mention_count(loop, array))
+        return false;
+    sum.rewrites = true;
+    walk_stmt(&loop, &visitor);
+    return true;
+}
+
 static bool rewrite_outermost_loop(Stmt **slot, void *context)
 {
     const Region *region = context;
@@ -89,17 +101,10 @@ static bool rewrite_outermost_loop(Stmt **slot, void *context)
         return true;
     ReductionList reductions = loop->plan->reductions;
     list_each (reduction, reductions) {
-        Sum sum = {.array = clause_variable_root(reduction.variable)};
-        if (reduction.op != REDUCE_SUM || !is_long(reduction.variable) ||
-            !list_has(region->outer_variables, sum.array))
-            continue;
-        Visitor visitor = {.stmt = visit_update, .context = &sum};
-        walk_stmt(slot, &visitor);
-        if (sum.mentions != stmt_mention_count(loop, sum.array))
-            continue;
-        sum.rewrites = true;
-        walk_stmt(slot, &visitor);
-        unit_report(region->unit, loop->location, "the sum into '%s' is done with atomics", sum.array->name);
+        Symbol *array = clause_variable_root(reduction.variable);
+        if (reduction.op == REDUCE_SUM && is_long(reduction.variable) &&
+            list_has(region->outer_variables, array) && make_sums_atomic(loop, array))
+            unit_report(region->unit, loop->location, "the sum into '%s' is done with atomics", array->name);
     }
     return false;
 }

@@ -78,10 +78,9 @@ static bool ties_kernels_together(Stmt *stmt)
             return true;
         if (!holds_loops || inner->kind != STMT_DECLARATION || inner->symbol->kind != SYMBOL_VARIABLE)
             continue;
-        StmtList rest = {stmt->statements.items + inner_index + 1, stmt->statements.count - inner_index - 1,
-                         0};
         if (!type_is_scalar(inner->symbol->type) ||
-            list_has(effects_of_stmt(stmt_block(rest)).escaping, inner->symbol))
+            list_has(effects_of_stmt(statements_after(stmt->statements, inner_index)).escaping,
+                     inner->symbol))
             return true;
     }
     return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);

@@ -44,6 +44,14 @@ static bool is_call(Expr *expr, void *context)
     return expr->kind == EXPR_CALL;
 }
 
+static bool is_never_changed(const Symbol *table, StmtList scope, int position)
+{
+    if (type_is_const(table->type))
+        return true;
+    Effects effects = effects_of_stmt(statements_after(scope, position));
+    return !list_has(effects.written, table) && !list_has(effects.escaping, table);
+}
+
 /* A constant table at the top of the region is the same in every gang, so it need not hold the region's
  * kernels together. Returns the declarations, which now belong before the region. */
 static StmtList lift_constant_tables(Stmt *body)
@@ -53,7 +61,7 @@ static StmtList lift_constant_tables(Stmt *body)
     list_each (stmt, body->statements) {
         const Symbol *table = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
         bool is_constant = table && table->kind == SYMBOL_VARIABLE && !type_is_scalar(table->type) &&
-                           type_is_const(table->type) && table->initializer &&
+                           is_never_changed(table, body->statements, stmt_index) && table->initializer &&
                            !type_holds_pointer(table->type) && !stmt_free_variables(stmt).count &&
                            !stmt_any_expr(stmt, is_call, NULL);
         StmtList *destination = is_constant ? &lifted : &kept;
@@ -282,6 +290,7 @@ Stmt *plan_region(Region *region)
     region->outer_variables = stmt_free_variables(region->body);
     region->handle = region_variable();
 
+    SymbolList aliased = reach_aliased_scalars_by_address(region, &code);
     respect_single_levels(region);
     declare_construct_privates(region);
     SnapshotList snapshots = take_snapshots(region);
@@ -293,6 +302,9 @@ Stmt *plan_region(Region *region)
     const KernelGangs *gangs = region_gangs(region, reductions);
 
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
+    list_each (scalar, aliased)
+        region_map(region->unit, region->handle, "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT", expr_name(scalar),
+                   &code);
     Stmt *host = host_version(region, snapshots);
     Stmt *device = device_version(region, snapshots, gangs, &code);
     if (region->unit->options.check)

@@ -9,7 +9,7 @@ typedef LIST(Directive *) DirectiveList;
 
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
-    Map is_read_by_a_call, has_address_taken, is_exposed, is_mapped_in_parts;
+    Map is_read_by_a_call, has_address_taken, has_address_kept, is_exposed, is_mapped_in_parts;
     Map replays; /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;
 
@@ -36,7 +36,8 @@ typedef struct {
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
     SymbolList device_pointers;  /* generated variables that hold device addresses */
     SymbolList small_records;    /* generated variables that kernels take by value */
-    SymbolList member_addresses; /* generated variables that hold the host addresses of mapped members */
+    SymbolList mapped_addresses; /* generated variables that hold the host addresses of data that is mapped
+                                    already */
     SymbolList read_whole;       /* small arrays and structs that the host reads for the kernels */
     SymbolList
         read_by_member;    /* structs, and pointers to them, whose members the host reads for the kernels */
@@ -73,6 +74,11 @@ Expr *region_value_of(const Region *region, Symbol *variable);
 
 void map_implicit_data(Region *region, StmtList *out);
 
+/* ---- aliased_scalars.c */
+
+/* Returns the scalars, which then need a copy clause. `before` gets definitions for both versions. */
+SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before);
+
 /* ---- struct_parts.c */
 
 /* Gives each member its own address where the program maps a struct's members one by one. `clauses` gets
@@ -91,6 +97,13 @@ void choose_values_to_pass(Region *region);
 void read_members_at_entry(Region *region, StmtList *out);
 void read_values_at_entry(Region *region, StmtList *out);
 void sum_arrays_atomically(Region *region);
+/* If the loop does nothing with the array but add to its elements, makes those updates atomic. */
+bool make_sums_atomic(Stmt *loop, Symbol *array);
+
+/* ---- hidden_reductions.c */
+
+/* Rewrites the loop, of which `nest` describes an equal, and returns a phrase for each thing recognised. */
+StringList recognise_hidden_reductions(Stmt *loop, const Nest *nest);
 
 /* ---- gangs.c */
 

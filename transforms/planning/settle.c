@@ -166,7 +166,7 @@ static bool adopt_inner_reductions(Stmt **slot, void *context)
     return true;
 }
 
-static bool reduces_part_of(const Stmt *loop, const Symbol *variable)
+bool loop_reduces_part_of(const Stmt *loop, const Symbol *variable)
 {
     list_each (reduction, loop->plan->reductions)
         if (clause_variable_root(reduction.variable) == variable)
@@ -241,6 +241,29 @@ static bool stores_a_varying_value(Expr *expr, void *variable)
            (expr->op != OP_NONE || !constant_real(expr->right, &value));
 }
 
+typedef struct {
+    const Symbol *variable;
+    const Expr *value;
+} Flag;
+
+static bool stores_another_value(Expr *expr, void *context)
+{
+    Flag *flag = context;
+    const Expr *target = expr_modified(expr);
+    if (!target || expr_variable(target) != flag->variable)
+        return false;
+    flag->value = flag->value ? flag->value : expr->right;
+    return !expr_equal(flag->value, expr->right);
+}
+
+/* `if (...) found = 1;` gives the same whichever iterations come to it first. */
+static bool is_only_raised(Stmt *loop, Symbol *variable, const Effects *effects)
+{
+    return !list_has(effects->read, variable) &&
+           !stmt_any_expr(loop->body, stores_a_varying_value, variable) &&
+           !stmt_any_expr(loop->body, stores_another_value, &(Flag){variable, NULL});
+}
+
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
@@ -265,6 +288,8 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
         return NULL;
     if (type_is_record(variable->type))
         return NULL; /* its members are memory, for the dependence analysis */
+    if (is_only_raised(loop, variable, effects))
+        return NULL;
     const char *carried = string_format("each iteration needs the '%s' of the one before", variable->name);
     if (!is_asserted)
         return is_read_first ? carried : string_format("'%s' is read after it", variable->name);
@@ -285,7 +310,7 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
 static bool is_scratch_array(const Offloaded *code, Stmt *loop, const Symbol *array)
 {
     if (array->type->kind != TYPE_ARRAY || array->linkage != LINKAGE_NONE || array->offload ||
-        reduces_part_of(loop, array) || !array_is_private(loop, array))
+        loop_reduces_part_of(loop, array) || !array_is_private(loop, array))
         return false;
     return array_is_only_scratch(stmt_mentions(code->function_body, array) ? code->function_body : code->body,
                                  array);
@@ -318,7 +343,7 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
             variable != shape.index && variable->type->kind != TYPE_ARRAY && !type_is_const(variable->type))
             list_add(&changed, variable);
     list_each (variable, changed) {
-        if (reduces_part_of(loop, variable) || list_has(settler->last_values, variable) ||
+        if (loop_reduces_part_of(loop, variable) || list_has(settler->last_values, variable) ||
             variable_is_updated_atomically(loop->body, variable))
             continue;
         const char *obstacle = settle_scalar(settler, loop, variable, &effects);
@@ -344,7 +369,7 @@ static bool settle_loop(Stmt **slot, void *context)
     declare_index(level->settler, loop);
     declare_explicit_privates(level->settler, slot);
     list_each (reduction, level->inherited)
-        if (!reduces_part_of(loop, clause_variable_root(reduction.variable)))
+        if (!loop_reduces_part_of(loop, clause_variable_root(reduction.variable)))
             add_reduction(loop, reduction);
     const char *why_not = loop->plan->mode == LOOP_SERIAL ? NULL : settle_scalars(level->settler, loop);
     if (why_not)

@@ -28,6 +28,7 @@ void keep_serial(Unit *unit, Stmt *loop, const char *reason);
 /* "loop i" */
 const char *loop_title(const Stmt *loop);
 bool loop_reduces(const Stmt *loop, const Symbol *variable);
+bool loop_reduces_part_of(const Stmt *loop, const Symbol *variable);
 /* The `for` that is the only statement of this one, or NULL. */
 Stmt *tightly_nested_loop(const Stmt *loop);
 /* Whether `inner`, which is counted, starts, ends and steps alike whatever `index` is. */

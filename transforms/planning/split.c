@@ -4,6 +4,7 @@
 #include "transforms/planning/region.h"
 
 #include "ast/build.h"
+#include "ast/clone.h"
 #include "ast/constant.h"
 #include "ast/library.h"
 #include "ast/query.h"
@@ -38,16 +39,47 @@ static bool is_too_short(Stmt *loop)
            !stmt_any(loop->body, is_loop, NULL);
 }
 
+static Nest *analyse(const Region *region, Stmt *loop)
+{
+    Nest *nest = nest_analyse(loop);
+    if (loop->plan->mode == LOOP_AUTO)
+        nest_use_device_extents(nest, region->unit, region->handle);
+    return nest;
+}
+
+static Verdict verdict_on(const Nest *nest, const Stmt *loop)
+{
+    return dependence_carried_by(nest, nest_loop(nest, loop)).verdict;
+}
+
+/* Changes the loop only if that makes it independent. */
+static bool is_freed_by_reductions(const Region *region, Stmt *loop, const Nest *nest)
+{
+    Stmt *trial = clone_stmt(loop, NULL);
+    StringList recognised = recognise_hidden_reductions(trial, nest);
+    if (!recognised.count)
+        return false;
+    Verdict verdict = verdict_on(analyse(region, trial), trial);
+    if (verdict == DEPENDENCE_PROVED || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_AUTO))
+        return false;
+    *loop = *trial;
+    list_each (phrase, recognised)
+        unit_report(region->unit, loop->location, "%s: %s", loop_title(loop), phrase);
+    return true;
+}
+
 /* The tests that this may need are made later, by the kernel's launcher. */
 static bool may_be_independent(const Region *region, Stmt *loop)
 {
     if (loop->plan->mode == LOOP_SERIAL)
         return false;
-    Nest *nest = nest_analyse(loop);
-    if (loop->plan->mode == LOOP_AUTO)
-        nest_use_device_extents(nest, region->unit, region->handle);
+    Nest *nest = analyse(region, loop);
+    Verdict verdict = verdict_on(nest, loop);
+    if (verdict == DEPENDENCE_NONE || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_PARALLEL))
+        return true;
     Dependence dependence;
-    return loop_may_be_parallel(region->unit, nest, loop, &dependence);
+    return is_freed_by_reductions(region, loop, nest) ||
+           loop_may_be_parallel(region->unit, nest, loop, &dependence);
 }
 
 static bool is_parallel_loop(Splitter *splitter, Stmt *loop)

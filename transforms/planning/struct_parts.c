@@ -99,7 +99,7 @@ static void address_member(Region *region, const Symbol *root, Expr *member, Stm
 
     Symbol *address = symbol_variable(name, type_reference_to(member->type));
     replace_by_reference(region->body, stand_in, address);
-    list_add(&region->member_addresses, address);
+    list_add(&region->mapped_addresses, address);
     list_add(definitions, stmt_define(address, expr_reference_to(expr_copy(member))));
 }
 

@@ -184,8 +184,8 @@ static StmtList team_list(const Team *team, StmtList statements, Stmt *following
             flush_leader(team, &pending, &out);
         Stmt *stmt = hoist_team_call(team, item, &out);
         if (stmt && stmt->kind == STMT_DECLARATION) {
-            StmtList rest = {statements.items + item_index + 1, statements.count - item_index - 1, 0};
-            stmt = team_declaration(team, stmt, stmt_block(STMTS(stmt_sequence(rest), following)), &out);
+            stmt = team_declaration(
+                team, stmt, stmt_block(STMTS(statements_after(statements, item_index), following)), &out);
             if (stmt)
                 list_add(&pending, stmt);
         } else if (stmt && is_for_the_leader(stmt)) {
