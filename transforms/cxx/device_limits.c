@@ -1,11 +1,18 @@
 /* Refuses what nvcc would reject in device code, or would compile to something else. */
 #include "transforms/cxx/lowering.h"
 
+typedef struct {
+    Map records; /* Tag -> what it lacks, or "" */
+    const Symbol *reported_in;
+    const char *reported;
+} Check;
+
 /* The name of a part of the type that the device lacks, or NULL. What it points to is no part of it. */
-static const char *lacking_in(Map *records, const Type *type)
+static const char *lacking_in(Lowering *lowering, const Type *type)
 {
+    Map *records = &((Check *)lowering->state)->records;
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_COMPLEX)
-        return lacking_in(records, type->base);
+        return lacking_in(lowering, type->base);
     if (type->qualifiers & QUALIFIER_ATOMIC)
         return "an _Atomic object";
     if (!type_is_record(type))
@@ -18,22 +25,16 @@ static const char *lacking_in(Map *records, const Type *type)
     if (!lacking) {
         list_each (member, type->tag->members)
             if (!lacking && !(member->type->qualifiers & QUALIFIER_ATOMIC))
-                lacking = lacking_in(records, member->type);
+                lacking = lacking_in(lowering, member->type);
         /* The operators of a complex number take it to be aligned. */
         bool is_packed = type->tag->pack || has_attribute(type->tag->attributes, "packed");
-        if (!lacking && is_packed && holds_complex(type))
+        if (!lacking && is_packed && holds_complex(lowering, type))
             lacking = "a packed struct with a complex member";
         lacking = lacking ? lacking : "";
         map_put(records, type->tag, (void *)lacking);
     }
     return *lacking ? lacking : NULL;
 }
-
-typedef struct {
-    Map records; /* Tag -> what it lacks, or "" */
-    const Symbol *reported_in;
-    const char *reported;
-} Check;
 
 static bool refuse(Lowering *lowering, const char *what)
 {
@@ -51,7 +52,7 @@ static bool refuse(Lowering *lowering, const char *what)
 
 static bool refuse_type(Lowering *lowering, const Type *type)
 {
-    return refuse(lowering, lacking_in(&((Check *)lowering->state)->records, type));
+    return refuse(lowering, lacking_in(lowering, type));
 }
 
 static bool check_expr(Expr **slot, void *context)

@@ -12,6 +12,8 @@ typedef struct {
     Unit *unit;
     Map homes; /* Symbol or Tag of the file's scope -> the statement that defines it, else declares it */
 
+    Map without_complex; /* tags, as holds_complex finds them */
+
     /* While rewrite_unit runs. */
     Symbol *function; /* NULL at file scope */
     bool on_device;
@@ -84,7 +86,7 @@ StmtList initializer_statements(Expr *target, Initializer *initializer, bool is_
 /* Whether C++ takes two lowered types for one, their own qualifiers aside. */
 bool cxx_same_type(const Type *a, const Type *b);
 /* Whether it is complex, or has such a member or element. */
-bool holds_complex(const Type *type);
+bool holds_complex(Lowering *lowering, const Type *type);
 
 /* ---- mentions.c: what printing a piece of the tree would name. Each hook is optional. */
 

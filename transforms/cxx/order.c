@@ -99,11 +99,24 @@ static void need_symbol(Symbol *symbol, void *context)
         place(order, declaration_of(symbol));
 }
 
+/* What a C compiler knows of these by their names, g++ does not within a namespace. */
+static void add_known_attribute(Symbol *function)
+{
+    static const struct {
+        const char *function, *attribute;
+    } known[] = {{"setjmp", "returns_twice"},    {"_setjmp", "returns_twice"},
+                 {"sigsetjmp", "returns_twice"}, {"__sigsetjmp", "returns_twice"},
+                 {"vfork", "returns_twice"},     {"getcontext", "returns_twice"},
+                 {"abort", "noreturn"},          {"exit", "noreturn"}};
+    for (int i = 0; i < COUNT_OF(known); i++)
+        if (string_equal(function->name, known[i].function) &&
+            !has_attribute(function->attributes, known[i].attribute))
+            list_add(&function->attributes, (Attribute){.name = known[i].attribute});
+}
+
 /* Gives the symbol the linkage that it is printed with. */
 static void settle_linkage(Symbol *symbol)
 {
-    static const char *const return_twice[] = {"setjmp",    "_setjmp", "__sigsetjmp",
-                                               "sigsetjmp", "vfork",   "getcontext"};
     if (!symbol->body)
         symbol->parameters = (SymbolList){0};
     if (symbol->kind == SYMBOL_FUNCTION && symbol->is_inline_only && symbol->body)
@@ -118,10 +131,8 @@ static void settle_linkage(Symbol *symbol)
     symbol->is_inline = false;
     if (!symbol->assembler_name)
         symbol->assembler_name = symbol->name;
-    for (int i = 0; i < COUNT_OF(return_twice); i++)
-        if (string_equal(symbol->name, return_twice[i]) &&
-            !has_attribute(symbol->attributes, "returns_twice"))
-            list_add(&symbol->attributes, (Attribute){.name = "returns_twice"});
+    if (symbol->kind == SYMBOL_FUNCTION && !symbol->body)
+        add_known_attribute(symbol);
 }
 
 static Stmt *marker(const char *comment)

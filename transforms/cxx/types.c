@@ -74,15 +74,17 @@ static void lower_symbol(Lowering *lowering, Symbol *symbol)
 
 /* ---- Tags */
 
-bool holds_complex(const Type *type)
+bool holds_complex(Lowering *lowering, const Type *type)
 {
     while (type->kind == TYPE_ARRAY)
         type = type->base;
-    if (type_is_record(type))
-        list_each (member, type->tag->members)
-            if (holds_complex(member->type))
-                return true;
-    return type->kind == TYPE_COMPLEX;
+    if (!type_is_record(type) || map_get(&lowering->without_complex, type->tag))
+        return type->kind == TYPE_COMPLEX;
+    list_each (member, type->tag->members)
+        if (holds_complex(lowering, member->type))
+            return true;
+    map_put(&lowering->without_complex, type->tag, type->tag);
+    return false;
 }
 
 static void lower_member(Lowering *lowering, Tag *tag, Member *member)
@@ -132,7 +134,7 @@ static void lower_tag(Lowering *lowering, Tag *tag)
     list_each (member, tag->members) {
         lower_member(lowering, tag, member);
         has_storage |= !member->is_bit_field;
-        if ((tag->attributes.count || member->attributes.count) && holds_complex(member->type))
+        if ((tag->attributes.count || member->attributes.count) && holds_complex(lowering, member->type))
             pack_by_pragma(lowering, tag, member);
     }
     /* Without a member, it would have a size of 1. */
