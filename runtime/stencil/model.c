@@ -1,5 +1,5 @@
 /* How a fused pass is cut into blocks, and whether it pays. The constants were fitted to passes and sweeps
- * over grids of 32 to 8192 points a side on an H100; other devices are scaled by their multiprocessors. */
+ * over grids of 32 to 8192 points a side, on an H100 and an H200. */
 #include "model.h"
 
 #include <stdlib.h>
@@ -7,17 +7,18 @@
 
 /* Times are in microseconds, and rates are for one multiprocessor. */
 static const double LAUNCH_TIME = 3.5;
-static const double BYTE_RATE = 23e3;
-static const double CACHED_SPEED_UP = 1.8;
-static const double FLOAT_RATE = 160e3;
-static const double SHARED_HALO = 0.9; /* of a tile's cells, those that its neighbours have not brought in */
-/* A tile at an edge tests every cell, and the last wave waits for such tiles. A plane of one takes this long:
- */
-static const double EDGE_LATENCY = 0.45;
-static const double EDGE_CELL_TIME = 0.09e-3;   /* more for each cell and step of every block beside it, */
-static const double COEFFICIENT_LATENCY = 0.06; /* and for each step that waits for other arrays; */
-static const double EDGE_SLOW_DOWN = 1.25;      /* but at least this much longer than any other. */
+static const double USABLE_BANDWIDTH = 0.88;
+static const double CACHED_SWEEP_RATE = 50e3; /* bytes */
+static const double PASS_RATE = 28e3;         /* bytes, halos included, however fast the memory */
+static const double FLOAT_RATE = 170e3, DOUBLE_RATE = 115e3, SLOW_DOUBLE_RATE = 3.5e3;
+static const double FLOAT_LOAD_TIME = 0.035e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
 static const double REQUIRED_GAIN = 1.1;
+
+/* A tile at an edge tests every cell, and the last wave of blocks waits for such tiles. */
+static const double EDGE_LATENCY = 0.45;               /* for a plane */
+static const double EDGE_CELL_TIME = 0.09e-3;          /* more for each cell and step on the multiprocessor */
+static const double COEFFICIENT_LATENCY = 0.08;        /* more for each step that waits for other arrays */
+static const double EDGE_SLOW_DOWN[] = {1, 1.7, 1.15}; /* at the least, by rank */
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
 
@@ -38,8 +39,7 @@ static int tiles_along(long extent, const acc2cuda_fused *kernel, int axis)
     return extent <= kernel->tile[axis] ? 1 : (int)divide_up(extent - overlap, kernel->tile[axis] - overlap);
 }
 
-/* Tiles start a little early, where that takes no extra tile, so that no two share a sector of the first row.
- */
+/* Tiles start a little early, where that takes no extra one, so that their stores fill whole sectors. */
 static int first_x(const acc2cuda_step *step, const acc2cuda_fused *kernel, int tiles)
 {
     const acc2cuda_box *reach = &step->grid.reach;
@@ -50,16 +50,13 @@ static int first_x(const acc2cuda_step *step, const acc2cuda_fused *kernel, int 
     return reach->low[ACC2CUDA_X] - (is_free ? early : 0);
 }
 
-static double operation_rate(const acc2cuda_device_facts *facts, size_t element_size)
+/* Only the cards for data centres, whose capabilities are round, have more than a few FP64 units. */
+static bool has_fast_doubles(const acc2cuda_device_facts *facts)
 {
-    if (element_size == sizeof(float))
-        return FLOAT_RATE;
-    /* Only the cards for data centres, whose capabilities are round, have more than a few FP64 units. */
-    bool has_fast_doubles = facts->compute_capability % 10 == 0 && facts->compute_capability <= 100;
-    return FLOAT_RATE / (has_fast_doubles ? 2 : 48);
+    return facts->compute_capability % 10 == 0 && facts->compute_capability <= 100;
 }
 
-/* The times for one point of a sweep or one cell of a pass, on one multiprocessor. */
+/* The times for one point of a sweep and one cell of a pass, on one multiprocessor. */
 typedef struct {
     double point, cell, latency;
 } Costs;
@@ -73,13 +70,19 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
         grids += step->inputs[i].radius >= 0;
     double sweep_bytes = (double)step->element_size * (levels + grids + 1);
     double pass_bytes = (double)step->element_size * (2 * levels + grids);
-    double byte_rate =
-        BYTE_RATE * (2 * sweep_bytes * points <= (double)facts->cache_bytes ? CACHED_SPEED_UP : 1);
-    double arithmetic = kernel->operations / operation_rate(facts, step->element_size);
-    return (Costs){larger(sweep_bytes / byte_rate, arithmetic),
-                   larger(SHARED_HALO * pass_bytes / BYTE_RATE, kernel->depth * arithmetic),
-                   EDGE_LATENCY +
-                       (step->input_count > 0 || step->previous ? COEFFICIENT_LATENCY * kernel->depth : 0)};
+    double memory_rate = USABLE_BANDWIDTH * facts->memory_rate * 1e-6 / facts->multiprocessors;
+    bool is_cached = sweep_bytes * points <= 0.75 * (double)facts->cache_bytes;
+    double sweep_memory = sweep_bytes / (is_cached ? CACHED_SWEEP_RATE : memory_rate);
+    double pass_memory = larger(pass_bytes / PASS_RATE, is_cached ? 0 : 0.9 * pass_bytes / memory_rate);
+
+    bool is_float = step->element_size == sizeof(float);
+    double rate = is_float ? FLOAT_RATE : DOUBLE_RATE;
+    double arithmetic =
+        kernel->costs.operations / (is_float || has_fast_doubles(facts) ? rate : SLOW_DOUBLE_RATE);
+    double loads = kernel->costs.loads * (is_float ? FLOAT_LOAD_TIME : DOUBLE_LOAD_TIME);
+    return (Costs){larger(sweep_memory, larger(arithmetic, loads)),
+                   larger(pass_memory, kernel->depth * (arithmetic + kernel->costs.exchanges / rate)),
+                   EDGE_LATENCY + (grids > 0 || step->previous ? COEFFICIENT_LATENCY * kernel->depth : 0)};
 }
 
 /* Short chunks fill the device and even out its load, but each spends two halos on getting started. */
@@ -95,8 +98,8 @@ static void choose_chunk(Layout *layout, const acc2cuda_fused *kernel, Costs cos
         long blocks = tiles * divide_up(planes, chunk);
         double together = cells * (double)divide_up(blocks < resident ? blocks : resident, processors);
         double inner = together * costs.cell;
-        double edge =
-            larger(EDGE_SLOW_DOWN * inner, costs.latency + together * kernel->depth * EDGE_CELL_TIME);
+        double edge = larger(EDGE_SLOW_DOWN[kernel->rank - 1] * inner,
+                             costs.latency + together * kernel->depth * EDGE_CELL_TIME);
         double waves = blocks <= resident ? edge : larger(edge, inner * (double)blocks / resident + edge / 2);
         double time = LAUNCH_TIME + waves * (double)(chunk + 2L * kernel->halo[ACC2CUDA_Z]);
         if (chunk == shortest || time < layout->pass_time) {

@@ -26,23 +26,31 @@ static Symbol *restricted(const Symbol *parameter, Substitution *substitution)
 
 /* ---- One step */
 
-/* More planes share more loads, but in 3D the planes between two blocks then leave the cache before the
- * second block reads them. */
-static int planes_for(const Pattern *pattern, int operations)
+/* A thread takes `planes` points at once, and `chunk` in all. */
+typedef struct {
+    int planes, chunk;
+} Column;
+
+/* More planes share more loads, but in 3D the planes between two blocks then leave the second-level cache
+ * before the later block reads them. A wide stencil goes on down its column, and finds them in the
+ * first-level one. */
+static Column column_for(const Pattern *pattern, int operations)
 {
     enum { MANY_OPERATIONS = 150 };
     bool is_narrow = true;
-    list_each (grid, pattern->grids)
+    bool is_wide = false;
+    list_each (grid, pattern->grids) {
         is_narrow &= !grid->is_written || type_size(grid->type) <= 4;
-    if (operations > MANY_OPERATIONS)
-        return 1;
-    return is_narrow && pattern->rank == 2 ? 6 : 4;
+        is_wide |= pattern->rank == 3 && grid_radius(grid, 0) > 2;
+    }
+    int planes = operations > MANY_OPERATIONS ? 1 : is_wide ? 2 : is_narrow && pattern->rank == 2 ? 6 : 4;
+    return (Column){planes, is_wide ? 16 : planes};
 }
 
 /* A last argument, which is otherwise left out. */
-static Expr *true_if_reducing(const Kernel *kernel)
+static Expr *true_if(bool condition)
 {
-    return kernel->results.count ? expr_foreign("true", type_basic(TYPE_BOOL)) : NULL;
+    return condition ? expr_foreign("true", type_basic(TYPE_BOOL)) : NULL;
 }
 
 /* The iterations are independent, so aliasing can only matter to a read that follows a write in one of them,
@@ -75,7 +83,7 @@ static bool redirect_write(Expr **slot, void *substitution)
     return true;
 }
 
-static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, int planes, const Results *results)
+static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, Column column, const Results *results)
 {
     Kernel *kernel = pattern->kernel;
     Symbol *range = symbol_parameter("range", stencil_type("Range", NO_EXPRS));
@@ -95,7 +103,9 @@ static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, int planes,
     SymbolList indices = {0};
     Stmt *point = pattern_bind_indices(pattern, iteration, &indices);
     Expr *call =
-        stencil_call("sweep", EXPRS(expr_int(pattern->rank), expr_int(planes), true_if_reducing(kernel)),
+        stencil_call("sweep",
+                     EXPRS(expr_int(pattern->rank), expr_int(column.planes),
+                           true_if(kernel->results.count > 0 || column.chunk > column.planes)),
                      NULL, EXPRS(expr_name(range), expr_lambda(indices, type_basic(TYPE_VOID), point)));
     Stmt *body = stmt_block(STMTS(results_declare(results), stmt_expression(call), results_finish(results)));
     return kernel_define(kernel, "sweep", results_parameters(results, parameters), body);
@@ -108,14 +118,15 @@ Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
     if (pattern->rank == 1 || !may_restrict)
         return NULL;
     unit_include(kernel->unit, "acc2cuda/stencil/sweep.cuh");
-    int planes = planes_for(pattern, pattern_operations(iteration));
+    Column column = column_for(pattern, pattern_operations(iteration));
     Results results = results_of(kernel);
-    Symbol *function = define_sweep(pattern, iteration, planes, &results);
+    Symbol *function = define_sweep(pattern, iteration, column, &results);
 
     Stmt *box = pattern_define_box(pattern);
     Symbol *shape = symbol_variable("shape", type_auto());
-    Expr *sizes = stencil_call("sweep_of", NO_EXPRS, shape->type,
-                               EXPRS(expr_name(box->symbol), expr_int(planes), true_if_reducing(kernel)));
+    Expr *sizes = stencil_call(
+        "sweep_of", NO_EXPRS, shape->type,
+        EXPRS(expr_name(box->symbol), expr_int(column.chunk), true_if(kernel->results.count > 0)));
     Expr *grid = expr_foreign_member(expr_name(shape), "grid", NULL);
     ExprList arguments = kernel_arguments(kernel->parameters);
     if (shared_pointer(pattern))
@@ -125,7 +136,7 @@ Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
         kernel_launch(kernel, expr_name(function), grid, expr_foreign_member(expr_name(shape), "block", NULL),
                       NULL, results_arguments(&results, arguments, grid));
     Expr *suits = stencil_call("suits_sweep", NO_EXPRS, type_basic(TYPE_BOOL),
-                               EXPRS(expr_name(box->symbol), expr_int(planes)));
+                               EXPRS(expr_name(box->symbol), expr_int(column.chunk)));
     Expr *condition = condition_and(suits, condition_and(pattern->band->condition, may_restrict));
     return stmt_sequence(
         STMTS(box, launch_if(kernel, condition, stmt_sequence(STMTS(stmt_define(shape, sizes), launch)))));
@@ -184,8 +195,7 @@ static Symbol *define_fused(const Step *step, const Update *update, const Tiling
 Expr *offer_step(const Step *step, const Update *update, const Tiling *tiling, Symbol *description)
 {
     unit_include(step->pattern->kernel->unit, "acc2cuda/stencil/fused.cuh");
-    ExprList arguments =
-        EXPRS(expr_int(pattern_operations(update->body)), expr_name(define_fused(step, update, tiling)));
+    ExprList arguments = EXPRS(expr_name(define_fused(step, update, tiling)));
     list_each (argument, update->arguments)
         list_add(&arguments, expr_copy(argument.value));
     Expr *hold = expr_foreign_member(expr_name(description), "hold", NULL);

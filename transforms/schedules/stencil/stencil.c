@@ -4,7 +4,7 @@
  *     auto step = acc2cuda::stencil::step(region, points, v, n);
  *     step.reads(u, n); ...
  *     step.alone(sweep_f_12, n, u, v);
- *     if (!step.hold<Tiling>(6, f_12_fused, c0, c1)) {
+ *     if (!step.hold<Tiling>(f_12_fused, c0, c1)) {
  *         step.alternate(u, v);
  *         sweep_f_12(region, n, u, v);
  *         step.launched();
@@ -168,6 +168,10 @@ static Stmt *launch_in_time_loop(const Stencil *stencil, Stmt *box, Stmt *launch
         ExprList arguments = kernel_arguments(kernel->parameters);
         list_insert(&arguments, 0, expr_name(single_step));
         list_add(&code, method_call(description, "alone", arguments));
+        const Tiling *tiling = &stencil->tiling;
+        list_add(&code, method_call(description, "costs",
+                                    EXPRS(expr_int(tiling->operations), expr_int(tiling->exchanges),
+                                          expr_int(tiling->loads))));
         arguments = kernel_arguments(kernel->parameters);
         list_insert(&arguments, 0, expr_name(kernel->region));
         launch = stmt_expression(

@@ -1,5 +1,5 @@
 /* Chooses the deepest pass whose windows fit in registers, and whose arithmetic still hides behind its memory
- * traffic. The limits come from timing some hundred tilings of a dozen stencils on an H100. */
+ * traffic. The limits come from timing some hundred tilings of a dozen stencils on an H100 and an H200. */
 #include "transforms/schedules/stencil/tiling.h"
 
 #include "ast/build.h"
@@ -9,7 +9,7 @@ enum { XY = 1, XZ = 2, YZ = 4, XYZ = 8 };
 enum {
     LARGEST_RADIUS = 4,
     /* A pass gains nothing from steps beyond this much arithmetic for each grid that it moves. */
-    OPERATIONS_PER_GRID = 56,
+    OPERATIONS_PER_GRID = 48,
     /* The registers of a thread that do not hold planes. */
     WORKING_REGISTERS = 48,
 };
@@ -57,18 +57,18 @@ static int coefficient_loads(const Step *step)
 /* A warp to a strip. Its halo grows with the depth, and must leave most of the strip to store. */
 static void tile_strip(const Step *step, int size, int deepest, Tiling *tiling)
 {
-    enum { DEEPEST = 8, REGISTERS = 255, REGISTER_FILE = 2048 };
+    enum { REGISTERS = 240, REGISTER_FILE = 2048 };
+    const int *radius = tiling->radius;
+    /* A box shuffles the sides of every row in its window, which a wider thread shares among more cells. */
+    int sides = 2 * radius[X] * (tiling->diagonals ? 2 * radius[Z] + 1 : 1);
     tiling->rows = tiling->warps = 1;
-    tiling->width = tiling->radius[X] > 2 ? 4 : 16 / size;
+    tiling->width = radius[X] > 2 || sides > 4 ? 4 : 16 / size;
     int plane = tiling->width * size / 4;
-    int per_step = plane * (2 * tiling->radius[Z] + (coefficient_loads(step) > 0 ? tiling->radius[Z] : 0));
-    int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4);
-    int by_halo = tiling->radius[X] > 0 ? 4 * tiling->width / tiling->radius[X] : DEEPEST;
-    /* Each step reads the coefficients again, and the rows that it takes must stay in the first-level cache.
-     */
-    int by_cache = step_coefficients(step).count > 2 ? DEEPEST / 2 : DEEPEST;
-    tiling->depth =
-        smaller(smaller(deepest, by_cache), smaller(by_halo, (REGISTERS - fixed - 16) / per_step));
+    /* The compiler keeps a coefficient from one step for the next. */
+    int per_step = plane * radius[Z] * (2 + step_coefficients(step).count);
+    int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4) + (sides > 6 ? sides * size / 2 : 0);
+    static const int by_radius[LARGEST_RADIUS + 1] = {8, 8, 4, 3, 3};
+    tiling->depth = smaller(smaller(deepest, by_radius[grid_largest_radius(step->source)]), (REGISTERS - fixed) / per_step);
     /* Warps come in fours, one for each scheduler. */
     tiling->blocks = smaller(16, REGISTER_FILE / (fixed + tiling->depth * per_step) / 4 * 4);
 }
@@ -88,14 +88,37 @@ static void tile_volume(const Step *step, int size, int deepest, Tiling *tiling)
     bool is_plain = !step->previous && loads == 0;
     bool is_box = (tiling->diagonals & YZ) != 0;
     tiling->width = 2;
-    tiling->rows = (size == 4 ? 3 : 2) * (is_box ? 2 : 1);
-    tiling->warps = is_box ? 8 : loads > 2 ? 12 : 16;
+    tiling->rows = is_box ? 4 : size == 4 ? 3 : 2;
+    tiling->warps = !is_box ? 16 : size == 4 ? 12 : 8;
     tiling->blocks = 1;
     if (radius == 1 && loads <= 2)
         tiling->depth = is_plain && !is_box ? 4 : 3;
-    else if (radius == 1 || (radius == 2 && is_plain && !is_box))
+    else if (radius == 2 && is_plain && !is_box)
         tiling->depth = 2;
     tiling->depth = smaller(tiling->depth, deepest);
+}
+
+/* A word through a shuffle or shared memory takes the time of four multiply-adds in float, or two in double.
+ */
+static int exchanges_of(const Step *step, int size, const Tiling *tiling)
+{
+    const int *radius = tiling->radius;
+    int planes = 2 * radius[Z] + 1;
+    int rows = tiling->rows + (tiling->diagonals & XY ? 2 * radius[Y] : 0);
+    int shuffled = 2 * radius[X] * rows * (tiling->diagonals & XZ ? planes : 1);
+    int shared = tiling->width * (smaller(tiling->rows, 2 * radius[Y]) +
+                                  2 * radius[Y] * (tiling->diagonals & YZ ? planes : 1));
+    /* Wide windows are moved along, not renamed. */
+    int moves = radius[Z] > 2 ? 2 * radius[Z] * size / 4 : 0;
+    return 4 * (shuffled + shared) / (tiling->rows * tiling->width) + 3 * coefficient_loads(step) + moves;
+}
+
+/* The planes of a thread's column share some. */
+static int loads_of(const Step *step, const Tiling *tiling)
+{
+    int points = grid_points(step->source);
+    int own = tiling->diagonals & (XZ | YZ) ? points / 2 : points - 3 * tiling->radius[Z] / 2;
+    return own + coefficient_loads(step) + (step->previous != NULL);
 }
 
 const char *tiling_choose(const Step *step, int operations, Tiling *tiling)
@@ -116,6 +139,9 @@ const char *tiling_choose(const Step *step, int operations, Tiling *tiling)
         tile_strip(step, size, deepest, tiling);
     else
         tile_volume(step, size, deepest, tiling);
+    tiling->operations = operations;
+    tiling->exchanges = exchanges_of(step, size, tiling);
+    tiling->loads = loads_of(step, tiling);
     return tiling->depth < 2 ? "too few of its steps fit in registers to beat single sweeps" : NULL;
 }
 

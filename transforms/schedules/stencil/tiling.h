@@ -8,6 +8,7 @@ typedef struct {
     int radius[MOST_AXES]; /* along z, y and x, whatever the rank */
     unsigned diagonals;
     int depth, width, rows, warps, blocks;
+    int operations, exchanges, loads; /* see acc2cuda_costs */
 } Tiling;
 
 /* Returns NULL, or why no tiling would beat single sweeps. */

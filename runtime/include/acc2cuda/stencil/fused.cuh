@@ -134,8 +134,11 @@ class Pipeline
         unsigned wanted = z >= min(end, pass.grid.interior.high[ACC2CUDA_Z]) ? 0 : AT_EDGE ? tile.inner : ~0U;
         if constexpr (S::RANK == 2)
             tile.fetch(pass.current, z, wanted);
-        if constexpr (S::RANK == 2 && AT_EDGE)
-            tile.fetch(pass.rims[1], z - RZ, z < end ? tile.readable & ~tile.inner : 0);
+        if constexpr (S::RANK == 2 && AT_EDGE) {
+#pragma unroll
+            for (int level = 1; level <= S::ORDER; level++)
+                tile.fetch(pass.rims[level], z - level * RZ, z < end ? tile.readable & ~tile.inner : 0);
+        }
         if constexpr (S::RANK == 2 && S::ORDER == 2)
             tile.fetch(pass.previous, z - RZ, wanted);
 #pragma unroll

@@ -7,7 +7,7 @@
 namespace acc2cuda::stencil
 {
 
-constexpr int MOVE_PLANES = 4;
+constexpr int MOVE_PLANES = 4, RIM_THREADS = 128;
 
 template <class T>
 __device__ __forceinline__ void exchange(T &a, T &b)
@@ -66,8 +66,8 @@ static void move(acc2cuda_region *region, acc2cuda_move move, const acc2cuda_gri
         long width = reach.high[ACC2CUDA_X] - reach.low[ACC2CUDA_X];
         long depth = reach.high[ACC2CUDA_Z] - reach.low[ACC2CUDA_Z];
         long face = (width > depth ? width : depth) * (reach.high[ACC2CUDA_Y] - reach.low[ACC2CUDA_Y]);
-        dim3 blocks(Sweep::divide_up(face < 1 << 17 ? face : 1 << 17, Sweep::THREADS), 2 * ACC2CUDA_AXES);
-        launch(region, exchange_rims<T>, blocks, Sweep::THREADS, 0, *grid, (T *)first, (T *)second);
+        dim3 blocks(Sweep::divide_up(face < 1 << 17 ? face : 1 << 17, RIM_THREADS), 2 * ACC2CUDA_AXES);
+        launch(region, exchange_rims<T>, blocks, RIM_THREADS, 0, *grid, (T *)first, (T *)second);
         return;
     }
     Sweep shape(grid->interior, MOVE_PLANES, false);

@@ -182,10 +182,11 @@ class Step
             is_usable = false;
     }
 
+    void costs(int operations, int exchanges, int loads) { work = {operations, exchanges, loads}; }
+
     // Returns whether the runtime has taken the step, to be part of a pass of this kernel.
     template <class S, class... P>
-    bool hold(int operations, void (*kernel)(acc2cuda_pass, P...),
-              typename detail::Parameter<P>::Value... arguments)
+    bool hold(void (*kernel)(acc2cuda_pass, P...), typename detail::Parameter<P>::Value... arguments)
     {
         static_assert(S::DEPTH <= ACC2CUDA_STENCIL_DEPTH, "the runtime has room for the steps");
         if constexpr (detail::Packed<P...>::BYTES <= sizeof call.fused)
@@ -199,7 +200,7 @@ class Step
                                 {1, S::TILE_Y, S::TILE_X},
                                 {S::HALO_Z, S::HALO_Y, S::HALO_X},
                                 S::SHARED_BYTES,
-                                operations,
+                                work,
                                 IS_EMULATED,
                                 detail::Packed<P...>::agree,
                                 detail::launch_fused<S, P...>};
@@ -232,6 +233,7 @@ class Step
     bool is_usable;
     acc2cuda_step step;
     acc2cuda_step_call call;
+    acc2cuda_costs work = {};
     void *state = nullptr;
 
     template <class... Strides>

@@ -44,13 +44,20 @@ typedef struct {
     unsigned char bytes[ACC2CUDA_STENCIL_ARGUMENT_BYTES];
 } acc2cuda_arguments;
 
+/* The work for one point of one step. */
+typedef struct {
+    int operations; /* in multiply-adds, or the time that they take */
+    int exchanges;  /* what a pass spends on moving values, in the same unit */
+    int loads;      /* that a single sweep makes */
+} acc2cuda_costs;
+
 /* A fused kernel; see shape.cuh. */
 typedef struct acc2cuda_fused {
     const void *function;
     int rank, depth, warps;
     int tile[ACC2CUDA_AXES], halo[ACC2CUDA_AXES];
     size_t shared_bytes;
-    int operations; /* arithmetic for one point */
+    acc2cuda_costs costs;
     int is_emulated;
     /* Whether two steps agree in the arguments that a pass has only one of. */
     int (*agree)(const acc2cuda_arguments *a, const acc2cuda_arguments *b);

@@ -16,20 +16,20 @@ struct Range {
 
 // The shape of a launch.
 struct Sweep {
-    enum { THREADS = 128, MOST_BLOCKS = 65535 };
+    static constexpr unsigned MOST_BLOCKS = 65535, MOST_REDUCING_BLOCKS = 8192;
     Range range;
     dim3 grid, block;
 
     // Each block of a kernel that reduces ends with a fence and an atomic, so it is given more points.
-    Sweep(const acc2cuda_box &box, int planes, bool reduces) : range{box, box.low[ACC2CUDA_X] & -32, planes}
+    Sweep(const acc2cuda_box &box, int chunk, bool reduces) : range{box, box.low[ACC2CUDA_X] & -32, chunk}
     {
         long width = box.high[ACC2CUDA_X] - range.first_x;
         long height = box.high[ACC2CUDA_Y] - box.low[ACC2CUDA_Y];
         long depth = box.high[ACC2CUDA_Z] - box.low[ACC2CUDA_Z];
-        block = height > 1 ? dim3(32, THREADS / 32) : dim3(width > 64 ? THREADS : 64);
+        block = height > 1 ? dim3(32, reduces ? 8 : 4) : dim3(width <= 64 ? 64 : reduces ? 256 : 128);
         grid = dim3(divide_up(width, block.x), divide_up(height, block.y));
-        long most = reduces ? divide_up(8192, (long)grid.x * grid.y) : MOST_BLOCKS;
-        range.chunk = planes * divide_up(divide_up(depth, planes), most);
+        long most = reduces ? divide_up(MOST_REDUCING_BLOCKS, (long)grid.x * grid.y) : MOST_BLOCKS;
+        range.chunk = chunk * divide_up(divide_up(depth, chunk), most);
         grid.z = divide_up(depth, range.chunk);
     }
 
@@ -37,17 +37,17 @@ struct Sweep {
 };
 
 // Whether a sweep can cover the box, and its rows are long enough to keep warps busy.
-inline bool suits_sweep(const Box &box, int planes)
+inline bool suits_sweep(const Box &box, int chunk)
 {
     int last = box.rank - 1;
     return box.is_modest() && box.high[last] - box.low[last] >= 16 &&
-           box.high[0] - box.low[0] <= (long)planes * Sweep::MOST_BLOCKS &&
+           box.high[0] - box.low[0] <= (long)chunk * Sweep::MOST_BLOCKS &&
            (box.rank < 3 || box.high[1] - box.low[1] <= Sweep::MOST_BLOCKS);
 }
 
-inline Sweep sweep_of(const Box &box, int planes, bool reduces = false)
+inline Sweep sweep_of(const Box &box, int chunk, bool reduces = false)
 {
-    return Sweep(box.on_three_axes(), planes, reduces);
+    return Sweep(box.on_three_axes(), chunk, reduces);
 }
 
 // Calls body(z, y, x), or body(z, x) in 2D, for the thread's points. Unless it REPEATS, a chunk is one
