@@ -54,21 +54,27 @@ static int coefficient_loads(const Step *step)
     return loads;
 }
 
+/* As in shape.cuh. */
+static bool keeps_sides(const Step *step, const Tiling *tiling)
+{
+    return step->pattern->rank == 2 && tiling->diagonals && tiling->radius[Z] > 1;
+}
+
 /* A warp to a strip. Its halo grows with the depth, and must leave most of the strip to store. */
 static void tile_strip(const Step *step, int size, int deepest, Tiling *tiling)
 {
     enum { REGISTERS = 240, REGISTER_FILE = 2048 };
     const int *radius = tiling->radius;
-    /* A box shuffles the sides of every row in its window, which a wider thread shares among more cells. */
-    int sides = 2 * radius[X] * (tiling->diagonals ? 2 * radius[Z] + 1 : 1);
     tiling->rows = tiling->warps = 1;
-    tiling->width = radius[X] > 2 || sides > 4 ? 4 : 16 / size;
+    tiling->width = radius[X] > 2 || (tiling->diagonals && !keeps_sides(step, tiling)) ? 4 : 16 / size;
     int plane = tiling->width * size / 4;
+    int sides = keeps_sides(step, tiling) ? 2 * radius[X] * size / 4 : 0;
     /* The compiler keeps a coefficient from one step for the next. */
-    int per_step = plane * radius[Z] * (2 + step_coefficients(step).count);
-    int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4) + (sides > 6 ? sides * size / 2 : 0);
+    int per_step = radius[Z] * (2 * (plane + sides) + plane * step_coefficients(step).count);
+    int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4) + 6 * sides;
     static const int by_radius[LARGEST_RADIUS + 1] = {8, 8, 4, 3, 3};
-    tiling->depth = smaller(smaller(deepest, by_radius[grid_largest_radius(step->source)]), (REGISTERS - fixed) / per_step);
+    tiling->depth = smaller(smaller(deepest, by_radius[grid_largest_radius(step->source)]),
+                            (REGISTERS - fixed) / per_step);
     /* Warps come in fours, one for each scheduler. */
     tiling->blocks = smaller(16, REGISTER_FILE / (fixed + tiling->depth * per_step) / 4 * 4);
 }
@@ -105,7 +111,7 @@ static int exchanges_of(const Step *step, int size, const Tiling *tiling)
     const int *radius = tiling->radius;
     int planes = 2 * radius[Z] + 1;
     int rows = tiling->rows + (tiling->diagonals & XY ? 2 * radius[Y] : 0);
-    int shuffled = 2 * radius[X] * rows * (tiling->diagonals & XZ ? planes : 1);
+    int shuffled = 2 * radius[X] * rows * (tiling->diagonals & XZ && !keeps_sides(step, tiling) ? planes : 1);
     int shared = tiling->width * (smaller(tiling->rows, 2 * radius[Y]) +
                                   2 * radius[Y] * (tiling->diagonals & YZ ? planes : 1));
     /* Wide windows are moved along, not renamed. */

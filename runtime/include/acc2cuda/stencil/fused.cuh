@@ -64,10 +64,15 @@ class Pipeline
     static constexpr int DEPTH = S::DEPTH, ROWS = S::ROWS, WIDTH = S::WIDTH, PLANES = S::PLANES;
     static constexpr int RZ = S::RZ, RY = S::RY, RX = S::RX;
 
+    struct Sides {
+        T left[RX + !RX], right[RX + !RX];
+    };
+
     const acc2cuda_pass &pass;
     const Body &body;
     Tile<S> tile;
     Cells window[DEPTH][PLANES] = {};
+    Sides sides[DEPTH][PLANES] = {};
     Cells incoming = {}, incoming_previous = {}; // in flight, for the next plane
     int front = 0, end = 0;                      // the first plane to store, and the last to load
     int slot = 0;
@@ -153,10 +158,7 @@ class Pipeline
         Cells plane = incoming, previous = incoming_previous;
 #pragma unroll
         for (int t = 0; t < DEPTH; t++) {
-#pragma unroll
-            for (int p = 0; p + 1 < PLANES; p++)
-                window[t][p] = window[t][p + 1];
-            window[t][PLANES - 1] = plane;
+            push(t, plane);
             int at = z - (t + 1) * RZ;
             if (AT_EDGE && S::ORDER == 2 && t > 0 && t + 1 < DEPTH && pass.has_three_rims)
                 tile.load_rim(previous, pass.rims[(t + 1) % 3], at);
@@ -177,6 +179,18 @@ class Pipeline
             if constexpr (!S::HAS_YZ)
                 __syncthreads();
         }
+    }
+
+    __device__ __forceinline__ void push(int t, const Cells &plane)
+    {
+#pragma unroll
+        for (int p = 0; p + 1 < PLANES; p++) {
+            window[t][p] = window[t][p + 1];
+            sides[t][p] = sides[t][p + 1];
+        }
+        window[t][PLANES - 1] = plane;
+        if constexpr (S::KEEPS_SIDES)
+            sides[t][PLANES - 1] = sides_of(plane.at[0]);
     }
 
     // Plane z of level t + 1.
@@ -237,16 +251,27 @@ class Pipeline
                     receive(row, t, S::HAS_YZ ? PLANES - 1 - p : 1, r);
                 }
                 if ((is_own && S::reads_across(p - RZ, 0)) || (RY > 0 && S::reads_across(p - RZ, 1)))
-                    widen(row);
+                    widen(row, S::KEEPS_SIDES ? sides[t][p] : sides_of(row));
             }
     }
 
-    __device__ __forceinline__ static void widen(T *row)
+    __device__ __forceinline__ static Sides sides_of(const T *row)
+    {
+        Sides beside = {};
+#pragma unroll
+        for (int k = 0; k < RX; k++) {
+            beside.left[k] = __shfl_up_sync(~0U, row[WIDTH - RX + k], 1);
+            beside.right[k] = __shfl_down_sync(~0U, row[k], 1);
+        }
+        return beside;
+    }
+
+    __device__ __forceinline__ static void widen(T *row, const Sides &beside)
     {
 #pragma unroll
         for (int k = 0; k < RX; k++) {
-            row[k - RX] = __shfl_up_sync(~0U, row[WIDTH - RX + k], 1);
-            row[WIDTH + k] = __shfl_down_sync(~0U, row[k], 1);
+            row[k - RX] = beside.left[k];
+            row[WIDTH + k] = beside.right[k];
         }
     }
 

@@ -19,6 +19,10 @@ struct Shape {
     static constexpr int RZ = RADIUS_Z, RY = RADIUS_Y, RX = RADIUS_X, PLANES = 2 * RZ + 1;
     static constexpr bool HAS_YZ = (DIAGONALS & (YZ | XYZ)) != 0;
 
+    // A wide box in 2D keeps the cells beside a row for as long as the row, instead of shuffling for each
+    // use.
+    static constexpr bool KEEPS_SIDES = RANK == 2 && (DIAGONALS & XZ) != 0 && RZ > 1 && RX > 0;
+
     // Whether the row at this offset is read to the left and right of the point.
     __device__ static constexpr bool reads_across(int dz, int dy)
     {
