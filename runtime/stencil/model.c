@@ -6,19 +6,20 @@
 #include <string.h>
 
 /* Times are in microseconds, and rates are for one multiprocessor. */
-static const double LAUNCH_TIME = 3.5;
-static const double USABLE_BANDWIDTH = 0.88;
-static const double CACHED_SWEEP_RATE = 50e3; /* bytes */
-static const double PASS_RATE = 28e3;         /* bytes, halos included, however fast the memory */
-static const double FLOAT_RATE = 170e3, DOUBLE_RATE = 115e3, SLOW_DOUBLE_RATE = 3.5e3;
-static const double FLOAT_LOAD_TIME = 0.035e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
+static const double LAUNCH_TIME = 4;
+static const double USABLE_BANDWIDTH = 0.82;
+static const double CACHED_SWEEP_RATE = 42e3; /* bytes */
+static const double FETCHED_SHARE = 0.82; /* of a tile, what its neighbours have not brought into the cache */
+static const double PASS_RATE = 28e3;     /* bytes, halos included, however fast the memory */
+static const double FLOAT_RATE = 230e3, DOUBLE_RATE = 132e3, SLOW_DOUBLE_RATE = 3.5e3;
+static const double FLOAT_LOAD_TIME = 0.038e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
 static const double REQUIRED_GAIN = 1.1;
 
 /* A tile at an edge tests every cell, and the last wave of blocks waits for such tiles. */
 static const double EDGE_LATENCY = 0.45;               /* for a plane */
 static const double EDGE_CELL_TIME = 0.09e-3;          /* more for each cell and step on the multiprocessor */
 static const double COEFFICIENT_LATENCY = 0.08;        /* more for each step that waits for other arrays */
-static const double EDGE_SLOW_DOWN[] = {1, 1.7, 1.15}; /* at the least, by rank */
+static const double EDGE_SLOW_DOWN[] = {1, 2, 1.15}; /* at the least, by rank */
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
 
@@ -73,7 +74,8 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
     double memory_rate = USABLE_BANDWIDTH * facts->memory_rate * 1e-6 / facts->multiprocessors;
     bool is_cached = sweep_bytes * points <= 0.75 * (double)facts->cache_bytes;
     double sweep_memory = sweep_bytes / (is_cached ? CACHED_SWEEP_RATE : memory_rate);
-    double pass_memory = larger(pass_bytes / PASS_RATE, is_cached ? 0 : 0.9 * pass_bytes / memory_rate);
+    double pass_memory =
+        larger(pass_bytes / PASS_RATE, is_cached ? 0 : FETCHED_SHARE * pass_bytes / memory_rate);
 
     bool is_float = step->element_size == sizeof(float);
     double rate = is_float ? FLOAT_RATE : DOUBLE_RATE;
@@ -137,7 +139,8 @@ Layout acc2cuda_layout(acc2cuda_region *region, const acc2cuda_step *step, const
     double points = (double)(planes * box_extent(interior, ACC2CUDA_Y) * box_extent(interior, ACC2CUDA_X));
     Costs costs = costs_of(facts, step, kernel, points);
     choose_chunk(&layout, kernel, costs, planes, facts->multiprocessors, resident);
-    layout.sweep_time = larger(LAUNCH_TIME, LAUNCH_TIME / 2 + points * costs.point / facts->multiprocessors);
+    layout.sweep_time =
+        larger(LAUNCH_TIME, LAUNCH_TIME * 2 / 3 + points * costs.point / facts->multiprocessors);
     if (is_forced(kernel, wish))
         layout.pass_time = layout.sweep_time / 4;
     layout.pays = layout.pass_time * REQUIRED_GAIN < kernel->depth * layout.sweep_time;
