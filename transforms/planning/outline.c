@@ -207,10 +207,10 @@ static Stmt *call_launcher(Outliner *outliner, SymbolList results, const KernelG
         list_add(&parameters, parameter);
         list_add(&arguments, outliner->arguments.items[parameter_index]);
     }
-    list_each (result, kernel->results) {
+    list_each (result, kernel->results)
         list_add(&parameters, result.address);
-        list_add(&arguments, expr_unary(OP_ADDRESS, expr_name(results.items[result_index])));
-    }
+    list_each (variable, results)
+        list_add(&arguments, expr_unary(OP_ADDRESS, expr_name(variable)));
     kernel->gangs = gangs ? arena_copy(gangs, sizeof *gangs) : NULL;
     if (gangs && gangs->count && gangs->count->kind != EXPR_INTEGER) {
         list_add(&parameters, symbol_parameter("gangs", type_basic(TYPE_LONG)));

@@ -112,12 +112,12 @@ void plan_regions(Unit *unit)
     StmtList top_level = {0};
     SymbolList routines = {0};
     list_each (stmt, unit->root->statements) {
-        Symbol *function = stmt_is_function_definition(stmt) ? stmt->symbol : NULL;
-        if (function && function->space == SPACE_HOST && stmt_any(function->body, is_compute_region, NULL))
+        Symbol *function = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+        if (function && function->kind == SYMBOL_FUNCTION && function->space == SPACE_DEVICE)
+            list_add_once(&routines, function);
+        else if (function && stmt_is_function_definition(stmt) &&
+                 stmt_any(function->body, is_compute_region, NULL))
             list_add(&planned, (Planned){function, plan_function(unit, function, &facts, &top_level)});
-        if (stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_FUNCTION &&
-            stmt->symbol->space == SPACE_DEVICE)
-            list_add_once(&routines, stmt->symbol);
         list_add(&top_level, stmt);
     }
     list_each (done, planned)
