@@ -22,6 +22,7 @@ typedef struct {
     /* Of the floating values read since the last write, or if there are none, of those before it. */
     Doubt doubt;
     bool doubt_was_used;
+    VECTOR(Range) locals;
     VECTOR(char *) dummies;
     size_t dummy_bytes;
 } State;
@@ -61,6 +62,17 @@ void acc2cuda_check_firstprivate(Region *region, const volatile void *host, size
 {
     (void)region;
     *vector_add(&state->replay.firstprivate) = range_at(host, bytes);
+}
+
+void acc2cuda_check_local(const volatile void *array, size_t bytes)
+{
+    vector_each (local, &state->locals) {
+        if (range_overlaps(*local, range_at(array, bytes))) {
+            *local = range_at(array, bytes);
+            return;
+        }
+    }
+    *vector_add(&state->locals) = range_at(array, bytes);
 }
 
 int acc2cuda_check_on_device(int type)
@@ -268,6 +280,14 @@ static void note_write(Copy *copy, size_t offset, size_t bytes, const char *layo
     state->doubt_was_used = true;
 }
 
+static bool is_local(Range access)
+{
+    vector_each (local, &state->locals)
+        if (range_contains(*local, access))
+            return true;
+    return is_on_stack(access.start);
+}
+
 /* A store that would land in the program's memory goes to a dummy instead. */
 static char *refuse_write(Range access)
 {
@@ -291,7 +311,7 @@ static void *redirect(const volatile void *address, size_t bytes, const char *la
     Range access = range_at(address, bytes);
     Copy *copy = locate(&access);
     if (!copy) {
-        if (writes && !is_on_stack(access.start))
+        if (writes && !is_local(access))
             return refuse_write(access);
         if (reads)
             note_read(NULL, 0, access.start, bytes, layout, use);
@@ -400,6 +420,7 @@ void acc2cuda_check_end(Region *region)
     vector_each (dummy, &state->dummies)
         free(*dummy);
     free(state->dummies.items);
+    free(state->locals.items);
     free(replay->copies.items);
     free(replay->variables.items);
     free(replay->firstprivate.items);

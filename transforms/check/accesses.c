@@ -8,12 +8,13 @@
 #include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/query.h"
+#include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 
 #include <string.h>
 
-enum { LONGEST_LAYOUT = 512 };
+enum { LONGEST_LAYOUT = 512, SURELY_ON_STACK = 4096 };
 
 /* How an lvalue is used. Unless its parent says otherwise, it is read. */
 typedef struct {
@@ -204,11 +205,28 @@ static bool drop_directives(Stmt **slot, void *context)
     return true;
 }
 
+static void announce_locals(Stmt **slot, void *context)
+{
+    (void)context;
+    StmtList statements = {0};
+    list_each (stmt, (*slot)->statements) {
+        list_add(&statements, stmt);
+        Symbol *local = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+        if (local && local->kind == SYMBOL_VARIABLE && local->storage == STORAGE_AUTOMATIC &&
+            (type_has_variable_size(local->type) || type_size(local->type) > SURELY_ON_STACK))
+            list_add(&statements,
+                     stmt_foreign_call("acc2cuda_check_local",
+                                       EXPRS(expr_reference_to(expr_name(local)), expr_sizeof(local->type))));
+    }
+    (*slot)->statements = statements;
+}
+
 void redirect_accesses(Stmt **code, SymbolList shared, const Map *replays)
 {
     Redirection redirection = {.shared = shared, .replays = replays};
     walk_stmt(code, &(Visitor){.stmt = drop_directives,
                                .expr = note_uses,
+                               .after_stmt = announce_locals,
                                .after_expr = redirect,
                                .context = &redirection});
 }

@@ -31,6 +31,8 @@ void acc2cuda_check_variable(acc2cuda_region *region, const char *name, const vo
 void acc2cuda_check_subscript(acc2cuda_region *region, size_t element_bytes);
 /* The region starts from the host's value of this, even if it is present. */
 void acc2cuda_check_firstprivate(acc2cuda_region *region, const volatile void *host, size_t bytes);
+/* An array of the replay's own, which may be too large to be on the stack. */
+void acc2cuda_check_local(const volatile void *array, size_t bytes);
 
 /* Each gives the place to use instead. `layout` has a letter for each byte: i, u, f, d or p starts a signed
  * or unsigned integer, a float, a double or a pointer; - continues one; ? is of unknown meaning. NULL is all

@@ -117,6 +117,24 @@ static void padded(double *x)
     printf("%g\n", turned[0][1]);
 }
 
+#pragma acc routine seq
+static void square(int *to, int value)
+{
+    *to = value * value;
+}
+
+static void large_private_array(void)
+{
+    static int work[1 << 22];
+    int sum = 0;
+#pragma acc parallel loop num_gangs(1) private(work) reduction(+ : sum)
+    for (int i = 0; i < 3; i++) {
+        square(&work[i << 20], i);
+        sum += work[i << 20];
+    }
+    printf("%d\n", sum);
+}
+
 static void unordered_and_unseen(void)
 {
     int queue[N], length = 0, weights[2] = {1, 1};
@@ -153,6 +171,7 @@ int main(void)
     ping_pong(N, u, v);
     printf("%g %g\n", u[1][1], u[1][3]);
     padded(u[1]);
+    large_private_array();
     unordered_and_unseen();
     return 0;
 }
