@@ -80,8 +80,22 @@ static bool holds_in(const Base *base)
     return true;
 }
 
+typedef struct {
+    const Symbol *array, *index;
+} Subscripted;
+
+static bool is_subscripted_by_index(Expr *expr, void *context)
+{
+    const Subscripted *wanted = context;
+    return expr->kind == EXPR_INDEX && lvalue_variable(expr) == wanted->array && wanted->index &&
+           expr_mentions(expr->right, wanted->index);
+}
+
 bool array_is_private(Stmt *loop, const Symbol *array)
 {
+    /* This settles it for most arrays, at a fraction of the cost. */
+    if (stmt_any_expr(loop, is_subscripted_by_index, &(Subscripted){array, loop_initialised_variable(loop)}))
+        return false;
     Effects effects = effects_of_stmt(loop);
     if (array->type->kind != TYPE_ARRAY || !list_has(effects.written, array) ||
         list_has(effects.escaping, array))

@@ -56,19 +56,26 @@ static Poly size_of(Trace *trace, Type *type)
     return poly_constant(has_size ? type_size(type) : 1);
 }
 
+/* Addresses share their steps, until a reference gets its own. */
 static Address first_steps(Address address, int count)
 {
-    Address result = address;
-    result.steps = (__typeof__(result.steps)){0};
-    for (int i = 0; i < count; i++)
-        list_add(&result.steps, address.steps.items[i]);
-    return result;
+    address.steps.count = address.steps.capacity = count;
+    return address;
+}
+
+static Address with_own_steps(Address address, int count)
+{
+    Step *steps = NEW_ARRAY(Step, count);
+    list_each (step, address.steps)
+        steps[step_index] = step;
+    address.steps.items = steps;
+    return first_steps(address, count);
 }
 
 static Address with_step(Address address, Step step)
 {
-    address = first_steps(address, address.steps.count);
-    list_add(&address.steps, step);
+    address = with_own_steps(address, address.steps.count + 1);
+    list_last(address.steps) = step;
     return address;
 }
 
@@ -84,6 +91,8 @@ Address address_at(Trace *trace, Base *base, Type *pointee)
 
 Address address_moved(Address address, Poly elements)
 {
+    if (poly_is_zero(elements))
+        return address;
     Step last = list_last(address.steps);
     last.subscript = poly_add(last.subscript, elements);
     return with_step(first_steps(address, address.steps.count - 1), last);
@@ -207,7 +216,7 @@ Reference *record_reference(Trace *trace, Expr *lvalue, Address address)
 {
     Reference *reference = NEW(Reference);
     Base *base = address.base;
-    reference->address = first_steps(address, address.steps.count);
+    reference->address = with_own_steps(address, address.steps.count);
     reference->access = (Access){.expr = lvalue, .type = lvalue->type, .loop = trace->loop};
     reference->access.is_conditional = trace->path.is_conditional;
     reference->access.is_atomic =
