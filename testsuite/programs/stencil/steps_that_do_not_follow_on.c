@@ -49,8 +49,26 @@ static void run(int kind)
     show_and_free("all", all, 5 * CELLS);
 }
 
+/* Each step has its own copy of the weights, which is gone when its region ends. */
+static void run_with_changing_table(int count)
+{
+    double *u = new_grid(CELLS), *v = new_grid(CELLS), *weights = new_grid(count);
+#pragma acc data copy(u[0:CELLS], v[0:CELLS])
+    for (int t = 0; t < STEPS; t++) {
+        weights[t % count] *= 0.9;
+#pragma acc parallel loop firstprivate(weights[0:count])
+        for (int i = 1; i < CELLS - 1; i++)
+            v[i] = weights[i % count] * u[i - 1] + 0.5 * u[i + 1];
+        double *kept = u;
+        u = v, v = kept;
+    }
+    show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
+    free(weights);
+}
+
 int main(void)
 {
+    run_with_changing_table(3);
     for (int kind = 0; kind < KINDS; kind++)
         run(kind);
     return 0;

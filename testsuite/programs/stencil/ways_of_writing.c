@@ -123,6 +123,24 @@ static void clamped_with_loops_reversed(int ny, int nx)
     show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
 }
 
+static void flag_for_the_border(int ny, int nx)
+{
+    double *u = new_grid(CELLS), *v = new_grid(CELLS);
+    expect_launches(__func__, 3);
+#pragma acc data copy(u[0:CELLS], v[0:CELLS])
+    for (int t = 0; t < STEPS; t++) {
+#pragma acc parallel loop present(u[0:CELLS], v[0:CELLS])
+        for (int i = 0; i < ny * nx; i++) {
+            int y = i / nx, x = i % nx, last = nx - 1;
+            _Bool is_border = y == 0 || x == 0 || y == ny - 1 || x == last;
+            v[i] = is_border ? 0.01 * t : 0.3 * (u[i - 1] + u[i + nx]) + 0.2 * (u[i + 1] + u[i - nx]);
+        }
+        double *kept = u;
+        u = v, v = kept;
+    }
+    show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
+}
+
 #pragma acc routine seq
 static inline double laplacian(const double *u, long at, long pitch, long plane)
 {
@@ -156,6 +174,7 @@ int main(void)
     row_pointers_counting_down(NY, NX, 2.3);
     table_of_weights(NX);
     clamped_with_loops_reversed(NY, NX);
+    flag_for_the_border(NY, NX);
     halves_of_one_array(11, 85, 123);
     return 0;
 }

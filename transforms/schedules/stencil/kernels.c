@@ -6,6 +6,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/schedules/aliasing.h"
+#include "transforms/schedules/grid.h"
 #include "transforms/schedules/results.h"
 #include "transforms/schedules/stencil/fingerprint.h"
 
@@ -111,6 +112,17 @@ static Symbol *define_sweep(const Pattern *pattern, Stmt *iteration, Column colu
     return kernel_define(kernel, "sweep", results_parameters(results, parameters), body);
 }
 
+/* For rows too short for a sweep, or arrays that overlap: no other schedule would gain on those. */
+static Stmt *plain_grid(Kernel *kernel)
+{
+    if (!unit_allows(kernel->unit, OPTIMISATION_GRID))
+        return kernel_fallback(kernel);
+    int lines = kernel->unit->report.count;
+    Stmt *launch = schedule_grid(kernel);
+    kernel->unit->report.count = lines;
+    return launch;
+}
+
 Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
 {
     Kernel *kernel = pattern->kernel;
@@ -138,8 +150,10 @@ Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
     Expr *suits = stencil_call("suits_sweep", NO_EXPRS, type_basic(TYPE_BOOL),
                                EXPRS(expr_name(box->symbol), expr_int(column.chunk)));
     Expr *condition = condition_and(suits, condition_and(pattern->band->condition, may_restrict));
+    Stmt *otherwise = pattern->band->condition ? kernel_fallback(kernel) : plain_grid(kernel);
     return stmt_sequence(
-        STMTS(box, launch_if(kernel, condition, stmt_sequence(STMTS(stmt_define(shape, sizes), launch)))));
+        STMTS(box, stmt_if(expr_copy(condition), stmt_block(STMTS(stmt_define(shape, sizes), launch)),
+                           stmt_block(STMTS(otherwise)))));
 }
 
 /* ---- Several steps */

@@ -17,6 +17,7 @@ struct Name {
 
 typedef struct {
     Name *from, *to;
+    int reads; /* of all arrays, in a sweep */
 } Flow;
 typedef LIST(Flow) FlowList;
 
@@ -27,6 +28,7 @@ struct Kinship {
     const char *scope; /* the function being visited or asked about */
     /* The elements that the innermost loop being visited has read and written so far. */
     ExprList reads, writes, in_inner_loops;
+    LIST(int) reads_before; /* each open loop */
 };
 
 /* ---- Names */
@@ -126,11 +128,11 @@ static bool is_element(const Expr *expr)
     return follows && type_is_floating(expr->type);
 }
 
-static void add_flow(Kinship *kinship, FlowList *flows, const Expr *from, const Expr *to)
+static void add_flow(Kinship *kinship, FlowList *flows, const Expr *from, const Expr *to, int reads)
 {
-    Flow flow = {name_of(kinship, from), name_of(kinship, to)};
+    Flow flow = {name_of(kinship, from), name_of(kinship, to), reads};
     list_each (known, *flows)
-        if (known.from == flow.from && known.to == flow.to)
+        if (known.from == flow.from && known.to == flow.to && known.reads == reads)
             return;
     list_add(flows, flow);
 }
@@ -150,7 +152,7 @@ static bool visit_expr(Expr **slot, void *context)
     if (expr->kind == EXPR_ASSIGN && is_element(expr->left)) {
         list_add(&kinship->writes, expr->left);
         if (expr->op == OP_NONE && is_element(expr->right))
-            add_flow(kinship, &kinship->copies, expr->right, expr->left);
+            add_flow(kinship, &kinship->copies, expr->right, expr->left, 1);
     }
     if (is_element(expr) && !list_has(kinship->writes, expr))
         list_add(&kinship->reads, expr);
@@ -161,6 +163,8 @@ static bool visit_stmt(Stmt **slot, void *context)
 {
     Kinship *kinship = context;
     const Symbol *symbol = (*slot)->kind == STMT_DECLARATION ? (*slot)->symbol : NULL;
+    if (stmt_is_loop(*slot))
+        list_add(&kinship->reads_before, kinship->reads.count);
     if (stmt_is_function_definition(*slot)) {
         list_add(&kinship->functions, *slot);
         kinship->scope = (*slot)->symbol->name;
@@ -189,12 +193,13 @@ static void leave_stmt(Stmt **slot, void *context)
     Kinship *kinship = context;
     if (!stmt_is_loop(*slot))
         return;
+    int reads = kinship->reads.count - kinship->reads_before.items[--kinship->reads_before.count];
     list_each (read, kinship->reads) {
         if (kinship->writes.count == 0)
             list_add_once(&kinship->in_inner_loops, read);
         else if (list_has(kinship->in_inner_loops, read) || reads_neighbours(kinship, read))
             list_each (write, kinship->writes)
-                add_flow(kinship, &kinship->sweeps, read, write);
+                add_flow(kinship, &kinship->sweeps, read, write, reads);
     }
     if (kinship->writes.count > 0)
         kinship->reads = kinship->writes = kinship->in_inner_loops = (ExprList){0};
@@ -273,6 +278,17 @@ bool may_trade_places(const Kinship *kinship, const Expr *a, const Expr *b)
 bool is_copied_to(const Kinship *kinship, const Expr *from, const Expr *to)
 {
     return has_flow(kinship, kinship->copies, from, to);
+}
+
+bool is_swept_alike(const Kinship *kinship, const Expr *first, const Expr *second)
+{
+    list_each (one, kinship->sweeps)
+        list_each (other, kinship->sweeps)
+            if (one.reads == other.reads && have_common_ancestor(one.from, name_of_base(kinship, first)) &&
+                have_common_ancestor(one.to, name_of_base(kinship, second)) &&
+                have_common_ancestor(other.from, name_of_base(kinship, second)))
+                return true;
+    return false;
 }
 
 bool is_swept_into(const Kinship *kinship, const Expr *from, const Expr *to)

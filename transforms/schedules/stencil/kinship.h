@@ -21,4 +21,7 @@ bool is_copied_to(const Kinship *kinship, const Expr *from, const Expr *to);
 /* Some loop reads neighbours in the one, and writes the other; either may be NULL for any. */
 bool is_swept_into(const Kinship *kinship, const Expr *from, const Expr *to);
 
+/* A loop sweeps the first into the second, and one of the same size sweeps the second. */
+bool is_swept_alike(const Kinship *kinship, const Expr *first, const Expr *second);
+
 #endif

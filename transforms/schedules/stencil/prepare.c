@@ -1,4 +1,5 @@
-/* Expands helpers that take an array, and splits a read whose subscript is clamped at the border:
+/* Expands helpers that take an array, spells out tests of the indices that go through variables, and splits a
+ * read whose subscript is clamped at the border:
  *
  *     laplacian(u, i)                  ->    u[i - 1] + ...
  *     west = x > 0 ? x - 1 : x;
@@ -27,10 +28,11 @@ static void expand_call(Expr **slot, void *unused)
 
 typedef struct {
     Stmt *body;
-    LIST(LoopShape) loops; /* around the statement being visited */
-    SymbolList steady;     /* parameters, their indices, and what is set once from those */
-    Substitution choices;
-    ExprList changed; /* lvalues that are written, or whose address is taken */
+    LIST(LoopShape) loops;  /* around the statement being visited */
+    SymbolList steady;      /* parameters, their indices, and what is set once from those */
+    Substitution choices;   /* the values of those that hold one */
+    Substitution for_tests; /* and of all that a test may be read through */
+    ExprList changed;       /* lvalues that are written, or whose address is taken */
 } Splitter;
 
 typedef struct {
@@ -70,12 +72,29 @@ static bool is_steady(const Splitter *splitter, Expr *value)
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
 
+static bool is_past_limit(Expr *expr, void *nodes)
+{
+    enum { MOST_NODES = 200 };
+    (void)expr;
+    return ++*(int *)nodes > MOST_NODES;
+}
+
+/* A chain of variables could double the size of a value at every link. */
+static bool is_long(Expr *value)
+{
+    return expr_any(value, is_past_limit, &(int){0});
+}
+
 static void note_definition(Splitter *splitter, Symbol *variable, Expr *value, int changes)
 {
     if (!variable || !value || !type_is_integer(variable->type) || !is_steady(splitter, value) ||
-        changes_in(splitter->body, variable) != changes)
+        changes_in(splitter->body, variable) != changes || is_long(clone_expr(value, &splitter->for_tests)) ||
+        is_long(clone_expr(value, &splitter->choices)))
         return;
     list_add(&splitter->steady, variable);
+    if (variable->type->kind == TYPE_BOOL ||
+        (!type_is_unsigned(variable->type) && type_size(variable->type) >= 4))
+        map_put(&splitter->for_tests.values, variable, clone_expr(value, &splitter->for_tests));
     value = clone_expr(value, &splitter->choices);
     if (expr_any(value, is_choice, NULL))
         map_put(&splitter->choices.values, variable, value);
@@ -203,17 +222,17 @@ static Expr *with_branch(const Expr *element, const Expr *choice, Expr *branch)
 }
 
 /* NULL if a choice in it is no clamp. */
-static Expr *split(const Splitter *splitter, Expr *element)
+static Expr *split(const Splitter *splitter, Expr *element, int depth)
 {
     Expr *choice = NULL;
 
     if (!expr_any(element, keep_first_choice, &choice))
         return element;
-    Expr *clamp = as_clamp(splitter, choice);
+    Expr *clamp = depth < splitter->loops.count ? as_clamp(splitter, choice) : NULL;
     if (!clamp)
         return NULL;
-    Expr *then = split(splitter, with_branch(element, choice, clamp->left));
-    Expr *otherwise = split(splitter, with_branch(element, choice, clamp->right));
+    Expr *then = split(splitter, with_branch(element, choice, clamp->left), depth + 1);
+    Expr *otherwise = split(splitter, with_branch(element, choice, clamp->right), depth + 1);
     return then && otherwise ? expr_conditional(expr_copy(clamp->condition), then, otherwise) : NULL;
 }
 
@@ -226,6 +245,12 @@ static bool has_steady_subscripts(const Splitter *splitter, const Expr *element)
     return element->kind == EXPR_NAME;
 }
 
+static void see_through(Splitter *splitter, Expr **test)
+{
+    if (is_steady(splitter, *test))
+        *test = clone_expr(*test, &splitter->for_tests);
+}
+
 static bool split_read(Expr **slot, void *context)
 {
     Splitter *splitter = context;
@@ -233,17 +258,19 @@ static bool split_read(Expr **slot, void *context)
     Expr *target = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
     if (target)
         list_add(&splitter->changed, target);
+    if (expr->kind == EXPR_CONDITIONAL)
+        see_through(splitter, &expr->condition);
     if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || list_has(splitter->changed, expr) ||
         !expr_is_pure(expr))
         return true;
     Expr *expanded = clone_expr(expr, &splitter->choices);
-    Expr *parts = has_steady_subscripts(splitter, expanded) ? split(splitter, expanded) : NULL;
+    Expr *parts = has_steady_subscripts(splitter, expanded) ? split(splitter, expanded, 0) : NULL;
     if (parts && parts != expanded)
         *slot = parts;
     return false;
 }
 
-/* Follows the way to the innermost body, along which every statement runs before those after it. */
+/* Follows the statements in their order, so that a variable is set before it counts as steady. */
 static void split_reads(Splitter *splitter, Stmt **slot)
 {
     Stmt *stmt = *slot;
@@ -254,6 +281,14 @@ static void split_reads(Splitter *splitter, Stmt **slot)
         list_add(&splitter->steady, shape.index);
         split_reads(splitter, &stmt->body);
         splitter->loops.count--;
+        splitter->steady.count = steady;
+    } else if (stmt->kind == STMT_IF) {
+        int steady = splitter->steady.count;
+        see_through(splitter, &stmt->value);
+        split_reads(splitter, &stmt->body);
+        splitter->steady.count = steady;
+        if (stmt->otherwise)
+            split_reads(splitter, &stmt->otherwise);
         splitter->steady.count = steady;
     } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         for (int i = 0; i < stmt->statements.count; i++)

@@ -48,19 +48,22 @@ static const char *find_target(Step *step)
     return NULL;
 }
 
+static bool takes_target(const Step *step, const Kinship *kinship, const Grid *grid)
+{
+    const Expr *target = step->target->base;
+    return may_trade_places(kinship, grid->base, target) || is_copied_to(kinship, target, grid->base) ||
+           is_swept_alike(kinship, grid->base, target);
+}
+
 static Grid *likeliest_source(const Step *step, const Kinship *kinship)
 {
     enum { STRONG_SIGN = 1000 }; /* more than any count of points */
     Grid *best = NULL;
     int best_score = 0;
-    const Expr *target = step->target->base;
     list_each (grid, step->pattern->grids) {
         if (!is_like_target(step, grid) || grid_largest_radius(grid) == 0)
             continue;
-        bool takes_target = may_trade_places(kinship, grid->base, target) ||
-                            is_copied_to(kinship, target, grid->base) ||
-                            is_swept_into(kinship, target, grid->base);
-        int score = grid_points(grid) + (takes_target ? STRONG_SIGN : 0);
+        int score = grid_points(grid) + (takes_target(step, kinship, grid) ? STRONG_SIGN : 0);
         if (score > best_score) {
             best = grid;
             best_score = score;
@@ -237,6 +240,9 @@ const char *step_find(const Pattern *pattern, const Kinship *kinship, Step *step
     step->source = likeliest_source(step, kinship);
     if (!step->source)
         return string_format("it reads no neighbours in an array of the type and shape of '%s'",
+                             grid_name(step->target));
+    if (!takes_target(step, kinship, step->source) && is_swept_into(kinship, step->target->base, NULL))
+        return string_format("what it writes to '%s' goes on to a different stencil",
                              grid_name(step->target));
     step->previous = uses_old_value(step) ? step->target : likeliest_previous(step, kinship);
     step->core = guard_of_core(step);

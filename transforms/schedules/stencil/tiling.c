@@ -90,14 +90,13 @@ static void tile_line(int size, int deepest, Tiling *tiling)
 static void tile_volume(const Step *step, int size, int deepest, Tiling *tiling)
 {
     int radius = grid_largest_radius(step->source);
-    int loads = coefficient_loads(step);
-    bool is_plain = !step->previous && loads == 0;
+    bool is_plain = !step->previous && coefficient_loads(step) == 0;
     bool is_box = (tiling->diagonals & YZ) != 0;
     tiling->width = 2;
     tiling->rows = is_box ? 4 : size == 4 ? 3 : 2;
     tiling->warps = !is_box ? 16 : size == 4 ? 12 : 8;
     tiling->blocks = 1;
-    if (radius == 1 && loads <= 2)
+    if (radius == 1)
         tiling->depth = is_plain && !is_box ? 4 : 3;
     else if (radius == 2 && is_plain && !is_box)
         tiling->depth = 2;
@@ -138,6 +137,8 @@ const char *tiling_choose(const Step *step, int operations, Tiling *tiling)
     int deepest = grids * OPERATIONS_PER_GRID / (operations > 0 ? operations : 1);
     if (deepest < 2)
         return "its arithmetic takes as long as its memory traffic";
+    if (step->pattern->rank == 3 && coefficient_loads(step) > 2)
+        return "in 3D, reading so many coefficients at every step takes as long as single sweeps";
     int size = (int)type_size(step->target->type);
     if (step->pattern->rank == 1)
         tile_line(size, deepest, tiling);
