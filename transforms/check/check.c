@@ -3,7 +3,6 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
-#include "ast/constant.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
@@ -133,14 +132,6 @@ static SymbolList describe_variables(const Region *region, Stmt *code, StmtList 
 
 /* ---- The region */
 
-/* The host version is one gang, and here each gang adds its own share. */
-static bool counts_gangs(const Region *region, const Survey *survey, const KernelGangs *gangs)
-{
-    int64_t count = 0;
-    return gangs && !(gangs->count && constant_integer(gangs->count, &count) && count == 1) &&
-           (region->gang_results.count || survey->has_atomics);
-}
-
 static Expr *with_option(Expr *options, bool is_set, const char *name)
 {
     if (!is_set)
@@ -160,7 +151,8 @@ Stmt *check_region(const Region *region, const Stmt *host, Stmt *device, const K
         unit_report(unit, location, "--check skips this region: %s", survey.obstacle);
         return device;
     }
-    bool is_unordered = survey.depends_on_order || counts_gangs(region, &survey, gangs);
+    /* The host version is one gang. */
+    bool is_unordered = survey.depends_on_order || (gangs && gangs->are_counted);
     if (is_unordered)
         unit_report(unit, location,
                     "--check does not compare this region's results: they depend on the number or order of "

@@ -99,7 +99,12 @@ static void declare_index(const Settler *settler, Stmt *loop)
 static void declare_explicit_privates(const Settler *settler, Stmt **slot)
 {
     Stmt *loop = *slot;
-    ExprList privates = loop->plan->privates;
+    const Stmt *init = stmt_unbraced(loop->init);
+    const Symbol *own_index = init && init->kind == STMT_DECLARATION ? init->symbol : NULL;
+    ExprList privates = {0};
+    list_each (variable, loop->plan->privates)
+        if (!own_index || expr_variable(variable) != own_index)
+            list_add(&privates, variable);
     loop->plan->privates = NO_EXPRS;
     Stmt *innermost = loop;
     for (Stmt *inner; (inner = tightly_nested_loop(innermost)) && inner->plan->is_collapsed;

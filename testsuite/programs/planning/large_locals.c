@@ -15,7 +15,10 @@ static long sum_through_work_array(int depth, int on_device, int length)
         char varying[3][length + N];
 #pragma acc data create(varying) if (on_device)
 #pragma acc serial copy(sum) if (on_device)
-        sum = varying[2][N] = 0;
+        {
+            varying[2][N] = 1;
+            sum = varying[2][N] - 1;
+        }
     }
 #pragma acc data create(work) if (on_device)
     {

@@ -67,6 +67,13 @@ int main(void)
         }
     }
     sum += carried[0];
+#pragma acc parallel loop private(i, j, t)
+    for (i = 1; i < 30; i++)
+#pragma acc loop seq private(j)
+        for (j = 1; j < 30; j++) {
+            t = i + 2 * j;
+            grid[i][j] += t;
+        }
 #pragma acc parallel loop copy(found)
     for (i = 0; i < N; i++)
         if (a[i] == a[777])
