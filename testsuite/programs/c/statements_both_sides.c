@@ -37,6 +37,10 @@ static void initializers(Record *record, int one)
     float narrowed[] = {one, 0.1, 16777217, one / 3.0};
     unsigned char bytes[] = {-1, one + 256, '\xff'};
     SEE(narrowed[0] + narrowed[1] + narrowed[2] + narrowed[3] + bytes[0] + bytes[1] + bytes[2]);
+    union {
+        signed bits : 2;
+    } small = {one ? 1 : 0}, wrapped = {0x7F};
+    SEE(small.bits + 10 * wrapped.bits);
     int wide[] = L"ab";
     SEE(sum(wide, 3));
     int calls = 0;
