@@ -141,6 +141,33 @@ static void flag_for_the_border(int ny, int nx)
     show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
 }
 
+static void loops_over_neighbours(int ny, int nx)
+{
+    double *u = new_grid(CELLS), *v = new_grid(CELLS);
+    expect_launches(__func__, 9);
+#pragma acc data copy(u[0:CELLS], v[0:CELLS])
+    for (int t = 0; t < STEPS; t++) {
+#pragma acc parallel loop present(u[0:CELLS], v[0:CELLS])
+        for (int x = 2; x < nx - 2; x++)
+#pragma acc loop seq
+            for (int y = 2; y < ny - 2; y++) {
+                const int far[] = {-2, 2 * nx};
+                double sum = 0;
+                for (int j = y - 2; j <= y; j++)
+                    for (int i = x; i < x + 2; i++)
+                        sum += u[j * nx + i];
+                for (int k = 0; k < 4; k++)
+                    sum += k * u[(y + k / 2) * nx + x - k % 2];
+                for (int k = 0; k < 2; k++)
+                    sum += u[y * nx + x + far[k]];
+                v[y * nx + x] = sum / 14;
+            }
+        double *kept = u;
+        u = v, v = kept;
+    }
+    show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
+}
+
 #pragma acc routine seq
 static inline double laplacian(const double *u, long at, long pitch, long plane)
 {
@@ -175,6 +202,7 @@ int main(void)
     table_of_weights(NX);
     clamped_with_loops_reversed(NY, NX);
     flag_for_the_border(NY, NX);
+    loops_over_neighbours(NY, NX);
     halves_of_one_array(11, 85, 123);
     return 0;
 }

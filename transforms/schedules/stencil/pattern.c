@@ -7,6 +7,8 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/dependence.h"
+#include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/stencil/prepare.h"
 
 #include <stdlib.h>
@@ -177,11 +179,46 @@ static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
     return true;
 }
 
+static bool indexes_every_write(const Nest *nest, const NestLoop *loop)
+{
+    list_each (access, nest->accesses) {
+        bool is_indexed = false;
+        list_each (dimension, access->dimensions)
+            is_indexed |= affine_coefficient(&dimension.subscript, loop) == 1;
+        if (access->is_write && !is_indexed)
+            return false;
+    }
+    return true;
+}
+
+/* A serial loop along a grid, as in a sweep that was tuned by hand, is an axis like the others if its
+ * iterations are independent. Returns what the launcher must check for that. */
+static Expr *free_serial_axes(Kernel *kernel)
+{
+    Expr *condition = NULL;
+    const Nest *nest = nest_analyse(kernel->body);
+    list_each (loop, nest->loops) {
+        if (loop->not_counted || !loop->stmt->plan || loop_is_parallel(loop) ||
+            short_loop_count(&loop->shape) || !indexes_every_write(nest, loop))
+            continue;
+        Dependence dependence = dependence_if_outermost(nest, loop);
+        if (dependence.verdict != DEPENDENCE_NONE || dependence.assumes_distinct_rows ||
+            (dependence.condition && !kernel_host_can_evaluate(kernel, dependence.condition)))
+            continue;
+        loop->stmt->plan->mode = LOOP_PARALLEL;
+        condition = condition_and(condition, expr_copy(dependence.condition));
+    }
+    return condition;
+}
+
 Pattern *pattern_find(Kernel *kernel)
 {
     Pattern *pattern = NEW(Pattern);
     pattern->kernel = kernel;
-    pattern->band = band_find(kernel_prepared(kernel));
+    Kernel *prepared = kernel_prepared(kernel);
+    Expr *is_independent = free_serial_axes(prepared);
+    pattern->band = band_find(prepared);
+    pattern->band->condition = condition_and(pattern->band->condition, is_independent);
     const Nest *nest = pattern->band->nest;
     if (nest->opaque || !loops_suit(pattern->band))
         return NULL;

@@ -72,11 +72,26 @@ static Grid *likeliest_source(const Step *step, const Kinship *kinship)
     return best;
 }
 
+/* It lies at a place in its array that depends on more than the array's shape, as u[t % 3] does. */
+static bool moves(const Step *step, const Grid *grid)
+{
+    SymbolList variables = expr_free_variables(grid->start);
+    list_each (variable, variables) {
+        bool is_extent = false;
+        for (int axis = 0; axis < step->pattern->rank; axis++)
+            is_extent |= expr_mentions(grid->strides[axis], variable);
+        if (!is_extent)
+            return true;
+    }
+    return false;
+}
+
 static Grid *likeliest_previous(const Step *step, const Kinship *kinship)
 {
     const Expr *source = step->source->base;
     list_each (grid, step->pattern->grids)
         if (is_like_target(step, grid) && grid_largest_radius(grid) == 0 &&
+            (grid->base != source || moves(step, grid) == moves(step, step->source)) &&
             (may_trade_places(kinship, grid->base, source) || is_copied_to(kinship, source, grid->base) ||
              (is_swept_into(kinship, grid->base, source) && is_swept_into(kinship, NULL, grid->base))))
             return grid;

@@ -1,0 +1,136 @@
+/* Each of these becomes one statement for each neighbour, at an offset that the analysis can read:
+ *
+ *     for (int j = y - 1; j <= y + 1; j++)   ... u[j][x]
+ *     for (int k = 0; k < 9; k++)            ... u[y + k / 3 - 1][x + k % 3 - 1]
+ *     for (int k = 0; k < 4; k++)            ... u[y + dy[k]][x + dx[k]]
+ */
+#include "transforms/schedules/stencil/unroll.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/loop.h"
+#include "transforms/analysis/scalars.h"
+#include "transforms/schedules/stencil/sums.h"
+
+enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
+
+typedef struct {
+    Stmt *body;
+    SymbolList changed; /* anywhere in it */
+    int copies;
+} Unroller;
+
+/* ---- Tables */
+
+static bool is_unchanged(const Unroller *unroller, Expr *value)
+{
+    SymbolList variables = expr_free_variables(value);
+    list_each (variable, variables)
+        if (list_has(unroller->changed, variable))
+            return false;
+    return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
+}
+
+/* What a constant array, or a row of one, was initialised with; else NULL. */
+static const Initializer *initializer_of(const Expr *expr)
+{
+    int64_t index = 0;
+    expr = expr_unconverted(expr);
+    if (expr->kind == EXPR_NAME)
+        return expr->type->kind == TYPE_ARRAY && type_is_const(expr->type) ? expr->symbol->initializer : NULL;
+
+    const Initializer *table = expr->kind == EXPR_INDEX ? initializer_of(expr->left) : NULL;
+    if (table && table->type->kind == TYPE_ARRAY && constant_integer(expr->right, &index))
+        list_each (entry, table->entries)
+            if (entry.first <= index && index <= entry.last)
+                return entry.value;
+    return NULL;
+}
+
+static bool look_up(Expr **slot, void *unroller)
+{
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+        return false;
+    const Initializer *entry =
+        expr->kind == EXPR_INDEX && type_is_integer(expr->type) ? initializer_of(expr) : NULL;
+    if (!entry || !entry->value)
+        return true;
+    /* The variables in a table from outside the kernel are not the kernel's. */
+    int64_t constant = 0;
+    const Expr *table = expr;
+    while (table->kind == EXPR_INDEX)
+        table = expr_unconverted(table->left);
+    if (constant_integer(entry->value, &constant) ||
+        (table->kind == EXPR_NAME && is_unchanged(unroller, entry->value)))
+        *slot = expr_copy(entry->value);
+    return true;
+}
+
+/* ---- Loops */
+
+static bool hides_offset(Expr *expr, void *index)
+{
+    bool divides = expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER);
+    return (divides || expr->kind == EXPR_INDEX) && type_is_integer(expr->type) && expr_mentions(expr, index);
+}
+
+/* How many times to copy the loop's body: 0 to leave it as it is. */
+static int copies_of(const Unroller *unroller, Stmt *loop, const LoopShape *shape)
+{
+    int64_t span = 0;
+    int64_t first = 0;
+    Effects effects = effects_of_stmt(loop->body);
+    if (shape->constant_step != 1 || !differ_by_constant(shape->bound, shape->first, &span) ||
+        effects.continues ||
+        (constant_integer(shape->first, &first) && !stmt_any_expr(loop->body, hides_offset, shape->index)) ||
+        scalar_is_live_after(unroller->body, loop, shape->index, false))
+        return 0;
+    list_each (variable, effects.written)
+        if (expr_mentions(shape->first, variable))
+            return 0;
+    int64_t count = span + (shape->comparison == OP_LESS_EQUAL);
+    return count > 0 && count <= MOST_ITERATIONS && unroller->copies + count <= MOST_COPIES ? (int)count : 0;
+}
+
+static bool unroll(Stmt **slot, void *context)
+{
+    Unroller *unroller = context;
+    Stmt *loop = *slot;
+    LoopShape shape;
+    int count =
+        loop != unroller->body && !loop_recognise(loop, &shape) ? copies_of(unroller, loop, &shape) : 0;
+    if (count == 0)
+        return true;
+    unroller->copies += count;
+    StmtList copies = {0};
+    for (int i = 0; i < count; i++) {
+        Substitution substitution = {0};
+        Expr *index = expr_folded(OP_ADD, expr_copy(shape.first), expr_int(i));
+        map_put(&substitution.values, shape.index, expr_cast(index, type_unqualified(shape.index->type)));
+        list_add(&copies, stmt_block(STMTS(clone_stmt(loop->body, &substitution))));
+    }
+    *slot = stmt_block(copies);
+    return true;
+}
+
+static bool note_change(Expr *expr, void *changed)
+{
+    const Expr *target =
+        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
+    if (target && lvalue_variable(target))
+        list_add_once((SymbolList *)changed, lvalue_variable(target));
+    return false;
+}
+
+void unroll_offset_loops(Stmt *body)
+{
+    Unroller unroller = {.body = body};
+    walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &unroller});
+    stmt_any_expr(body, note_change, &unroller.changed);
+    walk_stmt(&body, &(Visitor){.expr = look_up, .context = &unroller});
+}
