@@ -290,6 +290,8 @@ static bool finish(Stmt **slot, void *context)
     if (stmt->kind != STMT_DIRECTIVE || stmt_is_directive(stmt, DIRECTIVE_DECLARE))
         return true;
     bound_pointers(normaliser->unit, stmt);
+    if (stmt->body)
+        check_copyouts(normaliser->unit, stmt, normaliser->data);
     if (stmt_is_directive(stmt, DIRECTIVE_DATA))
         list_add(&normaliser->data, stmt);
     if (stmt_is_compute_region(stmt))

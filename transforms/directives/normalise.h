@@ -22,6 +22,7 @@ void plan_plain_loops(Stmt **body, DirectiveKind kind);
 void check_levels(Unit *unit, const Directive *owner, Stmt *body);
 /* `around` holds the data constructs that enclose it. */
 void check_default_none(Unit *unit, const Stmt *compute, StmtList around);
+void check_copyouts(Unit *unit, Stmt *construct, StmtList around);
 /* Gives bounds to the pointers in its data clauses that have none, where any are known. */
 void bound_pointers(Unit *unit, Stmt *stmt);
 /* Takes the local pointers that still have none out of a construct's clauses. Kernels get their own copy of

@@ -68,6 +68,12 @@ int main(void)
     for (int i = 0; i < N; i += 83)
         printf("%.6f %.6f\n", field.old[i], field.new[i]);
 
+    int rimmed[ROWS] = {77};
+#pragma acc parallel loop copyout(rimmed)
+    for (int r = 1; r < ROWS; r++)
+        rimmed[r] = r;
+    printf("%d %d\n", rimmed[0], rimmed[1]);
+
     int *apart[ROWS], *aliased[ROWS];
     for (int r = 0; r < ROWS; r++) {
         apart[r] = malloc(COLS * sizeof(int));
