@@ -16,9 +16,9 @@ static const double FLOAT_LOAD_TIME = 0.038e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* f
 static const double REQUIRED_GAIN = 1.1;
 
 /* A tile at an edge tests every cell, and the last wave of blocks waits for such tiles. */
-static const double EDGE_LATENCY = 0.45;               /* for a plane */
-static const double EDGE_CELL_TIME = 0.09e-3;          /* more for each cell and step on the multiprocessor */
-static const double COEFFICIENT_LATENCY = 0.08;        /* more for each step that waits for other arrays */
+static const double EDGE_LATENCY = 0.45;             /* for a plane */
+static const double EDGE_CELL_TIME = 0.09e-3;        /* more for each cell and step on the multiprocessor */
+static const double COEFFICIENT_LATENCY = 0.08;      /* more for each step that waits for other arrays */
 static const double EDGE_SLOW_DOWN[] = {1, 2, 1.15}; /* at the least, by rank */
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };

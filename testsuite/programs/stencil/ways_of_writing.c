@@ -90,7 +90,7 @@ static void table_of_weights(int nx)
 #pragma acc parallel loop tile(32, 4) present(u[0:CELLS], v[0:CELLS])
         for (int y = radius; y < NY - radius; y++)
             for (int x = radius; x < nx - radius; x++) {
-                v[y * nx + x] = 0;
+                v[y * nx + x] = t < 3 ? weights[t][0] : 0;
                 for (int dy = -radius; dy <= radius; dy++)
                     for (int dx = 0; dx <= 2 * radius; dx++)
                         v[y * nx + x] += weights[dy + radius][dx] * u[(y + dy) * nx + x + dx - radius];

@@ -41,15 +41,6 @@ static Operator changed(Operator op, bool negates)
     return negates ? comparisons[row].negated : comparisons[row].mirrored;
 }
 
-/* The launcher evaluates it even where the kernel would not. */
-static bool may_trap(Expr *expr, void *unused)
-{
-    (void)unused;
-    int64_t divisor = 0;
-    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
-           !(constant_integer(expr->right, &divisor) && divisor > 0);
-}
-
 /* Reads `index`, `index + constant` or `index - constant`. Returns the axis, or -1. */
 static int read_index(const Pattern *pattern, const Expr *expr, int64_t *shift)
 {
@@ -73,8 +64,7 @@ static Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operato
 {
     int64_t shift = 0;
     int axis = read_index(pattern, left, &shift);
-    if (axis < 0 || !type_is_integer(right->type) || !kernel_host_can_evaluate(pattern->kernel, right) ||
-        expr_any(right, may_trap, NULL))
+    if (axis < 0 || !type_is_integer(right->type) || !host_can_always_evaluate(pattern, right))
         return NULL;
     Expr *value = expr_copy(right);
     if (shift != 0)

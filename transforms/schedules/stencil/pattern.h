@@ -49,6 +49,8 @@ const char *grid_name(const Grid *grid);
 
 /* The definition of a variable with the box of points. */
 Stmt *pattern_define_box(const Pattern *pattern);
+/* Whether it can evaluate this even where a condition keeps the kernel from doing so. */
+bool host_can_always_evaluate(const Pattern *pattern, Expr *expr);
 /* The address of a base, or NULL if the launcher cannot work it out. */
 Expr *base_address(const Pattern *pattern, const Expr *base);
 /* Whether it can work out where the grid's elements are. */

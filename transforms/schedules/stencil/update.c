@@ -201,19 +201,6 @@ static bool shapes_the_grid(const Pattern *pattern, const Symbol *variable)
     return variable->is_generated;
 }
 
-static bool divides_integers(Expr *expr, void *unused)
-{
-    (void)unused;
-    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
-           type_is_integer(expr->type);
-}
-
-static bool is_invariant(const Rewriter *rewriter, Expr *expr)
-{
-    return kernel_host_can_evaluate(rewriter->step->pattern->kernel, expr) &&
-           !expr_any(expr, divides_integers, NULL);
-}
-
 static Expr *argument_for(Update *update, const char *name, Expr *value, bool may_change)
 {
     list_each (argument, update->arguments)
@@ -230,7 +217,7 @@ static void simplify_division(Rewriter *rewriter, Expr **slot)
     Expr *expr = *slot;
     bool is_update = expr->kind == EXPR_ASSIGN && expr->left->kind == EXPR_NAME;
     if ((expr->kind != EXPR_BINARY && !is_update) || expr->op != OP_DIVIDE ||
-        !is_invariant(rewriter, expr->right) || is_power_of_two(expr->right))
+        !host_can_always_evaluate(rewriter->step->pattern, expr->right) || is_power_of_two(expr->right))
         return;
     Type *type = type_unqualified(expr->type);
     long double constant = 0;
@@ -259,7 +246,8 @@ static bool hoist(Expr **slot, void *context)
     if ((expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS) || expr->kind == EXPR_NAME ||
         expr_free_variables(expr).count == 0)
         return false;
-    if (!(is_member || type_is_floating(expr->type)) || !is_invariant(rewriter, expr)) {
+    if (!(is_member || type_is_floating(expr->type)) ||
+        !host_can_always_evaluate(rewriter->step->pattern, expr)) {
         simplify_division(rewriter, slot);
         return true;
     }
