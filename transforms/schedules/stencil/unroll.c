@@ -43,6 +43,8 @@ static const Initializer *initializer_of(const Expr *expr)
     if (expr->kind == EXPR_NAME)
         return expr->type->kind == TYPE_ARRAY && type_is_const(expr->type) ? expr->symbol->initializer : NULL;
 
+    if (expr->kind == EXPR_MEMBER)
+        return expr->left->type->tag->constant;
     const Initializer *table = expr->kind == EXPR_INDEX ? initializer_of(expr->left) : NULL;
     if (table && table->type->kind == TYPE_ARRAY && constant_integer(expr->right, &index))
         list_each (entry, table->entries)
