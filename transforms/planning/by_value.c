@@ -108,6 +108,7 @@ static Type *wrapper_for(Region *region, const Symbol *array)
                  .name = string_format("%s_array", array->name),
                  .location = array->location,
                  .is_complete = true,
+                 .constant = type_is_const(array->type) ? array->initializer : NULL,
                  .size = type_size(array->type),
                  .alignment = type_alignment(array->type)};
     list_add(&tag->members, member);
