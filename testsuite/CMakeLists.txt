@@ -81,8 +81,8 @@ foreach(file ${files})
   string(REGEX REPLACE "^\\.\\./|\\.c$" "" name ${file})
   set(command ${ACC2CUDA_PREFIX}/bin/acc2cuda-test --verbose --no-warnings ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   add_skippable_test(${name} ${command} --emulate)
-  # These programs manage their data rightly, so --check must find nothing.
-  if(name MATCHES "^(samples|programs/optimiser)/")
+  # --check must find nothing in a right program. The one left out reads stale data on purpose.
+  if(name MATCHES "^(samples|programs/(optimiser|openacc|mint))/" AND NOT name MATCHES "move_what_they_say")
     add_skippable_test(check/${name} ${command} --emulate --acc-flags --check)
   endif()
   if(TARGET acc2cuda)
