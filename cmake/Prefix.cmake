@@ -13,12 +13,10 @@ configure_file(${package}/acc2cuda.pc.in ${ACC2CUDA_PREFIX}/lib/pkgconfig/acc2cu
 configure_file(${package}/acc2cuda-config.cmake ${config_folder}/acc2cuda-config.cmake COPYONLY)
 write_basic_package_version_file(${config_folder}/acc2cuda-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-set(product acc2cuda-program acc2cuda-cc-program)
-foreach(library acc2cuda_emulator acc2cuda)
-  if(TARGET ${library})
-    list(APPEND product ${library})
-  endif()
-endforeach()
+set(product acc2cuda-program acc2cuda-cc-program acc2cuda_emulator)
+if(TARGET acc2cuda)
+  list(APPEND product acc2cuda)
+endif()
 add_custom_target(acc2cuda-product)
 add_dependencies(acc2cuda-product ${product})
 
@@ -35,4 +33,4 @@ install(DIRECTORY ${ACC2CUDA_PREFIX}/lib/acc2cuda ${ACC2CUDA_PREFIX}/lib/cmake $
   DESTINATION lib)
 install(DIRECTORY docs/man/ DESTINATION share/man/man1)
 install(DIRECTORY docs samples DESTINATION share/doc/acc2cuda PATTERN man EXCLUDE)
-install(FILES README.md DESTINATION share/doc/acc2cuda OPTIONAL)
+install(FILES README.md DESTINATION share/doc/acc2cuda)

@@ -45,9 +45,11 @@ function(add_cmocka_tests folder library)
 endfunction()
 
 add_cmocka_tests(unit acc2cuda_driver)
-if(TARGET acc2cuda_emulator)
-  add_cmocka_tests(runtime acc2cuda_emulator)
-endif()
+add_cmocka_tests(runtime acc2cuda_emulator)
+
+# fuzz/run makes the fuzzer itself. Compiling its source here keeps it in step, and before the linter.
+add_library(parse_fuzzer OBJECT fuzz/parse_fuzzer.c)
+target_link_libraries(parse_fuzzer PRIVATE compiler)
 
 find_tests(golden/*.c diagnostics/*.c)
 foreach(file ${files})
