@@ -129,7 +129,7 @@ struct Directive {
     const char *text; /* the whole line after `#pragma`, macros expanded */
     LIST(Clause *) clauses;
     const char *not_deferred; /* of a compute construct: why its wait is not put off; NULL when it is */
-    Symbol *routine; /* the function that a `routine` applies to */
+    Symbol *routine;          /* the function that a `routine` applies to */
 };
 
 const char *directive_name(DirectiveKind kind);

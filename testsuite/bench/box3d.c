@@ -10,7 +10,7 @@ int main(int argc, char **argv)
 {
     int n = bench_size(argc, argv, 512);
     size_t cells = (size_t)n * n * n;
-    double (*u)[n][n][n] = malloc(2 * sizeof *u);
+    double(*u)[n][n][n] = malloc(2 * sizeof *u);
     double ms[BENCH_RUNS], check = 0;
     for (size_t i = 0; i < 2 * cells; i++)
         ((double *)u)[i] = bench_input(i % cells);
@@ -26,7 +26,8 @@ int main(int argc, char **argv)
                         for (int dz = -1; dz <= 1; dz++)
                             for (int dy = -1; dy <= 1; dy++)
                                 for (int dx = -1; dx <= 1; dx++)
-                                    sum += (8 >> (dz * dz + dy * dy + dx * dx)) * u[step % 2][z + dz][y + dy][x + dx];
+                                    sum += (8 >> (dz * dz + dy * dy + dx * dx)) *
+                                           u[step % 2][z + dz][y + dy][x + dx];
                         u[(step + 1) % 2][z][y][x] = sum * (1.0 / 64);
                     }
         }

@@ -4,7 +4,7 @@
  * test: tolerance 1e-9 */
 #include "bench.h"
 
-#define AT(z, y, x) (((z) * n + (y)) * n + (x))
+#define AT(z, y, x) (((z)*n + (y)) * n + (x))
 
 enum { STEPS = 24 };
 

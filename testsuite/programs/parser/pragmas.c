@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #define ROWS 6
-#define WHOLE(a) a[0 : ROWS * columns]
+#define WHOLE(a) a [0:ROWS * columns]
 #define THREADS 2
 #define tile 3
 #define max(a, b) ((a) > (b) ? (a) : (b))
@@ -46,7 +46,8 @@ int main(void)
         sums[width - 1] = ((real(*)[width])flat)[3][0] + samples[width - 1].value;
 
     int class = 0;
-#pragma omp parallel for num_threads(THREADS) reduction(+ : class) firstprivate(sums) if (sizeof(real) > COLUMNS)
+#pragma omp parallel for num_threads(THREADS) reduction(+ : class)                                           \
+                                                            firstprivate(sums) if (sizeof(real) > COLUMNS)
     for (int i = 0; i < ROWS; i++)
         class += (int)(sums[i] * 2) * (i + 1);
 

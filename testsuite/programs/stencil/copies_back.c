@@ -1,4 +1,5 @@
-/* Copies between steps are left out, and both arrays still end as serial C leaves them, wherever the loop stops. */
+/* Copies between steps are left out, and both arrays still end as serial C leaves them, wherever the loop
+ * stops. */
 /* test: tolerance 1e-9
  * test: report copy-back: 'u' and 'v' change places
  * test: report time-fusion: not done, because each step reduces 'change'

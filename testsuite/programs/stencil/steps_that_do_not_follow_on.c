@@ -7,18 +7,31 @@
 
 enum { NY = 17, NX = 77, CELLS = NY * NX, STEPS = 12 };
 
-static void step(const double *u, double *v, const double *k, const double *scale, int top, int left, int queue)
+static void step(const double *u, double *v, const double *k, const double *scale, int top, int left,
+                 int queue)
 {
 #pragma acc parallel loop collapse(2) present(u[0:CELLS], v[0:CELLS], k[0:CELLS], scale[0:1]) async(queue)
     for (int y = top; y < NY - 1; y++)
         for (int x = left; x < NX - left; x++) {
             int at = y * NX + x;
-            v[at] = (u[at - 1] + 2 * u[at + 1] + u[at - NX] + u[at + NX] + k[at]) * *scale / (5 - 10 * (left == 2));
+            v[at] = (u[at - 1] + 2 * u[at + 1] + u[at - NX] + u[at + NX] + k[at]) * *scale /
+                    (5 - 10 * (left == 2));
         }
 }
 
-enum { PLAIN, SHRINKING, WRAPPING, TARGET_AS_COEFFICIENT, SCALE_IN_GRID, THREE_ARRAYS, SAME_SOURCE,
-       CHANGING_COEFFICIENT, NEGATIVE_DIVISOR, TWO_QUEUES, KINDS };
+enum {
+    PLAIN,
+    SHRINKING,
+    WRAPPING,
+    TARGET_AS_COEFFICIENT,
+    SCALE_IN_GRID,
+    THREE_ARRAYS,
+    SAME_SOURCE,
+    CHANGING_COEFFICIENT,
+    NEGATIVE_DIVISOR,
+    TWO_QUEUES,
+    KINDS
+};
 
 static void run(int kind)
 {
@@ -36,7 +49,8 @@ static void run(int kind)
             if (kind == TWO_QUEUES && t % 5 == 0) {
 #pragma acc wait
             }
-            step(u, v, coefficient, kind == SCALE_IN_GRID ? all + 1 : &scale, kind == SHRINKING ? 1 + t / 4 : 1, left, queue);
+            step(u, v, coefficient, kind == SCALE_IN_GRID ? all + 1 : &scale,
+                 kind == SHRINKING ? 1 + t / 4 : 1, left, queue);
             double *kept = u;
             if (kind == THREE_ARRAYS)
                 u = v, v = w, w = kept;

@@ -37,7 +37,8 @@ static void advance(Wave *s)
     for (int y = 1; y < s->ny - 1; y++)
         for (int x = 1; x < s->nx - 1; x++) {
             size_t i = (size_t)y * s->nx + x;
-            double curvature = s->now[i - 1] + s->now[i + 1] + s->now[i - s->nx] + s->now[i + s->nx] - 4 * s->now[i];
+            double curvature =
+                s->now[i - 1] + s->now[i + 1] + s->now[i - s->nx] + s->now[i + s->nx] - 4 * s->now[i];
             s->next[i] = s->speed[i] * s->rate * curvature + 2 * s->now[i] - s->old[i];
         }
 }
@@ -188,7 +189,8 @@ static void halves_of_one_array(int nz, int ny, int nx)
                 for (int i = 0; i < nx; i++) {
                     long at = i + 1 + (nx + 2) * (j + 1 + (ny + 2L) * (k + 1));
                     u[(1 - from) * cells + at] =
-                        u[from * cells + at] + 0.1 * laplacian(u + from * cells, at, nx + 2, (nx + 2) * (ny + 2));
+                        u[from * cells + at] +
+                        0.1 * laplacian(u + from * cells, at, nx + 2, (nx + 2) * (ny + 2));
                 }
     }
     show_and_free("u", u, 2 * cells);
