@@ -290,9 +290,12 @@ static const char *zero_of(const Type *type)
     if (type_is_scalar(type))
         return "0";
     const Type *first = type->kind == TYPE_ARRAY && type->length > 0 ? type->base : NULL;
-    if (type_is_record(type))
-        list_each (member, type->tag->members)
-            first = first || !member->name ? first : member->type;
+    for (int i = 0; type_is_record(type) && i < type->tag->members.count && !first; i++) {
+        const Member *member = type->tag->members.items[i];
+        if (member->is_bit_field && type->kind == TYPE_UNION)
+            break; /* nvcc cannot initialise it in device code */
+        first = member->name ? member->type : NULL;
+    }
     return string_format("{%s}", first ? zero_of(first) : "");
 }
 

@@ -281,6 +281,27 @@ static void lower_sparse(Lowering *lowering, Stmt **slot)
         initialise_at_start(lowering, slot, assignments);
 }
 
+/* nvcc fails on such an initializer in device code. */
+static bool sets_bit_field_of_union(const Initializer *initializer)
+{
+    list_each (entry, initializer->entries)
+        if ((initializer->type->kind == TYPE_UNION && entry.member->is_bit_field) ||
+            sets_bit_field_of_union(entry.value))
+            return true;
+    return false;
+}
+
+static bool device_rejects(const Lowering *lowering, const Initializer *initializer)
+{
+    return lowering->on_device && sets_bit_field_of_union(initializer);
+}
+
+static void refuse_on_device(const Lowering *lowering, Location location)
+{
+    error_at(lowering->unit->diagnostics, location,
+             "in device code, only an automatic variable can initialise a bit-field of a union");
+}
+
 static void lower_declaration(Stmt **slot, void *lowering)
 {
     Symbol *object = (*slot)->symbol;
@@ -290,6 +311,13 @@ static void lower_declaration(Stmt **slot, void *lowering)
     if (flexible)
         make_room_for_flexible(lowering, object, flexible);
     lower_strings(object->initializer);
+    if (device_rejects(lowering, object->initializer)) {
+        if (object->storage == STORAGE_AUTOMATIC)
+            lower_sparse(lowering, slot);
+        else
+            refuse_on_device(lowering, (*slot)->location);
+        return;
+    }
     if (extra_items(object->initializer, 1) <= FREE_ITEMS && !fills_inner_flexible(object->initializer))
         return;
     if (flexible)
@@ -303,6 +331,8 @@ static void lower_literal(Expr **slot, void *lowering)
     if ((*slot)->kind != EXPR_COMPOUND_LITERAL)
         return;
     lower_strings((*slot)->initializer);
+    if (device_rejects(lowering, (*slot)->initializer))
+        refuse_on_device(lowering, (*slot)->location);
     refuse_if_too_long(lowering, (*slot)->initializer, (*slot)->location);
 }
 

@@ -53,10 +53,9 @@ static void place(Order *order, Stmt *stmt)
     order->innermost = stmt;
     order->in_system |= is_in_system_header(stmt->location);
     mention_stmt(stmt, &order->mentions);
-    void *entity = stmt->kind == STMT_TAG           ? (void *)stmt->tag
-                   : stmt->kind == STMT_DECLARATION ? stmt->symbol
-                                                    : NULL;
-    bool is_first = !entity || is_new(&order->declared, entity);
+    bool is_first = stmt->kind == STMT_TAG
+                        ? is_new(&order->declared, stmt->tag)
+                        : stmt->kind != STMT_DECLARATION || is_new(&order->declared, stmt->symbol);
     if (is_first && stmt_is_function_definition(stmt) && needs_prototype(stmt->symbol))
         add(order, declaration_of(stmt->symbol));
     if (!is_first && !stmt->is_definition)
@@ -87,7 +86,7 @@ static void need_symbol(Symbol *symbol, void *context)
     if ((!home && symbol->linkage == LINKAGE_NONE) || home == order->innermost ||
         map_get(&order->declared, symbol) || library_is_intrinsic(symbol) || typedef_is_standard(symbol))
         return;
-    if (symbol->kind == SYMBOL_ENUMERATOR) {
+    if (home && symbol->kind == SYMBOL_ENUMERATOR) {
         place(order, home);
         return;
     }

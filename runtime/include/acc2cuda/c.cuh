@@ -30,5 +30,6 @@
 #pragma GCC diagnostic ignored "-Wshift-overflow"
 #pragma GCC diagnostic ignored "-Wswitch-bool"
 #pragma GCC diagnostic ignored "-Wswitch-outside-range"
+#pragma GCC diagnostic ignored "-Wswitch-unreachable"
 
 #endif

@@ -41,6 +41,8 @@ static void initializers(Record *record, int one)
         signed bits : 2;
     } small = {one ? 1 : 0}, wrapped = {0x7F};
     SEE(small.bits + 10 * wrapped.bits);
+    __typeof__(small) zeros[2] = {[1] = {}};
+    SEE(zeros[0].bits + zeros[one].bits);
     int wide[] = L"ab";
     SEE(sum(wide, 3));
     int calls = 0;
