@@ -205,9 +205,13 @@ static Group group_of(ReferenceList references)
     return group;
 }
 
+/* The tests grow as the square of the number of pointers. */
+enum { MOST_TESTED_PAIRS = 1000 };
+
 Separation separate_bases(Summary *summary, ReferenceGroups references)
 {
     Work work = {.summary = summary};
+    int tested_pairs = 0;
     Group *groups = NEW_ARRAY(Group, references.count);
     list_each (group, references)
         groups[group_index] = group_of(group);
@@ -215,9 +219,14 @@ Separation separate_bases(Summary *summary, ReferenceGroups references)
         for (int j = 0; j < references.count; j++) {
             Group *a = &groups[i];
             Group *b = &groups[j];
+            const Expr *test = work.result.test;
             if (i != j && a->is_written && (!b->is_written || i < j) && !separate(&work, a, b))
                 return (Separation){.reason =
                                         string_format("%s may overlap %s", group_name(a), group_name(b))};
+            tested_pairs += work.result.test != test;
+            if (tested_pairs > MOST_TESTED_PAIRS)
+                return (Separation){
+                    .reason = "too many of its pointers may overlap to test them all; declare them restrict"};
         }
     if (work.result.test)
         work.result.test = expr_folded(OP_AND, constraints_test(work.assumptions), work.result.test);

@@ -20,6 +20,9 @@
 #include "transforms/directives/atomic.h"
 #include "transforms/planning/privates.h"
 
+/* Beyond these, a loop that the user has not marked independent is not analysed. */
+enum { DEEPEST_NEST = 32, MOST_SCALARS = 500 };
+
 typedef struct {
     const Offloaded *code;
     SymbolList last_values; /* stored by the last iteration alone, so not in anyone's way */
@@ -321,8 +324,24 @@ static bool is_scratch_array(const Offloaded *code, Stmt *loop, const Symbol *ar
                                  array);
 }
 
+static int nest_depth(const Stmt *stmt)
+{
+    if (!stmt)
+        return 0;
+    int deepest = 0;
+    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
+    list_each (part, parts) {
+        int depth = nest_depth(part);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest + stmt_is_loop(stmt);
+}
+
 static const char *settle_scalars(Settler *settler, Stmt *loop)
 {
+    bool is_optional = loop->plan->mode == LOOP_AUTO;
+    if (is_optional && nest_depth(loop) > DEEPEST_NEST)
+        return "its loops are nested too deeply to analyse";
     LoopShape shape;
     const char *why_not = loop_recognise(loop, &shape);
     if (why_not)
@@ -332,6 +351,8 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
         return loop_initialised_variable(loop) ? string_format("'%s' is read after it", shape.index->name)
                                                : "it sets more than its index at the start";
     Effects effects = effects_of_stmt(loop->body);
+    if (is_optional && effects.written.count > MOST_SCALARS)
+        return "it writes too many outer variables to analyse; declare them inside it";
     Adoption adoption = {loop, &effects, stmt_free_variables(loop->body)};
     walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
 
