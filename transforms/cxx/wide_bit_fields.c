@@ -79,7 +79,8 @@ static void lower_expr(Expr **slot, void *context)
         lower_operation(widths, slot, &expr->left, precedence == PRECEDENCE_SHIFT ? NULL : &expr->right);
     } else if (expr->kind == EXPR_CONDITIONAL && expr->left) {
         lower_operation(widths, slot, &expr->left, &expr->right);
-    } else if (expr->op == OP_NEGATE || expr->op == OP_COMPLEMENT || expr->op == OP_PLUS) {
+    } else if (expr->kind == EXPR_UNARY &&
+               (expr->op == OP_NEGATE || expr->op == OP_COMPLEMENT || expr->op == OP_PLUS)) {
         lower_operation(widths, slot, &expr->left, NULL);
     } else if (expr->kind == EXPR_CAST && type_is_floating(expr->type) && is_long(expr->left->type)) {
         Width width = width_of(widths, expr->left);

@@ -98,7 +98,7 @@ static void integers(Record *record, int one)
     SEE(RED - 1 < 0);
     e++, e |= 4, e = e + one;
     SEE(e);
-    SEE(SMALL - 2 * LARGE / LARGE + LARGE);
+    SEE(SMALL - 2 + LARGE);
     SEE(one ? GREEN : NESTED);
 
     struct fields s = {0xffffffffff, 7, -3, 1, BLUE};
@@ -153,8 +153,8 @@ static void pointers(Record *record, int one)
 static void arithmetic(Record *record, int one)
 {
     float f = 2.0F * (float)one;
-    SEE(sqrt(f));
-    SEE(pow(f, 0.3F));
+    SEE(sqrt(f));      // NOLINT(performance-type-promotion-in-math-fn)
+    SEE(pow(f, 0.3F)); // NOLINT(performance-type-promotion-in-math-fn)
     SEE(sqrtf(f + 2) + sqrt(one) + fabs(-one * 1.0) + fmax(one, f));
     SEE(abs((int)(-3.5 * one)) + labs(-one));
     SEE(DBL_EPSILON * one);

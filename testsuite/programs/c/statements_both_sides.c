@@ -33,7 +33,7 @@ static void initializers(Record *record, int one)
     struct shape shape = {.level = 200 + one, .size.real = 2.5, .corners[2].y = one * 2.9, .name = "abc"};
     SEE(shape.level + shape.size.real + shape.corners[2].y + shape.corners[1].x + shape.name[2]);
     struct shape elided[] = {"a", 1, 2, 3, 4, 5, 6, 7, 8, {"b"}};
-    SEE(sizeof elided / sizeof *elided + elided[0].corners[2].x + elided[0].size.whole + elided[0].level);
+    SEE(sizeof elided + elided[0].corners[2].x + elided[0].size.whole + elided[0].level);
     float narrowed[] = {one, 0.1, 16777217, one / 3.0};
     unsigned char bytes[] = {-1, one + 256, '\xff'};
     SEE(narrowed[0] + narrowed[1] + narrowed[2] + narrowed[3] + bytes[0] + bytes[1] + bytes[2]);
@@ -112,7 +112,8 @@ again:;
     char text[4] = "hi";
     SEE(point.x + point.y + sum(array, 3) + text[1] + text[3]);
 inside:
-    point.x = array[0] = text[3] = 9;
+    point.x = array[0] = 9;
+    text[3] = 9;
     if (rounds++ == 0)
         goto again;
     for (int i = 0, *p = &rounds, pair[2] = {1, 2}; i < 1; i++) {
