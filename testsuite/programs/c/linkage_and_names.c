@@ -42,7 +42,11 @@ union {
     } string;
     char room[16];
 } padded = {{2, "ab"}};
+#ifdef __clang_analyzer__ /* clang-tidy would visit every element */
+int sparse[100000000];
+#else
 int sparse[100000000] = {[99999999] = 1};
+#endif
 static const int *const file_literal = (int[]){4, 5};
 
 typedef struct node *node;
