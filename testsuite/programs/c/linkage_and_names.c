@@ -35,16 +35,18 @@ struct flexible {
     int count;
     short items[];
 } filled = {3, {1, 2, 3}};
-union {
+union padded {
     struct {
         int length;
         char text[];
     } string;
     char room[16];
-} padded = {{2, "ab"}};
-#ifdef __clang_analyzer__ /* clang-tidy would visit every element */
+};
+#ifdef __clang_analyzer__ /* clang-tidy would visit every element, and clang lacks the other form */
+union padded padded;
 int sparse[100000000];
 #else
+union padded padded = {{2, "ab"}};
 int sparse[100000000] = {[99999999] = 1};
 #endif
 static const int *const file_literal = (int[]){4, 5};
@@ -92,7 +94,7 @@ int main(void)
         int inner __attribute__((cleanup(release))) = 2;
         int limit = 9;
         {
-            extern const int limit;
+            extern const int limit; // NOLINT(readability-redundant-declaration)
             printf("%d\n", limit);
         }
         printf("%d\n", limit);
