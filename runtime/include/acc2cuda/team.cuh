@@ -20,6 +20,13 @@ __host__ __device__ inline size_t aligned_share(size_t bytes)
 template <class Op, class Word, class T>
 __device__ inline void combine_in_word(T *total, T value)
 {
+#ifdef ACC2CUDA_EMULATE
+    // The word may reach past the array, which AddressSanitizer would report. No thread can interrupt this.
+    if (sizeof(T) < sizeof(Word)) {
+        *total = Op::combine(*total, value);
+        return;
+    }
+#endif
     size_t offset = (size_t)total % sizeof(Word);
     Word *word = (Word *)((char *)total - offset);
     Word seen = *(volatile Word *)word, expected;
