@@ -33,4 +33,4 @@ install(DIRECTORY ${ACC2CUDA_PREFIX}/lib/acc2cuda ${ACC2CUDA_PREFIX}/lib/cmake $
   DESTINATION lib)
 install(DIRECTORY docs/man/ DESTINATION share/man/man1)
 install(DIRECTORY docs samples DESTINATION share/doc/acc2cuda PATTERN man EXCLUDE)
-install(FILES README.md DESTINATION share/doc/acc2cuda OPTIONAL)
+install(FILES README.md DESTINATION share/doc/acc2cuda)
