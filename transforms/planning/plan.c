@@ -31,7 +31,7 @@ static bool survey_directive(Stmt **slot, void *context)
         list_each (variable, effects.written)
             list_add_once(&function->written_by_regions, variable);
     }
-    return true;
+    return !stmt_is_compute_region(stmt);
 }
 
 static bool note_address(Expr **slot, void *context)

@@ -16,7 +16,7 @@ typedef struct {
 /* A host function that holds compute regions. */
 typedef struct {
     Symbol *symbol;
-    SymbolList escaping; /* variables whose address it takes */
+    SymbolList escaping; /* variables whose address it takes outside them */
     SymbolList mapped;   /* variables that any of its data clauses names */
     SymbolList written_by_regions;
     UnitFacts *facts;

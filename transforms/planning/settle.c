@@ -272,6 +272,26 @@ static bool is_only_raised(Stmt *loop, Symbol *variable, const Effects *effects)
            !stmt_any_expr(loop->body, stores_another_value, &(Flag){variable, NULL});
 }
 
+static bool uses_value(Expr *expr, void *variable)
+{
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+        return false;
+    list_each (argument, expr->arguments)
+        if (argument->kind == EXPR_NAME && argument->symbol == variable)
+            return true;
+    return expr_variable(expr->left) == variable || expr_variable(expr->right) == variable ||
+           expr_variable(expr->condition) == variable;
+}
+
+/* Iterations store different values in it, directly or through its address, and read them. */
+static bool is_raced_for(Stmt *loop, Symbol *variable, const Effects *effects)
+{
+    if (list_has(effects->escaping, variable) && stmt_may_write_through(loop->body, variable) &&
+        stmt_any_expr(loop->body, uses_value, variable))
+        return true;
+    return list_has(effects->read, variable) && stmt_any_expr(loop->body, stores_a_varying_value, variable);
+}
+
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
@@ -309,7 +329,7 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     }
     if (!is_live)
         declare_in_body(loop, variable, true);
-    else if (list_has(effects->read, variable) && stmt_any_expr(loop->body, stores_a_varying_value, variable))
+    else if (is_raced_for(loop, variable, effects))
         return string_format("its iterations share '%s', which is read after it", variable->name);
     return NULL;
 }

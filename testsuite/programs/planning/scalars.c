@@ -4,6 +4,8 @@
 /* test: report loop row is independent */
 /* test: report loop s: each iteration gets its own 'corner' */
 /* test: no-report own 'carried' */
+/* test: no-report loop d stays serial */
+/* test: report loop w is marked independent, but its iterations share 'wanted' */
 /* test: report loop m stays serial: 'm' is read after it */
 /* test: report loop p is marked independent, but each iteration needs the 'next' of the one before */
 /* test: report loop q is marked independent, but */
@@ -74,6 +76,21 @@ int main(void)
             t = i + 2 * j;
             grid[i][j] += t;
         }
+    int spare, wanted;
+#pragma acc kernels
+    {
+#pragma acc loop independent
+        for (int d = 0; d < N; d++) {
+            halve(d, &spare);
+            b[d] += spare;
+        }
+#pragma acc loop independent
+        for (int w = 0; w < N; w++) {
+            halve(w, &wanted);
+            b[w] += wanted;
+        }
+    }
+    sum += wanted;
 #pragma acc parallel loop copy(found)
     for (i = 0; i < N; i++)
         if (a[i] == a[777])
