@@ -25,8 +25,14 @@ static void make_replay_routines(const Region *region, SymbolList twins)
         if (map_get(replays, twin))
             continue;
         Symbol *copy = clone_function(twin, NULL);
+        /* A twin that a kernel has called already has its team parameter, though its body does not use it
+         * yet. */
+        SymbolList parameters = {0};
+        list_each (parameter, copy->parameters)
+            if (parameter->type->kind != TYPE_FOREIGN)
+                list_add(&parameters, parameter);
         Symbol *replay = symbol_function(string_format("%s_replay", twin->twin->name), SPACE_HOST,
-                                         twin->type->base, copy->parameters, copy->body);
+                                         twin->type->base, parameters, copy->body);
         Stmt *declaration = stmt_new(STMT_DECLARATION, twin->location);
         declaration->symbol = replay;
         list_add(region->definitions, declaration);

@@ -1,5 +1,6 @@
 /* Gang, worker and vector routines, called by whole teams and from places where one thread must do. */
 /* test: also --disable=all */
+/* test: also --check */
 #include <stdio.h>
 
 enum { PLANES = 40, ROWS = 9, COLS = 75 };
