@@ -1,5 +1,6 @@
 #include "ast/walk.h"
 
+#include "ast/query.h"
 #include "support/map.h"
 
 static void walk_exprs(ExprList *list, const Visitor *visitor)
@@ -127,6 +128,28 @@ bool stmt_any_expr(Stmt *stmt, bool (*test)(Expr *, void *), void *context)
 bool expr_any(Expr *expr, bool (*test)(Expr *, void *), void *context)
 {
     return run_search(NULL, expr, (Search){.expr_test = test, .context = context});
+}
+
+static bool is_call(Expr *expr, void *context)
+{
+    (void)context;
+    return expr->kind == EXPR_CALL;
+}
+
+bool stmt_holds_call(Stmt *stmt)
+{
+    return stmt_any_expr(stmt, is_call, NULL);
+}
+
+static bool is_loop(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt_is_loop(stmt);
+}
+
+bool stmt_holds_loop(Stmt *stmt)
+{
+    return stmt_any(stmt, is_loop, NULL);
 }
 
 static bool names(Expr *expr, void *symbol)

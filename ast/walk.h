@@ -24,6 +24,8 @@ void walk_initializer(Initializer *initializer, const Visitor *visitor);
 bool stmt_any(Stmt *stmt, bool (*test)(Stmt *, void *context), void *context);
 bool stmt_any_expr(Stmt *stmt, bool (*test)(Expr *, void *context), void *context);
 bool expr_any(Expr *expr, bool (*test)(Expr *, void *context), void *context);
+bool stmt_holds_call(Stmt *stmt);
+bool stmt_holds_loop(Stmt *stmt);
 bool stmt_mentions(Stmt *stmt, const Symbol *symbol);
 bool expr_mentions(Expr *expr, const Symbol *symbol);
 

@@ -34,12 +34,6 @@ static void use_tag(Tag *tag, bool needs_members, void *context)
         keep(marking, map_get(&marking->lowering->homes, tag));
 }
 
-static bool is_call(Expr *expr, void *unused)
-{
-    (void)unused;
-    return expr->kind == EXPR_CALL;
-}
-
 static bool acts_by_itself(Stmt *stmt)
 {
     static const char *const attributes[] = {"constructor", "destructor", "used", "section"};
@@ -53,7 +47,7 @@ static bool acts_by_itself(Stmt *stmt)
             return true;
     if (symbol->linkage == LINKAGE_EXTERNAL)
         return !symbol->is_inline_only;
-    return symbol->kind == SYMBOL_VARIABLE && symbol->is_generated && stmt_any_expr(stmt, is_call, NULL);
+    return symbol->kind == SYMBOL_VARIABLE && symbol->is_generated && stmt_holds_call(stmt);
 }
 
 static bool is_root(const Lowering *lowering, Stmt *stmt)

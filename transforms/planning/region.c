@@ -38,12 +38,6 @@ static ExprList clause_variables(const Directive *directive, ClauseKind kind)
     return variables;
 }
 
-static bool is_call(Expr *expr, void *context)
-{
-    (void)context;
-    return expr->kind == EXPR_CALL;
-}
-
 static bool is_never_changed(const Symbol *table, StmtList scope, int position)
 {
     if (type_is_const(table->type))
@@ -63,7 +57,7 @@ static StmtList lift_constant_tables(Stmt *body)
         bool is_constant = table && table->kind == SYMBOL_VARIABLE && !type_is_scalar(table->type) &&
                            is_never_changed(table, body->statements, stmt_index) && table->initializer &&
                            !type_holds_pointer(table->type) && !stmt_free_variables(stmt).count &&
-                           !stmt_any_expr(stmt, is_call, NULL);
+                           !stmt_holds_call(stmt);
         StmtList *destination = is_constant ? &lifted : &kept;
         list_add(destination, stmt);
     }

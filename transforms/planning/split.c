@@ -24,19 +24,13 @@ typedef struct {
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
 
-static bool is_loop(Stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt_is_loop(stmt);
-}
-
 static bool is_too_short(Stmt *loop)
 {
     LoopShape shape;
     int64_t trips = 0;
     return loop->plan->mode == LOOP_AUTO && !loop_recognise(loop, &shape) &&
            constant_integer(loop_trip_count(&shape), &trips) && trips < SHORTEST_REPEATED_LOOP &&
-           !stmt_any(loop->body, is_loop, NULL);
+           !stmt_holds_loop(loop->body);
 }
 
 static Nest *analyse(const Region *region, Stmt *loop)

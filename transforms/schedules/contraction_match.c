@@ -36,15 +36,9 @@ StmtList contraction_statements(const NestLoop *loop)
     return statements;
 }
 
-static bool is_loop(Stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt_is_loop(stmt);
-}
-
 bool contraction_can_repeat(const Kernel *kernel, Stmt *stmt)
 {
-    return stmt_is_repeatable(kernel, stmt) && !stmt_any(stmt, is_loop, NULL);
+    return stmt_is_repeatable(kernel, stmt) && !stmt_holds_loop(stmt);
 }
 
 static const Access *access_at(const Nest *nest, const Expr *expr)
