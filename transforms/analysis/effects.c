@@ -2,10 +2,9 @@
 #include "transforms/analysis/effects.h"
 
 #include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "ast/walk.h"
+#include "support/map.h"
 #include "transforms/analysis/loop.h"
 
 enum { USE_READ = 1, USE_WRITE = 2, USE_ADDRESS = 4 };
@@ -353,30 +352,4 @@ bool expr_is_pure(Expr *expr)
     return effects.written.count == 0 && !effects.writes_memory && !effects.has_unknown_effects &&
            !effects.has_atomics && !effects.breaks && !effects.continues && !effects.returns &&
            !effects.jumps;
-}
-
-static bool takes_address(Expr *expr, void *context)
-{
-    (void)context;
-    return is_unary(expr, OP_ADDRESS);
-}
-
-Expr *call_expansion(const Expr *call)
-{
-    const Symbol *callee = call->kind == EXPR_CALL ? expr_callee(call) : NULL;
-    if (!callee || !callee->body || callee->parameters.count != call->arguments.count)
-        return NULL;
-    const Stmt *only = stmt_unbraced(callee->body);
-    if (only->kind != STMT_RETURN || !only->value || !expr_is_pure(only->value) ||
-        expr_any(only->value, takes_address, NULL))
-        return NULL;
-    Substitution substitution = {0};
-    list_each (parameter, callee->parameters) {
-        Expr *argument = call->arguments.items[parameter_index];
-        if (!expr_is_pure(argument) || type_is_variably_modified(parameter->type))
-            return NULL;
-        map_put(&substitution.values, parameter,
-                expr_convert(expr_copy(argument), type_unqualified(parameter->type)));
-    }
-    return clone_expr(only->value, &substitution);
 }

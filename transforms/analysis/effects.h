@@ -26,9 +26,6 @@ bool expr_is_pure(Expr *expr);
  * name or by one derived from it. */
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
 
-/* For a direct call of a function that only returns a pure expression, with pure arguments: a copy of that
- * expression with the arguments put in. Else NULL. */
-Expr *call_expansion(const Expr *call);
 /* The array that this node turns into a pointer; else NULL. */
 Expr *expr_decayed_array(const Expr *expr);
 /* The variable that an lvalue is, or is a part of; NULL when it is reached through a pointer. */

@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/expansion.h"
 #include "transforms/analysis/loop.h"
 
 enum { NO_UPDATE = -1 };

@@ -13,6 +13,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/expansion.h"
 #include "transforms/schedules/stencil/sums.h"
 #include "transforms/schedules/stencil/unroll.h"
 

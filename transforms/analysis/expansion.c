@@ -1,0 +1,33 @@
+#include "transforms/analysis/expansion.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/effects.h"
+
+static bool takes_address(Expr *expr, void *context)
+{
+    (void)context;
+    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS;
+}
+
+Expr *call_expansion(const Expr *call)
+{
+    const Symbol *callee = call->kind == EXPR_CALL ? expr_callee(call) : NULL;
+    if (!callee || !callee->body || callee->parameters.count != call->arguments.count)
+        return NULL;
+    const Stmt *only = stmt_unbraced(callee->body);
+    if (only->kind != STMT_RETURN || !only->value || !expr_is_pure(only->value) ||
+        expr_any(only->value, takes_address, NULL))
+        return NULL;
+    Substitution substitution = {0};
+    list_each (parameter, callee->parameters) {
+        Expr *argument = call->arguments.items[parameter_index];
+        if (!expr_is_pure(argument) || type_is_variably_modified(parameter->type))
+            return NULL;
+        map_put(&substitution.values, parameter,
+                expr_convert(expr_copy(argument), type_unqualified(parameter->type)));
+    }
+    return clone_expr(only->value, &substitution);
+}

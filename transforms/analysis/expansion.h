@@ -1,0 +1,11 @@
+/* Calls of small functions, written out in place. */
+#ifndef ANALYSIS_EXPANSION_H
+#define ANALYSIS_EXPANSION_H
+
+#include "ast/tree.h"
+
+/* For a direct call of a function that only returns a pure expression, with pure arguments: a copy of that
+ * expression with the arguments put in. Else NULL. */
+Expr *call_expansion(const Expr *call);
+
+#endif
