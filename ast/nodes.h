@@ -3,7 +3,7 @@
 #define AST_NODES_H
 
 #include "support/diagnostics.h"
-#include "support/list.h"
+#include "support/set.h"
 
 typedef struct Type Type;
 typedef struct Tag Tag;
@@ -22,6 +22,7 @@ typedef LIST(Member *) MemberList;
 typedef LIST(Symbol *) SymbolList;
 typedef LIST(Expr *) ExprList;
 typedef LIST(Stmt *) StmtList;
+typedef SET(SymbolList) SymbolSet;
 
 /* A GNU attribute, with its name stripped of surrounding underscores. */
 typedef struct {

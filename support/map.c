@@ -1,43 +1,64 @@
+/* Open addressing. The table has a header of its own, so that copies of a map still share it after it grows.
+ */
 #include "support/map.h"
 
 #include "support/arena.h"
 
-#define uthash_malloc(bytes) arena_allocate(bytes)
-#define uthash_free(pointer, bytes) ((void)(pointer))
-#include <uthash.h>
+#include <stdint.h>
 
 /* Most maps hold a handful of symbols. */
-#undef HASH_INITIAL_NUM_BUCKETS
-#undef HASH_INITIAL_NUM_BUCKETS_LOG2
-#define HASH_INITIAL_NUM_BUCKETS 4U
-#define HASH_INITIAL_NUM_BUCKETS_LOG2 2U
+enum { FIRST_BITS = 2 };
 
-typedef struct MapEntry {
+typedef struct {
     const void *key;
     void *value;
-    UT_hash_handle hh;
-} MapEntry;
+} Slot;
 
-static MapEntry *find(const Map *map, const void *key)
+typedef struct MapTable {
+    Slot *slots;
+    int bits, count;
+    void *value_of_null; /* a free slot has that key */
+} MapTable;
+
+static Slot *slot_for(const MapTable *table, const void *key)
 {
-    MapEntry *entry = NULL;
-    HASH_FIND_PTR(map->entries, &key, entry);
-    return entry;
+    size_t mask = ((size_t)1 << table->bits) - 1;
+    size_t at = (uint64_t)(uintptr_t)key * 0x9E3779B97F4A7C15U >> (64 - table->bits);
+    while (table->slots[at].key && table->slots[at].key != key)
+        at = (at + 1) & mask;
+    return &table->slots[at];
+}
+
+static void grow(MapTable *table)
+{
+    const Slot *old = table->slots;
+    int size = old ? 1 << table->bits : 0;
+    table->bits = old ? table->bits + 1 : FIRST_BITS;
+    table->slots = NEW_ARRAY(Slot, 1 << table->bits);
+    for (int i = 0; i < size; i++)
+        if (old[i].key)
+            *slot_for(table, old[i].key) = old[i];
 }
 
 void *map_get(const Map *map, const void *key)
 {
-    const MapEntry *entry = find(map, key);
-    return entry ? entry->value : NULL;
+    if (!map->entries)
+        return NULL;
+    return key ? slot_for(map->entries, key)->value : map->entries->value_of_null;
 }
 
 void map_put(Map *map, const void *key, void *value)
 {
-    MapEntry *entry = find(map, key);
-    if (!entry) {
-        entry = NEW(MapEntry);
-        entry->key = key;
-        HASH_ADD_PTR(map->entries, key, entry);
+    if (!map->entries) {
+        map->entries = NEW(MapTable);
+        grow(map->entries);
     }
-    entry->value = value;
+    MapTable *table = map->entries;
+    if (!key) {
+        table->value_of_null = value;
+        return;
+    }
+    if (!slot_for(table, key)->key && ++table->count > 3 << (table->bits - 2))
+        grow(table);
+    *slot_for(table, key) = (Slot){key, value};
 }

@@ -3,7 +3,7 @@
 #define SUPPORT_MAP_H
 
 typedef struct {
-    struct MapEntry *entries;
+    struct MapTable *entries;
 } Map;
 
 void *map_get(const Map *map, const void *key);
