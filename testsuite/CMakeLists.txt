@@ -78,9 +78,10 @@ if(NOT TARGET acc2cuda)
   add_skippable_test(nvcc/all sh -c "echo This build has no CUDA back end && exit 77")
 endif()
 
-find_tests(programs/*/*.c bench/*.c ../samples/*.c)
+find_tests(programs/*/*.c bench/*.c ../samples/*.c released/*/*.cu)
 foreach(file ${files})
-  string(REGEX REPLACE "^\\.\\./|\\.c$" "" name ${file})
+  string(REGEX REPLACE "^\\.\\./|\\.cu?$" "" name ${file})
+  string(REGEX REPLACE "^released/1/" "released/" name ${name})
   set(command ${ACC2CUDA_PREFIX}/bin/acc2cuda-test --verbose --no-warnings ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   add_skippable_test(${name} ${command} --emulate)
   # --check must find nothing in a right program. The one left out reads stale data on purpose.

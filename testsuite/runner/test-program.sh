@@ -117,6 +117,12 @@ build_plain() {
     rm plain
 }
 
+# Generated CUDA has no plain build: what it must print lies beside it.
+take_expected() {
+    cp "${1%.cu}.expected" plain.out 2>>log || conclude "FAIL there is no $(basename "$1" .cu).expected"
+    echo 0 >plain.status
+}
+
 # Builds the program $1, with the further flags in $2.
 build_variant() {
     local more options=(--verify --report)
@@ -156,7 +162,9 @@ build_test() {
     check_texts report program.log
     ! $compile_only || conclude "BUILT compiled by nvcc"
     while read -r variant; do build_variant "program$((++number))" "$variant"; done < <(lines_of also)
-    $self_checking || has self-checking || has fails || build_plain
+    if ! $self_checking && ! has self-checking && ! has fails; then
+        if [[ $1 == *.cu ]]; then take_expected "$1"; else build_plain; fi
+    fi
     touch built
     echo BUILT >result
 }
