@@ -37,8 +37,7 @@ static bool is_indirection(const Expr *expr)
     return expr->kind == EXPR_INDEX || is_unary(expr, OP_DEREFERENCE);
 }
 
-/* The object that holds this member or element; NULL if there is none, or a pointer leads to it. */
-static Expr *containing_object(const Expr *expr)
+Expr *lvalue_container(const Expr *expr)
 {
     if (expr->kind == EXPR_MEMBER || is_unary(expr, OP_REAL) || is_unary(expr, OP_IMAGINARY))
         return expr->left;
@@ -50,7 +49,7 @@ static Expr *containing_object(const Expr *expr)
 Symbol *lvalue_variable(const Expr *lvalue)
 {
     while (lvalue && lvalue->kind != EXPR_NAME)
-        lvalue = containing_object(lvalue);
+        lvalue = lvalue_container(lvalue);
     return lvalue && lvalue->symbol->kind == SYMBOL_VARIABLE ? lvalue->symbol : NULL;
 }
 
@@ -98,7 +97,7 @@ static void use_object(Scan *scan, Expr *lvalue, unsigned use)
 {
     if (lvalue->kind == EXPR_INDEX)
         scan_expr(scan, lvalue->right);
-    Expr *container = containing_object(lvalue);
+    Expr *container = lvalue_container(lvalue);
     if (container) {
         use_object(scan, container, use);
     } else if (lvalue->kind == EXPR_NAME) {
@@ -116,7 +115,7 @@ static void use_object(Scan *scan, Expr *lvalue, unsigned use)
 
 static bool is_in_array(const Expr *lvalue)
 {
-    for (; lvalue; lvalue = containing_object(lvalue))
+    for (; lvalue; lvalue = lvalue_container(lvalue))
         if (is_indirection(lvalue))
             return true;
     return false;
@@ -209,7 +208,7 @@ static void scan_expr(Scan *scan, Expr *expr)
         access_object(scan, modified, is_plain ? USE_WRITE : USE_READ | USE_WRITE);
     } else if (is_unary(expr, OP_ADDRESS) || expr_decayed_array(expr)) {
         use_object(scan, expr->left, USE_ADDRESS);
-    } else if (expr->kind == EXPR_NAME || is_indirection(expr) || containing_object(expr)) {
+    } else if (expr->kind == EXPR_NAME || is_indirection(expr) || lvalue_container(expr)) {
         access_object(scan, expr, USE_READ);
     } else if (expr->kind == EXPR_CALL) {
         scan_call(scan, expr);

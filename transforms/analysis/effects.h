@@ -28,6 +28,8 @@ bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
 
 /* The array that this node turns into a pointer; else NULL. */
 Expr *expr_decayed_array(const Expr *expr);
+/* The object that holds this member or element; NULL if there is none, or a pointer leads to it. */
+Expr *lvalue_container(const Expr *expr);
 /* The variable that an lvalue is, or is a part of; NULL when it is reached through a pointer. */
 Symbol *lvalue_variable(const Expr *lvalue);
 bool type_holds_pointer(Type *type);

@@ -45,20 +45,6 @@ bool reference_is_in(const Reference *reference, const NestLoop *loop)
     return around == loop;
 }
 
-static bool aliases_anything(const Type *type)
-{
-    return !type_is_scalar(type) || (type_is_integer(type) && type_size(type) == 1);
-}
-
-bool types_may_alias(Type *a, Type *b)
-{
-    a = a->kind == TYPE_COMPLEX ? a->base : a;
-    b = b->kind == TYPE_COMPLEX ? b->base : b;
-    if (aliases_anything(a) || aliases_anything(b))
-        return true;
-    return type_is_integer(a) && type_is_integer(b) ? type_size(a) == type_size(b) : a->kind == b->kind;
-}
-
 static Affine affine_of(Poly poly)
 {
     Affine affine = {.is_known = !poly.has_overflowed, .constant = poly_constant_term(poly)};

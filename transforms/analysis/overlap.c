@@ -122,7 +122,7 @@ static bool types_rule_out(const Group *writer, const Group *other)
     list_each (write, writer->references)
         if (write->access.is_write)
             list_each (reference, other->references)
-                if (types_may_alias(write->access.type, reference->access.type))
+                if (lvalues_may_alias(write->access.expr, reference->access.expr))
                     return false;
     return true;
 }

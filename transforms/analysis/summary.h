@@ -5,6 +5,7 @@
 
 #include "ast/unit.h"
 #include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/analysis/nest.h"
 
 typedef struct Reference Reference;
@@ -93,8 +94,6 @@ int address_last_row(const Address *address);
 /* The bytes that the steps from `first` on move by. */
 Poly address_offset(const Address *address, int first);
 bool reference_is_in(const Reference *reference, const NestLoop *loop);
-/* Whether C lets objects of these types share memory. */
-bool types_may_alias(Type *a, Type *b);
 
 static inline LoopSet loop_bit(const NestLoop *loop)
 {

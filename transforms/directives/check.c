@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/directives/jumps.h"
 #include "transforms/directives/sections.h"
@@ -248,6 +249,7 @@ static void leave(Stmt **slot, void *context)
 
 void check_directives(Unit *unit)
 {
+    aliasing_rules_from(unit);
     Checker checker = {.diagnostics = unit->diagnostics};
     walk_stmt(&unit->root, &(Visitor){.stmt = enter, .after_stmt = leave, .context = &checker});
 }

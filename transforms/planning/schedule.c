@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/analysis/conditions.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/planning/general.h"
 #include "transforms/planning/independence.h"
@@ -105,45 +106,29 @@ static bool follows_pointer(Expr *expr)
     return expr_any(expr, is_load, NULL);
 }
 
-static bool has_term(const Expr *conjunction, const Expr *term)
-{
-    return expr_equal(conjunction, term) ||
-           (conjunction && conjunction->kind == EXPR_BINARY && conjunction->op == OP_AND &&
-            (has_term(conjunction->left, term) || has_term(conjunction->right, term)));
-}
-
-static bool is_conjunction(const Expr *expr)
-{
-    return expr->kind == EXPR_BINARY && expr->op == OP_AND;
-}
-
 static void require(Decisions *decisions, Expr *condition)
 {
-    int64_t value = 0;
-    if (constant_integer(condition, &value) && value)
-        return;
-    if (is_conjunction(condition)) {
-        require(decisions, condition->left);
-        require(decisions, condition->right);
-        return;
+    ExprList terms = condition_terms(condition);
+    list_each (term, terms) {
+        Expr **test = follows_pointer(term) ? &decisions->on_device : &decisions->on_host;
+        *test = condition_and(*test, expr_copy(term));
     }
-    Expr **test = follows_pointer(condition) ? &decisions->on_device : &decisions->on_host;
-    if (!has_term(*test, condition))
-        *test = expr_folded(OP_AND, *test, expr_copy(condition));
 }
 
 /* A test that only the device can make costs a launch and a wait, which only a whole kernel repays. */
 static bool can_test(const Decisions *decisions, const Stmt *loop, Expr *condition)
 {
     const Kernel *kernel = decisions->kernel;
-    if (is_conjunction(condition))
-        return can_test(decisions, loop, condition->left) && can_test(decisions, loop, condition->right);
     /* A test for an inner loop alone may name the outer indices. */
     SymbolList variables = expr_free_variables(condition);
     list_each (variable, variables)
         if (variable != kernel->region && !list_has(kernel->parameters, variable))
             return false;
-    return !follows_pointer(condition) || (loop == kernel->body && !expr_mentions(condition, kernel->region));
+    ExprList terms = condition_terms(condition);
+    list_each (term, terms)
+        if (follows_pointer(term) && (loop != kernel->body || expr_mentions(term, kernel->region)))
+            return false;
+    return true;
 }
 
 /* Returns NULL, or why the launcher cannot make sure of it. */

@@ -1,8 +1,8 @@
-/* Whether accesses of one iteration may change places, and the launch checks that come of asking.
- * A condition is an expression for the launcher; NULL means that there is nothing to check. */
+/* Whether accesses of one iteration may change places, and the launch checks that come of asking. */
 #ifndef SCHEDULES_ALIASING_H
 #define SCHEDULES_ALIASING_H
 
+#include "transforms/analysis/conditions.h"
 #include "transforms/schedules/band.h"
 
 /* A test that no access of one list touches what an access of the other list writes. It is the constant 1
@@ -12,8 +12,6 @@ Expr *accesses_apart(const Band *band, AccessList some, AccessList others);
 Symbol *access_pointer_parameter(const Band *band, const Access *access);
 bool access_is_in(const Access *access, Stmt *stmt);
 
-/* Leaves out an operand that is NULL, true, or already part of the other. */
-Expr *condition_and(Expr *a, Expr *b);
 /* `launch` if the condition holds, else the kernel's fallback. */
 Stmt *launch_if(Kernel *kernel, Expr *condition, Stmt *launch);
 /* What --report adds for that. */

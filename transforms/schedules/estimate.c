@@ -6,6 +6,7 @@
 #include "ast/constant.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/traps.h"
 #include "transforms/schedules/aliasing.h"
 
 #include <stdlib.h>
@@ -61,18 +62,10 @@ Expr *without_temporaries(const Band *band, const Expr *expr)
 
 /* ---- Counts */
 
-static bool may_trap(Expr *expr, void *unused)
-{
-    (void)unused;
-    int64_t divisor = 0;
-    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
-           !(constant_integer(expr->right, &divisor) && divisor > 0);
-}
-
 /* The program may never have got as far as working it out. */
 static bool launcher_may_evaluate(const Kernel *kernel, Expr *expr)
 {
-    return kernel_host_can_evaluate(kernel, expr) && !expr_any(expr, may_trap, NULL);
+    return kernel_host_can_evaluate(kernel, expr) && !expr_may_trap(expr);
 }
 
 bool loop_is_fixed(const Kernel *kernel, const NestLoop *loop)

@@ -95,24 +95,26 @@ static const void *source_of(const Trace *trace, const Expr *expr, bool is_point
     return NULL;
 }
 
-static bool is_in_union(const Expr *lvalue)
+static int rows_followed(const Expr *lvalue)
 {
-    for (; lvalue && lvalue->kind != EXPR_NAME; lvalue = lvalue->left)
-        if (lvalue->kind == EXPR_MEMBER && lvalue->left->type->kind == TYPE_UNION)
-            return true;
-    return false;
+    int rows = 0;
+    for (const Expr *part = lvalue; part->kind == EXPR_INDEX; part = expr_unconverted(part->left))
+        rows += part != lvalue && part->type->kind == TYPE_POINTER;
+    return rows;
+}
+
+/* Elements are not the row pointers that lead to them, whatever their type. */
+static bool is_beneath(const Expr *store, const Expr *load)
+{
+    return load->type->kind == TYPE_POINTER && load->kind == EXPR_INDEX && !type_holds_pointer(store->type) &&
+           rows_followed(store) > rows_followed(load);
 }
 
 /* A store from another source can only reach the load where two bases overlap, and is checked as that. */
 static bool may_reach(const Trace *trace, const Expr *store, const Expr *load, const void *load_source)
 {
-    if (!is_in_union(store) && !is_in_union(load)) {
-        if (!types_may_alias(store->type, load->type))
-            return false;
-        if (store->kind == EXPR_MEMBER && load->kind == EXPR_MEMBER && store->member != load->member &&
-            type_is_scalar(store->type))
-            return false;
-    }
+    if (!lvalues_may_alias(store, load) || is_beneath(store, load))
+        return false;
     const void *source = source_of(trace, store, false);
     return !source || !load_source || source == load_source;
 }

@@ -8,6 +8,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/traps.h"
 
 static bool is_pointer(const Type *type)
 {
@@ -101,14 +102,6 @@ Value variable_value(Trace *trace, Symbol *variable)
     return invariant_value(trace, expr_name(variable), variable);
 }
 
-static bool may_trap(Expr *expr, void *context)
-{
-    (void)context;
-    int64_t divisor;
-    return expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
-           type_is_integer(expr->type) && (!constant_integer(expr->right, &divisor) || divisor == 0);
-}
-
 static Expr *variable_before_nest(Trace *trace, Symbol *variable)
 {
     Value value = variable_value(trace, variable);
@@ -127,7 +120,7 @@ static Expr *variable_before_nest(Trace *trace, Symbol *variable)
 
 Expr *expr_before_nest(Trace *trace, Expr *expr)
 {
-    if (!expr_is_pure(expr) || expr_any(expr, may_trap, NULL))
+    if (!expr_is_pure(expr) || expr_may_trap_apart_from_loads(expr))
         return NULL;
     Substitution substitution = {0};
     SymbolList variables = expr_free_variables(expr);

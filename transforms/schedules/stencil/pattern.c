@@ -8,6 +8,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/dependence.h"
+#include "transforms/analysis/traps.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/stencil/prepare.h"
 
@@ -331,19 +332,9 @@ Stmt *pattern_define_box(const Pattern *pattern)
     return stmt_define(box, stencil_call("box", NO_EXPRS, box->type, bounds));
 }
 
-static bool may_trap(Expr *expr, void *unused)
-{
-    (void)unused;
-    int64_t right = 0;
-    bool divides = expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER);
-    if (divides && type_is_integer(expr->type))
-        return !constant_integer(expr->right, &right) || right <= 0;
-    return expr->kind == EXPR_INDEX && !constant_integer(expr->right, &right);
-}
-
 bool host_can_always_evaluate(const Pattern *pattern, Expr *expr)
 {
-    return kernel_host_can_evaluate(pattern->kernel, expr) && !expr_any(expr, may_trap, NULL);
+    return kernel_host_can_evaluate(pattern->kernel, expr) && !expr_may_trap(expr);
 }
 
 Expr *base_address(const Pattern *pattern, const Expr *base)

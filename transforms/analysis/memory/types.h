@@ -1,0 +1,17 @@
+/* What the types of two accesses say about whether they can touch the same memory (C11 6.5p7). */
+#ifndef ANALYSIS_MEMORY_TYPES_H
+#define ANALYSIS_MEMORY_TYPES_H
+
+#include "ast/unit.h"
+
+/* Reads from the unit's flags and attributes whether its types can be trusted. Until then they are. */
+void aliasing_rules_from(const Unit *unit);
+
+bool types_may_alias(Type *a, Type *b);
+/* Also knows that a union's members overlap, and that a struct's do not. */
+bool lvalues_may_alias(const Expr *a, const Expr *b);
+bool lvalue_is_in_union(const Expr *lvalue);
+/* Whether an access of this type could touch a pointer, or a part of one. */
+bool type_may_alias_pointer(Type *type);
+
+#endif
