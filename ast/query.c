@@ -74,6 +74,19 @@ bool expr_equal(const Expr *a, const Expr *b)
            lists_equal(a->template_arguments, b->template_arguments);
 }
 
+uint64_t expr_hash(const Expr *expr)
+{
+    if (!expr)
+        return 0;
+    uint64_t hash = hash_with(expr->kind, expr->op);
+    if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER)
+        hash = hash_with(hash, expr->integer ^ (uintptr_t)expr->symbol ^ (uintptr_t)expr->member);
+    list_each (argument, expr->arguments)
+        hash = hash_with(hash, expr_hash(argument));
+    hash = hash_with(hash, expr_hash(expr->condition));
+    return hash_with(hash_with(hash, expr_hash(expr->left)), expr_hash(expr->right));
+}
+
 Stmt *stmt_unbraced(const Stmt *stmt)
 {
     while (stmt && (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) && stmt->statements.count == 1)

@@ -14,6 +14,8 @@ Symbol *expr_callee(const Expr *call);
 Expr *expr_modified(const Expr *expr);
 /* The same operations on the same symbols and constants. */
 bool expr_equal(const Expr *a, const Expr *b);
+/* The same for equal ones. */
+uint64_t expr_hash(const Expr *expr);
 
 /* What stands inside any braces that hold just one statement. */
 Stmt *stmt_unbraced(const Stmt *stmt);

@@ -167,6 +167,17 @@ bool expr_mentions(Expr *expr, const Symbol *symbol)
     return expr_any(expr, names, (void *)symbol);
 }
 
+static bool is_past_limit(Expr *expr, void *nodes_left)
+{
+    (void)expr;
+    return --*(int *)nodes_left < 0;
+}
+
+bool expr_is_larger(Expr *expr, int nodes)
+{
+    return expr_any(expr, is_past_limit, &nodes);
+}
+
 /* ---- Free variables */
 
 typedef struct {

@@ -28,6 +28,8 @@ bool stmt_holds_call(Stmt *stmt);
 bool stmt_holds_loop(Stmt *stmt);
 bool stmt_mentions(Stmt *stmt, const Symbol *symbol);
 bool expr_mentions(Expr *expr, const Symbol *symbol);
+/* Whether it has more nodes than that. It looks at no more. */
+bool expr_is_larger(Expr *expr, int nodes);
 
 /* The variables that it uses and does not declare, in order of first use. The extents of the variable-length
  * arrays in its types count, each before the first variable that needs it. */

@@ -50,6 +50,21 @@ void *arena_copy(const void *source, size_t bytes)
     return copy;
 }
 
+ArenaMark arena_mark(void)
+{
+    return (ArenaMark){current, current ? current->used : 0};
+}
+
+/* What lies in earlier chunks is little, and stays. */
+void arena_rewind(ArenaMark mark)
+{
+    if (!current)
+        return;
+    size_t kept = current == mark.chunk ? mark.used : 0;
+    memset(current->bytes + kept, 0, current->used - kept);
+    current->used = kept;
+}
+
 void arena_release(void)
 {
     while (current) {

@@ -10,6 +10,14 @@ void *arena_allocate(size_t bytes);
 void *arena_copy(const void *source, size_t bytes);
 void arena_release(void);
 
+/* For work that leaves nothing behind: rewinding takes back what was allocated since the mark. */
+typedef struct {
+    const void *chunk;
+    size_t used;
+} ArenaMark;
+ArenaMark arena_mark(void);
+void arena_rewind(ArenaMark mark);
+
 #define NEW(Type) ((Type *)arena_allocate(sizeof(Type)))
 #define NEW_ARRAY(Type, count) ((Type *)arena_allocate(sizeof(Type) * (size_t)(count)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

@@ -4,8 +4,6 @@
 
 #include "support/arena.h"
 
-#include <stdint.h>
-
 /* Most maps hold a handful of symbols. */
 enum { FIRST_BITS = 2 };
 
@@ -61,4 +59,27 @@ void map_put(Map *map, const void *key, void *value)
     if (!slot_for(table, key)->key && ++table->count > 3 << (table->bits - 2))
         grow(table);
     *slot_for(table, key) = (Slot){key, value};
+}
+
+static const void *key_for(uint64_t hash)
+{
+    return (const void *)(uintptr_t)hash; /* NOLINT(performance-no-int-to-ptr): it is never followed */
+}
+
+const Filed *map_filed_under(const Map *map, uint64_t hash)
+{
+    return map_get(map, key_for(hash));
+}
+
+void map_file(Map *map, uint64_t hash, void *item)
+{
+    Filed *filed = NEW(Filed);
+    *filed = (Filed){item, map_filed_under(map, hash)};
+    map_put(map, key_for(hash), filed);
+}
+
+uint64_t hash_with(uint64_t hash, uint64_t part)
+{
+    hash = (hash + 1) * 0x9E3779B97F4A7C15U;
+    return (hash ^ hash >> 32) + part;
 }

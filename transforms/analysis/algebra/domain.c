@@ -6,6 +6,9 @@
 #include <stdlib.h>
 
 enum { MAX_PIECES = 24, PROOF_STEPS = 48, PROOF_DEPTH = 6, MAX_FACTS = 64 };
+/* The constraints of a piece, and of all the pieces of a definition. Without these limits, each link of a
+ * chain of tests or values would carry all those before it. */
+enum { MAX_CONSTRAINTS = 96, MAX_DEFINITION = 64 };
 
 typedef struct {
     PolyList facts;
@@ -88,7 +91,10 @@ static bool prove(Proof *proof, Poly claim, int depth, uint64_t used)
 bool facts_prove(PolyList facts, Poly claim)
 {
     Proof proof = {facts, PROOF_STEPS};
-    return prove(&proof, claim, 0, 0);
+    ArenaMark mark = arena_mark();
+    bool is_proved = prove(&proof, claim, 0, 0);
+    arena_rewind(mark);
+    return is_proved;
 }
 
 bool facts_refute(PolyList facts, Poly claim)
@@ -131,9 +137,10 @@ bool constraints_add(PolyList *constraints, Poly constraint)
 
 PolyList constraints_copy(PolyList constraints)
 {
-    PolyList copy = {0};
+    /* With room for the one that is about to be added. */
+    PolyList copy = {NEW_ARRAY(Poly, constraints.count + 1), 0, constraints.count + 1};
     list_each (constraint, constraints)
-        list_add(&copy, constraint);
+        copy.items[copy.count++] = constraint;
     return copy;
 }
 
@@ -204,6 +211,18 @@ static Domain hull(Domain domain)
     return result;
 }
 
+/* Drops the oldest constraint that the data decides; failing that, one between those of the outermost loops
+ * and the latest tests. */
+static void loosen(PolyList *piece)
+{
+    int dropped = 0;
+    while (dropped < MAX_FACTS && poly_is_determined(piece->items[dropped]))
+        dropped++;
+    piece->count--;
+    for (int i = dropped; i < piece->count; i++)
+        piece->items[i] = piece->items[i + 1];
+}
+
 Domain domain_intersect(Domain a, Domain b)
 {
     if (a.pieces.count * b.pieces.count > 4 * MAX_PIECES)
@@ -215,6 +234,8 @@ Domain domain_intersect(Domain a, Domain b)
             bool is_possible = true;
             list_each (constraint, right)
                 is_possible = is_possible && constraints_add(&piece, constraint);
+            for (; is_possible && piece.count > MAX_CONSTRAINTS; loosen(&piece))
+                result.is_approximate = true;
             if (is_possible)
                 add_piece(&result, piece);
         }
@@ -232,12 +253,41 @@ Domain domain_unite(Domain a, Domain b)
     return result.pieces.count > MAX_PIECES ? hull(result) : result;
 }
 
+static bool rests_on_other_definitions(Poly constraint, const Atom *atom)
+{
+    for (int i = 0; i < constraint.count; i++)
+        for (int f = 0; f < constraint.terms[i].degree; f++)
+            if (constraint.terms[i].factors[f]->definition.pieces.count > 0)
+                return !poly_mentions(constraint, atom);
+    return false;
+}
+
+/* One that has grown too long loses what it says of earlier atoms. */
+static Domain definition_of(Atom *atom)
+{
+    int length = 0;
+    list_each (piece, atom->definition.pieces)
+        length += piece.count;
+    if (length <= MAX_DEFINITION)
+        return atom->definition;
+    Domain shorter = {.is_approximate = true};
+    list_each (piece, atom->definition.pieces) {
+        PolyList own = {0};
+        list_each (constraint, piece)
+            if (!rests_on_other_definitions(constraint, atom))
+                list_add(&own, constraint);
+        add_piece(&shorter, own);
+    }
+    atom->definition = shorter;
+    return shorter;
+}
+
 Domain domain_defining(Domain domain, Poly poly)
 {
     for (int i = 0; i < poly.count; i++)
         for (int f = 0; f < poly.terms[i].degree; f++)
             if (poly.terms[i].factors[f]->definition.pieces.count > 0)
-                domain = domain_intersect(domain, poly.terms[i].factors[f]->definition);
+                domain = domain_intersect(domain, definition_of(poly.terms[i].factors[f]));
     return domain;
 }
 

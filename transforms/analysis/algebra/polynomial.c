@@ -32,26 +32,41 @@ static bool keys_equal(const AtomKey *a, const AtomKey *b)
 Atom *atom_for(Atoms *atoms, AtomKey key, bool *is_new)
 {
     *is_new = false;
-    for (int i = 0; i < atoms->known.count; i++)
-        if (keys_equal(&atoms->known.items[i].key, &key))
-            return atoms->known.items[i].atom;
+    uint64_t hash = hash_with((uintptr_t)key.subject, (uint64_t)key.operation);
+    list_each (operand, key.operands)
+        hash = hash_with(hash, poly_hash(operand));
+    for (const Filed *filed = map_filed_under(&atoms->computed, hash); filed; filed = filed->next) {
+        const KnownAtom *known = filed->item;
+        if (keys_equal(&known->key, &key))
+            return known->atom;
+    }
     *is_new = true;
     Atom *atom = atom_new(atoms, 0);
     list_each (operand, key.operands)
         atom->varies |= poly_varies(operand);
-    list_add(&atoms->known, (KnownAtom){key, atom});
+    map_file(&atoms->computed, hash, arena_copy(&(KnownAtom){key, atom}, sizeof(KnownAtom)));
     return atom;
+}
+
+Atom *atom_known_for(const Atoms *atoms, const Expr *expr)
+{
+    for (const Filed *filed = map_filed_under(&atoms->invariants, expr_hash(expr)); filed;
+         filed = filed->next)
+        if (expr_equal(((Atom *)filed->item)->expr, expr))
+            return filed->item;
+    return NULL;
 }
 
 Atom *atom_invariant(Atoms *atoms, Expr *expr)
 {
-    for (int i = 0; i < atoms->known.count; i++)
-        if (expr_equal(atoms->known.items[i].atom->expr, expr))
-            return atoms->known.items[i].atom;
-    Atom *atom = atom_new(atoms, 0);
+    Atom *atom = atom_known_for(atoms, expr);
+    if (atom)
+        return atom;
+    atom = atom_new(atoms, 0);
     atom->expr = expr;
     atom->is_nonnegative = type_is_integer(expr->type) && type_is_unsigned(expr->type);
     list_add(&atoms->known, (KnownAtom){{.subject = atom}, atom});
+    map_file(&atoms->invariants, expr_hash(expr), atom);
     return atom;
 }
 
@@ -268,6 +283,17 @@ bool poly_equal(Poly a, Poly b)
         if (a.terms[i].coefficient != b.terms[i].coefficient || monomial_compare(&a.terms[i], &b.terms[i]))
             return false;
     return true;
+}
+
+uint64_t poly_hash(Poly poly)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < poly.count; i++) {
+        hash = hash_with(hash, (uint64_t)poly.terms[i].coefficient);
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            hash = hash_with(hash, (uint64_t)poly.terms[i].factors[f]->id);
+    }
+    return hash;
 }
 
 bool poly_is_zero(Poly poly)

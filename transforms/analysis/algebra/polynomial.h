@@ -60,6 +60,7 @@ typedef struct {
 typedef struct {
     int count;
     LIST(KnownAtom) known;
+    Map computed, invariants; /* filed by their keys, and by their expressions */
 } Atoms;
 
 Atom *atom_new(Atoms *atoms, LoopSet varies);
@@ -67,6 +68,8 @@ Atom *atom_new(Atoms *atoms, LoopSet varies);
 Atom *atom_for(Atoms *atoms, AtomKey key, bool *is_new);
 /* The atom for an expression that can be computed before the nest. */
 Atom *atom_invariant(Atoms *atoms, Expr *expr);
+/* The same, but NULL if there is none yet. */
+Atom *atom_known_for(const Atoms *atoms, const Expr *expr);
 
 Poly poly_constant(int64_t value);
 Poly poly_atom(Atom *atom);
@@ -85,6 +88,8 @@ Poly poly_twin(Poly poly, LoopSet loops);
 Poly poly_coefficient(Poly poly, const Atom *atom, Poly *rest);
 
 bool poly_equal(Poly a, Poly b);
+/* The same for equal ones. */
+uint64_t poly_hash(Poly poly);
 bool poly_is_zero(Poly poly);
 bool poly_is_constant(Poly poly, int64_t *value);
 int64_t poly_constant_term(Poly poly);
