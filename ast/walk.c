@@ -63,11 +63,8 @@ static void walk_attachments(Stmt *stmt, const Visitor *visitor)
     walk_exprs(&stmt->mentions, visitor);
 }
 
-void walk_stmt(Stmt **slot, const Visitor *visitor)
+void walk_parts(Stmt *stmt, const Visitor *visitor)
 {
-    if (!*slot || (visitor->stmt && !visitor->stmt(slot, visitor->context)) || !*slot)
-        return;
-    Stmt *stmt = *slot;
     walk_stmt(&stmt->init, visitor);
     walk_attachments(stmt, visitor);
     if (stmt->kind != STMT_DO)
@@ -80,6 +77,13 @@ void walk_stmt(Stmt **slot, const Visitor *visitor)
     walk_stmt(&stmt->otherwise, visitor);
     for (int i = 0; i < stmt->statements.count; i++)
         walk_stmt(&stmt->statements.items[i], visitor);
+}
+
+void walk_stmt(Stmt **slot, const Visitor *visitor)
+{
+    if (!*slot || (visitor->stmt && !visitor->stmt(slot, visitor->context)) || !*slot)
+        return;
+    walk_parts(*slot, visitor);
     if (visitor->after_stmt)
         visitor->after_stmt(slot, visitor->context);
 }

@@ -17,6 +17,8 @@ typedef struct {
 
 /* The slot may hold NULL. */
 void walk_stmt(Stmt **slot, const Visitor *visitor);
+/* The same, without the hooks for the statement itself. */
+void walk_parts(Stmt *stmt, const Visitor *visitor);
 void walk_expr(Expr **slot, const Visitor *visitor);
 void walk_initializer(Initializer *initializer, const Visitor *visitor);
 

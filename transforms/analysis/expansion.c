@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/temporaries.h"
 
 static bool takes_address(Expr *expr, void *context)
 {
@@ -30,4 +31,20 @@ Expr *call_expansion(const Expr *call)
                 expr_convert(expr_copy(argument), type_unqualified(parameter->type)));
     }
     return clone_expr(only->value, &substitution);
+}
+
+static void expand_call(Expr **slot, void *unused)
+{
+    (void)unused;
+    list_each (argument, (*slot)->arguments)
+        if (expr_is_larger(argument, LONGEST_EXPANSION))
+            return;
+    Expr *expansion = call_expansion(*slot);
+    if (expansion)
+        *slot = expr_cast(expansion, (*slot)->type);
+}
+
+void expand_calls(Stmt *code)
+{
+    walk_stmt(&code, &(Visitor){.after_expr = expand_call});
 }

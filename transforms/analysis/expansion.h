@@ -7,5 +7,7 @@
 /* For a direct call of a function that only returns a pure expression, with pure arguments: a copy of that
  * expression with the arguments put in. Else NULL. */
 Expr *call_expansion(const Expr *call);
+/* Expands such calls from the inside out, until their arguments grow long. */
+void expand_calls(Stmt *code);
 
 #endif

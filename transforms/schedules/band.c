@@ -270,6 +270,7 @@ Band *band_find(Kernel *kernel)
     band->kernel = kernel;
     band->nest = nest_analyse(clone_stmt(stmt_unbraced(kernel->body), NULL));
     nest_use_device_extents(band->nest, kernel->unit, kernel->region);
+    band->temporaries = temporaries_in(band->nest->stmt);
     band->is_box = true;
     Expr *disjoint = bounds_disjoint(band->nest);
     band->disjoint = disjoint && launcher_can_test(kernel, disjoint) ? disjoint : NULL;
@@ -325,6 +326,17 @@ Stmt *band_define_counts(const Band *band)
         if (axis->is_fixed)
             list_insert(&definitions, 0, stmt_define(axis->launcher_count, loop_trip_count(axis->shape)));
     return stmt_sequence(definitions);
+}
+
+static bool may_address(const Symbol *variable, void *unused)
+{
+    (void)unused;
+    return type_is_integer(variable->type) || variable->type->kind == TYPE_POINTER;
+}
+
+Expr *band_spelled_out(const Band *band, const Expr *expr)
+{
+    return without_temporaries(band->temporaries, expr, may_address, NULL);
 }
 
 const char *band_spelling(const Band *band)

@@ -2,6 +2,7 @@
 #ifndef SCHEDULES_BAND_H
 #define SCHEDULES_BAND_H
 
+#include "transforms/analysis/temporaries.h"
 #include "transforms/planning/kernel.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct Band {
     Nest *nest;    /* of a copy of the kernel's body, which a schedule may rewrite */
     AxisList axes; /* the best for threadIdx.x first */
     NestLoop *innermost;
+    Temporaries *temporaries; /* of that copy */
     /* Every axis is fixed, and every combination of their indices reaches the innermost body exactly once. */
     bool is_box;
     Expr *condition; /* what the launcher must check first, or NULL */
@@ -36,6 +38,8 @@ Band *band_shared(Kernel *kernel);
 Stmt *band_unwrap(Band *band);
 /* The launcher's definitions of the fixed axes' counts. */
 Stmt *band_define_counts(const Band *band);
+/* A copy of a subscript, bound or element, without the integers and pointers that are temporaries. */
+Expr *band_spelled_out(const Band *band, const Expr *expr);
 /* "i, j", in the order of the source. */
 const char *band_spelling(const Band *band);
 

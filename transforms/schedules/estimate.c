@@ -21,45 +21,6 @@ enum {
     SCATTERED = 8,
 };
 
-/* ---- Temporaries */
-
-typedef struct {
-    Stmt *root;
-    SymbolList changed;
-    Substitution substitution;
-} Temporaries;
-
-static bool note_change(Expr **slot, void *context)
-{
-    Temporaries *found = context;
-    const Expr *expr = *slot;
-    bool changes = expr->kind == EXPR_ASSIGN ||
-                   (expr->kind == EXPR_UNARY && (operator_is_step(expr->op) || expr->op == OP_ADDRESS));
-    if (changes && expr->left->kind == EXPR_NAME)
-        list_add_once(&found->changed, expr->left->symbol);
-    return true;
-}
-
-static bool note_temporary(Stmt **slot, void *context)
-{
-    Temporaries *found = context;
-    Symbol *symbol = (*slot)->kind == STMT_DECLARATION ? (*slot)->symbol : NULL;
-    Expr *value = symbol && symbol->initializer ? symbol->initializer->value : NULL;
-    if (!value || list_has(found->changed, symbol) || !expr_is_pure(value) ||
-        !(type_is_integer(symbol->type) || symbol->type->kind == TYPE_POINTER))
-        return true;
-    map_put(&found->substitution.values, symbol, clone_expr(value, &found->substitution));
-    return true;
-}
-
-Expr *without_temporaries(const Band *band, const Expr *expr)
-{
-    Temporaries found = {.root = band->nest->stmt};
-    walk_stmt(&found.root, &(Visitor){.expr = note_change, .context = &found});
-    walk_stmt(&found.root, &(Visitor){.stmt = note_temporary, .context = &found});
-    return clone_expr(expr, &found.substitution);
-}
-
 /* ---- Counts */
 
 /* The program may never have got as far as working it out. */
@@ -92,14 +53,14 @@ bool loop_is_short(const NestLoop *loop)
 /* The value with each loop around `loop` half way through, or NULL if the launcher cannot work that out. */
 static Expr *half_way(const Band *band, const NestLoop *loop, Expr *expr)
 {
-    expr = without_temporaries(band, expr);
+    expr = band_spelled_out(band, expr);
     for (const NestLoop *outer = loop->parent; outer; outer = outer->parent) {
         if (outer->not_counted || !expr_mentions(expr, outer->shape.index))
             continue;
         Expr *middle = expr_folded(OP_DIVIDE, loop_trip_count(&outer->shape), expr_int(2));
         Substitution substitution = {0};
         map_put(&substitution.values, outer->shape.index, loop_index_at(&outer->shape, middle));
-        expr = without_temporaries(band, clone_expr(expr, &substitution));
+        expr = band_spelled_out(band, clone_expr(expr, &substitution));
     }
     return launcher_may_evaluate(band->kernel, expr) ? expr : NULL;
 }
@@ -127,7 +88,7 @@ static Expr *guess_from_array(const Band *band, const NestLoop *loop)
 
 static bool varies_with_outer_loops(const Band *band, const NestLoop *loop)
 {
-    Expr *count = without_temporaries(band, loop_trip_count(&loop->shape));
+    Expr *count = band_spelled_out(band, loop_trip_count(&loop->shape));
     SymbolList variables = expr_free_variables(count);
     list_each (variable, variables)
         if (!list_has(band->kernel->parameters, variable))

@@ -18,8 +18,4 @@ Expr *band_has_few_iterations(const Band *band);
 long loop_lane_cost(const Band *band, const NestLoop *loop, const NestLoop *within);
 bool access_has_stride(const Access *access, const NestLoop *loop, int64_t stride);
 
-/* A copy in which each variable that the band's code sets once, by a pure initializer, is replaced by that.
- */
-Expr *without_temporaries(const Band *band, const Expr *expr);
-
 #endif

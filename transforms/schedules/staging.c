@@ -69,7 +69,7 @@ static Expr *stageable_lvalue(const Band *band, const Access *access, const Axis
     if (!is_plain || access->is_atomic || access->loop != band->innermost ||
         access->expr->kind == EXPR_MEMBER || !access_has_stride(access, axis->loop, stride))
         return NULL;
-    Expr *lvalue = without_temporaries(band, access->expr);
+    Expr *lvalue = band_spelled_out(band, access->expr);
     SymbolList variables = expr_free_variables(lvalue);
     list_each (variable, variables)
         if (!is_index(band, variable) && !list_has(band->kernel->parameters, variable))

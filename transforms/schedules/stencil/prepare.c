@@ -14,50 +14,21 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/expansion.h"
+#include "transforms/analysis/temporaries.h"
 #include "transforms/schedules/stencil/sums.h"
 #include "transforms/schedules/stencil/unroll.h"
 
 #include <stdlib.h>
 
-static void expand_call(Expr **slot, void *unused)
-{
-    (void)unused;
-    Expr *expansion = (*slot)->kind == EXPR_CALL ? call_expansion(*slot) : NULL;
-    if (expansion)
-        *slot = expr_cast(expansion, (*slot)->type);
-}
-
 /* ---- Variables that hold a choice between two subscripts */
 
 typedef struct {
-    Stmt *body;
-    LIST(LoopShape) loops;  /* around the statement being visited */
-    SymbolList steady;      /* parameters, their indices, and what is set once from those */
-    Substitution choices;   /* the values of those that hold one */
-    Substitution for_tests; /* and of all that a test may be read through */
-    ExprList changed;       /* lvalues that are written, or whose address is taken */
+    const Temporaries *temporaries;
+    LIST(LoopShape) loops; /* around the statement being visited */
+    SymbolSet steady;      /* parameters, indices, and the temporaries that are set from those */
+    SymbolSet choosing;    /* the temporaries whose values hold a choice */
+    SET(ExprList) changed; /* lvalues that are written, or whose address is taken */
 } Splitter;
-
-typedef struct {
-    const Symbol *variable;
-    int count;
-} Changes;
-
-static bool count_change(Expr *expr, void *context)
-{
-    Changes *changes = context;
-    const Expr *target =
-        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
-    changes->count += target && expr_variable(target) == changes->variable;
-    return false;
-}
-
-static int changes_in(Stmt *stmt, const Symbol *variable)
-{
-    Changes changes = {variable, 0};
-    stmt_any_expr(stmt, count_change, &changes);
-    return changes.count;
-}
 
 static bool is_choice(Expr *expr, void *unused)
 {
@@ -70,37 +41,36 @@ static bool is_steady(const Splitter *splitter, Expr *value)
 {
     SymbolList variables = expr_free_variables(value);
     list_each (variable, variables)
-        if (!type_is_integer(variable->type) || !list_has(splitter->steady, variable))
+        if (!type_is_integer(variable->type) || !set_has(splitter->steady, variable))
             return false;
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
 
-static bool is_past_limit(Expr *expr, void *nodes)
+static bool is_choosing(const Symbol *variable, void *splitter)
 {
-    enum { MOST_NODES = 200 };
-    (void)expr;
-    return ++*(int *)nodes > MOST_NODES;
+    return set_has(((const Splitter *)splitter)->choosing, variable);
 }
 
-/* A chain of variables could double the size of a value at every link. */
-static bool is_long(Expr *value)
+static bool holds_choice(Expr *expr, void *splitter)
 {
-    return expr_any(value, is_past_limit, &(int){0});
+    return is_choice(expr, NULL) || (expr->kind == EXPR_NAME && is_choosing(expr->symbol, splitter));
 }
 
-static void note_definition(Splitter *splitter, Symbol *variable, Expr *value, int changes)
+static bool suits_tests(const Symbol *variable, void *splitter)
 {
-    if (!variable || !value || !type_is_integer(variable->type) || !is_steady(splitter, value) ||
-        changes_in(splitter->body, variable) != changes || is_long(clone_expr(value, &splitter->for_tests)) ||
-        is_long(clone_expr(value, &splitter->choices)))
+    return set_has(((const Splitter *)splitter)->steady, variable) &&
+           (variable->type->kind == TYPE_BOOL ||
+            (!type_is_unsigned(variable->type) && type_size(variable->type) >= 4));
+}
+
+static void note_definition(Splitter *splitter, Symbol *variable)
+{
+    Expr *value = temporary_value(splitter->temporaries, variable);
+    if (!value || !type_is_integer(variable->type) || !is_steady(splitter, value))
         return;
-    list_add(&splitter->steady, variable);
-    if (variable->type->kind == TYPE_BOOL ||
-        (!type_is_unsigned(variable->type) && type_size(variable->type) >= 4))
-        map_put(&splitter->for_tests.values, variable, clone_expr(value, &splitter->for_tests));
-    value = clone_expr(value, &splitter->choices);
-    if (expr_any(value, is_choice, NULL))
-        map_put(&splitter->choices.values, variable, value);
+    set_add(&splitter->steady, variable);
+    if (expr_any(value, holds_choice, splitter))
+        set_add(&splitter->choosing, variable);
 }
 
 /* ---- Splitting */
@@ -198,7 +168,6 @@ static Expr *split(const Splitter *splitter, Expr *element, int depth)
     return then && otherwise ? expr_conditional(expr_copy(clamp->condition), then, otherwise) : NULL;
 }
 
-/* Outside its loop, a variable no longer stands for its choice. */
 static bool has_steady_subscripts(const Splitter *splitter, const Expr *element)
 {
     for (; element->kind == EXPR_INDEX; element = expr_unconverted(element->left))
@@ -210,7 +179,7 @@ static bool has_steady_subscripts(const Splitter *splitter, const Expr *element)
 static void see_through(Splitter *splitter, Expr **test)
 {
     if (is_steady(splitter, *test))
-        *test = clone_expr(*test, &splitter->for_tests);
+        *test = without_temporaries(splitter->temporaries, *test, suits_tests, splitter);
 }
 
 static bool split_read(Expr **slot, void *context)
@@ -219,13 +188,13 @@ static bool split_read(Expr **slot, void *context)
     Expr *expr = *slot;
     Expr *target = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
     if (target)
-        list_add(&splitter->changed, target);
+        set_add(&splitter->changed, target);
     if (expr->kind == EXPR_CONDITIONAL)
         see_through(splitter, &expr->condition);
-    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || list_has(splitter->changed, expr) ||
+    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || set_has(splitter->changed, expr) ||
         !expr_is_pure(expr))
         return true;
-    Expr *expanded = clone_expr(expr, &splitter->choices);
+    Expr *expanded = without_temporaries(splitter->temporaries, expr, is_choosing, splitter);
     Expr *parts = has_steady_subscripts(splitter, expanded) ? split(splitter, expanded, 0) : NULL;
     if (parts && parts != expanded)
         *slot = parts;
@@ -238,30 +207,24 @@ static void split_reads(Splitter *splitter, Stmt **slot)
     Stmt *stmt = *slot;
     LoopShape shape;
     if (stmt->kind == STMT_FOR && !loop_recognise(stmt, &shape) && type_is_integer(shape.index->type)) {
-        int steady = splitter->steady.count;
         list_add(&splitter->loops, shape);
-        list_add(&splitter->steady, shape.index);
+        set_add(&splitter->steady, shape.index);
         split_reads(splitter, &stmt->body);
         splitter->loops.count--;
-        splitter->steady.count = steady;
     } else if (stmt->kind == STMT_IF) {
-        int steady = splitter->steady.count;
         see_through(splitter, &stmt->value);
         split_reads(splitter, &stmt->body);
-        splitter->steady.count = steady;
         if (stmt->otherwise)
             split_reads(splitter, &stmt->otherwise);
-        splitter->steady.count = steady;
     } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         for (int i = 0; i < stmt->statements.count; i++)
             split_reads(splitter, &stmt->statements.items[i]);
     } else {
         walk_stmt(slot, &(Visitor){.expr = split_read, .context = splitter});
         if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
-            note_definition(splitter, stmt->symbol, stmt->symbol->initializer->value, 0);
-        else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN &&
-                 stmt->value->op == OP_NONE)
-            note_definition(splitter, expr_variable(stmt->value->left), stmt->value->right, 1);
+            note_definition(splitter, stmt->symbol);
+        else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN)
+            note_definition(splitter, expr_variable(stmt->value->left));
     }
 }
 
@@ -269,12 +232,11 @@ Kernel *kernel_prepared(const Kernel *kernel)
 {
     Kernel *prepared = arena_copy(kernel, sizeof *kernel);
     prepared->body = clone_stmt(kernel->body, NULL);
-    walk_stmt(&prepared->body, &(Visitor){.after_expr = expand_call});
-    Splitter splitter = {.body = prepared->body};
-    list_each (parameter, kernel->parameters)
-        list_add(&splitter.steady, parameter);
+    expand_calls(prepared->body);
     if (!effects_of_stmt(prepared->body).jumps) {
         unroll_offset_loops(prepared->body);
+        Splitter splitter = {.temporaries = temporaries_in(prepared->body)};
+        set_add_all(&splitter.steady, kernel->parameters);
         split_reads(&splitter, &prepared->body);
     }
     return prepared;

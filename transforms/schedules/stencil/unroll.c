@@ -20,7 +20,7 @@ enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
 
 typedef struct {
     Stmt *body;
-    SymbolList changed; /* anywhere in it */
+    SymbolSet changed; /* anywhere in it */
     int copies;
 } Unroller;
 
@@ -30,7 +30,7 @@ static bool is_unchanged(const Unroller *unroller, Expr *value)
 {
     SymbolList variables = expr_free_variables(value);
     list_each (variable, variables)
-        if (list_has(unroller->changed, variable))
+        if (set_has(unroller->changed, variable))
             return false;
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
@@ -125,7 +125,7 @@ static bool note_change(Expr *expr, void *changed)
     const Expr *target =
         expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
     if (target && lvalue_variable(target))
-        list_add_once((SymbolList *)changed, lvalue_variable(target));
+        set_add((SymbolSet *)changed, lvalue_variable(target));
     return false;
 }
 
