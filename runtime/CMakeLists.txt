@@ -3,6 +3,7 @@
 function(add_runtime_sources target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_include_directories(${target} SYSTEM PRIVATE ${UTHASH_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   # Every region pays for this code, whatever kind of build the compiler has.
   target_compile_options(${target} PRIVATE -O2 -fno-semantic-interposition)

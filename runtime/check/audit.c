@@ -174,7 +174,7 @@ void a2c_audit_escape(Device *device, Mapping *mapping)
 {
     lock_device(device);
     /* Attached pointers lead on to other data. */
-    if (mapping->attachments.count)
+    if (mapping->stretches)
         device->unchecked_serial = device->last_serial;
     if (mapping->audit)
         mapping->audit->escaped = true;

@@ -84,10 +84,11 @@ static bool append_table_subscripts(Name *name, const Table *table, int end, con
 
 static bool name_by_table(Name *name, const Replay *replay, const Variable *variable, const char *address)
 {
-    for (const Table *table = replay->region->device->tables; table; table = table->next) {
+    for (const Entry *entry = tables_at(replay->region->device, variable->range.start); entry;
+         entry = entry->next) {
+        const Table *table = entry->item;
         snprintf(name->text, sizeof name->text, "%s", variable->name);
-        if (table->section.base == variable->range.start &&
-            append_table_subscripts(name, table, table->section.rank, address))
+        if (append_table_subscripts(name, table, table->section.rank, address))
             return true;
     }
     return false;

@@ -180,7 +180,8 @@ void a2c_read_chunk(const Replay *replay, const Copy *copy, Range chunk, char *v
         return;
     }
     /* Straight from the back end: ACC_TIME and ACC_NOTIFY speak of the program's own transfers. */
-    Transfer transfer = {copy->device + (chunk.start - copy->range.start), bytes, bytes, 1, &values};
+    char *device = copy->mapping ? copy->mapping->device : copy->device; /* the region may have moved it */
+    Transfer transfer = {device + (chunk.start - copy->range.start), bytes, bytes, 1, &values};
     a2c_backend_download(&replay->region->device->queues->stream, &transfer);
 }
 
@@ -189,13 +190,10 @@ static void fetch(Copy *copy, size_t number)
     Range chunk = a2c_chunk(copy, number);
     a2c_read_chunk(&state->replay, copy, chunk, copy->values + number * CHUNK_BYTES);
     copy->chunks[number] = CHUNK_FETCHED;
-    const Attachment *pointer = copy->mapping ? a2c_attachment_from(copy->mapping, chunk.start) : NULL;
-    if (!pointer)
-        return;
-    const Attachment *end = copy->mapping->attachments.items + copy->mapping->attachments.count;
-    for (; pointer < end && pointer->slot < chunk.end; pointer++) {
+    for (const Attachment *pointer; copy->mapping && (pointer = a2c_first_attached(copy->mapping, chunk));
+         chunk = range_after(pointer, chunk)) {
         char *value = copy->values + (pointer->slot - copy->range.start);
-        if (pointer->count > 0 && memcmp(value, &pointer->device_value, sizeof(void *)) == 0)
+        if (memcmp(value, &pointer->device_value, sizeof(void *)) == 0)
             memcpy(value, &pointer->host_value, sizeof(void *));
     }
 }

@@ -2,7 +2,6 @@
  * program's memory, all data is present at its own address. */
 #include "runtime/core/data.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -258,27 +257,16 @@ void *acc_deviceptr(void *host)
     return address;
 }
 
-typedef struct {
-    char *device, *host;
-} HostSearch;
-
-static void search_mapping(const void *node, VISIT visit, void *context)
-{
-    const Mapping *mapping = *(Mapping *const *)node;
-    HostSearch *search = context;
-    (void)visit;
-    if (range_contains(range_at(mapping->device, range_bytes(mapping->host)), range_at(search->device, 1)))
-        search->host = mapping->host.start + (search->device - mapping->device);
-}
-
 void *acc_hostptr(void *device)
 {
     Region *region = open_call(__func__, acc_async_sync);
-    HostSearch search = {device, region->device ? NULL : device};
-    if (region->device && device)
-        twalk_r(region->device->mappings.root, search_mapping, &search);
+    void *host = device;
+    if (region->device && device) {
+        const Mapping *mapping = a2c_mapping_on_device(region->device, device);
+        host = mapping ? host_address(mapping, device) : NULL;
+    }
     close_call(region);
-    return search.host;
+    return host;
 }
 
 int acc_is_present(void *host, size_t bytes)

@@ -2,46 +2,78 @@
  */
 #include "runtime/core/data.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-Attachment *a2c_attachment_from(const Mapping *mapping, const char *address)
+enum { STRETCH_BYTES = 512 };
+
+static size_t stretch_number(const Mapping *holder, const char *address)
+{
+    return address <= holder->host.start ? 0 : (size_t)(address - holder->host.start) / STRETCH_BYTES;
+}
+
+static size_t stretch_count(const Mapping *holder)
+{
+    return stretch_number(holder, holder->host.end) + 1;
+}
+
+/* How many of them lie before the address. */
+static size_t position_in(const Attachments *stretch, const char *address)
 {
     size_t low = 0;
-    size_t high = mapping->attachments.count;
-    if (high == 0)
-        return NULL;
-    while (low < high) {
+    for (size_t high = stretch->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (mapping->attachments.items[middle].slot + sizeof(char *) <= address)
+        if (stretch->items[middle].slot < address)
             low = middle + 1;
         else
             high = middle;
     }
-    return mapping->attachments.items + low;
+    return low;
 }
 
-static size_t position_of(const Mapping *holder, const char *slot)
+Attachment *a2c_first_attached(const Mapping *mapping, Range host)
 {
-    const Attachment *attachment = a2c_attachment_from(holder, slot);
-    return attachment ? (size_t)(attachment - holder->attachments.items) : 0;
+    if (!mapping->stretches || host.start >= host.end)
+        return NULL;
+    const char *lowest = host.start - (sizeof(char *) - 1);
+    size_t last = stretch_number(mapping, range_common(host, mapping->host).end);
+    for (size_t number = stretch_number(mapping, lowest); number <= last; number++) {
+        const Attachments *stretch = &mapping->stretches[number];
+        for (size_t i = position_in(stretch, lowest); i < stretch->count && stretch->items[i].slot < host.end;
+             i++)
+            if (stretch->items[i].count > 0)
+                return &stretch->items[i];
+    }
+    return NULL;
+}
+
+void a2c_free_attachments(Mapping *mapping)
+{
+    for (size_t i = 0; mapping->stretches && i < stretch_count(mapping); i++)
+        free(mapping->stretches[i].items);
+    free(mapping->stretches);
 }
 
 static Attachment *find_attachment(const Mapping *holder, const char *slot)
 {
-    size_t position = position_of(holder, slot);
-    if (position == holder->attachments.count || holder->attachments.items[position].slot != slot)
+    if (!holder->stretches)
         return NULL;
-    return &holder->attachments.items[position];
+    const Attachments *stretch = &holder->stretches[stretch_number(holder, slot)];
+    size_t position = position_in(stretch, slot);
+    return position < stretch->count && stretch->items[position].slot == slot ? &stretch->items[position]
+                                                                              : NULL;
 }
 
 static Attachment *attachment_for(Mapping *holder, char *slot)
 {
-    Attachment *attachment = find_attachment(holder, slot);
-    if (attachment)
-        return attachment;
-    size_t position = position_of(holder, slot);
-    const Attachment *last = vector_add(&holder->attachments);
-    attachment = &holder->attachments.items[position];
+    if (!holder->stretches)
+        holder->stretches = a2c_allocate(stretch_count(holder) * sizeof *holder->stretches);
+    Attachments *stretch = &holder->stretches[stretch_number(holder, slot)];
+    size_t position = position_in(stretch, slot);
+    if (position < stretch->count && stretch->items[position].slot == slot)
+        return &stretch->items[position];
+    const Attachment *last = vector_add(stretch);
+    Attachment *attachment = &stretch->items[position];
     memmove(attachment + 1, attachment, (size_t)(last - attachment) * sizeof *attachment);
     *attachment = (Attachment){.slot = slot};
     if (holder->block)
@@ -86,7 +118,7 @@ static bool point(Region *region, Mapping *holder, Attachment *attachment, char 
     attachment->host_value = value;
     if (attachment->count > 0 && attachment->device_value == device_value)
         return false;
-    if (attachment->count > 0 && holder->table_spans > 0)
+    if (attachment->count > 0 && holder->table_uses)
         region->device->pointer_epoch++;
     attachment->device_value = device_value;
     patch(region, holder, attachment->slot, device_value);
@@ -111,7 +143,7 @@ bool a2c_attach(Region *region, char *slot, Mapping *target)
         return false;
     Attachment *attachment = attachment_for(holder, slot);
     /* A new target starts the count again, except for the share of a table. */
-    if (point(region, holder, attachment, value, target) && holder->table_spans == 0)
+    if (point(region, holder, attachment, value, target) && !holder->table_uses)
         attachment->count = 0;
     attachment->count++;
     return true;
@@ -125,7 +157,7 @@ static void detach(Region *region, Mapping *holder, const char *slot, bool final
     attachment->count = finalize ? 0 : attachment->count - 1;
     if (attachment->count > 0)
         return;
-    if (holder->table_spans > 0)
+    if (holder->table_uses)
         region->device->pointer_epoch++;
     patch(region, holder, slot, host_value(slot));
 }
@@ -162,12 +194,10 @@ void a2c_detach_links(Region *region, const Link *links, size_t count, bool fina
 
 void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host)
 {
-    for (size_t i = position_of(mapping, host.start); i < mapping->attachments.count; i++) {
-        Attachment *attachment = &mapping->attachments.items[i];
-        if (attachment->slot >= host.end)
-            break;
-        char *value = host_value(attachment->slot);
-        if (attachment->count > 0 && value != attachment->host_value)
-            point(region, mapping, attachment, value, a2c_target_of(region, value));
+    for (Attachment *pointer; (pointer = a2c_first_attached(mapping, host));
+         host = range_after(pointer, host)) {
+        char *value = host_value(pointer->slot);
+        if (value != pointer->host_value)
+            point(region, mapping, pointer, value, a2c_target_of(region, value));
     }
 }

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define uthash_malloc(bytes) a2c_allocate(bytes)
+#define HASH_FUNCTION(key, bytes, hash) ((hash) = hash_of(key))
+#include <uthash.h>
+#include <utlist.h>
+
 static void *checked(void *memory)
 {
     if (!memory)
@@ -70,6 +75,63 @@ void *a2c_ranges_first(const RangeSet *set, Range range)
 void *a2c_ranges_any(const RangeSet *set)
 {
     return set->root ? *(void **)set->root : NULL;
+}
+
+typedef struct {
+    uintptr_t first, second;
+} Key;
+
+struct Bucket {
+    Key key;
+    Entry *entries;
+    UT_hash_handle hh;
+};
+
+static unsigned hash_of(const Key *key)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    uint64_t mixed = (key->first * golden_ratio + key->second) * golden_ratio;
+    return (unsigned)((mixed ^ mixed >> 29) * golden_ratio >> 32);
+}
+
+static Bucket *bucket_of(const Index *index, Key key)
+{
+    Bucket *bucket = NULL;
+    HASH_FIND(hh, index->buckets, &key, sizeof key, bucket);
+    return bucket;
+}
+
+void a2c_index_add(Index *index, const volatile void *key, const volatile void *second, Entry *entry,
+                   void *item)
+{
+    Key both = {(uintptr_t)key, (uintptr_t)second};
+    Bucket *bucket = bucket_of(index, both);
+    if (!bucket) {
+        bucket = a2c_allocate(sizeof *bucket);
+        bucket->key = both;
+        HASH_ADD_KEYPTR(hh, index->buckets, &bucket->key, sizeof both, bucket);
+    }
+    *entry = (Entry){.item = item, .bucket = bucket};
+    DL_PREPEND(bucket->entries, entry);
+}
+
+void a2c_index_remove(Index *index, Entry *entry)
+{
+    Bucket *bucket = entry->bucket;
+    if (!bucket)
+        return;
+    entry->bucket = NULL;
+    DL_DELETE(bucket->entries, entry);
+    if (!bucket->entries) {
+        HASH_DEL(index->buckets, bucket);
+        free(bucket);
+    }
+}
+
+Entry *a2c_index_find(const Index *index, const volatile void *key, const volatile void *second)
+{
+    const Bucket *bucket = bucket_of(index, (Key){(uintptr_t)key, (uintptr_t)second});
+    return bucket ? bucket->entries : NULL;
 }
 
 int a2c_size_class(size_t bytes)

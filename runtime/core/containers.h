@@ -1,5 +1,5 @@
-/* Host memory, growing arrays, and a set of disjoint address ranges. The library is linked into users'
- * programs, so each of its private external names starts with a2c_. */
+/* Host memory, growing arrays, a set of disjoint address ranges, and an index by address. The library is
+ * linked into users' programs, so each of its private external names starts with a2c_. */
 #ifndef RUNTIME_CORE_CONTAINERS_H
 #define RUNTIME_CORE_CONTAINERS_H
 
@@ -79,6 +79,24 @@ void a2c_ranges_remove(RangeSet *set, void *member);
 void *a2c_ranges_find(const RangeSet *set, Range range);
 void *a2c_ranges_first(const RangeSet *set, Range range);
 void *a2c_ranges_any(const RangeSet *set);
+
+/* Finds items by a key of two addresses, which several may share. Each item brings its own entry. */
+typedef struct Bucket Bucket;
+typedef struct {
+    Bucket *buckets;
+} Index;
+
+typedef struct Entry {
+    void *item;
+    Bucket *bucket;            /* NULL while it is in no index */
+    struct Entry *prev, *next; /* with the same key; `next` is older */
+} Entry;
+
+void a2c_index_add(Index *index, const volatile void *key, const volatile void *second, Entry *entry,
+                   void *item);
+void a2c_index_remove(Index *index, Entry *entry);
+/* The newest entry with that key, or NULL. */
+Entry *a2c_index_find(const Index *index, const volatile void *key, const volatile void *second);
 
 /* Sizes grouped into classes, four to each doubling. A class's size is the largest in it. */
 enum { SIZE_CLASSES = 4 * 64 };

@@ -13,13 +13,29 @@ typedef struct {
     long count;
 } Attachment;
 
+/* Those in one stretch of a mapping, in order of address. Stretches are short, so inserting is cheap. */
+typedef VECTOR(Attachment) Attachments;
+
 enum { SHADOW_BYTES = 1024 };
 
 /* Finds data by the pointer that it was mapped from, when that lies outside it, as with p[3:n]. */
 typedef struct {
     Range key;
     Mapping *newest;
+    bool agrees; /* they are known to give the pointer one device address */
 } Base;
+
+/* One span of a table lies in a mapping. */
+typedef struct TableUse {
+    Table *table;
+    struct TableUse *prev, *next;
+} TableUse;
+
+typedef struct {
+    Range device;
+    Mapping *mapping;
+    Entry if_displaced;
+} Place;
 
 struct Mapping {
     Range host;
@@ -28,22 +44,28 @@ struct Mapping {
     const char *name;
     uint64_t serial;
     long structured, dynamic;
-    long table_spans;    /* how many spans of tables lie in it */
+    TableUse *table_uses;
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
     atomic_bool may_have_values; /* it was written, or its address was given out */
     atomic_bool fixed;           /* its device address may be kept somewhere */
     char *origin;                /* the pointer that it was mapped from */
     Base *base;
-    Mapping *older_with_base;
-    VECTOR(Attachment) attachments; /* in order of address */
-    Audit *audit;                   /* under --check */
+    Mapping *prev, *next; /* with the same base; `next` is older */
+    Place *place;
+    Attachments *stretches; /* NULL until a pointer in it is attached */
+    Audit *audit;           /* under --check */
     /* Small data keeps its device value on the host too, so that reading it costs no transfer. That ends for
      * good once its address is exposed to the program, and for a while when a compute region borrows it. */
     atomic_bool exposed, has_shadow;
     atomic_int borrowers;
     char shadow[];
 };
+
+static inline Range range_after(const Attachment *pointer, Range range)
+{
+    return (Range){pointer->slot + sizeof(char *), range.end};
+}
 
 static inline bool keeps_shadow(const Mapping *mapping)
 {
@@ -54,6 +76,11 @@ static inline bool keeps_shadow(const Mapping *mapping)
 static inline char *device_address(const Mapping *mapping, const volatile void *host)
 {
     return mapping->device + ((intptr_t)host - (intptr_t)mapping->host.start);
+}
+
+static inline char *host_address(const Mapping *mapping, const volatile void *device)
+{
+    return mapping->host.start + ((intptr_t)device - (intptr_t)mapping->device);
 }
 
 static inline void note_values(Mapping *mapping)
@@ -87,6 +114,10 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
                          Block *block);
 /* Its memory is free once the queue's work is done. */
 void a2c_remove_mapping(Device *device, Mapping *mapping, Queue *queue);
+/* Gives it other device memory, which already has its values. */
+void a2c_relocate(Device *device, Mapping *mapping, char *address, Block *block);
+/* The mapping whose device copy holds that byte, or NULL. */
+Mapping *a2c_mapping_on_device(Device *device, const char *address);
 /* The mapping that holds all of the range, or NULL. */
 Mapping *a2c_containing(Device *device, Range host);
 /* The same, but a range that is partly present is a fault. */
@@ -138,8 +169,9 @@ void a2c_attach_links(Region *region, const Link *links, size_t count);
 void a2c_detach_links(Region *region, const Link *links, size_t count, bool finalize);
 /* Attached pointers in the range follow their host values, if those have changed. */
 void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host);
-/* The first attachment that ends after the address, or the end of them all. */
-Attachment *a2c_attachment_from(const Mapping *mapping, const char *address);
+/* The first attached pointer that overlaps the range, or NULL. */
+Attachment *a2c_first_attached(const Mapping *mapping, Range host);
+void a2c_free_attachments(Mapping *mapping);
 void a2c_flush_patches(Region *region);
 
 /* ---- table.c */
@@ -153,12 +185,19 @@ struct Table {
     Links links;
     char *first_level; /* a copy, to notice when the host exchanges rows */
     long users;
-    bool owning, dissolved, regular;
+    bool owning, regular;
     uint64_t epoch, oldest_serial;
     acc2cuda_table_view view;
-    Table *next;
+    TableUse *uses; /* one for each span */
+    /* It is found by its base and first mapping, by its base alone, and if regular by its device address. */
+    Entry by_mapping, by_base, by_device;
 };
 
+/* The tables with that base, the newest first. */
+static inline Entry *tables_at(const Device *device, const char *base)
+{
+    return a2c_index_find(&device->tables, base, NULL);
+}
 /* A table that contains the section, or with `exact` equals it. */
 Table *a2c_find_table(Device *device, const Section *section, bool exact);
 /* The spans must have their mappings. */
@@ -167,7 +206,7 @@ Table *a2c_add_table(Region *region, const Section *section, const Span *spans, 
 void a2c_own_table_if_needed(Table *table);
 /* Returns whether that dropped references to mappings. */
 bool a2c_leave_table(Table *table);
-/* The mapping has lost its last reference: tables in use take one, and the others are marked dissolved. */
+/* The mapping has lost its last reference: tables in use take one, and the others are dissolved. */
 void a2c_orphan_tables(Device *device, Mapping *mapping);
 /* Frees the dissolved tables, and detaches their rows. */
 void a2c_sweep_tables(Region *region);

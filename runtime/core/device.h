@@ -89,7 +89,11 @@ typedef struct {
     VECTOR(Occupancy) occupancies;
 
     RangeSet mappings, bases;
-    Table *tables;
+    RangeSet places; /* the mappings by device address, from the first time that one is sought so */
+    bool keeps_places;
+    Index displaced; /* those whose device memory another has too */
+    Index tables, table_views;
+    VECTOR(Table *) dissolved_tables;
     /* Mappings are numbered as they are made. Async work and stored pointers may affect those up to here. */
     uint64_t last_serial, async_serial, distrusted_serial;
     uint64_t pointer_epoch; /* changes when a row of some table is pointed elsewhere */

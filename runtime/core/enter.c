@@ -61,7 +61,7 @@ static bool enter_partly_present(Region *region, Clause *clause, bool structured
     Mapping *mapping = a2c_ranges_first(&region->device->mappings, range);
     if (!mapping)
         return a2c_is_device_memory(region->device, range.start);
-    if (clause->section.is_table && mapping->attachments.count == 0 && range_contains(mapping->host, range))
+    if (clause->section.is_table && !mapping->stretches && range_contains(mapping->host, range))
         return false;
     Mapping *usual = a2c_target_of(region, clause->section.base);
     clause->mapping = usual && range_overlaps(usual->host, range) ? usual : mapping;
@@ -115,7 +115,12 @@ bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const C
 {
     if (span->clause->section.is_table)
         return false;
-    for (const Clause *clause = region->clauses.items; clause < span->clause; clause++) {
+    /* A repeat that is missed only costs a transfer. */
+    const ptrdiff_t most_compared = 64;
+    const Clause *first = region->clauses.items;
+    if (span->clause - first > most_compared)
+        first = span->clause - most_compared;
+    for (const Clause *clause = first; clause < span->clause; clause++) {
         if (!moves(clause) || clause->section.is_table || clause->mapping != span->mapping ||
             a2c_section_is_empty(&clause->section) || clause->flags != span->clause->flags)
             continue;

@@ -1,7 +1,6 @@
 /* A kernel reaches an array or struct through one address, but the program may have made it present in
  * pieces: s.x and s.y, or a[0:n] and a[n:n]. Those are then moved, once, into a frame: a block that is laid
  * out as the host's object is. */
-#include "runtime/check/audit.h"
 #include "runtime/core/data.h"
 
 /* The mappings that overlap a range, in order: pass NULL for the first. */
@@ -33,7 +32,7 @@ static Range widen(Device *device, Range whole)
 static void move_into(Region *region, const char *name, Mapping *piece, Block *frame)
 {
     Device *device = region->device;
-    if (!piece->block || atomic_load(&piece->fixed) || piece->table_spans ||
+    if (!piece->block || atomic_load(&piece->fixed) || piece->table_uses ||
         piece->serial <= device->distrusted_serial)
         a2c_fault(
             acc_error_partly_present,
@@ -47,10 +46,7 @@ static void move_into(Region *region, const char *name, Mapping *piece, Block *f
     frame->users++;
     frame->holds_pointers |= piece->block->holds_pointers;
     a2c_pool_give(device, piece->block, region->queue);
-    piece->block = frame;
-    piece->device = address;
-    if (a2c_auditing)
-        a2c_audit_moved(device, piece);
+    a2c_relocate(device, piece, address, frame);
 }
 
 static Block *gather(Region *region, const Clause *clause, Range whole)
@@ -111,11 +107,13 @@ static void join_pieces(Region *region, size_t clause_number)
     /* Part of an array is all that a kernel may use. Of a struct, it may use the other members too. */
     bool fills_gaps = clause->section.rank == 1 && clause->section.dimensions[0].count == 1 &&
                       clause->action != ACC2CUDA_PRESENT;
+    if (!fills_gaps && is_named_around(region, clause))
+        return;
     Mapping *first = next_piece(device, whole, NULL);
     Range present = first->host;
     for (Mapping *piece = first; (piece = next_piece(device, whole, piece));)
         present.end = piece->host.end;
-    if (!fills_gaps && (present.end == first->host.end || is_named_around(region, clause)))
+    if (!fills_gaps && present.end == first->host.end)
         return;
     Block *frame = gather(region, clause, fills_gaps ? whole : present);
     for (Range rest = whole; fills_gaps && rest.start < rest.end;) {

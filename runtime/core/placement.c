@@ -10,10 +10,11 @@
 
 enum { VECTOR_ALIGNMENT = 16 };
 
-typedef struct {
+typedef struct Group {
     Range range;
     Span *leader; /* of its spans, the first in the region's order */
     bool several_rows;
+    struct Group *next_of_array;
 } Group;
 
 static int by_address(const void *left, const void *right)
@@ -44,7 +45,7 @@ static size_t form_groups(Span **spans, size_t count, Group *groups)
         Group *last = group_count ? &groups[group_count - 1] : NULL;
         if (!last || span->range.start > last->range.end ||
             (span->range.start == last->range.end && !same_level(span, last->leader))) {
-            groups[group_count++] = (Group){span->range, span, span->several_rows};
+            groups[group_count++] = (Group){span->range, span, span->several_rows, NULL};
             continue;
         }
         if (span->range.end > last->range.end)
@@ -132,33 +133,41 @@ static void place_evenly(Region *region, const Group *groups, size_t count)
     }
 }
 
-static bool same_array(const Group *a, const Group *b)
+static int by_array(const void *left, const void *right)
 {
-    return a->leader && b->leader && a->leader->level == 0 && b->leader->level == 0 &&
-           a->leader->base == b->leader->base;
+    const Group *a = *(Group *const *)left;
+    const Group *b = *(Group *const *)right;
+    if (a->leader->base == b->leader->base)
+        return by_leader(a, b);
+    return a->leader->base < b->leader->base ? -1 : 1;
+}
+
+static void link_sections_of_arrays(Group *groups, size_t count)
+{
+    Group **sections = a2c_allocate(count * sizeof(Group *));
+    size_t section_count = 0;
+    for (Group *group = groups; group < groups + count; group++)
+        if (group->leader->level == 0)
+            sections[section_count++] = group;
+    qsort(sections, section_count, sizeof(Group *), by_array);
+    for (size_t i = 1; i < section_count; i++)
+        if (sections[i - 1]->leader->base == sections[i]->leader->base)
+            sections[i - 1]->next_of_array = sections[i];
+    free(sections);
 }
 
 /* a[0:n] and a[m:n] keep their distance. Groups that are placed here lose their leader. */
-static void place_sections_of_one_array(Region *region, Group *groups, size_t count)
+static void place_sections_of_one_array(Region *region, Group *first)
 {
-    Group first = *groups;
-    Range whole = first.range;
+    Range whole = first->range;
     int sections = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (same_array(&first, &groups[i])) {
-            whole = range_around(whole, groups[i].range);
-            sections++;
-        }
-    }
-    if (sections == 1)
-        return;
-    Block *block = a2c_take_frame(region, first.leader->clause, whole, sole_queue(region));
+    for (const Group *group = first; group; group = group->next_of_array, sections++)
+        whole = range_around(whole, group->range);
+    Block *block = a2c_take_frame(region, first->leader->clause, whole, sole_queue(region));
     block->users = sections;
-    for (size_t i = 0; i < count; i++) {
-        if (same_array(&first, &groups[i])) {
-            add_group(region, &groups[i], block->used.start + (groups[i].range.start - whole.start), block);
-            groups[i].leader = NULL;
-        }
+    for (Group *group = first; group; group = group->next_of_array) {
+        add_group(region, group, block->used.start + (group->range.start - whole.start), block);
+        group->leader = NULL;
     }
 }
 
@@ -166,9 +175,10 @@ void a2c_place(Region *region, Span **spans, size_t count)
 {
     Group *groups = a2c_allocate(count * sizeof *groups);
     size_t group_count = form_groups(spans, count, groups);
+    link_sections_of_arrays(groups, group_count);
     for (size_t first = 0, end = 1; first < group_count; first = end++) {
-        if (groups[first].leader && groups[first].leader->level == 0)
-            place_sections_of_one_array(region, groups + first, group_count - first);
+        if (groups[first].leader && groups[first].next_of_array)
+            place_sections_of_one_array(region, groups + first);
         if (!groups[first].leader)
             continue;
         while (end < group_count && groups[end].leader && can_follow(&groups[end - 1], &groups[end]))

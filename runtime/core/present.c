@@ -2,7 +2,9 @@
 #include "runtime/check/audit.h"
 #include "runtime/core/data.h"
 
+#include <search.h>
 #include <stdlib.h>
+#include <utlist.h>
 
 static void add_base(Device *device, Mapping *mapping, char *pointer)
 {
@@ -13,21 +15,58 @@ static void add_base(Device *device, Mapping *mapping, char *pointer)
         a2c_ranges_add(&device->bases, base);
     }
     mapping->base = base;
-    mapping->older_with_base = base->newest;
-    base->newest = mapping;
+    base->agrees = !base->newest || (base->agrees && device_address(base->newest, pointer) ==
+                                                         device_address(mapping, pointer));
+    DL_PREPEND(base->newest, mapping);
 }
 
 static void remove_base(Device *device, Mapping *mapping)
 {
     Base *base = mapping->base;
-    Mapping **link = &base->newest;
-    while (*link != mapping)
-        link = &(*link)->older_with_base;
-    *link = mapping->older_with_base;
+    DL_DELETE(base->newest, mapping);
     if (!base->newest) {
         a2c_ranges_remove(&device->bases, base);
         free(base);
     }
+}
+
+/* acc_map_data can give several mappings the same memory. */
+static void add_place(Device *device, Mapping *mapping)
+{
+    Place *place = mapping->place = a2c_allocate(sizeof *place);
+    *place = (Place){.device = range_at(mapping->device, range_bytes(mapping->host)), .mapping = mapping};
+    if (a2c_ranges_find(&device->places, place->device))
+        a2c_index_add(&device->displaced, NULL, NULL, &place->if_displaced, place);
+    else
+        a2c_ranges_add(&device->places, place);
+}
+
+static void remove_place(Device *device, Mapping *mapping)
+{
+    if (mapping->place->if_displaced.bucket)
+        a2c_index_remove(&device->displaced, &mapping->place->if_displaced);
+    else
+        a2c_ranges_remove(&device->places, mapping->place);
+    free(mapping->place);
+}
+
+static void add_place_of_node(const void *node, VISIT visit, void *device)
+{
+    if (visit == postorder || visit == leaf)
+        add_place(device, *(Mapping *const *)node);
+}
+
+Mapping *a2c_mapping_on_device(Device *device, const char *address)
+{
+    if (!device->keeps_places)
+        twalk_r(device->mappings.root, add_place_of_node, device);
+    device->keeps_places = true;
+    const Place *place = a2c_ranges_find(&device->places, range_at(address, 1));
+    for (const Entry *other = a2c_index_find(&device->displaced, NULL, NULL); other && !place;
+         other = other->next)
+        if (range_contains(((const Place *)other->item)->device, range_at(address, 1)))
+            place = other->item;
+    return place ? place->mapping : NULL;
 }
 
 Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *base, char *address,
@@ -46,6 +85,8 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
     a2c_ranges_add(&device->mappings, mapping);
     if (!range_contains(host, range_at(base, 1)))
         add_base(device, mapping, base);
+    if (device->keeps_places)
+        add_place(device, mapping);
     if (a2c_auditing)
         a2c_audit_created(device, mapping, base);
     return mapping;
@@ -60,8 +101,24 @@ void a2c_remove_mapping(Device *device, Mapping *mapping, Queue *queue)
         remove_base(device, mapping);
     if (mapping->block)
         a2c_pool_give(device, mapping->block, queue);
-    free(mapping->attachments.items);
+    if (mapping->place)
+        remove_place(device, mapping);
+    a2c_free_attachments(mapping);
     free(mapping);
+}
+
+void a2c_relocate(Device *device, Mapping *mapping, char *address, Block *block)
+{
+    mapping->block = block;
+    mapping->device = address;
+    if (mapping->base)
+        mapping->base->agrees = false;
+    if (mapping->place) {
+        remove_place(device, mapping);
+        add_place(device, mapping);
+    }
+    if (a2c_auditing)
+        a2c_audit_moved(device, mapping);
 }
 
 Mapping *a2c_containing(Device *device, Range host)
@@ -161,6 +218,27 @@ char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
     return device_address(mapping, host);
 }
 
+void acc2cuda_keep_addresses(Region *region)
+{
+    region->stores_pointers = true;
+}
+
+void acc2cuda_require_apart(Region *region, const char *pointer_name, const volatile void *pointer,
+                            const char *value_name, const volatile void *host, size_t size)
+{
+    if (!region->device)
+        return;
+    lock_device(region->device);
+    const Mapping *mapping = a2c_containing(region->device, range_at(host, size));
+    if (mapping && ((uintptr_t)pointer - (uintptr_t)host < size ||
+                    (uintptr_t)pointer - (uintptr_t)device_address(mapping, host) < size))
+        a2c_fault(acc_error_invalid_argument,
+                  "'%s' points to '%s', which this region takes as a plain value; build this file with "
+                  "--disable=by-value,members",
+                  pointer_name, value_name);
+    unlock_device(region->device);
+}
+
 void a2c_end_loans(Region *region)
 {
     vector_each (loan, &region->loans) {
@@ -178,7 +256,7 @@ static void refuse_ambiguous(Device *device, const char *name, const Mapping *fo
 {
     const Base *base =
         found->origin == pointer ? a2c_ranges_find(&device->bases, range_at(pointer, 1)) : NULL;
-    for (const Mapping *other = base ? base->newest : NULL; other; other = other->older_with_base)
+    for (const Mapping *other = base ? base->newest : NULL; other; other = base->agrees ? NULL : other->next)
         if (device_address(other, pointer) != device_address(found, pointer))
             a2c_fault(
                 acc_error_partly_present,

@@ -79,6 +79,7 @@ Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int 
         region = a2c_allocate(sizeof *region);
     region->thread = thread;
     region->outer = thread->innermost;
+    region->arriving = !region->outer || region->outer->arrival ? region->outer : region->outer->arriving;
     region->site = (Site){.file = file, .function = function, .directive = directive, .line = line};
     region->construct = construct;
     region->enabled = true;
@@ -335,8 +336,10 @@ static void do_entry_actions(Region *region)
  */
 static void await_enclosing_data(Region *region)
 {
-    for (Region *outer = region->outer; outer; outer = outer->outer) {
-        if (!outer->arrival || outer->device != region->device || region->queue->stream.async)
+    if (region->queue->stream.async)
+        return;
+    for (Region *outer = region->arriving; outer; outer = outer->arriving) {
+        if (!outer->arrival || outer->device != region->device)
             continue;
         lock_device(region->device);
         bool has_arrived = outer->queue->finished >= outer->arrival;

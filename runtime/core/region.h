@@ -34,6 +34,7 @@ typedef struct {
 struct acc2cuda_region {
     Thread *thread;
     Region *outer;
+    Region *arriving; /* the nearest region around it that had an `arrival` when it began */
     Site site;
     enum acc2cuda_construct construct;
     bool enabled, has_wait_device;

@@ -3,21 +3,26 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 enum { MOST_VIEW_RANK = 4 };
 
 static bool is_current(const Device *device, const Table *table)
 {
-    return !table->dissolved && table->epoch == device->pointer_epoch;
+    return table->epoch == device->pointer_epoch;
 }
 
 Table *a2c_find_table(Device *device, const Section *section, bool exact)
 {
-    for (Table *table = device->tables; table; table = table->next) {
-        Range first = table->spans.items[0].range;
+    Range named = a2c_section_span(section).range;
+    const Mapping *mapping = a2c_containing(device, named);
+    for (const Entry *entry = mapping ? a2c_index_find(&device->tables, section->base, mapping) : NULL; entry;
+         entry = entry->next) {
+        Table *table = entry->item;
         if (a2c_section_contains(&table->section, section) && is_current(device, table) &&
             (!exact || a2c_section_contains(section, &table->section)) &&
-            memcmp(table->first_level, first.start, range_bytes(first)) == 0)
+            memcmp(table->first_level + (named.start - table->spans.items[0].range.start), named.start,
+                   range_bytes(named)) == 0)
             return table;
     }
     return NULL;
@@ -112,12 +117,14 @@ int acc2cuda_view_table(Region *region, const volatile void *device_table, int r
     if (!device)
         return 0;
     lock_device(device);
-    const Table *table = device->tables;
-    while (table && !(table->regular && is_current(device, table) &&
-                      table->oldest_serial > device->distrusted_serial && table->section.rank == rank &&
-                      table->section.dimensions[rank - 1].size == size &&
-                      device_address(table->spans.items[0].mapping, table->section.base) == device_table))
-        table = table->next;
+    const Table *table = NULL;
+    for (const Entry *entry = a2c_index_find(&device->table_views, device_table, NULL); entry && !table;
+         entry = entry->next) {
+        const Table *known = entry->item;
+        if (is_current(device, known) && known->oldest_serial > device->distrusted_serial &&
+            known->section.rank == rank && known->section.dimensions[rank - 1].size == size)
+            table = known;
+    }
     if (table)
         *view = table->view;
     unlock_device(device);
@@ -134,13 +141,47 @@ void acc2cuda_distrust_tables(Region *region)
     unlock_device(region->device);
 }
 
+void acc2cuda_distrust_table_at(Region *region, const volatile void *address)
+{
+    Device *device = region->device;
+    if (!device)
+        return;
+    lock_device(device);
+    const Block *block = device->tables.buckets ? a2c_pool_find(device, address) : NULL;
+    if (block && block->holds_pointers)
+        acc2cuda_distrust_tables(region);
+    unlock_device(device);
+}
+
 /* ---- Lifetime */
 
-static void dissolve(Table *table)
+static void enrol(Device *device, Table *table)
 {
-    table->dissolved = true;
-    vector_each (span, &table->spans)
-        span->mapping->table_spans--;
+    const char *base = table->section.base;
+    const Mapping *first = table->spans.items[0].mapping;
+    a2c_index_add(&device->tables, base, first, &table->by_mapping, table);
+    a2c_index_add(&device->tables, base, NULL, &table->by_base, table);
+    if (table->regular)
+        a2c_index_add(&device->table_views, device_address(first, base), NULL, &table->by_device, table);
+    TableUse *use = table->uses = a2c_allocate(table->spans.count * sizeof *use);
+    vector_each (span, &table->spans) {
+        use->table = table;
+        DL_PREPEND(span->mapping->table_uses, use);
+        use++;
+    }
+}
+
+static void dissolve(Device *device, Table *table)
+{
+    a2c_index_remove(&device->tables, &table->by_mapping);
+    a2c_index_remove(&device->tables, &table->by_base);
+    a2c_index_remove(&device->table_views, &table->by_device);
+    TableUse *use = table->uses;
+    vector_each (span, &table->spans) {
+        DL_DELETE(span->mapping->table_uses, use);
+        use++;
+    }
+    *vector_add(&device->dissolved_tables) = table;
 }
 
 Table *a2c_add_table(Region *region, const Section *section, const Span *spans, size_t span_count,
@@ -149,10 +190,12 @@ Table *a2c_add_table(Region *region, const Section *section, const Span *spans, 
     Device *device = region->device;
     a2c_attach_links(region, links, link_count);
     /* Sections that keep changing must not pile up. */
-    for (Table *old = device->tables; old; old = old->next)
-        if (old->section.base == section->base && old->users == 0 && !old->dissolved &&
-            !(old->regular && is_current(device, old)))
-            dissolve(old);
+    for (const Entry *entry = a2c_index_find(&device->tables, section->base, spans->mapping); entry;) {
+        Table *old = entry->item;
+        entry = entry->next;
+        if (old->users == 0 && !(old->regular && is_current(device, old)))
+            dissolve(device, old);
+    }
     a2c_sweep_tables(region);
 
     Table *table = a2c_allocate(sizeof *table);
@@ -162,10 +205,7 @@ Table *a2c_add_table(Region *region, const Section *section, const Span *spans, 
     table->first_level = a2c_duplicate(spans->range.start, range_bytes(spans->range));
     table->epoch = device->pointer_epoch;
     table->regular = find_view(device, table);
-    vector_each (span, &table->spans)
-        span->mapping->table_spans++;
-    table->next = device->tables;
-    device->tables = table;
+    enrol(device, table);
     return table;
 }
 
@@ -191,39 +231,25 @@ bool a2c_leave_table(Table *table)
     return true;
 }
 
-static bool table_uses(const Table *table, const Mapping *mapping)
-{
-    vector_each (span, &table->spans)
-        if (span->mapping == mapping)
-            return true;
-    return false;
-}
-
 void a2c_orphan_tables(Device *device, Mapping *mapping)
 {
-    if (mapping->table_spans == 0)
-        return;
-    for (Table *table = device->tables; table; table = table->next)
-        if (table->users > 0 && !table->owning && table_uses(table, mapping))
-            set_owning(table, true);
-    for (Table *table = device->tables; table && is_unreferenced(mapping); table = table->next)
-        if (!table->dissolved && table_uses(table, mapping))
-            dissolve(table);
+    for (const TableUse *use = mapping->table_uses; use; use = use->next)
+        if (use->table->users > 0 && !use->table->owning)
+            set_owning(use->table, true);
+    while (mapping->table_uses && is_unreferenced(mapping))
+        dissolve(device, mapping->table_uses->table);
 }
 
 void a2c_sweep_tables(Region *region)
 {
-    for (Table **link = &region->device->tables; *link;) {
-        Table *table = *link;
-        if (!table->dissolved) {
-            link = &table->next;
-            continue;
-        }
-        *link = table->next;
+    Device *device = region->device;
+    while (device->dissolved_tables.count > 0) {
+        Table *table = device->dissolved_tables.items[--device->dissolved_tables.count];
         a2c_detach_links(region, table->links.items, table->links.count, false);
         free(table->spans.items);
         free(table->links.items);
         free(table->first_level);
+        free(table->uses);
         free(table);
     }
 }
@@ -232,10 +258,11 @@ bool a2c_adopt_bounds(Region *region, Clause *clause)
 {
     Section *section = &clause->section;
     const Table *widest = NULL;
-    for (const Table *table = region->device->tables; table; table = table->next)
-        if (table->section.base == section->base &&
-            (!widest || a2c_section_contains(&table->section, &widest->section)))
+    for (const Entry *entry = tables_at(region->device, section->base); entry; entry = entry->next) {
+        const Table *table = entry->item;
+        if (!widest || a2c_section_contains(&table->section, &widest->section))
             widest = table;
+    }
     if (widest) {
         *section = widest->section;
         return true;

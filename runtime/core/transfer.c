@@ -110,15 +110,9 @@ static void move_piece(Mover *mover, Mapping *mapping, Range host)
 
 void a2c_move(Mover *mover, Mapping *mapping, Range host)
 {
-    const Attachment *end =
-        mapping->attachments.count ? mapping->attachments.items + mapping->attachments.count : NULL;
-    for (const Attachment *pointer = a2c_attachment_from(mapping, host.start);
-         pointer != end && pointer->slot < host.end; pointer++) {
-        if (pointer->count > 0) {
-            move_piece(mover, mapping, (Range){host.start, pointer->slot});
-            host.start = pointer->slot + sizeof(char *);
-        }
-    }
+    for (const Attachment *pointer; (pointer = a2c_first_attached(mapping, host));
+         host = range_after(pointer, host))
+        move_piece(mover, mapping, (Range){host.start, pointer->slot});
     move_piece(mover, mapping, host);
 }
 

@@ -134,6 +134,15 @@ int acc2cuda_view_table(acc2cuda_region *region, const volatile void *device_tab
                         acc2cuda_table_view *view);
 /* The next kernel may store pointers, so no table that is mapped now can be trusted to be regular. */
 void acc2cuda_distrust_tables(acc2cuda_region *region);
+/* The same, if the next kernel stores bytes through this device address and it leads to a table's pointers.
+ */
+void acc2cuda_distrust_table_at(acc2cuda_region *region, const volatile void *device);
+/* The next kernel may leave the addresses that it is given in device memory. */
+void acc2cuda_keep_addresses(acc2cuda_region *region);
+/* Kernels take the bytes at `host` as a value. If they are present, it is a fault for the pointer, a host or
+ * a device address, to lead into them. */
+void acc2cuda_require_apart(acc2cuda_region *region, const char *pointer_name, const volatile void *pointer,
+                            const char *value_name, const volatile void *host, size_t size);
 
 typedef struct {
     int multiprocessors;
