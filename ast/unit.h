@@ -8,6 +8,9 @@
 #define OPTIMISATIONS(X)                                                                                     \
     X(FLAT_TABLES, "flat-tables", "index a regular pointer table as one array")                              \
     X(MEMBERS, "members", "read the members that a kernel leaves unchanged once, at its launch")             \
+    X(BY_VALUE, "by-value", "pass constants, and small arrays and structs that are only read, as values")    \
+    X(HIDDEN_REDUCTIONS, "hidden-reductions", "recognise reductions into array elements and members")        \
+    X(ARRAY_SUMS, "array-sums", "sum into a long array with atomics, not in a copy for each thread")         \
     X(UNFLATTEN, "unflatten", "turn a loop that was collapsed by hand back into two")                        \
     X(DISTRIBUTE, "distribute", "split an imperfect nest into perfect ones")                                 \
     X(INTERCHANGE, "interchange", "reorder loops for parallelism and coalescing")                            \

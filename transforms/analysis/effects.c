@@ -6,13 +6,17 @@
 #include "ast/query.h"
 #include "support/map.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/memory/changes.h"
+#include "transforms/analysis/memory/types.h"
 
 enum { USE_READ = 1, USE_WRITE = 2, USE_ADDRESS = 4 };
 
 typedef struct {
     Effects effects;
     Map is_local;
-    SymbolList callees, labels, targets;
+    SymbolSet read, written, escaping, callees, labels, targets;
+    bool loses_track;       /* of what some pointer leads to, which may be other pointers */
+    bool stores_bytes;      /* or anything else that could be part of a pointer */
     StmtList planned_loops; /* around the current statement */
     int loop_depth, switch_depth, call_depth;
 } Scan;
@@ -79,11 +83,11 @@ static void use_variable(Scan *scan, Symbol *variable, unsigned use)
     if (!is_outside(scan, variable))
         return;
     if (use & (USE_READ | USE_ADDRESS))
-        list_add_once(&scan->effects.read, variable);
+        set_add(&scan->read, variable);
     if (use & USE_WRITE)
-        list_add_once(&scan->effects.written, variable);
+        set_add(&scan->written, variable);
     if (use & USE_ADDRESS)
-        list_add_once(&scan->effects.escaping, variable);
+        set_add(&scan->escaping, variable);
 }
 
 static void use_extents(Scan *scan, const Type *type)
@@ -121,16 +125,68 @@ static bool is_in_array(const Expr *lvalue)
     return false;
 }
 
+static bool holds_pointer_or_shares_with_one(const Expr *lvalue)
+{
+    for (const Expr *part = lvalue; part; part = lvalue_container(part))
+        if ((part == lvalue || part->type->kind == TYPE_UNION) && type_holds_pointer(part->type))
+            return true;
+    return false;
+}
+
+static void note_store(Scan *scan, Expr *lvalue)
+{
+    Symbol *variable = lvalue_variable(lvalue);
+    if (variable && !is_outside(scan, variable))
+        return;
+    scan->stores_bytes |= !variable && type_may_alias_pointer(lvalue->type);
+    if (holds_pointer_or_shares_with_one(lvalue)) {
+        scan->effects.keeps_addresses |= lvalue->kind != EXPR_NAME ||
+                                         variable->storage != STORAGE_AUTOMATIC ||
+                                         type_is_record(lvalue->type);
+        scan->effects.writes_pointers |= is_in_array(lvalue);
+    }
+}
+
 static void access_object(Scan *scan, Expr *lvalue, unsigned use)
 {
     Effects *effects = &scan->effects;
     effects->has_unknown_effects |= (lvalue->type->qualifiers & QUALIFIER_VOLATILE) != 0;
     effects->has_atomics |= (lvalue->type->qualifiers & QUALIFIER_ATOMIC) != 0;
-    if ((use & USE_WRITE) && type_holds_pointer(lvalue->type) && is_in_array(lvalue)) {
-        Symbol *variable = lvalue_variable(lvalue);
-        effects->writes_pointers |= !variable || is_outside(scan, variable);
-    }
+    if (use & USE_WRITE)
+        note_store(scan, lvalue);
+    if (lvalue->kind != EXPR_NAME && lvalue_is_in_union(lvalue) && holds_pointer_or_shares_with_one(lvalue))
+        scan->loses_track = effects->keeps_addresses = true;
+    scan->loses_track |= lvalue->kind != EXPR_NAME && lvalue->type->kind == TYPE_POINTER &&
+                         lvalue->type->base->kind == TYPE_VOID;
     use_object(scan, lvalue, use);
+}
+
+bool expr_disguises_address(const Expr *expr)
+{
+    if (expr->kind != EXPR_CAST || expr->left->type->kind != TYPE_POINTER)
+        return false;
+    if (expr->type->kind != TYPE_POINTER)
+        return expr->type->kind != TYPE_BOOL && expr->type->kind != TYPE_VOID;
+    return type_holds_pointer(expr->left->type->base) && !type_holds_pointer(expr->type->base);
+}
+
+static bool expr_is_null_pointer(const Expr *expr)
+{
+    while (expr->kind == EXPR_CAST)
+        expr = expr->left;
+    return expr->kind == EXPR_INTEGER && expr->integer == 0;
+}
+
+static void note_address_arithmetic(Scan *scan, const Expr *expr)
+{
+    if (expr_disguises_address(expr))
+        scan->loses_track = scan->effects.keeps_addresses = true;
+    if (expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER && type_is_integer(expr->left->type))
+        scan->loses_track |= !expr_is_null_pointer(expr);
+    if (expr->kind == EXPR_BINARY && (operator_is_comparison(expr->op) || expr->op == OP_SUBTRACT) &&
+        expr->right->type->kind == TYPE_POINTER)
+        scan->effects.observes_addresses |=
+            !expr_is_null_pointer(expr->left) && !expr_is_null_pointer(expr->right);
 }
 
 static void scan_initializer(Scan *scan, const Initializer *initializer)
@@ -144,9 +200,9 @@ static void scan_initializer(Scan *scan, const Initializer *initializer)
 
 static void scan_function(Scan *scan, Symbol *function)
 {
-    if (list_has(scan->callees, function))
+    if (set_has(scan->callees, function))
         return;
-    list_add(&scan->callees, function);
+    set_add(&scan->callees, function);
     list_each (parameter, function->parameters)
         map_put(&scan->is_local, parameter, parameter);
     StmtList planned_loops = scan->planned_loops;
@@ -193,8 +249,15 @@ static void scan_call(Scan *scan, Expr *call)
     Effects *effects = &scan->effects;
     effects->reads_memory = effects->writes_memory = true;
     effects->has_unknown_effects |= !callee || !only_uses_arguments(callee);
-    list_each (argument, call->arguments)
-        effects->writes_pointers |= may_point_to_pointers(argument);
+    list_each (argument, call->arguments) {
+        bool is_stored_through =
+            argument->type->kind == TYPE_POINTER && call_may_store_through(call, argument);
+        effects->writes_pointers |= is_stored_through && may_point_to_pointers(argument);
+        scan->stores_bytes |= is_stored_through;
+        effects->observes_addresses |= argument->type->kind == TYPE_POINTER;
+        effects->keeps_addresses |=
+            callee && !library_runs_on_device(callee) && type_holds_pointer(argument->type);
+    }
 }
 
 static void scan_expr(Scan *scan, Expr *expr)
@@ -220,6 +283,7 @@ static void scan_expr(Scan *scan, Expr *expr)
             use_object(scan, expr->left, 0);
     } else {
         scan->effects.has_unknown_effects |= expr->kind == EXPR_VA_ARG;
+        note_address_arithmetic(scan, expr);
         use_extents(scan, expr->type);
         scan_expr(scan, expr->condition);
         scan_expr(scan, expr->left);
@@ -292,10 +356,11 @@ static void scan_jump(Scan *scan, const Stmt *stmt)
     effects->continues |= stmt->kind == STMT_CONTINUE && scan->loop_depth == 0;
     effects->returns |= stmt->kind == STMT_RETURN;
     effects->jumps |= stmt->kind == STMT_CASE && scan->switch_depth == 0;
-    if (stmt->kind == STMT_GOTO)
-        list_add(&scan->targets, stmt->value ? NULL : stmt->symbol);
+    effects->jumps |= stmt->kind == STMT_GOTO && stmt->value;
+    if (stmt->kind == STMT_GOTO && !stmt->value)
+        set_add(&scan->targets, stmt->symbol);
     if (stmt->kind == STMT_LABEL)
-        list_add(&scan->labels, stmt->symbol);
+        set_add(&scan->labels, stmt->symbol);
 }
 
 static void scan_stmt(Scan *scan, Stmt *stmt)
@@ -324,10 +389,16 @@ static void scan_stmt(Scan *scan, Stmt *stmt)
 
 static Effects finish(Scan *scan)
 {
-    list_each (target, scan->targets)
-        scan->effects.jumps |= !list_has(scan->labels, target);
-    list_each (label, scan->labels)
-        scan->effects.jumps |= !list_has(scan->targets, label);
+    list_each (target, scan->targets.list)
+        scan->effects.jumps |= !set_has(scan->labels, target);
+    list_each (label, scan->labels.list)
+        scan->effects.jumps |= !set_has(scan->targets, label);
+    scan->effects.read = scan->read.list;
+    scan->effects.written = scan->written.list;
+    scan->effects.escaping = scan->escaping.list;
+    scan->effects.writes_pointers |= scan->loses_track && scan->stores_bytes;
+    scan->effects.keeps_addresses |= scan->effects.writes_pointers;
+    scan->effects.observes_addresses |= scan->effects.keeps_addresses;
     return scan->effects;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
     SymbolList escaping; /* its address is taken, or it decays, other than to be indexed at once */
     /* Through a pointer; in callees too. */
     bool reads_memory, writes_memory;
-    bool writes_pointers; /* stores a pointer, or anything that holds one, in an array or through a pointer */
+    bool writes_pointers;    /* may change one that lies in an array or behind a pointer, by its bytes too */
+    bool keeps_addresses;    /* may leave one, in any form, where later code can find it */
+    bool observes_addresses; /* its results may depend on where its data lies */
     bool has_atomics;
     bool has_unknown_effects;               /* output, volatile, asm, or a call that cannot be seen into */
     bool breaks, continues, returns, jumps; /* out of the code; `jumps` is goto, or a label to come in by */
@@ -26,6 +28,8 @@ bool expr_is_pure(Expr *expr);
  * name or by one derived from it. */
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
 
+/* Whether this node makes an address into an integer, or makes stored addresses into plain bytes. */
+bool expr_disguises_address(const Expr *expr);
 /* The array that this node turns into a pointer; else NULL. */
 Expr *expr_decayed_array(const Expr *expr);
 /* The object that holds this member or element; NULL if there is none, or a pointer leads to it. */

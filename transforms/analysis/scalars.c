@@ -7,6 +7,7 @@
 #include "support/map.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/memory/exposure.h"
 
 typedef struct {
     const Symbol *variable;
@@ -227,32 +228,9 @@ bool scalar_is_always_written(Stmt *stmt, const Symbol *variable)
     return !solve(&flow, stmt, true);
 }
 
-/* An address that is only lent to a call is gone when that returns; any other may be followed later. */
-typedef struct {
-    const Symbol *variable;
-    int kept;
-} Addresses;
-
-static bool is_address_of(const Expr *expr, const Symbol *variable)
-{
-    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && lvalue_variable(expr->left) == variable;
-}
-
-static bool count_kept_address(Expr *expr, void *context)
-{
-    Addresses *addresses = context;
-    addresses->kept += is_address_of(expr, addresses->variable);
-    if (expr->kind == EXPR_CALL && !type_holds_pointer(expr->type))
-        list_each (argument, expr->arguments)
-            addresses->kept -= is_address_of(expr_unconverted(argument), addresses->variable);
-    return false;
-}
-
 bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable, bool is_read_at_end)
 {
-    Addresses addresses = {.variable = variable};
-    stmt_any_expr(scope, count_kept_address, &addresses);
-    if (addresses.kept > 0)
+    if (variable_exposure(exposures_in(scope), variable) & (EXPOSURE_KEPT | EXPOSURE_FOREIGN))
         return true;
     Flow flow = {.variable = variable, .probe = stmt};
     flow.at_break = flow.at_continue = flow.at_exit = flow.unseen_code_reads = is_read_at_end;

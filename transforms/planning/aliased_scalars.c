@@ -1,56 +1,30 @@
-/* A scalar that a region can also reach through one of its pointers is memory like any other, and must not be
- * passed by value or made private:
+/* A scalar that offloaded code can also reach through a pointer is memory like any other, and must not be
+ * passed by value, made private or taken for a constant. One that a region shares with the host goes by its
+ * address; any other shows in each loop that its address is taken:
  *
  *     p = &s;  ...  y[i] = s; *p = 5;    ->    double *s_address = &s;  ...  y[i] = *s_address; *p = 5;
+ *                                        ->                             ...  y[i] = *&s; *p = 5;
  */
 #include "transforms/planning/region.h"
 
 #include "ast/build.h"
+#include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
+#include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/memory/changes.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/planning/settle.h"
 
-typedef struct {
-    const Symbol *variable;
-    int addresses;
-} Addresses;
-
-static bool is_address_of(const Expr *expr, const Symbol *variable)
+/* One of its two names may be stored to while the other is used. */
+static bool names_may_interfere(const Changes *changes, Symbol *scalar, SymbolList restricted)
 {
-    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr_variable(expr->left) == variable;
-}
-
-/* An address that is lent to a call is gone when that returns, though the callee may hold a region that names
- * the same global. */
-static bool count_address(Expr *expr, void *context)
-{
-    Addresses *found = context;
-    const Symbol *callee = expr_callee(expr);
-    found->addresses += is_address_of(expr, found->variable);
-    if (callee && (!callee->body || found->variable->storage == STORAGE_AUTOMATIC))
-        list_each (argument, expr->arguments)
-            found->addresses -= is_address_of(expr_unconverted(argument), found->variable);
-    return false;
-}
-
-static bool has_address_kept(const Region *region, void *variable)
-{
-    Addresses found = {variable, 0};
-    stmt_any_expr(found.variable->linkage == LINKAGE_NONE ? region->function->symbol->body
-                                                          : region->unit->root,
-                  count_address, &found);
-    return found.addresses > 0;
-}
-
-static bool could_be_pointed_to(const Region *region, const Symbol *scalar)
-{
-    list_each (pointer, region->outer_variables)
-        if (pointer->type->kind == TYPE_POINTER && !(pointer->type->qualifiers & QUALIFIER_RESTRICT) &&
-            type_compatible(type_unqualified(pointer->type->base), type_unqualified(scalar->type)))
-            return true;
-    return false;
+    Expr *name = expr_name(scalar);
+    return pointer_may_store_to(changes, name, restricted) ||
+           (set_has(changes->variables, scalar) && pointer_may_load_from(changes, name, restricted));
 }
 
 static bool is_given_copies(Stmt *stmt, void *variable)
@@ -63,23 +37,136 @@ static bool is_given_copies(Stmt *stmt, void *variable)
     return stmt->plan && (loop_privatises(stmt, variable) || loop_reduces(stmt, variable));
 }
 
+/* ---- Scalars that a region shares with the host */
+
+SymbolList region_restricted_pointers(const Region *region)
+{
+    SymbolList restricted = {0};
+    list_each (variable, region->outer_variables)
+        if (variable->type->kind == TYPE_POINTER && (variable->type->qualifiers & QUALIFIER_RESTRICT))
+            list_add(&restricted, variable);
+    return restricted;
+}
+
+static void reach_by_address(Region *region, Symbol *scalar, StmtList *before)
+{
+    Symbol *address =
+        symbol_variable(string_format("%s_address", scalar->name), type_pointer_to(scalar->type));
+    list_add(before, stmt_define(address, expr_unary(OP_ADDRESS, expr_name(scalar))));
+    replace_by_reference(region->body, scalar, address);
+    list_add(&region->mapped_addresses, address);
+    list_add(&region->outer_variables, address);
+}
+
 SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
 {
+    const Exposures *exposures = region->function->facts->exposures;
+    Changes changes = changes_of(region->body);
+    SymbolList restricted = region_restricted_pointers(region);
     SymbolList scalars = {0};
-    list_each (variable, region->outer_variables)
-        if (type_is_arithmetic(variable->type) && !type_is_const(variable->type) &&
-            region_copies_scalar(region, variable) && could_be_pointed_to(region, variable) &&
-            !stmt_any(region->construct, is_given_copies, variable) &&
-            region_recall(region, &region->function->facts->has_address_kept, variable, has_address_kept,
-                          variable))
+    list_each (variable, region->outer_variables) {
+        bool is_aliased = variable_has_alias(exposures, variable);
+        if ((!is_aliased && !variable_may_have_foreign_alias(exposures, variable)) ||
+            !type_is_arithmetic(variable->type) || type_is_const(variable->type) ||
+            !region_copies_scalar(region, variable) || !names_may_interfere(&changes, variable, restricted) ||
+            stmt_any(region->construct, is_given_copies, variable))
+            continue;
+        if (is_aliased || !unit_allows(region->unit, OPTIMISATION_BY_VALUE))
             list_add(&scalars, variable);
-    list_each (scalar, scalars) {
-        Symbol *address =
-            symbol_variable(string_format("%s_address", scalar->name), type_pointer_to(scalar->type));
-        list_add(before, stmt_define(address, expr_unary(OP_ADDRESS, expr_name(scalar))));
-        replace_by_reference(region->body, scalar, address);
-        list_add(&region->mapped_addresses, address);
-        list_add(&region->outer_variables, address);
+        else
+            list_add(&region->unaliased,
+                     (Unaliased){expr_name(variable), set_has(changes.variables, variable)});
     }
+    list_each (scalar, scalars)
+        reach_by_address(region, scalar, before);
     return scalars;
+}
+
+/* ---- Scalars that live on the device */
+
+static bool show_address(Expr **slot, void *scalar)
+{
+    Expr *use = *slot;
+    if (use->kind == EXPR_UNARY && use->op == OP_ADDRESS && use->left->kind == EXPR_NAME)
+        return false;
+    if (use->kind != EXPR_NAME || use->symbol != scalar)
+        return true;
+    *slot = expr_new(EXPR_UNARY, use->type, use->location);
+    (*slot)->op = OP_DEREFERENCE;
+    (*slot)->left = expr_unary(OP_ADDRESS, use);
+    return false;
+}
+
+static bool has_no_copies(Stmt **slot, void *scalar)
+{
+    return !is_given_copies(*slot, scalar);
+}
+
+static void show_address_throughout(Stmt **slot, Symbol *scalar)
+{
+    walk_stmt(slot, &(Visitor){.stmt = has_no_copies, .expr = show_address, .context = scalar});
+}
+
+static bool show_address_in_loop(Stmt **slot, void *context)
+{
+    Symbol *scalar = context;
+    if (!stmt_is_loop(*slot))
+        return true;
+    Effects effects = effects_of_stmt(*slot);
+    if (list_has(effects.escaping, scalar) ||
+        (!list_has(effects.read, scalar) && !list_has(effects.written, scalar)))
+        return true;
+    Changes changes = changes_of(*slot);
+    if (names_may_interfere(&changes, scalar, (SymbolList){0}))
+        show_address_throughout(slot, scalar);
+    return false;
+}
+
+void show_aliased_locals(Stmt *body)
+{
+    Changes changes = changes_of(body);
+    if (!changes.in_memory.list.count)
+        return;
+    const Exposures *exposures = exposures_in(body);
+    list_each (scalar, changes.in_memory.list)
+        if (variable_exposure(exposures, scalar) & EXPOSURE_KEPT)
+            walk_stmt(&body, &(Visitor){.stmt = show_address_in_loop, .context = scalar});
+}
+
+void show_aliased_globals(Symbol *routine, const Exposures *exposures)
+{
+    SymbolList variables = stmt_free_variables(routine->body);
+    list_each (variable, variables)
+        if (variable->offload && type_is_scalar(variable->type) && !type_is_const(variable->type) &&
+            variable_has_alias(exposures, variable))
+            show_address_throughout(&routine->body, variable);
+}
+
+/* ---- What only the running program can tell */
+
+static Stmt *require_apart(const Region *region, Symbol *pointer, const Expr *value)
+{
+    Stmt *call =
+        stmt_foreign_call("acc2cuda::require_apart",
+                          EXPRS(expr_name(region->handle), expr_string(pointer->name), expr_name(pointer),
+                                expr_string(expr_spelling(value)), expr_copy(value)));
+    Symbol *root = clause_variable_root(value);
+    return root->type->kind == TYPE_POINTER ? stmt_if(expr_name(root), call, NULL) : call;
+}
+
+void test_foreign_aliases(const Region *region, StmtList *out)
+{
+    if (!region->unaliased.count)
+        return;
+    SymbolList variables = stmt_free_variables(region->body);
+    list_each (pointer, variables) {
+        Type *target = pointer->type->kind == TYPE_POINTER ? type_element(pointer->type->base) : NULL;
+        if (!target || (!type_is_arithmetic(target) && target->kind != TYPE_VOID) ||
+            (pointer->type->qualifiers & QUALIFIER_RESTRICT) || list_has(region->mapped_addresses, pointer))
+            continue;
+        bool is_stored_through = stmt_may_write_through(region->body, pointer);
+        list_each (entry, region->unaliased)
+            if ((is_stored_through || entry.is_changed) && types_may_alias(target, entry.value->type))
+                list_add(out, require_apart(region, pointer, entry.value));
+    }
 }

@@ -42,38 +42,12 @@ void fold_named_constants(Region *region)
     walk_stmt(&region->body, &(Visitor){.expr = fold_constant, .context = &(SymbolList){0}});
 }
 
-typedef struct {
-    const Symbol *variable;
-    int addresses;
-} Addresses;
-
-static bool count_address(Expr *expr, void *context)
-{
-    Addresses *found = context;
-    const Expr *object =
-        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_decayed_array(expr);
-    const Expr *indexed = expr->kind == EXPR_INDEX ? expr_decayed_array(expr->left) : NULL;
-    found->addresses += (object && lvalue_variable(object) == found->variable) -
-                        (indexed && lvalue_variable(indexed) == found->variable);
-    return false;
-}
-
-static bool has_address_taken(const Region *region, void *variable)
-{
-    Addresses found = {variable, 0};
-    stmt_any_expr(found.variable->linkage == LINKAGE_NONE ? region->function->symbol->body
-                                                          : region->unit->root,
-                  count_address, &found);
-    return found.addresses > 0;
-}
-
 /* Whether a store through some pointer could change it while the region runs. */
 static bool may_have_another_name(const Region *region, Symbol *variable)
 {
+    const Exposures *exposures = region->function->facts->exposures;
     return !type_is_const(variable->type) &&
-           (variable->linkage == LINKAGE_EXTERNAL ||
-            region_recall(region, &region->function->facts->has_address_taken, variable, has_address_taken,
-                          variable));
+           (variable_has_alias(exposures, variable) || variable_may_have_foreign_alias(exposures, variable));
 }
 
 void choose_values_to_pass(Region *region)

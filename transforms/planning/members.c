@@ -9,11 +9,11 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
-#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
-#include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/changes.h"
+#include "transforms/analysis/memory/types.h"
 
 static bool is_on_path(const Expr *lvalue, const Expr *member)
 {
@@ -23,36 +23,58 @@ static bool is_on_path(const Expr *lvalue, const Expr *member)
     return false;
 }
 
-/* A store that could reach the member, under any name. */
-static bool may_change(Expr *expr, void *member)
+static bool holds_tag(Type *type, const Tag *tag)
 {
-    const Expr *target = expr_modified(expr);
-    const Symbol *callee = expr_callee(expr);
-    if (expr->kind == EXPR_CALL)
-        return !callee ||
-               (!library_is_pure(callee) && (!callee->body || effects_of_stmt(callee->body).writes_memory));
-    return target &&
-           (is_on_path(target, member) || (type_is_record(target->type) && !lvalue_variable(target)));
+    type = type_element(type);
+    if (type_is_record(type))
+        list_each (member, type->tag->members)
+            if (type->tag == tag || holds_tag(member->type, tag))
+                return true;
+    return false;
 }
 
-/* Makes a pointer of another type, through which an array's stores could reach the member. */
-static bool exposes(Expr *expr, void *context)
+/* Whether the store reaches the member if both lie in the same object. */
+static bool store_may_cover(const Exposures *exposures, const Expr *store, const Expr *member)
 {
-    const Expr *member = context;
-    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
-        return expr->left->kind == EXPR_MEMBER && expr->left->member == member->member;
-    if (expr->kind != EXPR_CAST || expr->type->kind != TYPE_POINTER ||
-        expr->left->type->kind != TYPE_POINTER || !type_is_scalar(expr->type->base))
-        return false;
-    for (; member->kind == EXPR_MEMBER; member = member->left)
-        if (member->left->type->tag == expr->left->type->base->tag)
+    return is_on_path(store, member) || holds_tag(store->type, member->left->type->tag) ||
+           ((member_has_alias(exposures, member) || lvalue_is_in_union(store)) &&
+            lvalues_may_alias(store, member));
+}
+
+static bool may_be_pointed_to(const Exposures *exposures, const Symbol *variable)
+{
+    return variable_has_alias(exposures, variable) || variable_may_have_foreign_alias(exposures, variable) ||
+           variable->offload;
+}
+
+/* Whether the store may lie in the struct that `root` is or points to. */
+static bool may_share_object(const Region *region, const Expr *store, const Symbol *root)
+{
+    const Exposures *exposures = region->function->facts->exposures;
+    const Symbol *holder = lvalue_variable(store);
+    if (root->type->kind != TYPE_POINTER)
+        return holder ? holder == root : may_be_pointed_to(exposures, root);
+    return !holder || may_be_pointed_to(exposures, holder);
+}
+
+static bool may_change(const Region *region, const Changes *changes, const Symbol *root, const Expr *member)
+{
+    list_each (store, changes->stores)
+        if (may_share_object(region, store, root) &&
+            store_may_cover(region->function->facts->exposures, store, member))
             return true;
     return false;
 }
 
-static bool is_exposed(const Region *region, void *member)
+/* No reference can be bound to a member of a packed struct. */
+static bool is_aligned(const Expr *member)
 {
-    return stmt_any_expr(region->unit->root, exposes, member);
+    for (; member->kind == EXPR_MEMBER; member = member->left) {
+        int alignment = type_alignment(member->type);
+        if (member->member->offset % alignment || member->left->type->tag->alignment % alignment)
+            return false;
+    }
+    return true;
 }
 
 static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *out)
@@ -72,14 +94,14 @@ static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *
     list_add(out, stmt_define(variable, value));
 }
 
-static bool can_read_by_member(Region *region, Symbol *root)
+static bool can_read_by_member(const Region *region, const Changes *changes, Symbol *root, ExprList members)
 {
-    ExprList members = region_members_used(region, root);
+    if (changes->has_unseen_stores || set_has(changes->variables, root))
+        return false;
     list_each (member, members)
         if (!type_is_scalar(member->type) ||
-            (member->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
-            stmt_any_expr(region->body, may_change, member) ||
-            region_recall(region, &region->function->facts->is_exposed, member->member, is_exposed, member))
+            (member->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) || !is_aligned(member) ||
+            may_change(region, changes, root, member))
             return false;
     return members.count > 0;
 }
@@ -89,9 +111,19 @@ void choose_members_to_read(Region *region)
     /* Under async, the values may not be there yet. */
     if (!unit_allows(region->unit, OPTIMISATION_MEMBERS) || directive_clause(region->directive, CLAUSE_ASYNC))
         return;
-    list_each (variable, region->outer_variables)
-        if (can_read_by_member(region, variable))
-            list_add(&region->read_by_member, variable);
+    const Exposures *exposures = region->function->facts->exposures;
+    Changes changes = changes_of(region->body);
+    SymbolList restricted = region_restricted_pointers(region);
+    list_each (root, region->outer_variables) {
+        ExprList members = region_members_used(region, root);
+        if (!can_read_by_member(region, &changes, root, members))
+            continue;
+        list_add(&region->read_by_member, root);
+        if (root->type->kind == TYPE_POINTER || variable_may_have_foreign_alias(exposures, root))
+            list_each (member, members)
+                if (pointer_may_store_to(&changes, member, restricted))
+                    list_add(&region->unaliased, (Unaliased){member, false});
+    }
 }
 
 void read_members_at_entry(Region *region, StmtList *out)

@@ -34,19 +34,6 @@ static bool survey_directive(Stmt **slot, void *context)
     return !stmt_is_compute_region(stmt);
 }
 
-static bool note_address(Expr **slot, void *context)
-{
-    HostFunction *function = context;
-    if ((*slot)->kind == EXPR_UNARY && (*slot)->op == OP_ADDRESS) {
-        const Expr *object = (*slot)->left;
-        while (object->kind == EXPR_MEMBER)
-            object = object->left;
-        if (expr_variable(object))
-            list_add_once(&function->escaping, expr_variable(object));
-    }
-    return true;
-}
-
 static bool plan_construct(Stmt **slot, void *context)
 {
     Planner *planner = context;
@@ -92,8 +79,7 @@ static Map plan_function(Unit *unit, Symbol *function, UnitFacts *facts, StmtLis
 {
     Planner planner = {.unit = unit, .definitions = definitions};
     planner.function = (HostFunction){.symbol = function, .facts = facts};
-    walk_stmt(&function->body,
-              &(Visitor){.stmt = survey_directive, .expr = note_address, .context = &planner.function});
+    walk_stmt(&function->body, &(Visitor){.stmt = survey_directive, .context = &planner.function});
     walk_stmt(&function->body,
               &(Visitor){.stmt = plan_construct, .after_stmt = leave_scope, .context = &planner});
     return planner.replacements;
@@ -108,7 +94,10 @@ void plan_regions(Unit *unit)
         Map replacements;
     } Planned;
     LIST(Planned) planned = {0};
-    UnitFacts facts = {0};
+    UnitFacts facts = {.exposures = exposures_in(unit->root)};
+    list_each (stmt, unit->root->statements)
+        if (stmt_is_function_definition(stmt) && stmt->symbol->offload)
+            show_aliased_globals(stmt->symbol, facts.exposures);
     StmtList top_level = {0};
     SymbolList routines = {0};
     list_each (stmt, unit->root->statements) {
@@ -122,7 +111,9 @@ void plan_regions(Unit *unit)
     }
     list_each (done, planned)
         walk_stmt(&done.function->body, &(Visitor){.stmt = replace_construct, .context = &done.replacements});
-    list_each (routine, routines)
+    list_each (routine, routines) {
+        show_aliased_locals(routine->body);
         map_routine(unit, routine);
+    }
     unit->root->statements = top_level;
 }

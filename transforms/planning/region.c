@@ -224,7 +224,7 @@ static void warn_of_lost_values(const Region *region)
         if (!type_is_scalar(variable->type) || !list_has(region->outer_variables, variable) ||
             region_copies_scalar(region, variable) || region_clause_for(region, variable) ||
             !scalar_is_live_after(region->function->symbol->body, region->construct, variable, false) ||
-            list_has(region->function->escaping, variable))
+            variable_exposure(region->function->facts->exposures, variable))
             continue;
         warning_at(region->unit->diagnostics, region->directive->location,
                    "the host will not see what this region assigns to '%s', which is firstprivate here",
@@ -263,14 +263,17 @@ static Stmt *device_version(Region *region, SnapshotList snapshots, const Kernel
     StmtList definitions = {0};
     list_each (snapshot, snapshots)
         list_add(&definitions, define_device_snapshot(region, &snapshot));
-    fold_named_constants(region);
+    if (unit_allows(region->unit, OPTIMISATION_BY_VALUE))
+        fold_named_constants(region);
     choose_members_to_read(region);
-    choose_values_to_pass(region);
+    if (unit_allows(region->unit, OPTIMISATION_BY_VALUE))
+        choose_values_to_pass(region);
     address_members_separately(region, clauses, &definitions);
     map_implicit_data(region, clauses);
     read_members_at_entry(region, &definitions);
     read_values_at_entry(region, &definitions);
-    sum_arrays_atomically(region);
+    if (unit_allows(region->unit, OPTIMISATION_ARRAY_SUMS))
+        sum_arrays_atomically(region);
     Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);
     prepend_statements(&version, definitions);
     return stmt_unbraced(version)->kind == STMT_EXPRESSION ? stmt_unbraced(version) : version;
@@ -285,6 +288,7 @@ Stmt *plan_region(Region *region)
     region->handle = region_variable();
 
     SymbolList aliased = reach_aliased_scalars_by_address(region, &code);
+    show_aliased_locals(region->body);
     respect_single_levels(region);
     declare_construct_privates(region);
     SnapshotList snapshots = take_snapshots(region);

@@ -3,24 +3,31 @@
 #define PLANNING_REGION_H
 
 #include "support/map.h"
+#include "transforms/analysis/memory/exposure.h"
 #include "transforms/planning/kernel.h"
 
 typedef LIST(Directive *) DirectiveList;
 
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
-    Map is_read_by_a_call, has_address_taken, has_address_kept, is_exposed, is_mapped_in_parts;
+    Exposures *exposures;
+    Map is_read_by_a_call, is_mapped_in_parts;
     Map replays; /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;
 
 /* A host function that holds compute regions. */
 typedef struct {
     Symbol *symbol;
-    SymbolList escaping; /* variables whose address it takes outside them */
-    SymbolList mapped;   /* variables that any of its data clauses names */
+    SymbolList mapped; /* variables that any of its data clauses names */
     SymbolList written_by_regions;
     UnitFacts *facts;
 } HostFunction;
+
+/* A scalar or member that kernels take as a value, since nothing in this file points to it. */
+typedef struct {
+    Expr *value;
+    bool is_changed;
+} Unaliased;
 
 typedef struct {
     Unit *unit;
@@ -40,7 +47,8 @@ typedef struct {
                                     already */
     SymbolList read_whole;       /* small arrays and structs that the host reads for the kernels */
     SymbolList
-        read_by_member;    /* structs, and pointers to them, whose members the host reads for the kernels */
+        read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
+    LIST(Unaliased) unaliased;
     bool gangs_keep_state; /* from one iteration of a gang loop to the next */
     int host_loops;        /* of the region's own loops, how many the host runs around the piece at hand */
     ReductionList gang_results; /* the construct's reductions, where each gang has a copy of its own */
@@ -78,6 +86,12 @@ void map_implicit_data(Region *region, StmtList *out);
 
 /* Returns the scalars, which then need a copy clause. `before` gets definitions for both versions. */
 SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before);
+SymbolList region_restricted_pointers(const Region *region);
+/* For the body of a region or a routine, and for a routine's `declare` variables. */
+void show_aliased_locals(Stmt *body);
+void show_aliased_globals(Symbol *routine, const Exposures *exposures);
+/* Stops the program if another file has aimed one of the region's pointers at an unaliased value. */
+void test_foreign_aliases(const Region *region, StmtList *out);
 
 /* ---- struct_parts.c */
 

@@ -49,6 +49,8 @@ static Verdict verdict_on(const Nest *nest, const Stmt *loop)
 /* Changes the loop only if that makes it independent. */
 static bool is_freed_by_reductions(const Region *region, Stmt *loop, const Nest *nest)
 {
+    if (!unit_allows(region->unit, OPTIMISATION_HIDDEN_REDUCTIONS))
+        return false;
     Stmt *trial = clone_stmt(loop, NULL);
     StringList recognised = recognise_hidden_reductions(trial, nest);
     if (!recognised.count)

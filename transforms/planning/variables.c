@@ -67,7 +67,7 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
     if (type_is_const(variable->type) || !region_copies_scalar(region, variable))
         return false;
     return variable->storage != STORAGE_AUTOMATIC || list_has(region->function->mapped, variable) ||
-           list_has(region->function->escaping, variable);
+           variable_exposure(region->function->facts->exposures, variable);
 }
 
 bool region_recall(const Region *region, Map *facts, const void *key, bool (*search)(const Region *, void *),
@@ -92,7 +92,7 @@ static bool is_read_by_a_call(const Region *region, void *variable)
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
 {
     const HostFunction *function = region->function;
-    if (list_has(function->escaping, variable))
+    if (variable_has_alias(function->facts->exposures, variable))
         return true;
     /* Programs in an older style keep their counters at file scope; no other file waits for those. */
     bool outlives_call =

@@ -37,6 +37,11 @@ void aliasing_rules_from(const Unit *unit)
     ignores_types = ignores_types || stmt_any(unit->root, asks_for_freedom, NULL);
 }
 
+bool types_are_trusted(void)
+{
+    return !ignores_types;
+}
+
 static bool aliases_anything(const Type *type)
 {
     return ignores_types || !type_is_scalar(type) || (type_is_integer(type) && type_size(type) == 1);

@@ -6,6 +6,7 @@
 
 /* Reads from the unit's flags and attributes whether its types can be trusted. Until then they are. */
 void aliasing_rules_from(const Unit *unit);
+bool types_are_trusted(void);
 
 bool types_may_alias(Type *a, Type *b);
 /* Also knows that a union's members overlap, and that a struct's do not. */

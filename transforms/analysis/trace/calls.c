@@ -46,7 +46,7 @@ static Value follow(Trace *trace, Symbol *callee, const ValueList *arguments, Ty
 /* Globals that the callee may assign are unknown afterwards. */
 static void forget_globals(Trace *trace)
 {
-    list_each (variable, trace->changes.variables)
+    list_each (variable, trace->changes.variables.list)
         if ((variable->storage != STORAGE_AUTOMATIC || variable->linkage != LINKAGE_NONE) &&
             !variable_is_in_memory(trace, variable))
             bind(trace, variable, unknown_value(trace, variable->type, enclosing_loops(trace)));

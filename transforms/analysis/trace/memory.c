@@ -46,7 +46,7 @@ static Poly size_of(Trace *trace, Type *type)
 {
     if (type->kind == TYPE_ARRAY && type->extent) {
         Poly extent = variable_value(trace, type->extent).number;
-        if (!list_has(trace->changes.variables, type->extent) && extent.count > 0 && extent.terms[0].degree)
+        if (!set_has(trace->changes.variables, type->extent) && extent.count > 0 && extent.terms[0].degree)
             extent.terms[0].factors[0]->is_nonnegative = true;
         return poly_multiply(extent, size_of(trace, type->base));
     }
@@ -232,7 +232,7 @@ Reference *record_reference(Trace *trace, Expr *lvalue, Address address)
 
     /* A struct that the nest does not change is read as a scalar is. */
     bool is_like_scalar = base->is_object && base->variable && base->variable->type->kind != TYPE_ARRAY &&
-                          !list_has(trace->changes.variables, base->variable) &&
+                          !set_has(trace->changes.variables, base->variable) &&
                           value_is_invariant((Value){.address = address});
     if (base->is_local || is_like_scalar)
         return reference;

@@ -30,7 +30,7 @@ static void unseen_jump(Trace *trace, const char *what)
 
 static void forget(Trace *trace, const Changes *changes)
 {
-    list_each (variable, changes->variables)
+    list_each (variable, changes->variables.list)
         if (!variable_is_in_memory(trace, variable))
             bind(trace, variable, unknown_value(trace, variable->type, enclosing_loops(trace)));
 }
@@ -85,7 +85,7 @@ static bool is_unchanged(const Trace *trace, Expr *expr)
 {
     SymbolList variables = expr_free_variables(expr);
     list_each (variable, variables)
-        if (list_has(trace->changes.variables, variable) &&
+        if (set_has(trace->changes.variables, variable) &&
             (type_is_scalar(variable->type) || map_get(&trace->is_declared, variable)))
             return false;
     return true;
@@ -284,9 +284,9 @@ static void trace_label(Trace *trace, Symbol *label)
     if (!trace->changes.has_goto)
         return;
     Changes changes = {0};
-    list_each (variable, trace->changes.variables)
+    list_each (variable, trace->changes.variables.list)
         if (!is_running_index(trace, variable))
-            list_add(&changes.variables, variable);
+            set_add(&changes.variables, variable);
     forget(trace, &changes);
 }
 
@@ -410,8 +410,9 @@ void trace_nest(Nest *nest)
 {
     Trace trace = {.nest = nest, .summary = nest->summary, .changes = changes_of(nest->stmt)};
     trace.path.domain = domain_everything();
-    nest->summary->changed = trace.changes.variables;
-    nest->summary->has_calls = trace.changes.has_unseen_stores || trace.changes.callees.count > 0;
+    nest->summary->changed = trace.changes.variables.list;
+    nest->summary->has_calls = trace.changes.has_unseen_stores || trace.changes.callees.list.count > 0;
+    sort_stores(&trace);
     forget(&trace, &trace.changes);
     trace_stmt(&trace, nest->stmt);
 }

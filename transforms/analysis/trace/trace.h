@@ -4,6 +4,7 @@
 #define ANALYSIS_TRACE_TRACE_H
 
 #include "support/map.h"
+#include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/summary.h"
 
 /* A pointer has an address. Of anything but an integer, `number` only tells what it varies with. */
@@ -33,15 +34,6 @@ typedef struct {
     bool is_invariant, is_optional;
 } Test;
 
-/* What a piece of code changes, callees included. */
-typedef struct {
-    SymbolList variables; /* assigned or declared */
-    SymbolList in_memory; /* scalars that are pointed to, or assigned in parts */
-    ExprList stores;      /* the other lvalues that it assigns */
-    SymbolList callees;
-    bool has_unseen_stores, has_goto;
-} Changes;
-
 typedef struct {
     const Symbol *label;
     const NestLoop *loop;
@@ -51,6 +43,7 @@ typedef struct {
     Nest *nest;
     Summary *summary;
     Changes changes;
+    Map stores; /* a source -> one of each kind of store from it */
     Path path;
     NestLoop *loop;
     Map bases;       /* Symbol or Atom -> Base */
@@ -66,8 +59,8 @@ typedef struct {
     Value returned;
 } Trace;
 
-/* changes.c */
-Changes changes_of(Stmt *stmt);
+/* stability.c */
+void sort_stores(Trace *trace);
 /* Whether nothing in the nest can change what this lvalue holds. */
 bool load_is_stable(const Trace *trace, const Expr *lvalue, const Address *address);
 

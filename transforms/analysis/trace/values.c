@@ -63,7 +63,7 @@ bool value_is_invariant(Value value)
 
 bool variable_is_in_memory(const Trace *trace, const Symbol *variable)
 {
-    return !type_is_scalar(variable->type) || list_has(trace->changes.in_memory, variable);
+    return !type_is_scalar(variable->type) || set_has(trace->changes.in_memory, variable);
 }
 
 void bind(Trace *trace, const Symbol *variable, Value value)
@@ -90,7 +90,7 @@ Value variable_value(Trace *trace, Symbol *variable)
     for (const Binding *binding = trace->path.bindings; binding; binding = binding->older)
         if (binding->variable == variable)
             return as_declared(trace, variable, binding->value);
-    if (list_has(trace->changes.variables, variable))
+    if (set_has(trace->changes.variables, variable))
         return unknown_value(trace, variable->type, enclosing_loops(trace));
     if (is_pointer(variable->type))
         return (Value){.address =
@@ -126,7 +126,7 @@ Expr *expr_before_nest(Trace *trace, Expr *expr)
     SymbolList variables = expr_free_variables(expr);
     list_each (variable, variables) {
         bool is_outside_object = !type_is_scalar(variable->type) && !map_get(&trace->is_declared, variable);
-        if (is_outside_object || !list_has(trace->changes.variables, variable))
+        if (is_outside_object || !set_has(trace->changes.variables, variable))
             continue;
         Expr *value = type_is_variably_modified(expr->type) ? NULL : variable_before_nest(trace, variable);
         if (!value)
@@ -136,7 +136,7 @@ Expr *expr_before_nest(Trace *trace, Expr *expr)
     Expr *copy = clone_expr(expr, &substitution);
     variables = expr_free_variables(copy);
     list_each (variable, variables)
-        if (type_is_scalar(variable->type) && list_has(trace->changes.variables, variable))
+        if (type_is_scalar(variable->type) && set_has(trace->changes.variables, variable))
             return NULL;
     return copy;
 }

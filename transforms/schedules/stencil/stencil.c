@@ -16,6 +16,7 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
+#include "transforms/analysis/effects.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/stencil/copies.h"
 #include "transforms/schedules/stencil/kernels.h"
@@ -82,7 +83,8 @@ static void plan_alternation(Stencil *stencil)
 {
     const Step *step = &stencil->step;
     if (stencil->not_a_step || step->previous || !step->is_copied_back ||
-        !unit_allows(stencil->kernel->unit, OPTIMISATION_COPY_BACK))
+        !unit_allows(stencil->kernel->unit, OPTIMISATION_COPY_BACK) ||
+        effects_of_stmt(stencil->kernel->body).observes_addresses)
         return;
     stencil->target = own_pointer(stencil, step->target);
     stencil->source = stencil->target ? own_pointer(stencil, step->source) : NULL;

@@ -2,13 +2,15 @@
  * without regard to the order of statements, in callees too. */
 #include "transforms/analysis/effects.h"
 
+#include "ast/constant.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/changes.h"
 
 typedef struct {
     const Symbol *variable;
-    SymbolList derived, callees;
+    SymbolSet derived, callees;
     bool is_written;
 } Search;
 
@@ -16,12 +18,14 @@ static bool names_derived(Expr *expr, void *context)
 {
     const Search *search = context;
     return expr->kind == EXPR_NAME &&
-           (expr->symbol == search->variable || list_has(search->derived, expr->symbol));
+           (expr->symbol == search->variable || set_has(search->derived, expr->symbol));
 }
 
 /* Whether the object or pointer may be reached from the variable. Subscripts do not count. */
 static bool stems_from(Search *search, Expr *expr)
 {
+    if (expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER && type_is_integer(expr->left->type))
+        return !constant_integer(expr->left, &(int64_t){0});
     if (expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER || expr->kind == EXPR_UNARY ||
         expr->kind == EXPR_CAST)
         return stems_from(search, expr->left);
@@ -45,28 +49,20 @@ static bool initializer_carries(Search *search, const Initializer *initializer)
     return carries(search, initializer->value);
 }
 
-static bool only_reads_argument(const Symbol *callee, const Expr *argument)
-{
-    if (!callee || !library_runs_on_device(callee))
-        return false;
-    return library_is_pure(callee) || string_equal(callee->name, "printf") ||
-           (argument->type->kind == TYPE_POINTER && type_is_const(argument->type->base));
-}
-
 static void search_call(Search *search, const Expr *call)
 {
     Symbol *callee = expr_callee(call);
     bool is_seen = callee && callee->body;
     if (is_seen)
-        list_add_once(&search->callees, callee);
+        set_add(&search->callees, callee);
     else if (search->variable->linkage != LINKAGE_NONE && !(callee && library_runs_on_device(callee)))
         search->is_written = true;
     list_each (argument, call->arguments) {
         if (!carries(search, argument))
             continue;
         if (is_seen && argument_index < callee->parameters.count)
-            list_add_once(&search->derived, callee->parameters.items[argument_index]);
-        else if (!only_reads_argument(callee, argument))
+            set_add(&search->derived, callee->parameters.items[argument_index]);
+        else if (call_may_store_through(call, argument))
             search->is_written = true;
     }
 }
@@ -81,13 +77,13 @@ static bool search_expr(Expr **slot, void *context)
         search->is_written |= holder ? holder == search->variable : stems_from(search, target);
         if (carries(search, expr->right)) {
             if (holder)
-                list_add_once(&search->derived, holder);
+                set_add(&search->derived, holder);
             else
                 search->is_written = true;
         }
     } else if (expr->kind == EXPR_CALL) {
         search_call(search, expr);
-    } else if (expr->kind == EXPR_CAST && type_is_integer(expr->type) && expr->type->kind != TYPE_BOOL) {
+    } else if (expr_disguises_address(expr)) {
         search->is_written |= carries(search, expr->left);
     }
     return true;
@@ -99,7 +95,7 @@ static bool search_stmt(Stmt **slot, void *context)
     Stmt *stmt = *slot;
     if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer &&
         initializer_carries(search, stmt->symbol->initializer))
-        list_add_once(&search->derived, stmt->symbol);
+        set_add(&search->derived, stmt->symbol);
     search->is_written |= stmt->kind == STMT_ASM;
     return true;
 }
@@ -108,10 +104,10 @@ bool stmt_may_write_through(Stmt *stmt, const Symbol *variable)
 {
     Search search = {.variable = variable};
     Visitor visitor = {.stmt = search_stmt, .expr = search_expr, .context = &search};
-    for (int known = -1; !search.is_written && known != search.derived.count;) {
-        known = search.derived.count;
+    for (int known = -1; !search.is_written && known != search.derived.list.count;) {
+        known = search.derived.list.count;
         walk_stmt(&stmt, &visitor);
-        list_each (callee, search.callees)
+        list_each (callee, search.callees.list)
             walk_stmt(&callee->body, &visitor);
     }
     return search.is_written;
