@@ -5,6 +5,7 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/updates.h"
 
 static bool is_commutative(Operator op)
 {
@@ -41,55 +42,34 @@ static bool is_same(Expr *expr, void *other)
     return expr_equal(expr, other);
 }
 
-/* `target op operand`. The grammar reads x + a - b as (x + a) - b, which is regrouped as x + (a - b). */
-static bool match_target_first(const Expr *value, Atomic *atomic)
+/* The grammar reads x + a - b as (x + a) - b, which is regrouped as x + (a - b). */
+static bool join_step(const UpdateStep *step, Atomic *atomic)
 {
-    if (value->kind != EXPR_BINARY || !is_atomic_operator(value->op))
+    Operator joint = step->op;
+    if (is_additive(atomic->op) && is_additive(step->op))
+        joint = atomic->op == step->op ? OP_ADD : OP_SUBTRACT;
+    else if (atomic->op != step->op || !is_commutative(joint))
         return false;
-    Expr *left = expr_unconverted(value->left);
-    if (expr_equal(left, atomic->target)) {
-        atomic->op = value->op;
-        atomic->operand = expr_unconverted(value->right);
-        return true;
-    }
-    if (!match_target_first(left, atomic))
-        return false;
-    Operator joint = value->op;
-    if (is_additive(atomic->op) && is_additive(value->op))
-        joint = atomic->op == value->op ? OP_ADD : OP_SUBTRACT;
-    else if (atomic->op != value->op || !is_commutative(joint))
-        return false;
-    Type *type = value->type->kind == TYPE_POINTER ? type_basic(TYPE_LONG) : value->type;
-    atomic->operand =
-        expr_binary(joint, expr_cast(expr_copy(atomic->operand), type), expr_copy(value->right));
+    Type *type = step->type->kind == TYPE_POINTER ? type_basic(TYPE_LONG) : step->type;
+    atomic->operand = expr_binary(joint, expr_cast(expr_copy(atomic->operand), type), expr_copy(step->operand));
     return true;
 }
 
 static bool match_update(const Expr *expr, Atomic *atomic)
 {
+    Update update;
+    if (!update_of_expr(expr, &update) || !update.is_plain)
+        return false;
+    const UpdateStep *first = &update.steps.items[0];
     atomic->kind = ATOMIC_UPDATE;
-    atomic->target = expr_modified(expr);
-    if (!atomic->target)
-        return false;
-    if (expr->kind == EXPR_UNARY) {
-        atomic->op = expr->op == OP_PRE_INCREMENT || expr->op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
-        atomic->operand = expr_int(1);
-        return true;
-    }
-    Expr *value = expr_unconverted(expr->right);
-    if (expr->op != OP_NONE) {
-        atomic->op = expr->op;
-        atomic->operand = value;
-        return true;
-    }
-    if (match_target_first(value, atomic))
-        return true;
-    if (value->kind != EXPR_BINARY || !is_atomic_operator(value->op) ||
-        !expr_equal(expr_unconverted(value->right), atomic->target))
-        return false;
-    atomic->op = value->op;
-    atomic->operand = expr_unconverted(value->left);
-    atomic->is_reversed = !is_commutative(value->op);
+    atomic->target = update.target;
+    atomic->op = first->op;
+    atomic->operand = expr_unconverted(first->operand);
+    atomic->is_reversed = first->is_reversed && !is_commutative(first->op);
+    list_each (step, update.steps)
+        if (!is_atomic_operator(step.op) || (step.is_reversed && update.steps.count > 1) ||
+            (step_index > 0 && !join_step(&step, atomic)))
+            return false;
     return true;
 }
 
