@@ -26,11 +26,11 @@ static int value_bits(const Type *type)
         return 1;
     if (type_is_integer(type))
         return 8 * (int)type_size(type) - !type_is_unsigned(type);
-    return type->kind == TYPE_FLOAT16 ? 11
-           : type->kind == TYPE_FLOAT ? FLT_MANT_DIG
-           : type->kind == TYPE_DOUBLE ? DBL_MANT_DIG
+    return type->kind == TYPE_FLOAT16       ? 11
+           : type->kind == TYPE_FLOAT       ? FLT_MANT_DIG
+           : type->kind == TYPE_DOUBLE      ? DBL_MANT_DIG
            : type->kind == TYPE_LONG_DOUBLE ? LDBL_MANT_DIG
-                                       : 113;
+                                            : 113;
 }
 
 bool type_holds_values_of(const Type *wide, const Type *narrow)
@@ -51,6 +51,24 @@ Expr *expr_unwidened(const Expr *expr)
     while (expr->kind == EXPR_CAST && type_holds_values_of(expr->type, expr->left->type))
         expr = expr->left;
     return (Expr *)expr;
+}
+
+static bool wraps_or_widens(const Type *own, const Type *type)
+{
+    if (type_is_integer(own))
+        return type_is_integer(type) && type->kind != TYPE_BOOL && type_size(type) >= type_size(own);
+    return type_holds_values_of(type, own) && (type->kind == TYPE_COMPLEX) == (own->kind == TYPE_COMPLEX);
+}
+
+bool update_wraps_or_widens(const Update *update)
+{
+    list_each (type, update->conversions)
+        if (!wraps_or_widens(update->target->type, type))
+            return false;
+    list_each (step, update->steps)
+        if (!wraps_or_widens(update->target->type, step.type))
+            return false;
+    return true;
 }
 
 static bool is_of_target_type(const Update *update, const Expr *expr)
@@ -98,7 +116,13 @@ static bool calls(const Expr *expr, const char *name, int arguments)
 }
 
 /* A test is understood by trying it on each way in which two numbers can stand to each other. */
-enum { OPERAND_IS_GREATER = 1, OPERAND_IS_LESS = 2, BOTH_ARE_EQUAL = 4, OPERAND_IS_NAN = 8, VALUE_IS_NAN = 16 };
+enum {
+    OPERAND_IS_GREATER = 1,
+    OPERAND_IS_LESS = 2,
+    BOTH_ARE_EQUAL = 4,
+    OPERAND_IS_NAN = 8,
+    VALUE_IS_NAN = 16
+};
 enum { ALL_CASES = 31, NOT_UNDERSTOOD = -1 };
 
 typedef struct {
@@ -127,7 +151,9 @@ static bool is_candidate(const Choice *choice, const Expr *expr)
 
 static int cases_of_nan(Choice *choice, const Expr *tested)
 {
-    return is_value(choice, tested) ? VALUE_IS_NAN : is_candidate(choice, tested) ? OPERAND_IS_NAN : NOT_UNDERSTOOD;
+    return is_value(choice, tested)       ? VALUE_IS_NAN
+           : is_candidate(choice, tested) ? OPERAND_IS_NAN
+                                          : NOT_UNDERSTOOD;
 }
 
 static int cases_of_comparison(Choice *choice, const Expr *test)
@@ -178,7 +204,8 @@ static bool add_choice(Update *update, const Expr *value, const Expr *test, bool
     int taken = outcome ? cases : ~cases;
     if (!(taken & OPERAND_IS_GREATER) == !(taken & OPERAND_IS_LESS))
         return false;
-    UpdateStep step = {taken & OPERAND_IS_GREATER ? OP_GREATER : OP_LESS, choice.compared, choice.compared->type};
+    UpdateStep step = {taken & OPERAND_IS_GREATER ? OP_GREATER : OP_LESS, choice.compared,
+                       .type = choice.compared->type};
     step.nans = (taken & OPERAND_IS_NAN ? NAN_ENTERS : 0) | (taken & VALUE_IS_NAN ? NAN_LEAVES : 0);
     list_add(&update->steps, step);
     update->is_plain = false;
@@ -196,8 +223,8 @@ static bool read_binary(Reader *reader, const Expr *value)
     bool is_reversed = holds_target(reader->update, value->right);
     if (!read_value(reader, is_reversed ? value->right : value->left))
         return false;
-    list_add(&reader->update->steps,
-             (UpdateStep){value->op, is_reversed ? value->left : value->right, value->type, is_reversed});
+    list_add(&reader->update->steps, (UpdateStep){value->op, is_reversed ? value->left : value->right,
+                                                  value->type, .is_reversed = is_reversed});
     return true;
 }
 
@@ -205,8 +232,8 @@ static bool read_conditional(Reader *reader, const Expr *value)
 {
     bool takes_left = holds_target(reader->update, value->right);
     const Expr *kept = takes_left ? value->right : value->left;
-    return read_value(reader, kept) &&
-           add_choice(reader->update, kept, value->condition, takes_left, takes_left ? value->left : value->right);
+    return read_value(reader, kept) && add_choice(reader->update, kept, value->condition, takes_left,
+                                                  takes_left ? value->left : value->right);
 }
 
 static bool read_call(Reader *reader, const Expr *call)
@@ -222,7 +249,7 @@ static bool read_call(Reader *reader, const Expr *call)
         product->op = OP_MULTIPLY;
         product->left = arguments[0];
         product->right = arguments[1];
-        list_add(&update->steps, (UpdateStep){OP_ADD, product, call->type});
+        list_add(&update->steps, (UpdateStep){OP_ADD, product, .type = call->type});
         return true;
     }
     bool is_max = calls(call, "fmax", 2);
@@ -268,9 +295,9 @@ bool update_of_expr(const Expr *expr, Update *update)
         return false;
     if (expr->kind == EXPR_UNARY) {
         Operator op = expr->op == OP_PRE_INCREMENT || expr->op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
-        list_add(&update->steps, (UpdateStep){op, expr_int(1), type_promoted(update->target->type)});
+        list_add(&update->steps, (UpdateStep){op, expr_int(1), .type = type_promoted(update->target->type)});
     } else if (expr->op != OP_NONE) {
-        list_add(&update->steps, (UpdateStep){expr->op, expr->right, expr->operand_type});
+        list_add(&update->steps, (UpdateStep){expr->op, expr->right, .type = expr->operand_type});
     } else if (!read_value(&(Reader){update, 0}, expr->right)) {
         return false;
     }
@@ -282,8 +309,10 @@ bool update_of_stmt(const Stmt *stmt, Update *update)
     if (stmt->kind == STMT_EXPRESSION)
         return update_of_expr(stmt->value, update);
     const Stmt *then = stmt->kind == STMT_IF && !stmt->otherwise ? stmt_unbraced(stmt->body) : NULL;
-    if (!then || then->kind != STMT_EXPRESSION || then->value->kind != EXPR_ASSIGN || then->value->op != OP_NONE)
+    if (!then || then->kind != STMT_EXPRESSION || then->value->kind != EXPR_ASSIGN ||
+        then->value->op != OP_NONE)
         return false;
     *update = (Update){.target = then->value->left};
-    return add_choice(update, update->target, stmt->value, true, then->value->right) && has_own_operands(update);
+    return add_choice(update, update->target, stmt->value, true, then->value->right) &&
+           has_own_operands(update);
 }

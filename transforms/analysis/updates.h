@@ -34,6 +34,9 @@ typedef struct {
 bool update_of_expr(const Expr *expr, Update *update);
 bool update_of_stmt(const Stmt *stmt, Update *update);
 
+/* Whether the value loses nothing on its way that the target could hold. Integers wrap, so for them any
+ * integer type that is as wide will do. */
+bool update_wraps_or_widens(const Update *update);
 /* Whether every value of the arithmetic type `narrow` is one of `wide`. */
 bool type_holds_values_of(const Type *wide, const Type *narrow);
 /* What stands under any conversions, written or not, that change no value. */

@@ -51,7 +51,8 @@ static bool join_step(const UpdateStep *step, Atomic *atomic)
     else if (atomic->op != step->op || !is_commutative(joint))
         return false;
     Type *type = step->type->kind == TYPE_POINTER ? type_basic(TYPE_LONG) : step->type;
-    atomic->operand = expr_binary(joint, expr_cast(expr_copy(atomic->operand), type), expr_copy(step->operand));
+    atomic->operand =
+        expr_binary(joint, expr_cast(expr_copy(atomic->operand), type), expr_copy(step->operand));
     return true;
 }
 

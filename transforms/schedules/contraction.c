@@ -4,8 +4,11 @@
  *     for (i ...) for (j ...) {              product.for_each_total([&](batch, row, column, total) {
  *         c[i][j] *= beta;                       int i = row, j = column;
  *         for (k ...)                    ->      c[i][j] *= beta;
- *             c[i][j] += alpha * ...;            c[i][j] += alpha * total;
- *     }                                      });
+ *             c[i][j] += alpha * ...;            if (acc2cuda::can_scale(total, alpha))
+ *     }                                              c[i][j] += alpha * total;
+ *                                                else
+ *                                                    for (k ...) c[i][j] += alpha * ...;
+ *                                            });
  *
  * Work that an outer loop does before or after its part of the product becomes a kernel before or after. */
 #include "transforms/schedules/contraction.h"
@@ -17,6 +20,7 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/contraction_match.h"
+#include "transforms/schedules/spread.h"
 
 /* The lambda's parameters. */
 typedef struct {
@@ -54,13 +58,46 @@ static StmtList without_unused(StmtList statements)
     return kept;
 }
 
+/* The term's loop as it was written, for one element. */
+static Stmt *own_terms(const Contraction *found)
+{
+    StmtList body = {0};
+    for (int depth = found->term->depth; depth < found->chain.count; depth++) {
+        StmtList statements = contraction_statements(found->chain.items[depth]);
+        list_each (stmt, statements)
+            if (stmt->kind != STMT_FOR)
+                list_add(&body, stmt);
+    }
+    const Stmt *loop = found->term->stmt;
+    return stmt_pragma("unroll 1", stmt_for(loop->init, loop->value, loop->step, stmt_block(body)));
+}
+
+static Stmt *add_total(const Contraction *found, Symbol *total)
+{
+    /* Integers wrap, since a part of the sum may overflow where the whole does not. */
+    bool is_integer = type_is_integer(found->type);
+    Type *wrapping = type_basic(TYPE_UNSIGNED_INT);
+    Expr *amount = is_integer ? expr_cast(expr_name(total), wrapping) : expr_name(total);
+    Expr *scale = NULL;
+    ExprList arguments = EXPRS(expr_name(total));
+    list_each (factor, found->scales) {
+        Expr *copy = is_integer ? expr_cast(expr_copy(factor), wrapping) : expr_copy(factor);
+        scale = scale ? expr_binary(OP_MULTIPLY, scale, copy) : copy;
+        list_add(&arguments, expr_copy(factor));
+    }
+    amount = scale ? expr_binary(OP_MULTIPLY, scale, amount) : amount;
+    Stmt *update = stmt_expression(
+        expr_update(found->subtracts ? OP_SUBTRACT : OP_ADD, expr_copy(found->target), amount));
+    if (!scale || is_integer)
+        return update;
+    return stmt_if(expr_foreign_call("acc2cuda::can_scale", type_basic(TYPE_BOOL), arguments), update,
+                   stmt_block(STMTS(own_terms(found))));
+}
+
 static void add_element_code(const Contraction *found, const Element *element, int depth, StmtList *code)
 {
     if (depth == found->chain.count) {
-        Expr *total = expr_name(element->total);
-        total = found->scale ? expr_binary(OP_MULTIPLY, expr_copy(found->scale), total) : total;
-        list_add(code, stmt_expression(expr_update(found->subtracts ? OP_SUBTRACT : OP_ADD,
-                                                   expr_copy(found->target), total)));
+        list_add(code, add_total(found, element->total));
         return;
     }
     const NestLoop *loop = found->chain.items[depth];

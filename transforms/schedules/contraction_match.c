@@ -3,12 +3,11 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
-
-#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/updates.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 
@@ -49,34 +48,17 @@ static const Access *access_at(const Nest *nest, const Expr *expr)
     return NULL;
 }
 
-static bool is_fused_multiply_add(const Expr *expr)
+/* Fills in the target and the sign, and returns what is added; NULL if it is no such update. */
+static Expr *read_update(Contraction *found, const Stmt *stmt)
 {
-    const Symbol *callee = expr_callee(expr);
-    return callee && library_is_pure(callee) &&
-           (string_equal(callee->name, "fma") || string_equal(callee->name, "fmaf"));
-}
-
-/* Fills in the target and the sign, and returns the factors of what is added; none if it is no such update.
- */
-static ExprList read_update(Contraction *found, const Stmt *stmt)
-{
-    const Expr *update = stmt->kind == STMT_EXPRESSION ? stmt->value : NULL;
-    if (!update || update->kind != EXPR_ASSIGN || !expr_is_pure(update->left) || !expr_is_pure(update->right))
-        return NO_EXPRS;
-    found->target = update->left;
-    found->subtracts = update->op == OP_SUBTRACT;
-    if (update->op != OP_NONE)
-        return update->op == OP_ADD || found->subtracts ? EXPRS(update->right) : NO_EXPRS;
-    const Expr *sum = expr_unconverted(update->right);
-    if (is_fused_multiply_add(sum) && expr_equal(expr_unconverted(sum->arguments.items[2]), found->target))
-        return EXPRS(sum->arguments.items[0], sum->arguments.items[1]);
-    if (sum->kind != EXPR_BINARY || (sum->op != OP_ADD && sum->op != OP_SUBTRACT))
-        return NO_EXPRS;
-    found->subtracts = sum->op == OP_SUBTRACT;
-    if (expr_equal(expr_unconverted(sum->left), found->target))
-        return EXPRS(sum->right);
-    return !found->subtracts && expr_equal(expr_unconverted(sum->right), found->target) ? EXPRS(sum->left)
-                                                                                        : NO_EXPRS;
+    Update update;
+    if (!update_of_stmt(stmt, &update) || update.steps.count != 1)
+        return NULL;
+    const UpdateStep *step = &update.steps.items[0];
+    found->target = update.target;
+    found->subtracts = step->op == OP_SUBTRACT && !step->is_reversed;
+    bool is_sum = (step->op == OP_ADD || found->subtracts) && update_wraps_or_widens(&update);
+    return is_sum && expr_is_pure(update.target) && expr_is_pure(step->operand) ? step->operand : NULL;
 }
 
 static bool find_term(Contraction *found)
@@ -151,7 +133,7 @@ static bool keeps_value(const Expr *cast, const Type *element)
            type_size(cast->type) >= type_size(cast->left->type);
 }
 
-/* Sorts the factors into the two operands and the scale. */
+/* Sorts the factors into the two operands and the scales. */
 static bool add_factor(Match *match, Expr *expr, int depth)
 {
     enum { MAX_DEPTH = 16 };
@@ -160,8 +142,7 @@ static bool add_factor(Match *match, Expr *expr, int depth)
         type_is_integer(expr->type) != type_is_integer(found->type))
         return false;
     if (!depends_on_term(match, expr)) {
-        found->scale =
-            found->scale ? expr_binary(OP_MULTIPLY, found->scale, expr_copy(expr)) : expr_copy(expr);
+        list_add(&found->scales, expr_copy(expr));
         return true;
     }
     if (expr->kind == EXPR_NAME) {
@@ -321,12 +302,19 @@ static bool has_own_target(const Match *match)
 {
     const Contraction *found = match->found;
     Symbol *scalar = found->target->kind == EXPR_NAME ? found->target->symbol : NULL;
-    if (found->scale && expr_any(found->scale, is_equal, found->target))
-        return false;
+    list_each (scale, found->scales)
+        if (expr_any(scale, is_equal, found->target))
+            return false;
     if (!scalar)
         return !depends_on_term(match, found->target);
     SymbolList outer = stmt_free_variables(found->term->parent->stmt->body);
     return !list_has(outer, scalar) && !list_has(match->declared, scalar);
+}
+
+/* Otherwise someone reads the value that the loop leaves in it. */
+static bool declares_index(const NestLoop *loop)
+{
+    return loop->stmt->init && stmt_unbraced(loop->stmt->init)->kind == STMT_DECLARATION;
 }
 
 static bool match_at(Contraction *found, NestLoop *innermost)
@@ -337,19 +325,16 @@ static bool match_at(Contraction *found, NestLoop *innermost)
         list_insert(&found->chain, 0, loop);
     }
     StmtList statements = contraction_statements(innermost);
-    ExprList factors = statements.count > 0 ? read_update(found, list_last(statements)) : NO_EXPRS;
-    if (factors.count == 0 || !find_term(found))
+    Expr *term = statements.count > 0 ? read_update(found, list_last(statements)) : NULL;
+    if (!term || !find_term(found) || !declares_index(found->term))
         return false;
     TypeKind kind = found->target->type->kind;
     if (kind != TYPE_FLOAT && kind != TYPE_DOUBLE && kind != TYPE_INT && kind != TYPE_UNSIGNED_INT)
         return false;
     found->type = type_basic(kind);
     Match match = {.found = found};
-    if (!collect_temporaries(&match))
+    if (!collect_temporaries(&match) || !add_factor(&match, term, 0))
         return false;
-    list_each (factor, factors)
-        if (!add_factor(&match, factor, 0))
-            return false;
     return match.operands.count == 2 && has_own_target(&match) && assign_roles(found, match.operands) &&
            surroundings_allow(found);
 }

@@ -22,7 +22,8 @@ typedef struct {
     NestLoopList chain;           /* the loops around the update, outermost first */
     const NestLoop *term, *batch; /* `batch` may be NULL */
     Factor left, right;
-    Expr *target, *scale; /* `scale` may be NULL */
+    Expr *target;
+    ExprList scales; /* the factors of the scale; there may be none */
     bool subtracts;
     Expr *condition; /* for the launcher: that nothing written is also a factor */
 } Contraction;

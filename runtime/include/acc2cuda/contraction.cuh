@@ -30,6 +30,29 @@ constexpr int product_threads = contraction::Tuned<Sum, Sum, along, along, false
 template <class Sum>
 constexpr int product_blocks = sizeof(Sum) == 8 ? 3 : 4;
 
+/* Whether scaling a total gives, but for rounding, what scaling each of its terms would. If not, the kernel
+ * adds up that element's terms as the source does. */
+template <class T, class... Scale>
+__device__ inline bool can_scale(T total, Scale... factors)
+{
+    constexpr bool is_float = sizeof(T) == 4;
+    constexpr T largest = is_float ? __FLT_MAX__ : __DBL_MAX__,
+                smallest = is_float ? __FLT_MIN__ : __DBL_MIN__;
+    constexpr T precision = is_float ? 0x1p24 : 0x1p53, extreme = is_float ? 0x1p48 : 0x1p400;
+    auto size = [](auto number) { return number < 0 ? -number : number; };
+    auto is_moderate = [&](auto number) {
+        return number == 0 || (size(number) >= 1 / extreme && size(number) <= extreme);
+    };
+    /* An extreme factor is there to bring terms into range, or takes them out of it. */
+    T scale = 1;
+    if (!((is_moderate(factors) && is_moderate(scale *= (T)factors)) && ...))
+        return false;
+    /* Terms that have underflowed must not be magnified. Zeros are too common to be added up again, and are
+     * trusted while what they may have lost stays below the normal numbers. */
+    bool has_lost_terms = size(total) < smallest * precision && size(scale) > (total == 0 ? precision : 1);
+    return !has_lost_terms && size(scale * total) <= largest;
+}
+
 template <class T>
 inline contraction::Operand<T> operand(const T *origin, long stride, long batch_stride)
 {

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_CONTRACTION_CORES_CUH
 #define ACC2CUDA_CONTRACTION_CORES_CUH
 
+#include "../operators.cuh"
 #include "panel.cuh"
 
 namespace acc2cuda
@@ -18,7 +19,7 @@ struct ScalarCore {
     using Sum = T;
     using Four = Pack<T, 4>;
 
-    T sums[4 * down][4 * wide] = {};
+    typename Wrapping<T>::Type sums[4 * down][4 * wide] = {};
 
     static __device__ __forceinline__ int row() { return (threadIdx.x % 32 / 16 * 2 + threadIdx.x % 2) * 4; }
     static __device__ __forceinline__ int column() { return threadIdx.x % 16 / 2 * 4; }
@@ -41,7 +42,8 @@ struct ScalarCore {
                 for (int step = 0; step < 4 * wide; step++) {
                     /* To and fro, so that each multiplication shares a factor with the one before. */
                     int j = i % 2 ? 4 * wide - 1 - step : step;
-                    sums[i][j] += a[i / 4].element[i % 4] * b[j / 4].element[j % 4];
+                    sums[i][j] +=
+                        (typename Wrapping<T>::Type)a[i / 4].element[i % 4] * b[j / 4].element[j % 4];
                 }
         }
     }
