@@ -11,7 +11,6 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
@@ -144,14 +143,33 @@ void show_aliased_globals(Symbol *routine, const Exposures *exposures)
 
 /* ---- What only the running program can tell */
 
-static Stmt *require_apart(const Region *region, Symbol *pointer, const Expr *value)
+static Stmt *require_apart(const Region *region, Symbol *pointer, Symbol *root, ExprList values)
 {
-    Stmt *call =
-        stmt_foreign_call("acc2cuda::require_apart",
-                          EXPRS(expr_name(region->handle), expr_string(pointer->name), expr_name(pointer),
-                                expr_string(expr_spelling(value)), expr_copy(value)));
-    Symbol *root = clause_variable_root(value);
-    return root->type->kind == TYPE_POINTER ? stmt_if(expr_name(root), call, NULL) : call;
+    bool is_pointer = root->type->kind == TYPE_POINTER;
+    ExprList arguments = EXPRS(expr_name(region->handle), expr_string(pointer->name), expr_name(pointer),
+                               expr_string(string_format("%s%s", is_pointer ? "*" : "", root->name)));
+    list_each (value, values)
+        list_add(&arguments, expr_copy(value));
+    unit_include(region->unit, "acc2cuda/aliases.cuh");
+    Stmt *call = stmt_foreign_call("acc2cuda::require_apart", arguments);
+    return is_pointer ? stmt_if(expr_name(root), call, NULL) : call;
+}
+
+/* One test for each variable; the members of one are neighbours in the list. */
+static void test_pointer(const Region *region, Symbol *pointer, Type *target, StmtList *out)
+{
+    bool is_stored_through = stmt_may_write_through(region->body, pointer);
+    ExprList values = {0};
+    list_each (entry, region->unaliased) {
+        Symbol *root = clause_variable_root(entry.value);
+        if ((is_stored_through || entry.is_changed) && types_may_alias(target, entry.value->type))
+            list_add(&values, entry.value);
+        if (values.count && (entry_index == region->unaliased.count - 1 ||
+                             clause_variable_root(region->unaliased.items[entry_index + 1].value) != root)) {
+            list_add(out, require_apart(region, pointer, root, values));
+            values = NO_EXPRS;
+        }
+    }
 }
 
 void test_foreign_aliases(const Region *region, StmtList *out)
@@ -161,12 +179,8 @@ void test_foreign_aliases(const Region *region, StmtList *out)
     SymbolList variables = stmt_free_variables(region->body);
     list_each (pointer, variables) {
         Type *target = pointer->type->kind == TYPE_POINTER ? type_element(pointer->type->base) : NULL;
-        if (!target || (!type_is_arithmetic(target) && target->kind != TYPE_VOID) ||
-            (pointer->type->qualifiers & QUALIFIER_RESTRICT) || list_has(region->mapped_addresses, pointer))
-            continue;
-        bool is_stored_through = stmt_may_write_through(region->body, pointer);
-        list_each (entry, region->unaliased)
-            if ((is_stored_through || entry.is_changed) && types_may_alias(target, entry.value->type))
-                list_add(out, require_apart(region, pointer, entry.value));
+        if (target && (type_is_arithmetic(target) || target->kind == TYPE_VOID) &&
+            !(pointer->type->qualifiers & QUALIFIER_RESTRICT) && !list_has(region->mapped_addresses, pointer))
+            test_pointer(region, pointer, target, out);
     }
 }

@@ -272,6 +272,7 @@ static Stmt *device_version(Region *region, SnapshotList snapshots, const Kernel
     map_implicit_data(region, clauses);
     read_members_at_entry(region, &definitions);
     read_values_at_entry(region, &definitions);
+    test_foreign_aliases(region, &definitions);
     if (unit_allows(region->unit, OPTIMISATION_ARRAY_SUMS))
         sum_arrays_atomically(region);
     Stmt *version = gangs ? outline_kernel(region, region->body, gangs) : split_region(region);

@@ -168,7 +168,8 @@ static Fate argument_fate(Exposures *exposures, const Expr *call, int position, 
         return dropped;
     if (call->left->kind == EXPR_FOREIGN)
         return inspected;
-    if (!callee)
+    /* acc_map_data makes its second argument another name for its first. */
+    if (!callee || string_equal(callee->name, "acc_map_data"))
         return kept;
     if (is_from_system(callee)) {
         Fate fate = call->type->kind == TYPE_POINTER ? result : dropped;
