@@ -135,6 +135,7 @@ static Directive *copy_directive(const Directive *directive, Substitution *subst
 static LoopPlan *copy_plan(const LoopPlan *plan, Substitution *substitution)
 {
     LoopPlan *copy = DUPLICATE(plan);
+    copy->gang_chunk = copy_expr(plan->gang_chunk, substitution);
     copy->privates = copy_exprs(plan->privates, substitution);
     UNSHARE(copy->reductions);
     list_each (reduction, plan->reductions)

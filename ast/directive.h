@@ -163,6 +163,7 @@ struct LoopPlan {
     Directive *directive; /* the one that covers it, for messages; NULL for a plain loop */
     unsigned levels;      /* the LEVEL_ bits that the user asked for */
     int gang_dimension;   /* 1 to 3; 0 when not given */
+    Expr *gang_chunk;     /* of gang(static:), where `*` is 1; else NULL */
     bool is_collapsed;    /* into the loop around it, as whose only statement it stands */
     int tile, chunk;      /* hints for this loop; 0 when not given */
     ExprList privates;

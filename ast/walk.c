@@ -50,6 +50,7 @@ static void walk_attachments(Stmt *stmt, const Visitor *visitor)
             walk_expr(&clause->chunk, visitor);
         }
     if (stmt->plan) {
+        walk_expr(&stmt->plan->gang_chunk, visitor);
         walk_exprs(&stmt->plan->privates, visitor);
         for (int i = 0; i < stmt->plan->reductions.count; i++)
             walk_expr(&stmt->plan->reductions.items[i].variable, visitor);

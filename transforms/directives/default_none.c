@@ -17,6 +17,9 @@ static SymbolList privates_of(const Stmt *stmt)
     SymbolList privates = {0};
     if (!stmt->plan || !stmt->plan->directive)
         return privates;
+    /* What a clause names is not used in the region. */
+    if (stmt->plan->gang_chunk)
+        privates = expr_free_variables(stmt->plan->gang_chunk);
     LoopShape shape;
     if (!loop_recognise(stmt, &shape))
         list_add(&privates, shape.index);

@@ -1,6 +1,7 @@
 /* Replaces `loop` directives by a LoopPlan on each loop that they cover (OpenACC 2.9). */
 #include "transforms/directives/normalise.h"
 
+#include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/constant.h"
 #include "ast/query.h"
@@ -118,6 +119,8 @@ static LoopPlan *new_plan(const Planner *planner, Directive *directive, int dept
         const Clause *gang = directive_clause(directive, CLAUSE_GANG);
         plan->levels = directive_levels(directive);
         plan->gang_dimension = gang ? gang->dimension : 0;
+        if (gang && (gang->modifiers & MODIFIER_STATIC) && planner->kind != DIRECTIVE_KERNELS)
+            plan->gang_chunk = gang->chunk ? expr_copy(gang->chunk) : expr_int(1);
     }
     return plan;
 }

@@ -11,12 +11,13 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/directives/routine.h"
+#include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
 
 /* What a region does outside its gang loops. */
 typedef struct {
-    Stmt *redundant; /* a copy of the body without them */
+    GangCode code; /* its body is a copy, without them */
     StmtList loops;
     bool repeats_loops; /* one of them stands in a serial loop */
 } Outside;
@@ -24,37 +25,63 @@ typedef struct {
 static bool cut_gang_loop(Stmt **slot, void *context)
 {
     Outside *outside = context;
-    if (!stmt_is_parallel_loop(*slot)) {
-        outside->repeats_loops |= stmt_is_loop(*slot) && stmt_holds_parallel_loop(*slot);
-        return true;
+    if (list_has(outside->loops, *slot)) {
+        *slot = stmt_new(STMT_EMPTY, (*slot)->location);
+        return false;
     }
-    list_add(&outside->loops, *slot);
+    outside->repeats_loops |=
+        stmt_is_loop(*slot) && stmt_holds_parallel_loop((*slot)->body) && !stmt_is_parallel_loop(*slot);
+    return true;
+}
+
+static Outside outside_gang_loops(GangCode code)
+{
+    code.body = clone_stmt(code.body, NULL);
+    Outside outside = {.code = code};
+    GangLoopList loops = gang_loops_of(&code);
+    list_each (shared, loops)
+        if (shared.is_whole)
+            list_add(&outside.loops, shared.loop);
+    walk_stmt(&outside.code.body, &(Visitor){.stmt = cut_gang_loop, .context = &outside});
+    return outside;
+}
+
+static bool cut_parallel_loop(Stmt **slot, void *context)
+{
+    (void)context;
+    if (!stmt_is_parallel_loop(*slot))
+        return true;
     *slot = stmt_new(STMT_EMPTY, (*slot)->location);
     return false;
 }
 
-static Outside outside_gang_loops(Stmt *body)
+static Stmt *outside_parallel_loops(const Stmt *body)
 {
-    Outside outside = {.redundant = clone_stmt(body, NULL)};
-    walk_stmt(&outside.redundant, &(Visitor){.stmt = cut_gang_loop, .context = &outside});
-    return outside;
+    Stmt *rest = clone_stmt(body, NULL);
+    walk_stmt(&rest, &(Visitor){.stmt = cut_parallel_loop});
+    return rest;
 }
 
-static Expr *region_gang_count(const Region *region)
+static bool is_scalar_reduction(Reduction reduction)
 {
-    const Clause *clause = directive_clause(region->directive, CLAUSE_NUM_GANGS);
-    if (!clause || region->directive->kind != DIRECTIVE_PARALLEL)
-        return NULL;
-    Expr *count = expr_integer(1, type_basic(TYPE_LONG));
-    list_each (dimension, clause->arguments)
-        count = expr_folded(OP_MULTIPLY, count, expr_copy(dimension));
-    return count;
+    return reduction.variable->kind == EXPR_NAME && type_is_arithmetic(reduction.variable->type);
 }
 
-static bool calls_gang_routine(Expr *expr, void *context)
+/* Each gang has a copy of the scalars among `reductions`. */
+static GangCode gang_code(const Region *region, ReductionList reductions, bool keeps_levels)
 {
-    (void)context;
-    return expr_callee(expr) && routine_level(expr_callee(expr)) == LEVEL_GANG;
+    GangCode code = {.body = region->body, .owner = region->directive, .keeps_levels = keeps_levels};
+    list_each (reduction, reductions)
+        if (is_scalar_reduction(reduction))
+            list_add(&code.also_owned, reduction.variable->symbol);
+    return code;
+}
+
+static const Clause *gang_count_clause(const Region *region)
+{
+    return region->directive->kind == DIRECTIVE_PARALLEL
+               ? directive_clause(region->directive, CLAUSE_NUM_GANGS)
+               : NULL;
 }
 
 static bool may_be_parallel(Stmt *stmt, void *context)
@@ -103,13 +130,14 @@ void reduce_through_own_copies(Unit *unit, Stmt *body, ReductionList reductions)
  * the variable. */
 static ReductionList reductions_outside_loops(const Region *region, ReductionList reductions, bool has_count)
 {
-    Stmt *redundant = outside_gang_loops(region->body).redundant;
+    Stmt *serial = outside_parallel_loops(region->body);
+    Stmt *redundant = has_count ? outside_gang_loops(gang_code(region, reductions, true)).code.body : serial;
     ReductionList needed = {0};
     list_each (reduction, reductions) {
         Symbol *root = clause_variable_root(reduction.variable);
         ReductionOperator op = REDUCE_SUM;
-        bool is_scalar = reduction.variable->kind == EXPR_NAME && type_is_arithmetic(root->type);
-        if (!stmt_mentions(redundant, root))
+        bool is_scalar = is_scalar_reduction(reduction);
+        if (!stmt_mentions(is_scalar ? redundant : serial, root))
             continue;
         if (is_scalar && (has_count || !scalar_is_reduction(redundant, root, &op) || op != reduction.op))
             list_add(&needed, reduction);
@@ -128,7 +156,7 @@ static const Symbol *passed_between_loops(const Region *region, const Outside *o
     list_each (variable, region->outer_variables) {
         if (type_is_arithmetic(variable->type) && !region_copies_scalar(region, variable))
             continue;
-        int users = stmt_mentions(outside->redundant, variable);
+        int users = stmt_mentions(outside->code.body, variable);
         bool is_written = false;
         list_each (loop, outside->loops) {
             if (!stmt_mentions(loop, variable))
@@ -143,7 +171,47 @@ static const Symbol *passed_between_loops(const Region *region, const Outside *o
     return NULL;
 }
 
-static bool writes_outer_data(const Region *region, Stmt *redundant)
+/* A variable of which each gang would hold only a part, where later code needs the whole. */
+static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
+{
+    SymbolList outer = stmt_free_variables(code->body);
+    list_each (shared, loops) {
+        SymbolList written = effects_of_stmt(shared.loop).written;
+        list_each (variable, written) {
+            if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC)
+                continue;
+            if (type_is_scalar(variable->type) &&
+                scalar_is_live_after(code->body, shared.loop, variable, false))
+                return variable;
+            list_each (other, loops)
+                if (!type_is_scalar(variable->type) && other_index > shared_index &&
+                    stmt_mentions(other.loop, variable) && !stmt_may_write_through(other.loop, variable))
+                    return variable;
+        }
+    }
+    return NULL;
+}
+
+/* The body is one call of a gang routine, which is one gang loop as far as can be seen. */
+static bool is_one_shareable_call(const Region *region)
+{
+    const Stmt *stmt = stmt_unbraced(region->body);
+    const Symbol *routine = stmt->kind == STMT_EXPRESSION ? expr_callee(stmt->value) : NULL;
+    if (!routine || routine_level(routine) != LEVEL_GANG)
+        return false;
+    list_each (argument, stmt->value->arguments)
+        if (!expr_is_pure(argument))
+            return false;
+    if (!routine->twin || !routine->twin->body)
+        return true;
+    Outside outside = outside_gang_loops(routine_gang_code(routine->twin));
+    Effects effects = effects_of_stmt(outside.code.body);
+    return outside.loops.count == 1 && !outside.repeats_loops &&
+           !outside.loops.items[0]->plan->reductions.count && !effects.writes_memory &&
+           !writes_shared_data(&outside.code, outside.code.body);
+}
+
+static bool stores_to_outer_data(const Region *region, Stmt *redundant)
 {
     Effects effects = effects_of_stmt(redundant);
     list_each (variable, region->outer_variables)
@@ -154,62 +222,119 @@ static bool writes_outer_data(const Region *region, Stmt *redundant)
     return false;
 }
 
-/* The body is one call of a gang routine, which is one gang loop as far as can be seen. */
-static bool is_one_shareable_call(const Region *region)
+static bool repeats_shared_writes(Stmt *stmt, void *code)
 {
-    const Stmt *stmt = stmt_unbraced(region->body);
-    if (stmt->kind != STMT_EXPRESSION || !calls_gang_routine(stmt->value, NULL))
-        return false;
-    const Symbol *routine = expr_callee(stmt->value);
-    if (!routine->twin || !routine->twin->body)
-        return true;
-    Outside outside = outside_gang_loops(routine->twin->body);
-    Effects effects = effects_of_stmt(outside.redundant);
-    return outside.loops.count == 1 && !outside.repeats_loops &&
-           !outside.loops.items[0]->plan->reductions.count && !effects.writes_memory &&
-           !effects.has_unknown_effects;
+    return stmt_is_parallel_loop(stmt) && writes_shared_data(code, stmt);
 }
 
 /* Gangs do not wait for each other, so whatever counts on that must have just one. */
-static bool needs_one_gang(const Region *region, const Outside *outside, bool has_gang_call)
+static bool needs_one_gang(const Region *region, const GangCode *code)
 {
     if (region->directive->kind != DIRECTIVE_PARALLEL)
         return true;
-    if (has_gang_call)
+    if (stmt_calls_gang_routine(region->body))
         return !is_one_shareable_call(region);
-    const Symbol *passed = passed_between_loops(region, outside);
+    Outside outside = outside_gang_loops(*code);
+    list_each (loop, outside.loops)
+        if (!stmt_is_parallel_loop(loop))
+            return true;
+    const Symbol *passed = passed_between_loops(region, &outside);
+    passed = passed ? passed : left_in_parts(code, gang_loops_of(code));
     if (passed)
         warning_at(
             region->unit->diagnostics, region->directive->location,
             "this region runs as one gang: its gangs have private state, so it cannot be split into kernels, "
             "and its loops pass data through '%s'",
             passed->name);
-    if (passed || !outside->loops.count)
+    if (passed || !outside.loops.count)
         return true;
-    return !region_gang_count(region) && writes_outer_data(region, outside->redundant);
+    /* Plain stores by every gang are a race unless they all store the same. Who gives a count accepts that.
+     */
+    return gang_count_clause(region) ? stmt_any(outside.code.body, repeats_shared_writes, &outside.code)
+                                     : stores_to_outer_data(region, outside.code.body);
+}
+
+/* ---- Whether the gangs can be counted */
+
+static bool has_static_schedule(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt->plan && stmt->plan->gang_chunk;
+}
+
+bool region_tells_gangs_apart(const Region *region, ReductionList reductions)
+{
+    if (!gang_count_clause(region))
+        return false;
+    Stmt *redundant = outside_gang_loops(gang_code(region, reductions, true)).code.body;
+    list_each (reduction, reductions)
+        if (stmt_mentions(redundant, clause_variable_root(reduction.variable)))
+            return true;
+    return effects_of_stmt(redundant).has_atomics || stmt_any(region->body, has_static_schedule, NULL);
+}
+
+/* `static` says which iterations leave their mark on each gang's own variables. */
+static bool deals_out_state(const GangCode *code)
+{
+    GangLoopList loops = gang_loops_of(code);
+    list_each (shared, loops) {
+        if (!shared.loop->plan->gang_chunk)
+            continue;
+        if (shared.writes_own)
+            return true;
+        list_each (reduction, shared.loop->plan->reductions)
+            if (!list_has(stmt_free_variables(code->body), clause_variable_root(reduction.variable)))
+                return true;
+    }
+    return false;
+}
+
+/* Plain stores do not count the gangs. Output and calls that cannot be seen into do, unless the region seems
+ * to count on gangs waiting for each other, or on a store being done once. */
+static bool counts_its_gangs(const Region *region, const GangCode *code)
+{
+    if (region->gang_results.count || region->gangs_keep_state || deals_out_state(code))
+        return true;
+    Outside outside = outside_gang_loops(*code);
+    Effects effects = effects_of_stmt(outside.code.body);
+    /* The call that fills a firstprivate array is not the user's. */
+    if (effects.has_atomics || !effects.has_unknown_effects ||
+        !effects_of_stmt(region->construct->body).has_unknown_effects)
+        return effects.has_atomics;
+    return !stmt_holds_parallel_loop(region->body) ||
+           (!passed_between_loops(region, &outside) && !stores_to_outer_data(region, outside.code.body));
 }
 
 KernelGangs *region_gangs(Region *region, ReductionList reductions)
 {
-    Expr *count = region_gang_count(region);
+    const Clause *count = gang_count_clause(region);
     if (reductions.count)
         reductions = reductions_outside_loops(region, reductions, count != NULL);
     if (count)
         region->gang_results = reductions;
     else
         reduce_through_own_copies(region->unit, region->body, reductions);
-    Outside outside = outside_gang_loops(region->body);
-    Effects effects = effects_of_stmt(outside.redundant);
-    bool has_gang_call = stmt_any_expr(region->body, calls_gang_routine, NULL);
-    /* Plain stores by every gang are a race unless they all store the same, so they do not count the gangs.
-     */
-    bool is_counted = count && (region->gang_results.count || region->gangs_keep_state ||
-                                effects.has_atomics || (effects.has_unknown_effects && !outside.loops.count));
-    bool is_serial = region->directive->kind == DIRECTIVE_SERIAL;
-    if (!is_counted && !is_serial && !has_gang_call && !ties_kernels_together(region->body))
+    GangCode code = gang_code(region, region->gang_results, true);
+    code.keeps_levels = count && counts_its_gangs(region, &code);
+    bool has_gang_call = stmt_calls_gang_routine(region->body);
+    if (!code.keeps_levels && region->directive->kind != DIRECTIVE_SERIAL && !has_gang_call &&
+        !ties_kernels_together(region->body)) {
+        forget_gang_clauses(region->body);
         return NULL;
+    }
     KernelGangs *gangs = NEW(KernelGangs);
-    gangs->are_counted = is_counted;
-    gangs->count = !is_counted && needs_one_gang(region, &outside, has_gang_call) ? expr_int(1) : count;
+    gangs->are_counted = code.keeps_levels;
+    if (!gangs->are_counted && needs_one_gang(region, &code)) {
+        gangs->extents = EXPRS(expr_int(1));
+        forget_gang_clauses(region->body);
+        return gangs;
+    }
+    for (int i = 0; count && i < count->arguments.count; i++)
+        list_add(&gangs->extents, expr_copy(count->arguments.items[i]));
+    if (gangs->are_counted && gangs->extents.count > 1 && has_gang_call)
+        warning_at(region->unit->diagnostics, count->location,
+                   "the gang loops of the routines that this region calls are shared by all its gangs, "
+                   "whatever their 'dim'");
+    mark_gang_loops(&code);
     return gangs;
 }

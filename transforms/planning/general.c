@@ -7,6 +7,7 @@
 #include "ast/rewrite.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/directives/routine.h"
+#include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
@@ -119,7 +120,7 @@ static Stmt *define_and_launch(Launch *launch, Symbol *lanes)
     return stmt_block(code);
 }
 
-static Stmt *map_to_teams(Launch *launch, unsigned levels)
+static Stmt *map_to_teams(Launch *launch)
 {
     Kernel *kernel = launch->mapping.kernel;
     int64_t threads = 0;
@@ -127,12 +128,15 @@ static Stmt *map_to_teams(Launch *launch, unsigned levels)
         constant_integer(launch->lanes, &threads) ? NULL : symbol_parameter("lanes", type_basic(TYPE_INT));
     launch->mapping.gang_is_block = threads > 32;
     unit_include(kernel->unit, "acc2cuda/team.cuh");
-    assign_levels(&launch->mapping, launch->body, levels);
+    /* A piece of a split region has no gangs of the user's, so its loop takes them all. */
+    if (!kernel->gangs && stmt_is_parallel_loop(launch->body))
+        launch->body->plan->levels = LEVEL_GANG | LEVEL_VECTOR;
+    Team team = {&launch->mapping, symbol_variable("team", team_type()), WIDTH_GANG};
+    assign_levels(&team, &launch->body, LEVEL_WORKER | LEVEL_VECTOR);
     launch->iterations = gang_iterations(kernel, launch->body);
     launch->spreads_threads =
         launch->iterations && (stmt_unbraced(launch->body)->plan->levels & LEVEL_VECTOR);
 
-    Team team = {&launch->mapping, symbol_variable("team", team_type()), WIDTH_GANG};
     Expr *of_kernel = expr_foreign_call("acc2cuda::Team::of_kernel", team_type(),
                                         EXPRS(lanes ? expr_name(lanes) : expr_int(threads)));
     StmtList code = STMTS(stmt_define(team.variable, of_kernel), team_statement(&team, launch->body));
@@ -178,19 +182,20 @@ static Launch new_launch(Kernel *kernel)
 Stmt *schedule_general(Kernel *kernel)
 {
     Launch launch = new_launch(kernel);
-    if (kernel->gangs)
-        launch.gangs = kernel->gangs->count;
-    else if (!stmt_is_parallel_loop(kernel->body))
+    if (kernel->gangs && kernel->gangs->extents.count)
+        launch.gangs = gangs_in_dimensions(kernel->gangs, kernel->gangs->extents.count);
+    else if (!kernel->gangs && !stmt_is_parallel_loop(kernel->body))
         launch.gangs = expr_int(1);
-    if (launch.gangs && (kernel->directive->kind == DIRECTIVE_SERIAL ||
-                         (!stmt_holds_parallel_loop(launch.body) && !stmt_calls_team_routine(launch.body))))
+    bool needs_teams = stmt_holds_parallel_loop(launch.body) || stmt_calls_team_routine(launch.body) ||
+                       stmt_holds_gang_work(launch.body);
+    if (launch.gangs && (kernel->directive->kind == DIRECTIVE_SERIAL || !needs_teams))
         return map_to_threads(&launch);
     int64_t gangs = 0;
     bool is_single = launch.gangs && constant_integer(launch.gangs, &gangs) && gangs == 1;
     if (is_single)
         unit_report(kernel->unit, kernel->location, "this code runs on one block");
     launch.lanes = expr_int(is_single ? LONE_GANG_THREADS : GANG_THREADS);
-    return map_to_teams(&launch, (is_single ? 0 : LEVEL_GANG) | LEVEL_WORKER | LEVEL_VECTOR);
+    return map_to_teams(&launch);
 }
 
 Stmt *schedule_teams(Kernel *kernel, int outer_loops, Expr *lanes)
@@ -200,7 +205,7 @@ Stmt *schedule_teams(Kernel *kernel, int outer_loops, Expr *lanes)
     int depth = 0;
     for (Stmt *loop = launch.body; loop; loop = tightly_nested_loop(loop), depth++)
         loop->plan->is_collapsed = depth > 0 && depth < outer_loops;
-    return map_to_teams(&launch, LEVEL_GANG | LEVEL_WORKER | LEVEL_VECTOR);
+    return map_to_teams(&launch);
 }
 
 /* ---- Routines */
@@ -239,8 +244,11 @@ void map_routine(Unit *unit, Symbol *twin)
     settle_loops(&(Offloaded){
         .unit = unit, .body = twin->body, .is_read_at_end = outlives_routine, .function_body = twin->body});
     if (level) {
+        GangCode code = routine_gang_code(twin);
+        if (level == LEVEL_GANG)
+            mark_gang_loops(&code);
         decide_loops_unchecked(unit, twin->body, level == LEVEL_GANG);
-        assign_levels(&mapping, twin->body, level | (level - 1));
+        assign_levels(&team, &twin->body, level == LEVEL_VECTOR ? level : LEVEL_WORKER | LEVEL_VECTOR);
         copy_shared_parameters(twin);
         twin->body = team_statement(&team, twin->body);
     } else {

@@ -22,7 +22,7 @@ typedef struct {
 
 /* The gangs of a region that is one kernel, since they have state of their own or can be counted. */
 typedef struct {
-    Expr *count;      /* NULL when the mapping may choose */
+    ExprList extents; /* how many there are in each dimension; none when the mapping may choose */
     bool are_counted; /* the result depends on how many there are */
 } KernelGangs;
 

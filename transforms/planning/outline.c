@@ -9,6 +9,7 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
@@ -197,7 +198,21 @@ static Kernel *new_kernel(const Region *region, const Stmt *piece)
     return kernel;
 }
 
-static Stmt *call_launcher(Outliner *outliner, SymbolList results, const KernelGangs *gangs)
+static void pass_gangs(Outliner *outliner, const KernelGangs *gangs)
+{
+    KernelGangs *own = outliner->kernel->gangs = NEW(KernelGangs);
+    own->are_counted = gangs->are_counted;
+    list_each (extent, gangs->extents) {
+        const char *name = gangs->extents.count > 1 ? string_format("gangs_%d", extent_index + 1) : "gangs";
+        const Symbol *variable = symbol_variable(name, type_basic(TYPE_LONG));
+        int64_t value = 0;
+        list_add(&own->extents, constant_integer(extent, &value)
+                                    ? expr_integer(value, variable->type)
+                                    : expr_name(add_parameter(outliner, variable, variable->type, extent)));
+    }
+}
+
+static Stmt *call_launcher(Outliner *outliner, SymbolList results)
 {
     Kernel *kernel = outliner->kernel;
     SymbolList parameters = {0};
@@ -211,12 +226,6 @@ static Stmt *call_launcher(Outliner *outliner, SymbolList results, const KernelG
         list_add(&parameters, result.address);
     list_each (variable, results)
         list_add(&arguments, expr_unary(OP_ADDRESS, expr_name(variable)));
-    kernel->gangs = gangs ? arena_copy(gangs, sizeof *gangs) : NULL;
-    if (gangs && gangs->count && gangs->count->kind != EXPR_INTEGER) {
-        list_add(&parameters, symbol_parameter("gangs", type_basic(TYPE_LONG)));
-        list_add(&arguments, gangs->count);
-        kernel->gangs->count = expr_name(list_last(parameters));
-    }
 
     Stmt *body = stmt_block(STMTS(schedule_kernel(kernel),
                                   stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region)))));
@@ -249,7 +258,9 @@ Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
     list_each (variable, outliner.referenced)
         replace_by_reference(body, variable, outliner.references.items[variable_index]);
 
-    Stmt *call = call_launcher(&outliner, results, gangs);
+    if (gangs)
+        pass_gangs(&outliner, gangs);
+    Stmt *call = call_launcher(&outliner, results);
     if (!outliner.before.count)
         return call;
     return stmt_block(STMTS(stmt_sequence(outliner.before), call, stmt_sequence(outliner.after)));

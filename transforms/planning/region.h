@@ -121,6 +121,8 @@ StringList recognise_hidden_reductions(Stmt *loop, const Nest *nest);
 
 /* ---- gangs.c */
 
+/* Whether the gang that an iteration goes to may show. It can be asked before the loops are settled. */
+bool region_tells_gangs_apart(const Region *region, ReductionList reductions);
 /* NULL if the region can be split into kernels, else how it runs as one. `reductions` are the construct's. */
 KernelGangs *region_gangs(Region *region, ReductionList reductions);
 /* Makes the block `body` work on copies of these scalars, and combine them with the originals at its end. */

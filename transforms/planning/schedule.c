@@ -241,21 +241,8 @@ static Stmt *schedule_split_piece(Kernel *kernel)
     return stmt_sequence(flat->before_test);
 }
 
-static bool keep_redundant(Stmt **slot, void *context)
-{
-    (void)context;
-    LoopPlan *plan = (*slot)->plan;
-    if (plan && plan->mode == LOOP_AUTO)
-        plan->mode = LOOP_SERIAL;
-    return !stmt_is_parallel_loop(*slot);
-}
-
 static Stmt *schedule_whole_region(Kernel *kernel)
 {
-    int64_t gangs = 0;
-    /* Outside the gang loops, each of several gangs runs every iteration of a plain loop. */
-    if (!kernel->gangs->count || !constant_integer(kernel->gangs->count, &gangs) || gangs != 1)
-        walk_stmt(&kernel->body, &(Visitor){.stmt = keep_redundant});
     /* The analysis would take a gang's own arrays for shared ones, and see races where there are none. */
     decide_loops_unchecked(kernel->unit, kernel->body, true);
     return schedule_general(kernel);

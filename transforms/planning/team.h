@@ -47,9 +47,14 @@ Stmt *team_sync(const Team *team);
 
 /* ---- team_levels.c */
 
-/* Sets the levels of the parallel loops in `stmt`, and makes serial those for which no threads are left.
- * `available` has the levels that are free. Loops that are spread as one are marked as collapsed. */
-void assign_levels(const Mapping *mapping, Stmt *stmt, unsigned available);
+/* Sets the levels of the parallel loops, and makes serial those for which no threads are left. The gang loops
+ * are marked already, as gang_loops.h says; `available` has the other levels that are free. Loops that are
+ * spread as one are marked as collapsed. */
+void assign_levels(const Team *team, Stmt **slot, unsigned available);
+/* How many gangs there are in the first `count` dimensions together. */
+Expr *gangs_in_dimensions(const KernelGangs *gangs, int count);
+/* The team, as one of the gangs that share the loop. */
+Expr *team_sharing(const Team *team, const Stmt *loop);
 /* The loop, and those that are collapsed into it. */
 StmtList collapsed_loops(Stmt *loop);
 void make_loops_serial(Stmt *stmt);

@@ -1,8 +1,9 @@
-/* Chooses how each parallel loop is spread. The user's gang, worker and vector clauses matter only where they
- * change the meaning: the outermost loop takes the gangs, the innermost the threads, and one between them the
- * warps. */
+/* Chooses how each parallel loop is spread within a gang. The user's worker and vector clauses cannot change
+ * the meaning, so the innermost loop takes the threads, and one around it the warps. */
 #include "transforms/planning/team.h"
 
+#include "ast/build.h"
+#include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/planning/independence.h"
@@ -22,7 +23,7 @@ static bool can_join(StmtList loops, const Stmt *inner)
     list_each (loop, loops)
         if (!loop_ignores(inner, loop_initialised_variable(loop)))
             return false;
-    return stmt_is_parallel_loop(inner) &&
+    return stmt_is_parallel_loop(inner) && !(inner->plan->levels & LEVEL_GANG) &&
            inner->plan->reductions.count == loops.items[0]->plan->reductions.count;
 }
 
@@ -61,82 +62,39 @@ static bool reduces_aggregate(const Stmt *loop)
     return false;
 }
 
-static bool is_result(const Mapping *mapping, const Symbol *variable)
-{
-    if (mapping->kernel)
-        list_each (result, mapping->kernel->results)
-            if (result.variable == variable)
-                return true;
-    return false;
-}
+static void assign_within(Stmt *stmt, unsigned available);
 
-/* What a loop outside the gang loops changes: its gang's own variables, and what all gangs share. */
-typedef struct {
-    bool own, own_reduction, shared;
-} Changes;
-
-static Changes changes_of(const Mapping *mapping, Stmt *loop)
-{
-    Changes changes = {0};
-    Effects effects = effects_of_stmt(loop);
-    SymbolList variables = stmt_free_variables(loop);
-    list_each (variable, variables) {
-        bool is_written = list_has(effects.written, variable) ||
-                          (!type_is_arithmetic(variable->type) && stmt_may_write_through(loop, variable));
-        bool is_shared = (variable->is_parameter && variable->type->kind == TYPE_POINTER) ||
-                         variable->storage == STORAGE_STATIC || is_result(mapping, variable);
-        if (is_written && is_shared)
-            changes.shared = true;
-        else if (is_written && loop_reduces(loop, variable))
-            changes.own_reduction = true;
-        else if (is_written || list_has(effects.escaping, variable))
-            changes.own = true;
-    }
-    changes.shared |= effects.has_unknown_effects;
-    return changes;
-}
-
-static void assign_loop(const Mapping *mapping, Stmt *loop, unsigned available)
+static void assign_loop(Stmt *loop, unsigned available)
 {
     LoopPlan *plan = loop->plan;
-    Changes changes = available & LEVEL_GANG ? changes_of(mapping, loop) : (Changes){0};
-    /* A loop that only fills its gang's private data must run whole in every gang. Gangs that are counted
-     * combine their own sums, so there a bare loop is shared out, as OpenACC 2.9.2 has it. */
-    bool shares_sums =
-        !plan->levels && mapping->kernel && mapping->kernel->gangs && mapping->kernel->gangs->are_counted;
-    bool is_private = !changes.shared && (changes.own || (changes.own_reduction && !shares_sums));
-    bool takes_gangs = (available & LEVEL_GANG) && ((plan->levels & LEVEL_GANG) || !is_private);
+    bool takes_gangs = plan->levels & LEVEL_GANG;
     Stmt *body = join_nested_loops(loop, takes_gangs)->body;
     bool has_inner_work =
         !reduces_aggregate(loop) && (stmt_holds_parallel_loop(body) || stmt_calls_team_routine(body));
-    if (takes_gangs && (has_inner_work || changes.own)) {
+    if (takes_gangs && (has_inner_work || plan->levels == LEVEL_GANG)) {
         plan->levels = LEVEL_GANG;
-        assign_levels(mapping, body, available & ~LEVEL_GANG);
+        if (reduces_aggregate(loop))
+            make_loops_serial(body);
+        assign_within(body, available);
     } else if (has_inner_work && (available & LEVEL_WORKER)) {
         plan->levels = LEVEL_WORKER;
-        assign_levels(mapping, body, LEVEL_VECTOR);
+        assign_within(body, LEVEL_VECTOR);
     } else if (has_inner_work) {
         StmtList loops = collapsed_loops(loop);
         list_each (outer, loops)
             outer->plan->mode = LOOP_SERIAL;
-        assign_levels(mapping, body, available);
+        assign_within(body, available);
     } else {
         plan->levels = LEVEL_VECTOR | (takes_gangs ? LEVEL_GANG : 0);
         make_loops_serial(body);
     }
 }
 
-typedef struct {
-    const Mapping *mapping;
-    unsigned available;
-} Assignment;
-
-static bool assign_if_parallel(Stmt **slot, void *context)
+static bool assign_if_parallel(Stmt **slot, void *available)
 {
-    const Assignment *assignment = context;
     if (!stmt_is_parallel_loop(*slot))
         return true;
-    assign_loop(assignment->mapping, *slot, assignment->available);
+    assign_loop(*slot, *(const unsigned *)available);
     return false;
 }
 
@@ -147,9 +105,44 @@ static bool skip_expression(Expr **slot, void *context)
     return false;
 }
 
-void assign_levels(const Mapping *mapping, Stmt *stmt, unsigned available)
+static void assign_within(Stmt *stmt, unsigned available)
 {
-    walk_stmt(&stmt, &(Visitor){.stmt = assign_if_parallel,
-                                .expr = skip_expression,
-                                .context = &(Assignment){mapping, available}});
+    walk_stmt(&stmt, &(Visitor){.stmt = assign_if_parallel, .expr = skip_expression, .context = &available});
+}
+
+/* ---- Gangs */
+
+Expr *gangs_in_dimensions(const KernelGangs *gangs, int count)
+{
+    Expr *product = expr_integer(1, type_basic(TYPE_LONG));
+    for (int i = 0; i < count && i < gangs->extents.count; i++)
+        product = expr_folded(OP_MULTIPLY, product, expr_copy(gangs->extents.items[i]));
+    return product;
+}
+
+Expr *team_sharing(const Team *team, const Stmt *loop)
+{
+    int dimension = loop->plan->gang_dimension;
+    if (!dimension)
+        return expr_name(team->variable);
+    const KernelGangs *gangs = team->mapping->kernel->gangs;
+    Expr *extent =
+        dimension <= gangs->extents.count ? expr_copy(gangs->extents.items[dimension - 1]) : expr_int(1);
+    return team_call(team, "along", team_type(), EXPRS(gangs_in_dimensions(gangs, dimension - 1), extent));
+}
+
+/* The iterations of a gang loop run once each, even when they must run in order. */
+static void leave_to_first_gang(Stmt **slot, void *team)
+{
+    Stmt *loop = *slot;
+    if (!loop->plan || !(loop->plan->levels & LEVEL_GANG) || stmt_is_parallel_loop(loop))
+        return;
+    Expr *number = expr_method_call(team_sharing(team, loop), "gang", type_basic(TYPE_LONG), NO_EXPRS);
+    *slot = stmt_if(expr_binary(OP_EQUAL, number, expr_int(0)), loop, NULL);
+}
+
+void assign_levels(const Team *team, Stmt **slot, unsigned available)
+{
+    assign_within(*slot, available);
+    walk_stmt(slot, &(Visitor){.after_stmt = leave_to_first_gang, .context = (void *)team});
 }

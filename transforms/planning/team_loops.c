@@ -181,6 +181,32 @@ static const char *spread_description(const Team *team, unsigned levels)
     return levels & LEVEL_WORKER ? "the warps of a team" : "the threads of a team";
 }
 
+static Stmt *take_in_turn(const Spread *spread, const Stmt *loop, Symbol *iteration, Expr *count, Stmt *body)
+{
+    const char *name = spread_name(spread->levels);
+    Expr *team = team_sharing(spread->team, loop);
+    Expr *first = expr_method_call(expr_copy(team), name, iteration->type, NO_EXPRS);
+    Expr *stride = expr_method_call(team, string_format("%ss", name), iteration->type, NO_EXPRS);
+    return stmt_for(stmt_define(iteration, first), expr_binary(OP_LESS, expr_name(iteration), count),
+                    expr_update(OP_ADD, expr_name(iteration), stride), body);
+}
+
+/* gang(static:): a gang takes the same iterations whether its threads share them or run each together. */
+static Stmt *deal_chunks(Spread *spread, const Stmt *loop, Symbol *iteration, Expr *count, Stmt *body)
+{
+    Expr *size = loop->plan->gang_chunk;
+    size = fixed("chunk", expr_is_pure(size) ? size : expr_int(1), &spread->before);
+    Symbol *turn = symbol_variable("turn", iteration->type);
+    Expr *dealt =
+        expr_method_call(team_sharing(spread->team, loop), "dealt", turn->type, EXPRS(expr_name(turn), size));
+    bool has_lanes = spread->levels & LEVEL_VECTOR;
+    Expr *first = has_lanes ? team_call(spread->team, "lane", turn->type, NO_EXPRS) : expr_int(0);
+    Expr *stride = has_lanes ? team_call(spread->team, "lanes", turn->type, NO_EXPRS) : expr_int(1);
+    prepend_statements(&body, STMTS(stmt_define(iteration, expr_copy(dealt))));
+    return stmt_for(stmt_define(turn, first), expr_binary(OP_LESS, dealt, count),
+                    expr_update(OP_ADD, expr_name(turn), stride), body);
+}
+
 Stmt *team_loop(const Team *team, Stmt *loop)
 {
     StmtList loops = collapsed_loops(loop);
@@ -211,13 +237,9 @@ Stmt *team_loop(const Team *team, Stmt *loop)
             reduce_in_memory(&spread, reduction.op, reduction.variable);
     }
 
-    const char *name = spread_name(spread.levels);
-    Expr *first = team_call(team, name, iteration->type, NO_EXPRS);
-    Expr *stride = team_call(team, string_format("%ss", name), iteration->type, NO_EXPRS);
-    Stmt *spread_loop =
-        stmt_for(stmt_define(iteration, first), expr_binary(OP_LESS, expr_name(iteration), count),
-                 expr_update(OP_ADD, expr_name(iteration), stride),
-                 spread.runner.variable ? team_statement(&spread.runner, spread.body) : spread.body);
+    Stmt *body = spread.runner.variable ? team_statement(&spread.runner, spread.body) : spread.body;
+    Stmt *spread_loop = loop->plan->gang_chunk ? deal_chunks(&spread, loop, iteration, count, body)
+                                               : take_in_turn(&spread, loop, iteration, count, body);
     spread_loop->location = loop->location;
     Stmt *whole = stmt_block(STMTS(stmt_sequence(spread.before), team_sync(team), spread_loop,
                                    team_sync(team), stmt_sequence(spread.after)));

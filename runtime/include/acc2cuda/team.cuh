@@ -86,6 +86,19 @@ struct Team {
     // The leader by itself, as the same gang.
     __device__ Team alone() const { return {0, 1, gang_number, gang_count}; }
     __device__ Team warp() const { return is_block() ? Team{rank % 32, 32, gang_number, gang_count} : *this; }
+    // The same team among the `extent` gangs of one dimension. The dimensions before it have `below`
+    // together.
+    __device__ Team along(long below, long extent) const
+    {
+        return below < 1 || extent < 1 ? *this : Team{rank, size, gang_number / below % extent, extent};
+    }
+
+    // The iteration that is this gang's `turn`th, when chunks of them are dealt round the gangs.
+    __device__ long dealt(long turn, long chunk) const
+    {
+        return chunk > 1 ? (turn / chunk * gang_count + gang_number) * chunk + turn % chunk
+                         : turn * gang_count + gang_number;
+    }
 
     // A loop's first iteration and stride, at each level.
     __device__ long gang() const { return gang_number; }
