@@ -162,6 +162,42 @@ static void generate_loop(Generator *generator, int levels)
     expand(generator, "\n}\n");
 }
 
+/* So many references of one kind, in two inner loops, that they are compared as families. */
+static void generate_crowded_loop(Generator *generator)
+{
+    static const char *const statements[] = {"a[C * n + i] += 1;",
+                                             "a[3 * i + C] += 1;",
+                                             "a[2 * i + C] = j;",
+                                             "a[C * (m + 1) + i] += 1;",
+                                             "a[C * m - C * ld + i] = j;",
+                                             "a[(3 * i + C) * m + j] += 1;",
+                                             "a[(C * n + i) * m + j] += 1;",
+                                             "a[8 * i + j + C] += 1;",
+                                             "a[i * m + j] = a[i * m + C];",
+                                             "a[4 * C + i] += b[C];",
+                                             "if (G) a[i * ld + j + C] = i;",
+                                             "grid[i + 2][j + C + 2] += 1;",
+                                             "p[C * n + i].x = p[i + C].y;",
+                                             "a[i] = a[off + C * n + i];",
+                                             "if (i == C) a[C] += 1;"};
+    const char *statement = PICK(generator, statements);
+    expand(generator, "for (int i = 0; i < n; i++) {\n");
+    for (int loop = 0; loop < 2; loop++) {
+        generator->depth = 1;
+        expand(generator, "for (");
+        expand(generator, PICK(generator, headers));
+        generator->depth = 2;
+        expand(generator, ") {\n");
+        /* The test keeps them from counting as repeats. */
+        for (int i = 0; i < 14; i++) {
+            text_printf(&generator->text, "if (j != %d) ", i + 3);
+            expand(generator, statement);
+        }
+        expand(generator, "\n}\n");
+    }
+    expand(generator, "}\n");
+}
+
 typedef struct {
     Dependence carried, outermost;
     bool was_seen; /* to carry a conflict */
@@ -200,9 +236,14 @@ static int by_address(const void *a, const void *b)
 
 typedef bool Relation(const Touch *a, const Touch *b, const NestLoop *loop);
 
+static bool is_in(const Touch *touch, const NestLoop *loop)
+{
+    return touch->depth > loop->depth && touch->loops[loop->depth].loop == loop->stmt;
+}
+
 static bool in_other_iteration(const Touch *a, const Touch *b, const NestLoop *loop)
 {
-    return a->depth > loop->depth && b->depth > loop->depth &&
+    return is_in(a, loop) && is_in(b, loop) &&
            a->loops[loop->depth].iteration != b->loops[loop->depth].iteration;
 }
 
@@ -366,7 +407,10 @@ static void try_seed(int seed)
                 "struct point { int x, y; };\n"
                 "void f(int n, int m, int ld, int off, int t, int *a, int *b, int *restrict idx,\n"
                 "       struct point *restrict p, int (*restrict grid)[200]) {\n");
-    generate_loop(&generator, 1 + below(&generator, 3));
+    if (seed % 16 == 0)
+        generate_crowded_loop(&generator);
+    else
+        generate_loop(&generator, 1 + below(&generator, 3));
     text_append(&generator.text, "}\n");
     Trial trial = {.source = text_string(&generator.text)};
     trial.fragment = fragment_parse(trial.source);

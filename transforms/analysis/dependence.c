@@ -5,10 +5,13 @@
 #include "ast/build.h"
 #include "ast/spell.h"
 #include "transforms/analysis/conflict.h"
+#include "transforms/analysis/families.h"
 #include "transforms/analysis/overlap.h"
 
 /* Calls of the solver for one loop; and the undecided pairs after which a proof is no longer sought. */
 enum { SOLVER_CALLS = 1500, MAX_UNDECIDED = 12 };
+/* Of one base: more references than these are compared by families first. */
+enum { FEW_REFERENCES = 24 };
 
 typedef struct {
     Inquiry inquiry;
@@ -16,36 +19,31 @@ typedef struct {
     int undecided;
 } Search;
 
-static bool repeats(const Reference *a, const Reference *b)
+/* Whether an earlier one does the same at the same points. If not, it is filed among those. */
+static bool is_repeated(Map *earlier, Reference *reference)
 {
-    const Address *x = &a->address;
-    const Address *y = &b->address;
     /* Two plain stores may differ in what they store. */
-    if (!a->access.is_read || a->reduced_in != b->reduced_in || a->access.is_write != b->access.is_write ||
-        a->access.is_read != b->access.is_read || a->access.is_atomic != b->access.is_atomic ||
-        a->access.type->kind != b->access.type->kind || a->domain.pieces.items != b->domain.pieces.items ||
-        x->steps.count != y->steps.count || x->is_cast != y->is_cast || x->is_loose != y->is_loose)
+    if (!reference->access.is_read)
         return false;
-    list_each (step, x->steps) {
-        const Step *other = &y->steps.items[step_index];
-        if (step.kind != other->kind || step.member != other->member ||
-            !poly_equal(step.subscript, other->subscript) || !poly_equal(step.stride, other->stride))
-            return false;
+    uint64_t hash = hash_with(address_hash(&reference->address), (uintptr_t)reference->domain.pieces.items);
+    for (const Filed *filed = map_filed_under(earlier, hash); filed; filed = filed->next) {
+        const Reference *other = filed->item;
+        if (reference->domain.pieces.items == other->domain.pieces.items &&
+            references_act_alike(reference, other) && addresses_equal(&reference->address, &other->address))
+            return true;
     }
-    return true;
+    map_file(earlier, hash, reference);
+    return false;
 }
 
-static ReferenceList shared_references(const Base *base, const NestLoop *loop)
+static ReferenceList shared_references(ReferenceList references, const NestLoop *loop)
 {
     ReferenceList shared = {0};
-    list_each (reference, base->references) {
-        bool is_wanted = reference_is_in(reference, loop) && reference->domain.pieces.count > 0 &&
-                         !(reference->private_in & loop_bit(loop));
-        for (int i = 0; is_wanted && i < shared.count; i++)
-            is_wanted = !repeats(reference, shared.items[i]);
-        if (is_wanted)
+    Map earlier = {0};
+    list_each (reference, references)
+        if (reference->domain.pieces.count > 0 && !(reference->private_in & loop_bit(loop)) &&
+            !is_repeated(&earlier, reference))
             list_add(&shared, reference);
-    }
     return shared;
 }
 
@@ -91,26 +89,68 @@ static bool is_settled(const Search *search)
     return search->result.verdict == DEPENDENCE_PROVED || search->undecided >= MAX_UNDECIDED;
 }
 
-/* Atomics commute, and so do the updates of a reduction, and the stores of one value: flag[0] = 1. */
+/* Atomics commute, and so do the updates of a reduction. */
 static bool commute(const Inquiry *inquiry, const Reference *write, const Reference *other)
 {
-    if (write == other && !write->access.is_read && !write->address.is_cast && write->address.base->expr &&
-        !(write->stored_varies & inquiry->differing))
-        return true;
     return (write->access.is_atomic && other->access.is_atomic) ||
            (write->reduced_in & other->reduced_in & loop_bit(&inquiry->loop->nest_loop));
 }
 
+/* As flag[0] = 1 does, in any order. */
+static bool stores_one_value(const Inquiry *inquiry, const Reference *write)
+{
+    return !write->access.is_read && !write->address.is_cast && write->address.base->expr &&
+           !(write->stored_varies & inquiry->differing);
+}
+
+/* Each write among `writes` with each of `others`, which may be the same list. */
+static void compare_pairs(Search *search, ReferenceList writes, ReferenceList others)
+{
+    list_each (write, writes)
+        for (int i = 0; write->access.is_write && i < others.count && !is_settled(search); i++) {
+            const Reference *other = others.items[i];
+            bool is_done = writes.items == others.items && other->access.is_write && i < write_index;
+            if (!is_done && !commute(&search->inquiry, write, other) &&
+                !(write == other && stores_one_value(&search->inquiry, write)))
+                compare(search, write, other);
+        }
+}
+
+static bool families_are_apart(Search *search, const Family *writes, const Family *others)
+{
+    if (commute(&search->inquiry, writes->members.items[0], others->members.items[0]))
+        return true;
+    Inquiry trial = search->inquiry;
+    if (!writes->widest || !others->widest || (writes->members.count == 1 && others->members.count == 1) ||
+        conflict_between(&trial, writes->widest, others->widest) != CONFLICT_NONE)
+        return false;
+    search->inquiry = trial;
+    return true;
+}
+
+static void compare_families(Search *search, ReferenceList references)
+{
+    FamilyList families =
+        reference_families(search->inquiry.summary, &search->inquiry.loop->nest_loop, references);
+    list_each (writes, families)
+        for (int i = 0;
+             writes->members.items[0]->access.is_write && i < families.count && !is_settled(search); i++) {
+            const Family *others = families.items[i];
+            bool is_done = others->members.items[0]->access.is_write && i < writes_index;
+            if (!is_done && !families_are_apart(search, writes, others))
+                compare_pairs(search, writes->members, others->members);
+        }
+}
+
 static void compare_all(Search *search, ReferenceList references)
 {
-    list_each (write, references) {
-        if (!write->access.is_write)
-            continue;
-        list_each (other, references)
-            if (!is_settled(search) && !(other->access.is_write && other_index < write_index) &&
-                !commute(&search->inquiry, write, other))
-                compare(search, write, other);
-    }
+    bool is_written = false;
+    list_each (reference, references)
+        is_written |= reference->access.is_write;
+    if (is_written && references.count > FEW_REFERENCES)
+        compare_families(search, references);
+    else
+        compare_pairs(search, references, references);
 }
 
 static Dependence unknown(const char *reason)
@@ -127,8 +167,8 @@ static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet dif
         return unknown(string_format("the address of its index '%s' is taken", loop->shape.index->name));
     Search search = {.inquiry = {nest->summary, counted, differing, .solver_calls_left = SOLVER_CALLS}};
     ReferenceGroups groups = {0};
-    list_each (base, nest->summary->bases) {
-        ReferenceList references = shared_references(base, loop);
+    list_each (group, counted->groups) {
+        ReferenceList references = shared_references(group, loop);
         if (references.count > 0)
             list_add(&groups, references);
         compare_all(&search, references);

@@ -159,7 +159,7 @@ static StrideList sorted(StrideList strides)
     return result;
 }
 
-static Poly invariant_part(Poly poly)
+Poly subscript_offset(Poly poly)
 {
     Poly part = {0};
     for (int i = 0; i < poly.count; i++)
@@ -171,7 +171,7 @@ static Poly invariant_part(Poly poly)
 /* In a[(2 * i + 1) * n + j] the rows are n long, not 2 * n. */
 static void refine_strides(StrideList strides, Poly subscript)
 {
-    Poly offset = invariant_part(subscript);
+    Poly offset = subscript_offset(subscript);
     for (int i = 0; i < strides.count && is_symbolic(strides.items[i]); i++) {
         Poly rows = poly_divide(offset, strides.items[i].shape, &offset);
         strides.items[i].factor = greatest_common_divisor(strides.items[i].factor, whole_content(rows));
@@ -244,7 +244,7 @@ static void split(Summary *summary, const Reference *reference, Step *step, Stri
         list_add(&step->levels, (Level){step->subscript, poly_constant(1)});
         return;
     }
-    Poly offset = invariant_part(step->subscript);
+    Poly offset = subscript_offset(step->subscript);
     Poly varying = poly_subtract(step->subscript, offset);
 
     list_each (item, strides) {

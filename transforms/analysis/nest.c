@@ -28,6 +28,38 @@ Poly address_offset(const Address *address, int first)
     return offset;
 }
 
+bool addresses_equal(const Address *a, const Address *b)
+{
+    if (a->steps.count != b->steps.count || a->is_cast != b->is_cast || a->is_loose != b->is_loose)
+        return false;
+    list_each (step, a->steps) {
+        const Step *other = &b->steps.items[step_index];
+        if (step.kind != other->kind || step.member != other->member ||
+            !poly_equal(step.subscript, other->subscript) || !poly_equal(step.stride, other->stride))
+            return false;
+    }
+    return true;
+}
+
+uint64_t address_hash(const Address *address)
+{
+    uint64_t hash = 0;
+    list_each (step, address->steps)
+        hash = hash_with(hash, poly_hash(step.subscript));
+    return hash;
+}
+
+bool references_act_alike(const Reference *a, const Reference *b)
+{
+    const Access *x = &a->access;
+    const Access *y = &b->access;
+    return x->is_read == y->is_read && x->is_write == y->is_write && x->is_atomic == y->is_atomic &&
+           a->reduced_in == b->reduced_in && x->type->kind == y->type->kind &&
+           (type_is_scalar(x->type) || x->type == y->type) && x->type->tag == y->type->tag &&
+           (x->type->kind != TYPE_COMPLEX || x->type->base->kind == y->type->base->kind) &&
+           x->expr->member == y->expr->member;
+}
+
 Poly invariant_size(Atoms *atoms, const Type *type)
 {
     if (type->kind != TYPE_ARRAY)
@@ -115,6 +147,17 @@ static void publish(Summary *summary, Reference *reference)
     }
 }
 
+/* The references come base by base. */
+static void add_to_its_loops(Reference *reference)
+{
+    for (NestLoop *loop = reference->access.loop; loop; loop = loop->parent) {
+        ReferenceGroups *groups = &((Loop *)loop)->groups;
+        if (groups->count == 0 || list_last(*groups).items[0]->address.base != reference->address.base)
+            list_add(groups, (ReferenceList){0});
+        list_add(&list_last(*groups), reference);
+    }
+}
+
 Nest *nest_analyse(Stmt *stmt)
 {
     Nest *nest = NEW(Nest);
@@ -123,10 +166,14 @@ Nest *nest_analyse(Stmt *stmt)
     trace_nest(nest);
     list_each (base, nest->summary->bases) {
         recover_dimensions(nest->summary, base);
-        list_each (reference, base->references)
+        list_each (reference, base->references) {
+            add_to_its_loops(reference);
             if (reference->is_listed)
                 publish(nest->summary, reference);
+        }
     }
+    list_each (loop, nest->loops)
+        map_put(&nest->summary->loops, loop->stmt, loop);
     return nest;
 }
 
@@ -138,10 +185,7 @@ void nest_use_device_extents(Nest *nest, Unit *unit, Symbol *region)
 
 NestLoop *nest_loop(const Nest *nest, const Stmt *loop)
 {
-    list_each (candidate, nest->loops)
-        if (candidate->stmt == loop)
-            return candidate;
-    return NULL;
+    return map_get(&nest->summary->loops, loop);
 }
 
 int64_t affine_coefficient(const Affine *affine, const NestLoop *loop)

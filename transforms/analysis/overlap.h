@@ -11,7 +11,6 @@ typedef struct {
 } Separation;
 
 /* Of each group's writes from the other groups' references. A group holds references with one base. */
-typedef LIST(ReferenceList) ReferenceGroups;
 Separation separate_bases(Summary *summary, ReferenceGroups references);
 /* The bytes from its base at which the reference starts, and in `size` how many it may touch there. */
 Poly reference_span(Summary *summary, const Reference *reference, Poly *size);

@@ -30,6 +30,9 @@ static void add_source(SystemList *sources, const Reference *write, const Refere
             !poly_is_linear(step.subscript))
             return;
         list_add(&source.equations, poly_subtract(poly_twin(step.subscript, differing), other->subscript));
+        int64_t gap;
+        if (poly_is_constant(list_last(source.equations), &gap) && gap != 0)
+            return;
     }
     list_add(&source.domains, domain_twin(write->domain, differing));
     list_add(&source.domains, order);
@@ -67,15 +70,33 @@ static bool is_covered(ReferenceList references, int position)
     return system_is_covered(&runs, sources);
 }
 
+/* The common case needs no solver: the same subscripts, in a loop that is around the read too. */
+static bool follows_same_write(const Map *writes, const Reference *read)
+{
+    for (const Filed *filed = map_filed_under(writes, address_hash(&read->address)); filed;
+         filed = filed->next) {
+        const Reference *write = filed->item;
+        if (addresses_equal(&write->address, &read->address) && reference_is_in(read, write->access.loop))
+            return true;
+    }
+    return false;
+}
+
 static bool holds_in(const Base *base)
 {
+    Map writes = {0}; /* so far, that each iteration of their loops makes */
     list_each (reference, base->references) {
         const Address *address = &reference->address;
+        const Access *access = &reference->access;
         Poly offset = address_offset(address, 0);
-        if (!reference->access.loop || reference->access.is_atomic || address->is_loose ||
-            address_last_row(address) > 0 || offset.has_overflowed || (poly_varies(offset) & 1) ||
-            (reference->access.is_read && !is_covered(base->references, reference_index)))
+        if (!access->loop || access->is_atomic || address->is_loose || address_last_row(address) > 0 ||
+            offset.has_overflowed || (poly_varies(offset) & 1) ||
+            (access->is_read && !follows_same_write(&writes, reference) &&
+             !is_covered(base->references, reference_index)))
             return false;
+        if (!access->is_read && !access->is_conditional && domain_is_exact(reference->domain) &&
+            poly_is_determined(offset))
+            map_file(&writes, address_hash(address), reference);
     }
     return true;
 }

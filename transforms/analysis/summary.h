@@ -10,6 +10,7 @@
 
 typedef struct Reference Reference;
 typedef LIST(Reference *) ReferenceList;
+typedef LIST(ReferenceList) ReferenceGroups;
 
 /* Every NestLoop is the start of one of these. Those of callees are not listed in the Nest. */
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
     Atom *index; /* of a pointer: its distance from the first value. NULL if the header is not understood */
     PolyList slack; /* how far the index is from each end, unless the length is constant */
     Poly start, step;
-    const char *unseen; /* something in it whose references are not known; else NULL */
+    const char *unseen;     /* something in it whose references are not known; else NULL */
+    ReferenceGroups groups; /* the references in it, by base */
 } Loop;
 
 /* Where addresses start from: an object, or a pointer's value. */
@@ -73,6 +75,7 @@ struct Reference {
 typedef struct Summary {
     Atoms atoms;
     LIST(Base *) bases;
+    Map loops;          /* Stmt -> NestLoop */
     const char *unseen; /* something whose references are not known; else NULL */
     bool has_calls, has_unseen_jumps;
     SymbolList changed; /* the variables that the nest assigns or declares */
@@ -89,10 +92,17 @@ void recover_dimensions(Summary *summary, Base *base);
 Poly invariant_size(Atoms *atoms, const Type *type);
 /* Of a base that has an expression: the address that it stands for. */
 Expr *base_pointer(const Base *base);
+/* The terms that are invariant. */
+Poly subscript_offset(Poly poly);
 /* The first step after the last load. */
 int address_last_row(const Address *address);
 /* The bytes that the steps from `first` on move by. */
 Poly address_offset(const Address *address, int first);
+/* Of addresses with one base. */
+bool addresses_equal(const Address *a, const Address *b);
+uint64_t address_hash(const Address *address);
+/* They use one type in one way, wherever and whenever they do. */
+bool references_act_alike(const Reference *a, const Reference *b);
 bool reference_is_in(const Reference *reference, const NestLoop *loop);
 
 static inline LoopSet loop_bit(const NestLoop *loop)

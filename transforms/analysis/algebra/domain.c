@@ -194,8 +194,7 @@ static void add_piece(Domain *domain, PolyList piece)
     list_add(&domain->pieces, piece);
 }
 
-/* One piece, of the constraints that all the pieces share. */
-static Domain hull(Domain domain)
+Domain domain_hull(Domain domain)
 {
     Domain result = {.is_approximate = true};
     PolyList shared = {0};
@@ -226,7 +225,7 @@ static void loosen(PolyList *piece)
 Domain domain_intersect(Domain a, Domain b)
 {
     if (a.pieces.count * b.pieces.count > 4 * MAX_PIECES)
-        b = hull(b);
+        b = domain_hull(b);
     Domain result = {.is_approximate = a.is_approximate || b.is_approximate};
     list_each (left, a.pieces)
         list_each (right, b.pieces) {
@@ -239,7 +238,7 @@ Domain domain_intersect(Domain a, Domain b)
             if (is_possible)
                 add_piece(&result, piece);
         }
-    return result.pieces.count > MAX_PIECES ? hull(result) : result;
+    return result.pieces.count > MAX_PIECES ? domain_hull(result) : result;
 }
 
 Domain domain_unite(Domain a, Domain b)
@@ -250,7 +249,7 @@ Domain domain_unite(Domain a, Domain b)
         add_piece(&result, piece);
     list_each (piece, b.pieces)
         add_piece(&result, piece);
-    return result.pieces.count > MAX_PIECES ? hull(result) : result;
+    return result.pieces.count > MAX_PIECES ? domain_hull(result) : result;
 }
 
 static bool rests_on_other_definitions(Poly constraint, const Atom *atom)

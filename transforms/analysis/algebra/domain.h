@@ -16,6 +16,8 @@ Expr *constraints_test(PolyList constraints);
 
 Domain domain_everything(void);
 Domain domain_approximate(Domain domain);
+/* One piece, of the constraints that all the pieces share. */
+Domain domain_hull(Domain domain);
 /* A result with too many pieces gives way to a simpler, approximate one. */
 Domain domain_intersect(Domain a, Domain b);
 Domain domain_unite(Domain a, Domain b);
