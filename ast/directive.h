@@ -168,6 +168,7 @@ struct LoopPlan {
     int tile, chunk;      /* hints for this loop; 0 when not given */
     ExprList privates;
     ReductionList reductions;
+    bool skips_loads; /* one of them, which no clause asked for, has loads behind its && or || */
 };
 
 #endif

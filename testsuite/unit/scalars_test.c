@@ -5,6 +5,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
 
 #include <setjmp.h>
@@ -145,10 +146,9 @@ static void recognises_reductions(void **state)
     (void)state;
     for (int i = 0; i < COUNT_OF(reductions); i++) {
         Fragment fragment = parse(reductions[i].code);
-        ReductionOperator op;
-        bool is_found =
-            scalar_is_reduction(fragment.code, fragment_variable(&fragment, reductions[i].variable), &op);
-        if ((is_found ? (int)op : -1) != reductions[i].op)
+        Reducing found =
+            reducing_of(fragment.code, expr_name(fragment_variable(&fragment, reductions[i].variable)));
+        if ((reducing_is_possible(&found) ? (int)found.op : -1) != reductions[i].op)
             fail_msg("%s", reductions[i].code);
     }
 }

@@ -203,6 +203,18 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
     return NULL;
 }
 
+Expr *bounds_on_device(const Nest *nest, Symbol *variable)
+{
+    Bounds bounds;
+    Summary *summary = nest->summary;
+    if (!summary->region || bounds_of(nest, variable, &bounds))
+        return NULL;
+    unit_include(summary->unit, "acc2cuda/overlap.cuh");
+    return expr_foreign_call("acc2cuda::overlap::holds", type_basic(TYPE_BOOL),
+                             EXPRS(expr_name(summary->region), expr_decayed(expr_name(variable)),
+                                   bounds.first, bounds.count, expr_sizeof(variable->type->base)));
+}
+
 /* Rows of different lengths, as in a triangle, have no one section. */
 static bool fits_a_section(const Reference *reference)
 {

@@ -14,6 +14,9 @@ typedef struct {
 
 /* For a pointer or array variable. Returns NULL, or why they are not known. */
 const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds);
+/* A run-time test that those bounds lie within one piece of device memory, or NULL. It mentions the region
+ * that nest_use_device_extents was given. */
+Expr *bounds_on_device(const Nest *nest, Symbol *variable);
 /* For a pointer table: a section with a range for each level, as a clause would give it, or NULL. */
 Expr *bounds_of_table(const Nest *nest, Symbol *table);
 /* A run-time test that nothing the nest writes is also reached through another base: the constant 1 where

@@ -1,30 +1,32 @@
-/* Recognises the updates that make a scalar a reduction. */
-#include "transforms/analysis/scalars.h"
+/* Collects the updates of a place, and judges them by their operators and types. */
+#include "transforms/analysis/reductions.h"
 
-#include "ast/library.h"
 #include "ast/query.h"
+#include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
-#include "transforms/analysis/expansion.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/traps.h"
 
-enum { NO_UPDATE = -1 };
+enum { NO_OPERATOR = -1 };
 
 typedef struct {
-    const Symbol *variable;
-    int op; /* a ReductionOperator, once an update has been seen */
-    bool has_other_use;
+    const Expr *place;
+    const Symbol *root;
+    Reducing found;
 } Search;
+
+/* ---- Finding the updates */
 
 static bool is_use(Expr *expr, void *context)
 {
     const Search *search = context;
-    if (expr->kind == EXPR_CALL && search->variable->storage != STORAGE_AUTOMATIC) {
+    if (expr->kind == EXPR_CALL && search->root->storage != STORAGE_AUTOMATIC) {
         Effects effects = effects_of_expr(expr);
-        return list_has(effects.read, search->variable) || list_has(effects.written, search->variable) ||
-               (effects.has_unknown_effects && search->variable->offload);
+        return list_has(effects.read, search->root) || list_has(effects.written, search->root) ||
+               (effects.has_unknown_effects && search->root->offload);
     }
-    return expr->kind == EXPR_NAME && expr->symbol == search->variable;
+    return expr_equal(expr, search->place);
 }
 
 static bool uses(Search *search, Expr *expr)
@@ -32,176 +34,69 @@ static bool uses(Search *search, Expr *expr)
     return expr_any(expr, is_use, search);
 }
 
-static bool is_variable(const Search *search, const Expr *expr)
+static bool is_in_place(Search *search, const Expr *target)
 {
-    return expr_variable(expr) == search->variable;
-}
-
-static int reduction_of(Operator op)
-{
-    static const struct {
-        Operator op;
-        ReductionOperator reduction;
-    } table[] = {{OP_ADD, REDUCE_SUM},         {OP_SUBTRACT, REDUCE_SUM},  {OP_MULTIPLY, REDUCE_PRODUCT},
-                 {OP_BIT_AND, REDUCE_BIT_AND}, {OP_BIT_OR, REDUCE_BIT_OR}, {OP_BIT_XOR, REDUCE_BIT_XOR},
-                 {OP_AND, REDUCE_AND},         {OP_OR, REDUCE_OR}};
-    for (int i = 0; i < COUNT_OF(table); i++)
-        if (table[i].op == op)
-            return (int)table[i].reduction;
-    return NO_UPDATE;
-}
-
-/* Truncating after every step, as `int s; s += 0.5` does, cannot be reordered. */
-static bool can_be_reordered(const Search *search, int op, const Type *computed_in)
-{
-    const Type *type = search->variable->type;
-    if (type->kind == TYPE_BOOL)
-        return op == REDUCE_AND || op == REDUCE_OR || op == REDUCE_BIT_AND || op == REDUCE_BIT_OR;
-    if (op == REDUCE_AND || op == REDUCE_OR)
-        return true;
-    return type_is_integer(type) == type_is_integer(computed_in) &&
-           (type->kind == TYPE_COMPLEX) == (computed_in->kind == TYPE_COMPLEX);
-}
-
-/* Whether `expr` joins the variable, just once, to other operands with `op` alone. */
-static bool is_chain(Search *search, Expr *expr, int op)
-{
-    expr = expr_unconverted(expr);
-    if (is_variable(search, expr))
-        return true;
-    if (expr->kind != EXPR_BINARY || reduction_of(expr->op) != op ||
-        !can_be_reordered(search, op, expr->type))
-        return false;
-    if (!uses(search, expr->right)) {
-        bool may_be_skipped = op == REDUCE_AND || op == REDUCE_OR;
-        return is_chain(search, expr->left, op) && (!may_be_skipped || expr_is_pure(expr->right));
+    for (; !expr_equal(target, search->place); target = target->left) {
+        bool is_part = target->kind == EXPR_MEMBER || (target->kind == EXPR_CAST && target->is_implicit) ||
+                       (target->kind == EXPR_UNARY && target->op == OP_DEREFERENCE) ||
+                       (target->kind == EXPR_INDEX && !uses(search, target->right));
+        if (!is_part)
+            return false;
     }
-    return expr->op != OP_SUBTRACT && !uses(search, expr->left) && is_chain(search, expr->right, op);
-}
-
-/* Whether storing the candidate in the variable keeps the order that they were compared in. */
-static bool keeps_order(const Search *search, const Expr *candidate)
-{
-    Type *type = search->variable->type;
-    Type *other = expr_unconverted(candidate)->type;
-    if (!type_is_integer(type))
-        return type_is_floating(type);
-    if (!type_is_integer(other))
-        return false;
-    if (type_is_unsigned(type) == type_is_unsigned(other))
-        return type_size(other) <= type_size(type);
-    return type_size(other) < type_size(type) && type_is_unsigned(other);
-}
-
-/* The variable takes `candidate` when `test` comes out as `outcome`, and otherwise stays. */
-static int selection(Search *search, Expr *test, bool outcome, Expr *candidate)
-{
-    test = expr_unconverted(test);
-    if (test->kind != EXPR_BINARY || operator_precedence(test->op) != PRECEDENCE_RELATION)
-        return NO_UPDATE;
-    bool is_on_left = is_variable(search, test->left);
-    if (!is_on_left && !is_variable(search, test->right))
-        return NO_UPDATE;
-    Expr *compared = is_on_left ? test->right : test->left;
-    if (!expr_equal(expr_unconverted(compared), expr_unconverted(candidate)) || uses(search, candidate) ||
-        !expr_is_pure(candidate) || !keeps_order(search, candidate))
-        return NO_UPDATE;
-    bool is_less = test->op == OP_LESS || test->op == OP_LESS_EQUAL;
-    return (is_less == is_on_left) == outcome ? REDUCE_MAX : REDUCE_MIN;
-}
-
-static int extremum_call(Search *search, Expr *expr)
-{
-    const Symbol *callee = expr->kind == EXPR_CALL ? expr_callee(expr) : NULL;
-    if (!callee || !library_is_pure(callee) || expr->arguments.count != 2)
-        return NO_UPDATE;
-    bool is_max = string_starts_with(callee->name, "fmax");
-    const Type *type = search->variable->type;
-    if ((!is_max && !string_starts_with(callee->name, "fmin")) || !type_is_floating(type) ||
-        type_size(expr->type) < type_size(type))
-        return NO_UPDATE;
-    int op = is_max ? REDUCE_MAX : REDUCE_MIN;
-    int side = uses(search, expr->arguments.items[1]);
-    Expr *own = expr_unconverted(expr->arguments.items[side]);
-    if (uses(search, expr->arguments.items[!side]))
-        return NO_UPDATE;
-    return is_variable(search, own) || extremum_call(search, own) == op ? op : NO_UPDATE;
-}
-
-/* The operator of `variable = value`. */
-static int assigned_update(Search *search, Expr *value)
-{
-    value = expr_unconverted(value);
-    Expr *expansion = call_expansion(value);
-    if (expansion)
-        value = expr_unconverted(expansion);
-    if (value->kind == EXPR_BINARY) {
-        int op = reduction_of(value->op);
-        return op != NO_UPDATE && is_chain(search, value, op) ? op : NO_UPDATE;
-    }
-    if (value->kind != EXPR_CONDITIONAL || !value->left)
-        return extremum_call(search, value);
-    if (is_variable(search, value->right))
-        return selection(search, value->condition, true, value->left);
-    return is_variable(search, value->left) ? selection(search, value->condition, false, value->right)
-                                            : NO_UPDATE;
-}
-
-static int expression_update(Search *search, Expr *expr)
-{
-    Expr *target = expr_modified(expr);
-    if (!target || !is_variable(search, target))
-        return NO_UPDATE;
-    if (expr->kind == EXPR_UNARY)
-        return can_be_reordered(search, REDUCE_SUM, target->type) ? REDUCE_SUM : NO_UPDATE;
-    if (expr->op == OP_NONE)
-        return assigned_update(search, expr->right);
-    int op = reduction_of(expr->op);
-    return !uses(search, expr->right) && can_be_reordered(search, op, expr->operand_type) ? op : NO_UPDATE;
-}
-
-static int guarded_update(Search *search, const Stmt *stmt)
-{
-    const Stmt *then = stmt_unbraced(stmt->body);
-    if (stmt->otherwise || then->kind != STMT_EXPRESSION || then->value->kind != EXPR_ASSIGN ||
-        then->value->op != OP_NONE || !is_variable(search, then->value->left))
-        return NO_UPDATE;
-    return selection(search, stmt->value, true, then->value->right);
-}
-
-static bool accept(Search *search, int op)
-{
-    if (op == NO_UPDATE)
-        return false;
-    search->has_other_use |= search->op != NO_UPDATE && search->op != op;
-    search->op = op;
     return true;
 }
 
-/* An expression whose value is not used. */
-static void search_discarded(Search *search, Expr *expr)
+static bool accept(Search *search, PlacedUpdate placed)
 {
+    Expr *target = placed.update.target;
+    if (!type_is_arithmetic(target->type) || !expr_is_pure(target))
+        return false;
+    list_each (step, placed.update.steps)
+        if (uses(search, step.operand))
+            return false;
+    list_add(&search->found.updates, placed);
+    return true;
+}
+
+static bool assigns_place(Search *search, const Expr *expr)
+{
+    return expr_modified(expr) && is_in_place(search, expr_modified(expr));
+}
+
+static void search_discarded(Search *search, Expr **slot)
+{
+    Expr *expr = *slot;
+    PlacedUpdate placed = {.slot = slot};
     if (expr->kind == EXPR_BINARY && expr->op == OP_COMMA) {
-        search_discarded(search, expr->left);
-        search_discarded(search, expr->right);
-    } else if (!accept(search, expression_update(search, expr))) {
-        search->has_other_use |= uses(search, expr);
+        search_discarded(search, &expr->left);
+        search_discarded(search, &expr->right);
+    } else if (!assigns_place(search, expr) || !update_of_expr(expr, &placed.update) ||
+               !accept(search, placed)) {
+        search->found.has_other_use |= uses(search, expr);
     }
+}
+
+static bool accept_choice(Search *search, Stmt *stmt)
+{
+    const Stmt *then = stmt->kind == STMT_IF ? stmt_unbraced(stmt->body) : NULL;
+    PlacedUpdate placed = {.stmt = stmt};
+    return then && then->kind == STMT_EXPRESSION && assigns_place(search, then->value) &&
+           update_of_stmt(stmt, &placed.update) && accept(search, placed);
 }
 
 static void search_stmt(Search *search, Stmt *stmt)
 {
-    if (!stmt || loop_privatises(stmt, search->variable))
+    if (!stmt || loop_privatises(stmt, search->root))
         return;
     if (stmt->kind == STMT_EXPRESSION) {
-        search_discarded(search, stmt->value);
+        search_discarded(search, &stmt->value);
     } else if (stmt->kind == STMT_DECLARATION || stmt->kind == STMT_ASM ||
                stmt_is_directive(stmt, DIRECTIVE_ATOMIC)) {
-        search->has_other_use |= stmt_any_expr(stmt, is_use, search);
-    } else if (stmt->kind != STMT_IF || !accept(search, guarded_update(search, stmt))) {
-        search->has_other_use |= stmt->value && uses(search, stmt->value);
+        search->found.has_other_use |= stmt_any_expr(stmt, is_use, search);
+    } else if (!accept_choice(search, stmt)) {
+        search->found.has_other_use |= stmt->value && uses(search, stmt->value);
         if (stmt->step)
-            search_discarded(search, stmt->step);
+            search_discarded(search, &stmt->step);
         search_stmt(search, stmt->init);
         search_stmt(search, stmt->body);
         search_stmt(search, stmt->otherwise);
@@ -210,15 +105,165 @@ static void search_stmt(Search *search, Stmt *stmt)
     }
 }
 
-bool scalar_is_reduction(Stmt *stmt, const Symbol *variable, ReductionOperator *op)
+/* ---- Judging them */
+
+static int operator_of(const UpdateStep *step)
 {
-    if (!type_is_arithmetic(variable->type) ||
-        (variable->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
-        return false;
-    Search search = {.variable = variable, .op = NO_UPDATE};
+    static const struct {
+        Operator op;
+        ReductionOperator reduction;
+    } table[] = {{OP_ADD, REDUCE_SUM},       {OP_MULTIPLY, REDUCE_PRODUCT}, {OP_BIT_AND, REDUCE_BIT_AND},
+                 {OP_BIT_OR, REDUCE_BIT_OR}, {OP_BIT_XOR, REDUCE_BIT_XOR},  {OP_AND, REDUCE_AND},
+                 {OP_OR, REDUCE_OR},         {OP_GREATER, REDUCE_MAX},      {OP_LESS, REDUCE_MIN}};
+    if (step->op == OP_SUBTRACT && !step->is_reversed)
+        return REDUCE_SUM;
+    if (step->op == OP_DIVIDE && !step->is_reversed && !type_is_integer(step->type))
+        return REDUCE_PRODUCT;
+    for (int i = 0; i < COUNT_OF(table); i++)
+        if (table[i].op == step->op)
+            return (int)table[i].reduction;
+    return NO_OPERATOR;
+}
+
+static bool is_choice(ReductionOperator op)
+{
+    return op == REDUCE_MAX || op == REDUCE_MIN;
+}
+
+static bool is_logical(ReductionOperator op)
+{
+    return op == REDUCE_AND || op == REDUCE_OR;
+}
+
+bool expr_is_truth_value(const Expr *expr)
+{
+    expr = expr_unwidened(expr);
+    return expr->type->kind == TYPE_BOOL || (expr->kind == EXPR_INTEGER && expr->integer <= 1) ||
+           (expr->kind == EXPR_UNARY && expr->op == OP_NOT) ||
+           (expr->kind == EXPR_BINARY &&
+            (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR));
+}
+
+/* Whether converting each step's result to the target's own type leaves the steps free to change places. */
+static bool survives_storing(ReductionOperator op, const Type *own, const UpdateStep *step)
+{
+    if (is_logical(op) || expr_is_truth_value(step->operand))
+        return own->kind != TYPE_BOOL || step->op != OP_SUBTRACT;
+    if (own->kind == TYPE_BOOL)
+        return op == REDUCE_BIT_AND || op == REDUCE_BIT_OR;
+    /* Rounding keeps numbers in their order, and wrapping does not. */
+    const Type *operand = expr_unwidened(step->operand)->type;
+    return !is_choice(op) || !type_is_integer(own) || type_is_floating(operand) ||
+           type_holds_values_of(own, operand);
+}
+
+static bool may_pass_through(ReductionOperator op, const Type *own, const Type *type)
+{
+    if (is_logical(op) && type->kind == TYPE_BOOL)
+        return true;
+    return is_logical(op) || is_choice(op) ? type_holds_values_of(type, own)
+                                           : type_wraps_or_widens(own, type);
+}
+
+static const char *type_obstacle(ReductionOperator op, const Update *update)
+{
+    Type *own = type_unqualified(update->target->type);
+    if (update->target->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC))
+        return "is volatile or atomic";
+    if (update->target->kind == EXPR_MEMBER && update->target->member->is_bit_field)
+        return "is a bit-field";
+    /* The types that it is converted to, and computed in. */
+    TypeList types = {0};
+    Type *other = NULL;
+    list_each (type, update->conversions)
+        list_add(&types, type);
+    list_each (step, update->steps) {
+        if (!is_logical(op))
+            list_add(&types, step.type);
+        if (!survives_storing(op, own, &step))
+            other = expr_unwidened(step.operand)->type;
+    }
+    list_each (type, types)
+        if (!may_pass_through(op, own, type))
+            other = type;
+    return other ? string_format("is converted between '%s' and '%s' at each step", type_spelling(own),
+                                 type_spelling(type_unqualified(other)))
+                 : NULL;
+}
+
+/* A share starts afresh, so it evaluates operands that the serial loop would skip. */
+static void judge_short_circuit(Reducing *found, const UpdateStep *step)
+{
+    if (step->is_reversed)
+        return;
+    if (!expr_is_pure(step->operand))
+        found->obstacle = "decides whether an operand with side effects is evaluated";
+    else if (expr_may_trap_apart_from_loads(step->operand))
+        found->risk = "decides whether an operand that could trap is evaluated";
+    else if (expr_may_trap(step->operand))
+        list_add(&found->skipped_loads, step->operand);
+}
+
+/* Of several kinds of choice, a NaN enters if it does in one, and leaves if it does in all. */
+static void judge_nans(Reducing *found)
+{
+    unsigned some = 0;
+    unsigned all = NAN_ENTERS | NAN_LEAVES;
+    bool has_dropper = false;
+    list_each (placed, found->updates)
+        list_each (step, placed.update.steps) {
+            if (!type_is_floating(placed.update.target->type))
+                continue;
+            unsigned nans =
+                step.nans & (type_is_floating(expr_unconverted(step.operand)->type) ? ~0U : NAN_LEAVES);
+            some |= nans;
+            all &= nans;
+            has_dropper |= nans == NAN_LEAVES;
+        }
+    found->nans = (some & NAN_ENTERS) | (some & all & NAN_LEAVES);
+    if (has_dropper && (some & NAN_ENTERS))
+        found->risk = "takes a NaN in one update and drops it in another";
+}
+
+static void judge(Reducing *found)
+{
+    int op = operator_of(&found->updates.items[0].update.steps.items[0]);
+    list_each (placed, found->updates)
+        list_each (step, placed.update.steps)
+            op = operator_of(&step) == op ? op : NO_OPERATOR;
+    if (op == NO_OPERATOR) {
+        found->obstacle = "is not updated with one operator that can be reordered";
+        return;
+    }
+    found->op = (ReductionOperator)op;
+    list_each (placed, found->updates) {
+        found->obstacle = found->obstacle ? found->obstacle : type_obstacle(found->op, &placed.update);
+        if (op == REDUCE_PRODUCT && !type_is_integer(placed.update.target->type))
+            found->risk = "is a product that could overflow or underflow in another order";
+        list_each (step, placed.update.steps)
+            if (is_logical(found->op))
+                judge_short_circuit(found, &step);
+    }
+    if (is_choice(found->op))
+        judge_nans(found);
+}
+
+Reducing reducing_of(Stmt *stmt, const Expr *place)
+{
+    Search search = {place->kind == EXPR_SECTION ? expr_unconverted(place->left) : place,
+                     .root = clause_variable_root(place)};
     search_stmt(&search, stmt);
-    if (search.op == NO_UPDATE || search.has_other_use)
-        return false;
-    *op = (ReductionOperator)search.op;
-    return true;
+    if (search.found.updates.count > 0)
+        judge(&search.found);
+    return search.found;
+}
+
+bool reducing_is_possible(const Reducing *reducing)
+{
+    return reducing->updates.count > 0 && !reducing->has_other_use && !reducing->obstacle;
+}
+
+bool reducing_is_safe(const Reducing *reducing)
+{
+    return reducing_is_possible(reducing) && !reducing->risk && reducing->skipped_loads.count == 0;
 }

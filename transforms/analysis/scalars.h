@@ -12,8 +12,5 @@ bool scalar_is_always_written(Stmt *stmt, const Symbol *variable);
  * left: around the loops of `scope` too. `is_read_at_end` says whether anyone does after `scope`, or in a
  * function that is not defined here. */
 bool scalar_is_live_after(Stmt *scope, const Stmt *stmt, const Symbol *variable, bool is_read_at_end);
-/* Every use of the variable in `stmt` belongs to an update with one operator: s += e, s = s - e, s++,
- * s = fmax(s, e), s = e > s ? e : s, if (e > s) s = e, and their kin. */
-bool scalar_is_reduction(Stmt *stmt, const Symbol *variable, ReductionOperator *op);
 
 #endif

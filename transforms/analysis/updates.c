@@ -53,7 +53,7 @@ Expr *expr_unwidened(const Expr *expr)
     return (Expr *)expr;
 }
 
-static bool wraps_or_widens(const Type *own, const Type *type)
+bool type_wraps_or_widens(const Type *own, const Type *type)
 {
     if (type_is_integer(own))
         return type_is_integer(type) && type->kind != TYPE_BOOL && type_size(type) >= type_size(own);
@@ -63,10 +63,10 @@ static bool wraps_or_widens(const Type *own, const Type *type)
 bool update_wraps_or_widens(const Update *update)
 {
     list_each (type, update->conversions)
-        if (!wraps_or_widens(update->target->type, type))
+        if (!type_wraps_or_widens(update->target->type, type))
             return false;
     list_each (step, update->steps)
-        if (!wraps_or_widens(update->target->type, step.type))
+        if (!type_wraps_or_widens(update->target->type, step.type))
             return false;
     return true;
 }

@@ -34,8 +34,10 @@ typedef struct {
 bool update_of_expr(const Expr *expr, Update *update);
 bool update_of_stmt(const Stmt *stmt, Update *update);
 
-/* Whether the value loses nothing on its way that the target could hold. Integers wrap, so for them any
- * integer type that is as wide will do. */
+/* Whether a sum or a product of type `own` loses nothing by being computed in `type`. Integers wrap, so for
+ * them any integer type that is as wide will do. */
+bool type_wraps_or_widens(const Type *own, const Type *type);
+/* The same, for every type that the value passes through. */
 bool update_wraps_or_widens(const Update *update);
 /* Whether every value of the arithmetic type `narrow` is one of `wide`. */
 bool type_holds_values_of(const Type *wide, const Type *narrow);

@@ -9,6 +9,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_loops.h"
@@ -119,9 +120,9 @@ void reduce_through_own_copies(Unit *unit, Stmt *body, ReductionList reductions)
         Symbol *variable = reduction.variable->symbol;
         Symbol *share = private_variable_like(variable);
         replace_variable(body, variable, share);
-        prepend_statements(&body,
-                           STMTS(stmt_define(share, reduction_identity(unit, reduction.op, share->type))));
-        Expr *total = reduction_combine(unit, reduction.op, expr_name(variable), expr_name(share));
+        Combiner op = share_prepare(body, expr_name(share), reduction.op);
+        prepend_statements(&body, STMTS(stmt_define(share, reduction_identity(unit, op, share->type))));
+        Expr *total = reduction_apply(unit, op, expr_name(variable), expr_name(share));
         list_add(&body->statements, stmt_expression(expr_assign(expr_name(variable), total)));
     }
 }
@@ -135,11 +136,11 @@ static ReductionList reductions_outside_loops(const Region *region, ReductionLis
     ReductionList needed = {0};
     list_each (reduction, reductions) {
         Symbol *root = clause_variable_root(reduction.variable);
-        ReductionOperator op = REDUCE_SUM;
         bool is_scalar = is_scalar_reduction(reduction);
         if (!stmt_mentions(is_scalar ? redundant : serial, root))
             continue;
-        if (is_scalar && (has_count || !scalar_is_reduction(redundant, root, &op) || op != reduction.op))
+        Reducing reducing = reducing_of(redundant, reduction.variable);
+        if (is_scalar && (has_count || reducing.has_other_use || reducing.op != reduction.op))
             list_add(&needed, reduction);
         else if (has_count)
             error_at(region->unit->diagnostics, reduction.variable->location,

@@ -13,7 +13,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/planning/settle.h"
 
 typedef struct {
@@ -72,13 +72,12 @@ static ReductionList reductions_of(const Search *search, const Symbol *root)
     list_each (place, search->places) {
         if (clause_variable_root(place) != root)
             continue;
-        Symbol *stand_in = symbol_variable("place", type_unqualified(place->type));
-        ReductionOperator op = REDUCE_SUM;
-        replace_expr(body, place, expr_name(stand_in));
-        if (!scalar_is_reduction(body, stand_in, &op))
+        Reducing reducing = reducing_of(body, place);
+        if (!reducing_is_possible(&reducing) || reducing.risk)
             return (ReductionList){0};
+        replace_expr(body, place, expr_name(symbol_variable("place", type_unqualified(place->type))));
         are_distinct = are_distinct && !expr_any(place, has_varying_subscript, NULL);
-        list_add(&found, (Reduction){op, place});
+        list_add(&found, (Reduction){reducing.op, place});
     }
     return !stmt_mentions(body, root) && (are_distinct || found.count == 1) ? found : (ReductionList){0};
 }
@@ -86,8 +85,10 @@ static ReductionList reductions_of(const Search *search, const Symbol *root)
 static bool inherit(Stmt **slot, void *context)
 {
     const Reduction *reduction = context;
-    if ((*slot)->plan && stmt_mentions((*slot)->body, clause_variable_root(reduction->variable)))
+    if ((*slot)->plan && stmt_mentions((*slot)->body, clause_variable_root(reduction->variable))) {
+        (*slot)->plan->skips_loads |= reducing_of((*slot)->body, reduction->variable).skipped_loads.count > 0;
         list_add(&(*slot)->plan->reductions, (Reduction){reduction->op, expr_copy(reduction->variable)});
+    }
     return true;
 }
 

@@ -1,7 +1,10 @@
 #include "transforms/planning/independence.h"
 
+#include "ast/clone.h"
 #include "ast/walk.h"
+#include "transforms/analysis/conditions.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/planning/reduction_rules.h"
 #include "transforms/planning/settle.h"
 
 bool stmt_is_parallel_loop(const Stmt *stmt)
@@ -20,6 +23,17 @@ bool stmt_holds_parallel_loop(Stmt *stmt)
     return stmt_any(stmt, is_parallel_loop, NULL);
 }
 
+static void require_safe_loads(const Nest *nest, Stmt *loop, Dependence *dependence)
+{
+    Expr *test = skipped_loads_are_safe(nest, loop);
+    if (!test)
+        *dependence = (Dependence){
+            DEPENDENCE_UNKNOWN,
+            .reason = "its && or || may guard a load (a reduction clause would say that it does not)"};
+    else if (!condition_is_true(test))
+        dependence->condition = condition_and(expr_copy(dependence->condition), test);
+}
+
 bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *dependence)
 {
     if (!loop->plan || loop->plan->mode == LOOP_SERIAL)
@@ -27,6 +41,8 @@ bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *
     *dependence = dependence_carried_by(nest, nest_loop(nest, loop));
     if (loop->plan->mode == LOOP_PARALLEL && dependence->verdict != DEPENDENCE_PROVED)
         *dependence = (Dependence){.verdict = DEPENDENCE_NONE};
+    if (dependence->verdict == DEPENDENCE_NONE && loop->plan->mode == LOOP_AUTO)
+        require_safe_loads(nest, loop, dependence);
     if (dependence->verdict == DEPENDENCE_NONE)
         return true;
     keep_serial(unit, loop, dependence->reason);

@@ -67,37 +67,3 @@ bool kernel_host_can_evaluate(const Kernel *kernel, Expr *expr)
             return false;
     return expr_is_pure(expr) && !effects_of_expr(expr).reads_memory && !expr_any(expr, calls_routine, NULL);
 }
-
-static const char *operator_name(ReductionOperator op)
-{
-    static const char *const names[] = {
-        [REDUCE_SUM] = "Sum",        [REDUCE_PRODUCT] = "Product", [REDUCE_MAX] = "Max",
-        [REDUCE_MIN] = "Min",        [REDUCE_BIT_AND] = "BitAnd",  [REDUCE_BIT_OR] = "BitOr",
-        [REDUCE_BIT_XOR] = "BitXor", [REDUCE_AND] = "And",         [REDUCE_OR] = "Or",
-    };
-    return string_format("acc2cuda::%s", names[op]);
-}
-
-Type *reduction_operator_type(ReductionOperator op)
-{
-    return type_foreign(operator_name(op), NO_EXPRS);
-}
-
-static Expr *call_operator(Unit *unit, ReductionOperator op, const char *function, Type *type,
-                           ExprList arguments)
-{
-    unit_include(unit, "acc2cuda/operators.cuh");
-    type = type_unqualified(type);
-    Expr *name = expr_foreign(string_format("%s::%s", operator_name(op), function), NULL);
-    return expr_invoke(expr_instantiate(name, EXPRS(expr_type(type))), type, arguments);
-}
-
-Expr *reduction_identity(Unit *unit, ReductionOperator op, Type *type)
-{
-    return call_operator(unit, op, "identity", type, NO_EXPRS);
-}
-
-Expr *reduction_combine(Unit *unit, ReductionOperator op, Expr *a, Expr *b)
-{
-    return call_operator(unit, op, "combine", a->type, EXPRS(a, b));
-}

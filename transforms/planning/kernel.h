@@ -10,10 +10,11 @@
 
 #include "ast/unit.h"
 #include "transforms/analysis/nest.h"
+#include "transforms/planning/shares.h"
 
 /* A scalar that the whole kernel reduces. */
 typedef struct {
-    ReductionOperator op;
+    Combiner op;
     Symbol *variable; /* updated by the body; a schedule declares it, starting from the identity */
     /* A parameter of the launcher alone: the host address of the variable that the total is combined with.
      * acc2cuda_result and acc2cuda_scalar turn it into one that a kernel can use. */
@@ -72,9 +73,5 @@ Stmt *kernel_launch(Kernel *kernel, Expr *variant, Expr *grid, Expr *block, Expr
 ExprList kernel_arguments(SymbolList symbols);
 /* Whether the launcher can evaluate it: it is pure, and reads only the parameters' own values. */
 bool kernel_host_can_evaluate(const Kernel *kernel, Expr *expr);
-/* The operator as a type of acc2cuda/operators.cuh, such as acc2cuda::Sum. */
-Type *reduction_operator_type(ReductionOperator op);
-Expr *reduction_identity(Unit *unit, ReductionOperator op, Type *type);
-Expr *reduction_combine(Unit *unit, ReductionOperator op, Expr *a, Expr *b);
 
 #endif

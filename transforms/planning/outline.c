@@ -28,6 +28,7 @@ typedef struct {
     ExprList arguments;
     SymbolList referenced, references; /* variables, and the parameters that point to them */
     StmtList before, after;            /* around the launcher's call */
+    LIST(ReductionOperator) operators; /* of the kernel's results */
 } Outliner;
 
 typedef struct {
@@ -154,10 +155,11 @@ static void add_results(Outliner *outliner, ReductionList reductions, SymbolList
         Symbol *variable = reduction.variable->symbol;
         if (reduction.variable->kind != EXPR_NAME || !type_is_arithmetic(variable->type))
             continue;
-        KernelResult result = {reduction.op, private_variable_like(variable), NULL};
+        KernelResult result = {.variable = private_variable_like(variable)};
         result.address = symbol_parameter(variable->name, type_pointer_to(result.variable->type));
         map_put(&outliner->substitution.symbols, variable, result.variable);
         list_add(&outliner->kernel->results, result);
+        list_add(&outliner->operators, reduction.op);
         list_add(originals, variable);
     }
 }
@@ -260,6 +262,11 @@ Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
 
     if (gangs)
         pass_gangs(&outliner, gangs);
+    list_each (op, outliner.operators) {
+        KernelResult *result = &outliner.kernel->results.items[op_index];
+        result->op = share_prepare(body, expr_name(result->variable), op);
+    }
+
     Stmt *call = call_launcher(&outliner, results);
     if (!outliner.before.count)
         return call;

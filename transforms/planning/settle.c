@@ -15,10 +15,12 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/analysis/scratch.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/planning/privates.h"
+#include "transforms/planning/reduction_rules.h"
 
 /* Beyond these, a loop that the user has not marked independent is not analysed. */
 enum { DEEPEST_NEST = 32, MOST_SCALARS = 500 };
@@ -26,6 +28,7 @@ enum { DEEPEST_NEST = 32, MOST_SCALARS = 500 };
 typedef struct {
     const Offloaded *code;
     SymbolList last_values; /* stored by the last iteration alone, so not in anyone's way */
+    SymbolList recognised;  /* reduced, though no clause says so */
 } Settler;
 
 const char *loop_title(const Stmt *loop)
@@ -182,6 +185,20 @@ bool loop_reduces_part_of(const Stmt *loop, const Symbol *variable)
     return false;
 }
 
+static bool recognise_reduction(Settler *settler, Stmt *loop, Symbol *variable)
+{
+    if (!type_is_arithmetic(variable->type))
+        return false;
+    Reducing reducing = reducing_of(loop->body, expr_name(variable));
+    if (!reducing_is_possible(&reducing))
+        return false;
+    add_reduction(loop, (Reduction){reducing.op, expr_name(variable)});
+    list_add(&settler->recognised, variable);
+    unit_report(settler->code->unit, loop->location, "%s: recognised reduction(%s:%s)", loop_title(loop),
+                reduction_spelling(reducing.op), variable->name);
+    return true;
+}
+
 /* ---- Other scalars */
 
 static Symbol *declare_in_body(Stmt *loop, Symbol *variable, bool keeps_value)
@@ -295,18 +312,11 @@ static bool is_raced_for(Stmt *loop, Symbol *variable, const Effects *effects)
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
-    Unit *unit = settler->code->unit;
     bool is_asserted = loop->plan->mode == LOOP_PARALLEL;
     bool escapes = list_has(effects->escaping, variable) || variable->offload; /* routines see that by name */
     bool is_read_first = escapes || scalar_is_read_first(loop->body, variable);
-    ReductionOperator op = REDUCE_SUM;
-    if (is_read_first && !escapes && type_is_arithmetic(variable->type) &&
-        scalar_is_reduction(loop->body, variable, &op)) {
-        add_reduction(loop, (Reduction){op, expr_name(variable)});
-        unit_report(unit, loop->location, "%s: recognised reduction(%s:%s)", loop_title(loop),
-                    reduction_spelling(op), variable->name);
+    if (is_read_first && !escapes && recognise_reduction(settler, loop, variable))
         return NULL;
-    }
     bool is_live = is_live_after(settler, loop, variable, false);
     if (!is_read_first && !is_live) {
         declare_in_body(loop, variable, false);
@@ -395,7 +405,7 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
         const char *obstacle = settle_scalar(settler, loop, variable, &effects);
         why_not = why_not ? why_not : obstacle;
     }
-    return why_not;
+    return why_not ? why_not : judge_reductions(settler->code->unit, loop, &effects, settler->recognised);
 }
 
 /* ---- The walk */
@@ -412,6 +422,7 @@ static bool settle_loop(Stmt **slot, void *context)
     if (loop->kind != STMT_FOR || !loop->plan)
         return true;
     int outer_last_values = level->settler->last_values.count;
+    int outer_recognised = level->settler->recognised.count;
     declare_index(level->settler, loop);
     declare_explicit_privates(level->settler, slot);
     list_each (reduction, level->inherited)
@@ -424,6 +435,7 @@ static bool settle_loop(Stmt **slot, void *context)
     Level inner = {level->settler, loop->plan->reductions};
     walk_stmt(&loop->body, &(Visitor){.stmt = settle_loop, .context = &inner});
     level->settler->last_values.count = outer_last_values;
+    level->settler->recognised.count = outer_recognised;
     return false;
 }
 

@@ -46,9 +46,9 @@ static Expr *fixed(const char *name, Expr *value, StmtList *out)
 /* ---- Reductions */
 
 /* What is done with each run of numbers in a partial result, and with its counterpart in the total. */
-typedef Stmt *RunAction(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count);
+typedef Stmt *RunAction(const Spread *spread, Combiner op, Expr *total, Expr *part, Expr *count);
 
-static Stmt *for_each_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count,
+static Stmt *for_each_run(const Spread *spread, Combiner op, Expr *total, Expr *part, Expr *count,
                           RunAction *action)
 {
     Type *type = part->type->base;
@@ -80,12 +80,12 @@ static Stmt *for_each_run(const Spread *spread, ReductionOperator op, Expr *tota
                     expr_unary(OP_POST_INCREMENT, expr_name(index)), stmt_block(members));
 }
 
-static Expr *with_operator(Expr *function, ReductionOperator op)
+static Expr *with_operator(Expr *function, Combiner op)
 {
     return expr_instantiate(function, EXPRS(expr_type(reduction_operator_type(op))));
 }
 
-static Stmt *start_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count)
+static Stmt *start_run(const Spread *spread, Combiner op, Expr *total, Expr *part, Expr *count)
 {
     (void)spread;
     (void)total;
@@ -93,7 +93,7 @@ static Stmt *start_run(const Spread *spread, ReductionOperator op, Expr *total, 
     return stmt_expression(expr_invoke(fill, type_basic(TYPE_VOID), EXPRS(part, count)));
 }
 
-static Stmt *finish_run(const Spread *spread, ReductionOperator op, Expr *total, Expr *part, Expr *count)
+static Stmt *finish_run(const Spread *spread, Combiner op, Expr *total, Expr *part, Expr *count)
 {
     const char *method = spread->levels & LEVEL_GANG ? "reduce_across_gangs" : "reduce_into";
     Expr *reduce = with_operator(expr_foreign_member(expr_name(spread->team->variable), method, NULL), op);
@@ -109,7 +109,7 @@ static void keep_leaders_part(Spread *spread, Stmt *reset)
     }
 }
 
-static void reduce_replicated(Spread *spread, ReductionOperator op, Symbol *variable)
+static void reduce_replicated(Spread *spread, ReductionOperator clause, Symbol *variable)
 {
     Unit *unit = spread->team->mapping->unit;
     if (spread->levels == LEVEL_GANG)
@@ -117,6 +117,7 @@ static void reduce_replicated(Spread *spread, ReductionOperator op, Symbol *vari
     Symbol *part =
         symbol_variable(string_format("%s_part", variable->name), type_unqualified(variable->type));
     replace_variable(spread->body, variable, part);
+    Combiner op = share_prepare(spread->body, expr_name(part), clause);
     list_add(&spread->before, stmt_define(part, reduction_identity(unit, op, part->type)));
     keep_leaders_part(
         spread, stmt_expression(expr_assign(expr_name(part), reduction_identity(unit, op, part->type))));
@@ -124,16 +125,23 @@ static void reduce_replicated(Spread *spread, ReductionOperator op, Symbol *vari
     Expr *total = expr_invoke(reduce, part->type, EXPRS(expr_name(part)));
     list_add(&spread->after,
              stmt_expression(
-                 expr_assign(expr_name(variable), reduction_combine(unit, op, expr_name(variable), total))));
+                 expr_assign(expr_name(variable), reduction_apply(unit, op, expr_name(variable), total))));
 }
 
-static void reduce_in_memory(Spread *spread, ReductionOperator op, Expr *span)
+/* The copy that was declared last, or the pointer to it that a section with a later start is reached by. */
+static Expr *private_copy_in_use(StmtList declarations)
+{
+    return expr_name(list_last(declarations)->symbol);
+}
+
+static void reduce_in_memory(Spread *spread, ReductionOperator clause, Expr *span)
 {
     bool is_section = span->kind == EXPR_SECTION;
     Expr *count = is_section ? span->length : expr_int(1);
     Expr *total = is_section ? expr_folded(OP_ADD, expr_copy(span->left), expr_copy(span->right))
                              : expr_unary(OP_ADDRESS, expr_copy(span));
     Expr *part = expr_reference_to(expr_name(declare_private_copy(span, spread->body, &spread->before)));
+    Combiner op = share_prepare(spread->body, private_copy_in_use(spread->before), clause);
     Stmt *start = for_each_run(spread, op, expr_copy(total), expr_copy(part), expr_copy(count), start_run);
     list_add(&spread->before, start);
     keep_leaders_part(spread, clone_stmt(start, NULL));

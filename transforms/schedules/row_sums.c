@@ -17,6 +17,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
@@ -27,6 +28,7 @@ enum { BATCH = 4 };
 
 typedef struct {
     ReductionOperator op;
+    Combiner combiner; /* known once the lanes' loop is built */
     Expr *target;
     bool is_element;
     Symbol *part;
@@ -80,6 +82,16 @@ static bool is_declared_reduction(const NestLoop *loop, const Symbol *variable, 
     return false;
 }
 
+/* A loop that is `seq` gets the very NaNs that it would by itself, so it keeps a choice that forgets them. */
+static bool is_found_reduction(const RowSums *plan, Sum *sum)
+{
+    Reducing reducing = reducing_of(body_on_parts(plan), expr_name(sum->part));
+    const Directive *directive = plan->loop->stmt->plan ? plan->loop->stmt->plan->directive : NULL;
+    sum->op = reducing.op;
+    return reducing_is_safe(&reducing) &&
+           !((reducing.nans & NAN_ENTERS) && directive && directive_clause(directive, CLAUSE_SEQ));
+}
+
 static bool add_sum(RowSums *plan, Expr *target, const char *name)
 {
     Type *type = type_unqualified(target->type);
@@ -91,9 +103,9 @@ static bool add_sum(RowSums *plan, Expr *target, const char *name)
     Sum sum = {.target = expr_copy(target), .is_element = !variable};
     sum.part = symbol_variable(string_format("%s_part", name), type);
     list_add(&plan->sums, sum);
-    ReductionOperator *op = &list_last(plan->sums).op;
-    if ((variable && is_declared_reduction(plan->shared, variable, op)) ||
-        scalar_is_reduction(body_on_parts(plan), sum.part, op))
+    Sum *added = &list_last(plan->sums);
+    if ((variable && is_declared_reduction(plan->shared, variable, &added->op)) ||
+        is_found_reduction(plan, added))
         return true;
     plan->sums.count--;
     return false;
@@ -260,7 +272,15 @@ static Stmt *in_batches(Symbol *round, Symbol *rounds, Stmt *body)
                                                  stmt_block(STMTS(unrolled))));
 }
 
-static Stmt *lanes_loop(const RowSums *plan)
+static Stmt *body_on_shares(RowSums *plan)
+{
+    Stmt *body = body_on_parts(plan);
+    list_each (sum, plan->sums)
+        plan->sums.items[sum_index].combiner = share_prepare(body, expr_name(sum.part), sum.op);
+    return body;
+}
+
+static Stmt *lanes_loop(RowSums *plan)
 {
     const LoopShape *shape = &plan->shared->shape;
     Type *type = loop_count_type(shape);
@@ -270,7 +290,7 @@ static Stmt *lanes_loop(const RowSums *plan)
     SymbolList outer = stmt_free_variables(plan->shared->stmt);
     Stmt *index = list_has(outer, shape->index) ? stmt_expression(expr_assign(expr_name(shape->index), value))
                                                 : stmt_define(shape->index, value);
-    Stmt *body = stmt_block(STMTS(index, body_on_parts(plan)));
+    Stmt *body = stmt_block(STMTS(index, body_on_shares(plan)));
     Stmt *loop = stmt_counting(round, expr_int(0), expr_name(rounds), NULL, body);
     /* A loop of known bounds is mostly long, and is better off without the tests. */
     if (plan->shared->children.count == 0)
@@ -284,8 +304,8 @@ static Stmt *add_totals(const RowSums *plan)
 {
     StmtList statements = {0};
     list_each (sum, plan->sums) {
-        Expr *total =
-            reduction_combine(plan->band->kernel->unit, sum.op, expr_copy(sum.target), expr_name(sum.part));
+        Expr *total = reduction_apply(plan->band->kernel->unit, sum.combiner, expr_copy(sum.target),
+                                      expr_name(sum.part));
         Stmt *update = stmt_expression(expr_assign(expr_copy(sum.target), total));
         /* An empty loop does not touch the element, which then need not exist. */
         Expr *has_run = expr_folded(OP_GREATER, loop_trip_count(&plan->loop->shape), expr_int(0));
@@ -330,11 +350,11 @@ static Stmt *kernel_body(RowSums *plan)
     StmtList statements = {0};
     list_each (sum, plan->sums)
         list_add(&statements,
-                 stmt_define(sum.part, reduction_identity(band->kernel->unit, sum.op, sum.part->type)));
+                 stmt_define(sum.part, reduction_identity(band->kernel->unit, sum.combiner, sum.part->type)));
     list_add(&statements, for_the_row(plan, "adds", count, first_half(plan, iteration, shared_loop)));
     list_each (sum, plan->sums) {
         Expr *total = expr_foreign_member(expr_name(plan->rows), "total", NULL);
-        total = expr_instantiate(total, EXPRS(expr_type(reduction_operator_type(sum.op))));
+        total = expr_instantiate(total, EXPRS(expr_type(reduction_operator_type(sum.combiner))));
         ExprList arguments =
             EXPRS(expr_name(sum.part), expr_name(plan->row), expr_name(count), expr_int(sum_index));
         list_add(&statements, stmt_expression(expr_assign(expr_name(sum.part),

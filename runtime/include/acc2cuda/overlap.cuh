@@ -24,6 +24,14 @@ inline long end(acc2cuda_region *region, const volatile void *device)
     return from ? (long)device + (long)from : __LONG_MAX__;
 }
 
+// Whether `count` elements, from the one numbered `first`, are known to exist.
+inline bool holds(acc2cuda_region *region, const volatile void *device, long first, long count, size_t size)
+{
+    size_t before, from;
+    acc2cuda_device_extent(region, (const void *)((size_t)device + (size_t)first * size), &before, &from);
+    return count <= 0 || from / size >= (size_t)count;
+}
+
 } // namespace overlap
 } // namespace acc2cuda
 

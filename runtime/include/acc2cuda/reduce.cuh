@@ -128,7 +128,7 @@ struct Result {
             value = Op::combine(value, ((const T *)partials)[block]);
         value = reduce_block<Op>(value);
         if (thread_in_block() == 0)
-            *total = Op::combine(before, value);
+            *total = Op::apply(before, value);
         partials += bytes_for(blocks);
     }
 };

@@ -23,7 +23,7 @@ __device__ inline void combine_in_word(T *total, T value)
 #ifdef ACC2CUDA_EMULATE
     // The word may reach past the array, which AddressSanitizer would report. No thread can interrupt this.
     if (sizeof(T) < sizeof(Word)) {
-        *total = Op::combine(*total, value);
+        *total = Op::apply(*total, value);
         return;
     }
 #endif
@@ -34,7 +34,7 @@ __device__ inline void combine_in_word(T *total, T value)
         Word wanted = expected = seen;
         T current;
         memcpy((void *)&current, (char *)&wanted + offset, sizeof(T));
-        current = Op::combine(current, value);
+        current = Op::apply(current, value);
         memcpy((char *)&wanted + offset, (const void *)&current, sizeof(T));
         if (wanted == expected)
             return;
@@ -60,7 +60,7 @@ __device__ inline void combine_atomically(T *total, T value)
         T current;
         for (size_t byte = 0; byte < sizeof(T); byte++)
             ((char *)&current)[byte] = ((volatile char *)total)[byte];
-        *total = Op::combine(current, value);
+        *total = Op::apply(current, value);
         __threadfence();
         atomicExch(&wide_value_lock<T>, 0);
     }
@@ -162,7 +162,7 @@ struct Team {
         for (long k = 0; k < count; k++) {
             T total = total_in_leader<Op>(parts[k]);
             if (leads())
-                ((T *)totals)[k] = Op::combine(((T *)totals)[k], total);
+                ((T *)totals)[k] = Op::apply(((T *)totals)[k], total);
         }
         sync();
     }
@@ -176,7 +176,7 @@ struct Team {
         for (long k = 0; k < count; k++) {
             T total = total_in_leader<Op>(parts[k]);
             if (leads())
-                detail::combine_atomically<Op>((T *)totals + k, total);
+                detail::combine_atomically<typename InAnyOrder<Op>::Type>((T *)totals + k, total);
         }
         sync();
     }

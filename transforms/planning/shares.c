@@ -1,0 +1,186 @@
+/* Three kinds of update are rewritten, each into one that is still a reduction for the loops within:
+ *
+ *     s += x;                  s += (unsigned)x;                 a share may overflow where the total does
+ * not m = m > x ? m : x;       m = m > x || m != m ? m : x;      a NaN must reach the total s = s || x; s = s
+ * && !x;                      only a true start can differ from 0 and 1
+ */
+#include "transforms/planning/shares.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/constant.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/reductions.h"
+
+/* ---- Rewriting */
+
+typedef bool StepTest(const Update *update, const UpdateStep *step);
+/* An assignment that does one step. */
+typedef Expr *StepWriter(const Update *update, const UpdateStep *step);
+
+static bool any_step(const Update *update, StepTest *test)
+{
+    list_each (step, update->steps)
+        if (!test || test(update, &step))
+            return true;
+    return false;
+}
+
+/* Rewrites each update that has a step for which `test` holds; all of them if that is NULL. */
+static void rewrite(const Reducing *reducing, StepTest *test, StepWriter *write)
+{
+    list_each (placed, reducing->updates) {
+        if (!any_step(&placed.update, test))
+            continue;
+        Expr *all = NULL;
+        list_each (step, placed.update.steps) {
+            Expr *one = write(&placed.update, &step);
+            all = all ? expr_binary(OP_COMMA, all, one) : one;
+        }
+        if (placed.slot) {
+            *placed.slot = all;
+        } else {
+            placed.stmt->kind = STMT_EXPRESSION;
+            placed.stmt->value = all;
+            placed.stmt->body = NULL;
+        }
+    }
+}
+
+/* No thread has time to overflow a sum of constants, or of numbers that are half as wide. */
+static bool may_overflow(const Update *update, const UpdateStep *step)
+{
+    int64_t constant = 0;
+    const Expr *operand = expr_unwidened(step->operand);
+    bool is_small = type_size(operand->type) < type_size(step->type) || expr_is_truth_value(operand) ||
+                    (constant_integer(operand, &constant) && constant >= INT16_MIN && constant <= INT16_MAX);
+    return type_is_integer(step->type) && !type_is_unsigned(step->type) && type_size(step->type) <= 8 &&
+           update->target->type->kind != TYPE_BOOL && (step->op == OP_MULTIPLY || !is_small);
+}
+
+static Expr *wrapping_step(const Update *update, const UpdateStep *step)
+{
+    Type *wrapping = type_basic(type_size(step->type) == 8 ? TYPE_UNSIGNED_LONG : TYPE_UNSIGNED_INT);
+    Expr *operand = expr_copy(step->operand);
+    return expr_update(step->op, expr_copy(update->target),
+                       may_overflow(update, step) ? expr_cast(operand, wrapping) : operand);
+}
+
+static bool forgets_nan(const Update *update, const UpdateStep *step)
+{
+    return type_is_floating(update->target->type) && (step->nans & NAN_LEAVES);
+}
+
+static Expr *nan_keeping_step(const Update *update, const UpdateStep *step)
+{
+    const Expr *target = update->target;
+    if (!(step->nans & NAN_ENTERS)) {
+        Expr *takes = expr_binary(step->op, expr_copy(step->operand), expr_copy(target));
+        return expr_assign(expr_copy(target),
+                           expr_conditional(takes, expr_copy(step->operand), expr_copy(target)));
+    }
+    Expr *keeps = expr_binary(OP_OR, expr_binary(step->op, expr_copy(target), expr_copy(step->operand)),
+                              expr_binary(OP_NOT_EQUAL, expr_copy(target), expr_copy(target)));
+    return expr_assign(expr_copy(target),
+                       expr_conditional(keeps, expr_copy(target), expr_copy(step->operand)));
+}
+
+static Expr *negated_step(const Update *update, const UpdateStep *step)
+{
+    Expr *own = expr_copy(update->target);
+    Expr *fails = expr_unary(OP_NOT, expr_copy(step->operand));
+    return expr_assign(expr_copy(update->target),
+                       step->is_reversed ? expr_binary(OP_AND, fails, own) : expr_binary(OP_AND, own, fails));
+}
+
+static bool negate_clause(Stmt **slot, void *share)
+{
+    LoopPlan *plan = (*slot)->plan;
+    for (int i = 0; plan && i < plan->reductions.count; i++)
+        if (clause_variable_root(plan->reductions.items[i].variable) == share)
+            plan->reductions.items[i].op = REDUCE_AND;
+    return true;
+}
+
+/* ---- Choosing the operator */
+
+static bool holds_other_than(Type *type, bool (*is_plain)(const Type *))
+{
+    type = type_element(type);
+    return type_is_record(type) || !is_plain(type);
+}
+
+static bool is_bool(const Type *type)
+{
+    return type->kind == TYPE_BOOL;
+}
+
+/* `understood` is NULL where the body may do anything; whatever NaN its shares then end with is passed on. */
+static Combiner choice_combiner(const char *name, const Reducing *understood)
+{
+    unsigned nans = understood ? understood->nans : NAN_ENTERS;
+    if (nans == NAN_LEAVES)
+        return (Combiner){string_format("%sOfNumbers", name), false};
+    if (understood && (nans & NAN_ENTERS))
+        rewrite(understood, forgets_nan, nan_keeping_step);
+    if (nans & NAN_LEAVES)
+        return (Combiner){string_format("%sOrNewNan", name), true};
+    return (Combiner){nans ? string_format("%sOrNan", name) : name, false};
+}
+
+static Combiner logical_combiner(Stmt *body, const Expr *share, ReductionOperator op,
+                                 const Reducing *understood)
+{
+    if (!understood)
+        return (Combiner){op == REDUCE_AND ? "ClearedFlag" : "RaisedFlag", false};
+    if (op == REDUCE_AND)
+        return (Combiner){"All", false};
+    rewrite(understood, NULL, negated_step);
+    walk_stmt(&body, &(Visitor){.stmt = negate_clause, .context = clause_variable_root(share)});
+    return (Combiner){"None", true};
+}
+
+Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op)
+{
+    static const char *const names[] = {
+        [REDUCE_SUM] = "Sum",        [REDUCE_PRODUCT] = "Product", [REDUCE_MAX] = "Max",
+        [REDUCE_MIN] = "Min",        [REDUCE_BIT_AND] = "BitAnd",  [REDUCE_BIT_OR] = "BitOr",
+        [REDUCE_BIT_XOR] = "BitXor", [REDUCE_AND] = "And",         [REDUCE_OR] = "Or",
+    };
+    Reducing reducing = reducing_of(body, share);
+    bool is_understood = reducing_is_possible(&reducing) && reducing.op == op;
+    const Reducing *understood = is_understood ? &reducing : NULL;
+    if ((op == REDUCE_MAX || op == REDUCE_MIN) && holds_other_than(share->type, type_is_integer))
+        return choice_combiner(names[op], understood);
+    if ((op == REDUCE_AND || op == REDUCE_OR) && holds_other_than(share->type, is_bool))
+        return logical_combiner(body, share, op, understood);
+    if (understood && (op == REDUCE_SUM || op == REDUCE_PRODUCT))
+        rewrite(understood, may_overflow, wrapping_step);
+    return (Combiner){names[op], false};
+}
+
+/* ---- Using it */
+
+Type *reduction_operator_type(Combiner op)
+{
+    return type_foreign(string_format("acc2cuda::%s", op.name), NO_EXPRS);
+}
+
+static Expr *call_operator(Unit *unit, Combiner op, const char *function, Type *type, ExprList arguments)
+{
+    unit_include(unit, "acc2cuda/operators.cuh");
+    type = type_unqualified(type);
+    Expr *name = expr_foreign(string_format("acc2cuda::%s::%s", op.name, function), NULL);
+    return expr_invoke(expr_instantiate(name, EXPRS(expr_type(type))), type, arguments);
+}
+
+Expr *reduction_identity(Unit *unit, Combiner op, Type *type)
+{
+    return call_operator(unit, op, "identity", type, NO_EXPRS);
+}
+
+Expr *reduction_apply(Unit *unit, Combiner op, Expr *value, Expr *total)
+{
+    return call_operator(unit, op, op.has_own_apply ? "apply" : "combine", value->type, EXPRS(value, total));
+}
