@@ -51,6 +51,10 @@ add_cmocka_tests(runtime acc2cuda_emulator)
 add_library(parse_fuzzer OBJECT fuzz/parse_fuzzer.c)
 target_link_libraries(parse_fuzzer PRIVATE compiler)
 
+find_tests(generator/*.c)
+add_executable(generate-programs ${files})
+target_link_libraries(generate-programs PRIVATE compiler)
+
 find_tests(golden/*.c diagnostics/*.c)
 foreach(file ${files})
   string(REGEX REPLACE "\\.c$" "" name ${file})
