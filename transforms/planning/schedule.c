@@ -7,6 +7,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/conditions.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/planning/general.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
@@ -248,11 +249,30 @@ static Stmt *schedule_whole_region(Kernel *kernel)
     return schedule_general(kernel);
 }
 
+/* Tells the runtime which of the things that it knows about device memory the kernel may make untrue. */
+static StmtList announce_effects(const Kernel *kernel)
+{
+    Effects effects = effects_of_stmt(kernel->body);
+    Expr *region = expr_name(kernel->region);
+    if (effects.writes_pointers)
+        return STMTS(stmt_foreign_call("acc2cuda_distrust_tables", EXPRS(region)));
+    StmtList calls = {0};
+    if (effects.keeps_addresses)
+        list_add(&calls, stmt_foreign_call("acc2cuda_keep_addresses", EXPRS(expr_copy(region))));
+    list_each (parameter, kernel->parameters) {
+        Type *target = parameter->type->kind == TYPE_POINTER ? parameter->type->base : NULL;
+        if (target && !type_holds_pointer(target) && type_may_alias_pointer(target) &&
+            stmt_may_write_through(kernel->body, parameter))
+            list_add(&calls, stmt_foreign_call("acc2cuda_distrust_table_at",
+                                               EXPRS(expr_copy(region), expr_name(parameter))));
+    }
+    return calls;
+}
+
 Stmt *schedule_kernel(Kernel *kernel)
 {
     Stmt *launch = kernel->gangs ? schedule_whole_region(kernel) : schedule_split_piece(kernel);
-    if (!effects_of_stmt(kernel->body).writes_pointers)
-        return launch;
-    return stmt_sequence(
-        STMTS(stmt_foreign_call("acc2cuda_distrust_tables", EXPRS(expr_name(kernel->region))), launch));
+    StmtList code = announce_effects(kernel);
+    list_add(&code, launch);
+    return code.count > 1 ? stmt_sequence(code) : launch;
 }
