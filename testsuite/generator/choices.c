@@ -70,6 +70,7 @@ void choices_from_record(Record record)
     choices_from_seed(0);
     choices.is_replay = true;
     choices.given = record;
+    choices.made.hoists = record.hoists;
 }
 
 Record choices_made(void)
@@ -118,10 +119,13 @@ bool choose_rarely(const char *site, int percent)
     return answer(key, choices.is_replay ? recorded(key) != 0 : draw(200) < percent * taste(site));
 }
 
-void enter_part(const char *site)
+void enter_part(const char *site, const char *maker)
 {
-    list_add(&choices.open, (Part){.key = key_for(site), .span = choices.made.parts.count});
-    list_add(&choices.made.parts, (Span){.first = choices.made.choices.count});
+    uint64_t key = key_for(site);
+    list_each (hoist, choices.given.hoists)
+        key = hoist.outer == key ? hoist.inner : key;
+    list_add(&choices.open, (Part){.key = key, .span = choices.made.parts.count});
+    list_add(&choices.made.parts, (Span){.first = choices.made.choices.count, .key = key, .maker = maker});
 }
 
 void leave_part(void)

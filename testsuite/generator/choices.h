@@ -16,12 +16,20 @@ typedef struct {
 } Choice;
 
 typedef struct {
-    int first, end;
+    int first, end; /* its choices */
+    uint64_t key;
+    const char *maker; /* the call that made it */
 } Span;
+
+/* A part takes its answers from one that was inside it. */
+typedef struct {
+    uint64_t outer, inner;
+} Hoist;
 
 typedef struct {
     LIST(Choice) choices;
     LIST(Span) parts; /* outer ones first */
+    LIST(Hoist) hoists;
 } Record;
 
 void choices_from_seed(uint64_t seed);
@@ -33,7 +41,7 @@ Record choices_made(void);
 int choose_evenly(const char *site, int count);
 int choose_by_weight(const char *site, const int *weights, int count);
 bool choose_rarely(const char *site, int percent);
-void enter_part(const char *site);
+void enter_part(const char *site, const char *maker);
 void leave_part(void);
 
 #define SITE_AT(line) __FILE__ #line
@@ -53,10 +61,10 @@ void leave_part(void);
 #define number_of(...) one_of(int, __VA_ARGS__)
 #define text_of(...) one_of(const char *, __VA_ARGS__)
 
-/* Evaluates an expression whose choices shrink together. */
+/* Makes a call whose choices shrink together. An inner call of the same function can take its place. */
 #define PART(...)                                                                                            \
     ({                                                                                                       \
-        enter_part(SITE);                                                                                    \
+        enter_part(SITE, #__VA_ARGS__);                                                                                    \
         __auto_type made_ = (__VA_ARGS__);                                                                   \
         leave_part();                                                                                        \
         made_;                                                                                               \

@@ -54,10 +54,12 @@ void batch_add(Batch *batch, uint64_t number, bool is_large)
 {
     const char *tag = string_format("_%" PRIu64, number);
     const char *text = any_program(string_format("static void program%s(void)", tag), tag, is_large);
+    /* The library's conversions of __int128 round on the way to an exact result. */
+    bool may_round = program.rounds || mentions(text, "__int128");
     /* Messages then name the program. */
     text_printf(&batch->programs, "#ifdef WITH%s\n#line 1 \"program%s.c\"\n%s#endif\n", tag, tag, text);
     text_printf(&batch->table, "#ifdef WITH%s\n    {\"%s\", program%s, %d, %d},\n#endif\n", tag, tag + 1, tag,
-                program.rounds, program.omits_clause);
+                may_round, program.omits_clause);
 }
 
 const char *batch_file(const Batch *batch)

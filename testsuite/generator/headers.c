@@ -2,6 +2,7 @@
 #include "testsuite/generator/program.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const Type *type;
@@ -36,14 +37,17 @@ static const char *relation(const Index *index, const char *operation, const cha
 
 static void count_up(Loop *loop, const Index *index)
 {
+    const char *next = advance(index, false);
     const char *start = rarely(20) ? any_number(index->low).text : literal(index->low).text, *test;
+    /* With `!=`, only a visible unit step shows the direction, which a loop directive needs. */
+    bool may_be_unequal = loop->iterations != ITERATIONS_INDEPENDENT || strstr(next, "++");
     if (!rarely(20))
         test = relation(index, "<", ">", any_number(index->high).text);
-    else if (chance(50))
+    else if (!may_be_unequal || chance(50))
         test = relation(index, "<=", ">=", any_number(index->high - 1).text);
     else
         test = relation(index, "!=", "!=", any_number(loop->last + index->step).text);
-    set_header(loop, index, start, test, advance(index, false));
+    set_header(loop, index, start, test, next);
 }
 
 static void reverse(Loop *loop)

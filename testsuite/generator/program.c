@@ -36,9 +36,8 @@ static const char *any_visit(void)
 }
 
 /* Exchanges two rows of a table on the device for the length of a region. */
-static const char *with_rows_exchanged(void)
+static const char *with_rows_exchanged(const char *region)
 {
-    const char *region = PART(any_region());
     list_each (object, program.objects) {
         if (!object->is_table || object->stay == STAY_FOR_REGION ||
             !(object->is_read || object->is_written) || program.is_queued)
@@ -56,9 +55,15 @@ static const char *with_rows_exchanged(void)
     return region;
 }
 
+static const char *region_step(void)
+{
+    const char *region = PART(any_region());
+    return rarely(15) ? with_rows_exchanged(region) : region;
+}
+
 static const char *optional_step(int percent)
 {
-    return chance(percent) ? any_step() : "";
+    return chance(percent) ? PART(any_step()) : "";
 }
 
 static const char *any_steps(int percent)
@@ -91,11 +96,9 @@ static const char *time_loop(void)
 
 const char *any_step(void)
 {
-    static const char *(*const makers[])(void) = {any_region, any_visit,     with_rows_exchanged,
-                                                  time_loop,  stencil_steps, matrix_product};
+    static const char *(*const makers[])(void) = {region_step, any_visit, time_loop,  stencil_steps, matrix_product};
     int is_outermost = program.runs == 1;
-    return makers[weighted(50, program.objects.count ? 14 : 0, 6, 14 * is_outermost, 9 * is_outermost,
-                           3 * is_outermost)]();
+    return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 11 * is_outermost, 3 * is_outermost)]();
 }
 
 const char *any_program(const char *header, const char *tag, bool is_large)

@@ -9,10 +9,12 @@
 
 enum { BATCH_SIZE = 8 };
 
-/* Sets choices to 0, or halves them. They are named by key, so an edit outlives other edits. */
+/* Sets choices to 0, halves them, or hoists a part. They are named by key, so an edit outlives other edits. */
 typedef struct {
     LIST(uint64_t) keys;
     bool halves;
+    Hoist hoist;
+    int size; /* the choices that it takes away */
 } Edit;
 
 typedef struct {
@@ -38,6 +40,10 @@ static Candidate edited(const Shrinker *shrinker, Record record, Edit edit)
             choice.value = key != choice.key ? choice.value : edit.halves ? choice.value / 2 : 0;
         list_add(&changed.choices, choice);
     }
+    list_each (hoist, record.hoists)
+        list_add(&changed.hoists, hoist);
+    if (edit.hoist.outer)
+        list_add(&changed.hoists, edit.hoist);
     choices_from_record(changed);
     const char *text = single_file(shrinker->is_large);
     return (Candidate){choices_made(), text, edit};
@@ -133,29 +139,41 @@ static Edit edit_of(Record record, Span span, bool halves)
     for (int i = span.first; i < span.end; i++)
         if (record.choices.items[i].value > (halves ? 1 : 0))
             list_add(&edit.keys, record.choices.items[i].key);
+    edit.size = edit.keys.count;
     return edit;
 }
 
 static int by_size(const void *a, const void *b)
 {
-    return ((const Edit *)b)->keys.count - ((const Edit *)a)->keys.count;
+    return ((const Edit *)b)->size - ((const Edit *)a)->size;
+}
+
+static bool may_replace(Span inner, Span outer)
+{
+    size_t name_length = strcspn(outer.maker, "(") + 1;
+    return inner.first > outer.first && inner.end <= outer.end && strncmp(inner.maker, outer.maker, name_length) == 0;
 }
 
 static void shrink_once(Shrinker *shrinker)
 {
     Record record = shrinker->best.record;
     LIST(Edit) edits = {0};
-    list_each (part, record.parts)
-        list_add(&edits, edit_of(record, part, false));
+    list_each (part, record.parts) {
+        Edit removal = edit_of(record, part, false);
+        list_add(&edits, removal);
+        list_each (inner, record.parts)
+            if (may_replace(inner, part))
+                list_add(&edits, (Edit){.hoist = {part.key, inner.key}, .size = 1 + removal.size - edit_of(record, inner, false).size});
+    }
     if (edits.count)
         qsort(edits.items, (size_t)edits.count, sizeof(Edit), by_size);
     for (int i = 0; i < 2 * record.choices.count; i++)
-        list_add(&edits, edit_of(record, (Span){i % record.choices.count, i % record.choices.count + 1},
+        list_add(&edits, edit_of(record, (Span){.first = i % record.choices.count, .end = i % record.choices.count + 1},
                                  i >= record.choices.count));
     Candidates candidates = {0};
     list_each (edit, edits) {
-        if (edit.keys.count)
-            propose(shrinker, &candidates, edited(shrinker, shrinker->best.record, edit));
+        if (edit.size)
+ propose(shrinker, &candidates, edited(shrinker, shrinker->best.record, edit));
         if (candidates.count == BATCH_SIZE || edit_index == edits.count - 1) {
             try_together(shrinker, candidates);
             candidates = (Candidates){0};

@@ -112,7 +112,7 @@ static const char *with_local(void)
     const char *declaration;
     Object shape = {.type = usual_type(), .rank = chance(60), .extent = {any_extent()}};
     Object *local = new_local(shape, &declaration);
-    const char *work = PART(program.loops.count < DEEPEST_NEST ? any_nest() : any_statement());
+    const char *work = program.loops.count < DEEPEST_NEST ? PART(any_nest()) : PART(any_statement());
     Value result = may_use(local, USE_READ, "") ? load(local, claim(local, USE_READ, "")) : literal(1);
     return string_format("%s%s%s", declaration, work, store_somewhere(result));
 }
@@ -165,6 +165,11 @@ static const char *in_routine(void)
     return outlined(body, mark, chance(25) && !strstr(body, "acc loop") ? "" : directive);
 }
 
+static const char *inner_nest(void)
+{
+    return PART(any_nest());
+}
+
 const char *any_statement(void)
 {
     int depth = program.loops.count, may_nest = open_blocks<DEEPEST_BLOCK, in_loop = depth> 0 && may_nest;
@@ -172,7 +177,7 @@ const char *any_statement(void)
     int may_assign = program.structs.count && !is_in_independent_loop() && may_nest;
     int may_call = in_loop && !program.is_in_routine && program.region != REGION_MINT;
     static const char *(*const makers[])(void) = {
-        any_store,         any_accumulation, any_nest, with_temporary, guarded,   local_reduction,
+        any_store,         any_accumulation, inner_nest, with_temporary, guarded,   local_reduction,
         extreme_reduction, with_local,       jump,     assign_struct,  in_routine};
     open_blocks++;
     const char *statement = makers[weighted(
