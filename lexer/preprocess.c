@@ -105,7 +105,8 @@ static void add_words(StringList *command, const char *const *words)
         list_add(command, *words);
 }
 
-bool preprocess(const Options *options, Diagnostics *diagnostics, Text *output)
+static bool preprocess_as(const char *language, const Options *options, Diagnostics *diagnostics,
+                          Text *output)
 {
     const char *input = options->input;
     const char *fault = fault_of_file(input);
@@ -116,8 +117,18 @@ bool preprocess(const Options *options, Diagnostics *diagnostics, Text *output)
         list_add(&command, word);
     /* The compiler would take these for an option and for a file of options. */
     const char *path = *input == '-' || *input == '@' ? string_format("./%s", input) : input;
-    add_words(&command, (const char *[]){"-E", "-dD", "-x", "c", path, NULL});
+    add_words(&command, (const char *[]){"-E", "-dD", "-x", language, path, NULL});
     return run(command, NO_INPUT, string_format("'%s'", input), diagnostics, output);
+}
+
+bool preprocess(const Options *options, Diagnostics *diagnostics, Text *output)
+{
+    return preprocess_as("c", options, diagnostics, output);
+}
+
+bool preprocess_cxx(const Options *options, Text *output)
+{
+    return preprocess_as("c++", options, NULL, output);
 }
 
 bool preprocess_bare(const Options *options, Diagnostics *diagnostics, const Text *input, Text *output)

@@ -27,15 +27,11 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
 void parse_unit(Unit *unit)
 {
     Text text = {0};
-    if (preprocess(&unit->options, unit->diagnostics, &text) &&
-        expand_pragmas(&unit->options, unit->diagnostics, is_directive_word, &text))
+    bool is_read = preprocess(&unit->options, unit->diagnostics, &text);
+    if (is_read)
+        warn_of_lost_pragmas(unit->diagnostics, unit->options.input, &text, true);
+    if (is_read && expand_pragmas(&unit->options, unit->diagnostics, is_directive_word, &text))
         parse_text(unit, text_string(&text), text.length);
     else
         unit->root = stmt_sequence(NO_STMTS);
-}
-
-bool source_has_directives(const Options *options)
-{
-    Text text = {0};
-    return preprocess(options, NULL, &text) && text_has_directives(&text);
 }

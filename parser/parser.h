@@ -9,8 +9,5 @@
 void parse_unit(Unit *unit);
 /* The same for text that needs no preprocessor. It may hold line markers, and pragmas without macros. */
 void parse_text(Unit *unit, const char *preprocessed, size_t length);
-/* Whether the file or its headers hold a directive, or what looks like a misspelt one. Prints nothing: a file
- * that cannot be preprocessed has none. */
-bool source_has_directives(const Options *options);
 
 #endif

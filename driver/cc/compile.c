@@ -9,7 +9,7 @@
 #include "driver/files.h"
 #include "driver/toolchain.h"
 #include "driver/translate.h"
-#include "parser/parser.h"
+#include "lexer/preprocess.h"
 
 static void add_source(StringList *command, const Job *job, const char *path)
 {
@@ -112,20 +112,37 @@ static void compile_cuda(const Job *job, const char *path)
     }
 }
 
-static bool needs_translation(const Request *request, const char *path)
+static bool is_cxx(Input source)
 {
-    Options options = options_for(request, path);
-    return request->always_translate || source_has_directives(&options);
+    return source.language ? string_equal(source.language, "c++")
+                           : matches_any(source.text, "*.cc *.cpp *.cxx *.C");
+}
+
+/* Warns of what would go unnoticed in a file that needs none. */
+static bool needs_translation(const Job *job, const char *path)
+{
+    Options options = options_for(job->request, path);
+    bool is_c = job->source.kind == INPUT_C;
+    Text text = {0};
+    if (is_c &&
+        (job->request->always_translate || (preprocess(&options, NULL, &text) && text_has_directives(&text))))
+        return true;
+    if (job->source.kind == INPUT_CUDA)
+        text = read_file(path); /* only nvcc can preprocess it */
+    else if (is_cxx(job->source))
+        preprocess_cxx(&options, &text);
+    warn_of_lost_pragmas(diagnostics_new(stderr), job->source.text, &text, is_c);
+    return false;
 }
 
 void compile_source(const void *context)
 {
     const Job *job = context;
     const char *path = rereadable(job->source.text);
-    if (job->source.kind == INPUT_CUDA)
-        compile_cuda(job, path);
-    else if (job->source.kind == INPUT_C && needs_translation(job->request, path))
+    if (needs_translation(job, path))
         compile_translated(job, path);
+    else if (job->source.kind == INPUT_CUDA)
+        compile_cuda(job, path);
     else
         compile_with_cc(job, path);
 }

@@ -5,9 +5,10 @@
 #include "ast/unit.h"
 
 typedef enum {
-    ATOMIC_READ,   /* capture = target */
-    ATOMIC_WRITE,  /* target = operand */
-    ATOMIC_UPDATE, /* target = target op operand */
+    ATOMIC_READ,    /* capture = target */
+    ATOMIC_WRITE,   /* target = operand */
+    ATOMIC_UPDATE,  /* target = target op operand */
+    ATOMIC_COMPARE, /* OpenMP's: the body as it stands, which tests the target and may assign it */
 } AtomicKind;
 
 /* The expressions may be parts of the statement: copy them to use them. */
@@ -23,6 +24,8 @@ typedef struct {
 
 /* Whether the body of this STMT_DIRECTIVE has a form that its clause allows. */
 bool atomic_recognise(const Stmt *directive, Atomic *out);
+/* Gives an error if it has not, or if its target cannot be atomic. */
+void check_atomic(Diagnostics *diagnostics, const Stmt *construct);
 /* Whether an update is just `target op= (its own type)operand` for +, -, &, | or ^, as the hardware does. */
 bool atomic_is_native(const Atomic *atomic);
 /* A place that the iterations of a loop all update atomically and also use outside any atomic; else NULL. */

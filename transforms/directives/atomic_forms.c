@@ -6,6 +6,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/updates.h"
+#include "transforms/directives/openmp.h"
 
 static bool is_commutative(Operator op)
 {
@@ -127,6 +128,8 @@ static bool collect_expressions(const Stmt *stmt, ExprList *expressions)
         list_add(expressions, expr_unconverted(stmt->value));
         return true;
     }
+    if (stmt->kind == STMT_PRAGMA && stmt->body)
+        return collect_expressions(stmt->body, expressions);
     if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_SEQUENCE)
         return stmt->kind == STMT_EMPTY;
     list_each (inner, stmt->statements)
@@ -151,10 +154,49 @@ static bool match(const Directive *directive, ExprList expressions, Atomic *atom
     return match_update(expressions.items[0], atomic);
 }
 
+static bool compares(Expr *expr, void *place)
+{
+    return expr->kind == EXPR_BINARY && operator_is_comparison(expr->op) &&
+           (expr_equal(expr_unconverted(expr->left), place) ||
+            expr_equal(expr_unconverted(expr->right), place));
+}
+
+typedef struct {
+    Stmt *body;
+    Expr *target;
+} Comparison;
+
+static bool assigns_what_is_compared(Expr *expr, void *context)
+{
+    Comparison *comparison = context;
+    if (!comparison->target && is_plain_assignment(expr) &&
+        stmt_any_expr(comparison->body, compares, expr->left))
+        comparison->target = expr->left;
+    return false;
+}
+
+static bool is_more_than_a_choice(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt->kind != STMT_EXPRESSION && stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK &&
+           stmt->kind != STMT_SEQUENCE && stmt->kind != STMT_EMPTY;
+}
+
+/* if (x < e) x = e;   x = x == e ? d : x;   { r = x == e; if (r) x = d; else v = x; }   and their kin */
+static bool match_compare(Stmt *body, Atomic *atomic)
+{
+    Comparison comparison = {body, NULL};
+    stmt_any_expr(body, assigns_what_is_compared, &comparison);
+    *atomic = (Atomic){.kind = ATOMIC_COMPARE, .target = comparison.target};
+    return atomic->target && is_scalar_lvalue(atomic->target) && !stmt_any(body, is_more_than_a_choice, NULL);
+}
+
 bool atomic_recognise(const Stmt *directive, Atomic *out)
 {
     ExprList expressions = {0};
     *out = (Atomic){0};
+    if (directive_has_openmp_clause(directive->directive, "compare"))
+        return match_compare(directive->body, out);
     if (!collect_expressions(directive->body, &expressions) || !match(directive->directive, expressions, out))
         return false;
     /* An operand that reads the target would do so outside the atomic step. */

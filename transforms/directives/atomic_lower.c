@@ -9,8 +9,10 @@
 #include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/query.h"
+#include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/directives/openmp.h"
 
 static const char *native_function(Operator op)
 {
@@ -91,6 +93,37 @@ static Expr *lower_operation(const Atomic *atomic, StmtList *out)
     return expr_foreign_call("acc2cuda::atomic_exchange", type, EXPRS(address, value));
 }
 
+/* The statement runs on a copy of the target, and again if the target has changed meanwhile. */
+static void lower_compare(const Stmt *construct, const Atomic *atomic, StmtList *out)
+{
+    Type *type = type_unqualified(atomic->target->type);
+    Expr *address = expr_unary(OP_ADDRESS, expr_copy(atomic->target));
+    Symbol *place = symbol_variable("place", address->type);
+    Symbol *seen = symbol_variable("seen", type), *wanted = symbol_variable("wanted", type);
+    Stmt *choice = clone_stmt(construct->body, NULL);
+    replace_expr(choice, expr_copy(atomic->target), expr_name(wanted));
+    Stmt *attempts = stmt_new(STMT_DO, construct->location);
+    attempts->body =
+        stmt_block(STMTS(stmt_expression(expr_assign(expr_name(wanted), expr_name(seen))), choice));
+    attempts->value =
+        expr_unary(OP_NOT, expr_foreign_call("acc2cuda::atomic_replace", type_basic(TYPE_BOOL),
+                                             EXPRS(expr_name(place), expr_name(seen), expr_name(wanted))));
+    list_add(out, stmt_define(place, address));
+    list_add(out,
+             stmt_define(seen, expr_foreign_call("acc2cuda::atomic_read", type, EXPRS(expr_name(place)))));
+    list_add(out, stmt_define(wanted, NULL));
+    list_add(out, attempts);
+}
+
+static bool orders_memory(const Directive *directive)
+{
+    static const char *const orders[] = {"seq_cst", "acq_rel", "acquire", "release"};
+    for (int i = 0; i < COUNT_OF(orders); i++)
+        if (directive_has_openmp_clause(directive, orders[i]))
+            return true;
+    return false;
+}
+
 static bool lower_atomic(Stmt **slot, void *context)
 {
     Unit *unit = context;
@@ -110,9 +143,17 @@ static bool lower_atomic(Stmt **slot, void *context)
     const Clause *when = directive_clause(construct->directive, CLAUSE_IF);
     if (when && !expr_is_pure(when->arguments.items[0]))
         list_add(&statements, stmt_expression(expr_cast(when->arguments.items[0], type_basic(TYPE_VOID))));
-    Expr *value = lower_operation(&atomic, &statements);
-    list_add(&statements,
-             stmt_expression(atomic.capture ? expr_assign(expr_copy(atomic.capture), value) : value));
+    if (atomic.kind == ATOMIC_COMPARE) {
+        lower_compare(construct, &atomic, &statements);
+    } else {
+        Expr *value = lower_operation(&atomic, &statements);
+        list_add(&statements,
+                 stmt_expression(atomic.capture ? expr_assign(expr_copy(atomic.capture), value) : value));
+    }
+    if (orders_memory(construct->directive)) {
+        list_insert(&statements, 0, stmt_foreign_call("__threadfence", NO_EXPRS));
+        list_add(&statements, stmt_foreign_call("__threadfence", NO_EXPRS));
+    }
     list_each (stmt, statements)
         stmt->location = construct->body->location;
     *slot = statements.count == 1 ? statements.items[0] : stmt_block(statements);

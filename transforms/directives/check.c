@@ -8,6 +8,7 @@
 #include "transforms/analysis/memory/types.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/directives/jumps.h"
+#include "transforms/directives/openmp.h"
 #include "transforms/directives/sections.h"
 
 typedef struct {
@@ -77,6 +78,8 @@ static bool is_bit_field(const Expr *expr)
 
 static const char *atomic_forms(const Directive *directive)
 {
+    if (directive_has_openmp_clause(directive, "compare"))
+        return "'atomic compare' needs a form such as 'if (x < e) x = e;' or 'x = x == e ? d : x;'";
     if (directive_clause(directive, CLAUSE_READ))
         return "'atomic read' needs the form 'v = x;'";
     if (directive_clause(directive, CLAUSE_WRITE))
@@ -86,15 +89,15 @@ static const char *atomic_forms(const Directive *directive)
     return "'atomic' needs the form 'x++;', 'x op= e;', 'x = x op e;' or 'x = e op x;'";
 }
 
-static void check_atomic(const Checker *checker, const Stmt *construct)
+void check_atomic(Diagnostics *diagnostics, const Stmt *construct)
 {
     Atomic atomic;
     if (!atomic_recognise(construct, &atomic))
-        error_at(checker->diagnostics, construct->body->location, "%s, with a scalar x%s",
+        error_at(diagnostics, construct->body->location, "%s, with a scalar x%s",
                  atomic_forms(construct->directive),
                  directive_clause(construct->directive, CLAUSE_READ) ? "" : " that e does not use");
     else if (is_bit_field(atomic.target))
-        error_at(checker->diagnostics, atomic.target->location,
+        error_at(diagnostics, atomic.target->location,
                  "the bit-field '%s' cannot be atomic; make it an ordinary member",
                  expr_spelling(atomic.target));
 }
@@ -232,7 +235,7 @@ static bool enter(Stmt **slot, void *context)
     if (checker->function && directive->kind == DIRECTIVE_DECLARE && directive_clause(directive, CLAUSE_LINK))
         error_at(checker->diagnostics, directive->location, "'declare link' must be at file scope");
     if (directive->kind == DIRECTIVE_ATOMIC)
-        check_atomic(checker, stmt);
+        check_atomic(checker->diagnostics, stmt);
     else if (stmt->body && checker->function)
         check_jumps(checker, stmt);
     list_add(&checker->constructs, stmt);

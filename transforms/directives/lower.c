@@ -7,6 +7,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/directives/jumps.h"
+#include "transforms/directives/openmp.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/directives/sections.h"
 
@@ -161,6 +162,18 @@ static void lower_device_management(const Directive *directive, StmtList *out)
 
 /* ---- The pass */
 
+/* The host runs a region on one thread, so an atomic is its plain statement. OpenMP's is for its own threads.
+ */
+static Stmt *host_atomic(const Stmt *construct)
+{
+    if (!directive_is_openmp(construct->directive))
+        return construct->body;
+    Stmt *pragma = stmt_new(STMT_PRAGMA, construct->location);
+    pragma->text = construct->directive->text;
+    pragma->body = construct->body;
+    return pragma;
+}
+
 static void lower_directive(Stmt **slot, void *context)
 {
     const Lowerer *lowerer = context;
@@ -177,8 +190,7 @@ static void lower_directive(Stmt **slot, void *context)
         lower_device_management(stmt->directive, &statements);
     else if (kind != DIRECTIVE_ATOMIC)
         lower_region(lowerer, stmt, &statements);
-    /* The host runs a region on one thread, so an atomic is its plain statement. */
-    *slot = kind == DIRECTIVE_ATOMIC ? stmt->body : stmt_block(statements);
+    *slot = kind == DIRECTIVE_ATOMIC ? host_atomic(stmt) : stmt_block(statements);
     (*slot)->location = stmt->location;
     list_each (comment, stmt->comments)
         list_insert(&(*slot)->comments, comment_index, comment);

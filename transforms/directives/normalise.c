@@ -3,6 +3,7 @@
  * - No combined construct, `loop`, `cache`, `routine` or device_type group is left. Directive.name and text
  *   keep the user's words.
  * - Every `for` in a compute construct or a routine has a LoopPlan, and no foreign pragma stands there.
+ * - An `omp atomic` in either is an atomic directive.
  * - A compute construct has its data, private, firstprivate and size clauses, and the `default` of the data
  *   construct around it. A combined construct's private and reduction clauses went to its loop. A reduced
  *   array, section or struct has a copy clause.
@@ -17,6 +18,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/directives/jumps.h"
+#include "transforms/directives/openmp.h"
 #include "transforms/directives/routine.h"
 #include "transforms/directives/sections.h"
 #include "transforms/passes.h"
@@ -244,6 +246,7 @@ static bool plan_loops(Stmt **slot, void *unit)
         plan_directed_loops(unit, &stmt->symbol->body, DIRECTIVE_ROUTINE);
     if (!stmt_is_compute_region(stmt))
         return true;
+    adopt_openmp(unit, &stmt->body);
     drop_foreign_pragmas(&stmt->body);
     plan_directed_loops(unit, &stmt->body, stmt->directive->kind);
     plan_plain_loops(&stmt->body, stmt->directive->kind);
@@ -278,6 +281,7 @@ static bool finish(Stmt **slot, void *context)
     if (stmt_is_function_definition(stmt)) {
         Symbol *function = normaliser->function = stmt->symbol;
         if (function->offload) {
+            adopt_openmp(normaliser->unit, &function->body);
             plan_plain_loops(&function->body, DIRECTIVE_ROUTINE);
             check_levels(normaliser->unit, function->offload, function->body);
         }

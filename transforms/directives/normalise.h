@@ -7,7 +7,8 @@
 /* Keeps the clauses that apply to an NVIDIA device, and drops the rest with the device_type clauses. */
 void resolve_device_types(Directive *directive);
 
-/* OpenMP's and other compilers' pragmas mean nothing in device code, and would hide the shape of a nest. */
+/* After adopt_openmp, other compilers' pragmas mean nothing in device code, and would hide the shape of a
+ * nest. */
 void drop_foreign_pragmas(Stmt **body);
 
 /* The `for` that a loop directive with this body applies to, or NULL. */

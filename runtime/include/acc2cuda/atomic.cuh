@@ -186,6 +186,22 @@ __device__ __forceinline__ T atomic_read(const volatile T *target)
         return atomic_apply((volatile T *)target, [](T old) { return old; });
 }
 
+/* Stores `wanted` if the target still has the bits of `seen`. If not, returns false and updates `seen`. */
+template <typename T>
+__device__ __forceinline__ bool atomic_replace(volatile T *target, T &seen, T wanted)
+{
+    const auto same = [](T a, T b) {
+        for (size_t byte = 0; byte < sizeof(T); byte++)
+            if (((const char *)&a)[byte] != ((const char *)&b)[byte])
+                return false;
+        return true;
+    };
+    const T expected = seen;
+    if (!same(expected, wanted))
+        seen = atomic_apply(target, [=](T old) { return same(old, expected) ? wanted : old; });
+    return same(seen, expected);
+}
+
 /* A function that takes one instruction on a whole word, and atomic_apply on anything else. */
 #define ACC2CUDA_ATOMIC_FUNCTION(name, instruction, result)                                                  \
     template <typename T>                                                                                    \
