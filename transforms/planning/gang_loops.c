@@ -166,6 +166,17 @@ bool stmt_holds_gang_work(Stmt *stmt)
     return stmt_any(stmt, has_gang_level, NULL) || stmt_calls_gang_routine(stmt);
 }
 
+static bool has_chunk(Stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt->plan && stmt->plan->gang_chunk;
+}
+
+bool stmt_has_static_schedule(Stmt *stmt)
+{
+    return stmt_any(stmt, has_chunk, NULL);
+}
+
 /* Whether it uses a variable of its gang that an earlier gang loop may have changed. */
 static bool uses_gang_state(const Search *search, Stmt *loop)
 {

@@ -28,6 +28,7 @@ GangLoopList gang_loops_of(const GangCode *code);
 bool stmt_calls_gang_routine(Stmt *stmt);
 /* That, or it holds a loop with LEVEL_GANG. */
 bool stmt_holds_gang_work(Stmt *stmt);
+bool stmt_has_static_schedule(Stmt *stmt);
 /* Whether the code may change something that the gangs have in common. */
 bool writes_shared_data(const GangCode *code, Stmt *stmt);
 

@@ -216,6 +216,12 @@ static bool outlives_routine(Symbol *variable, bool is_loop_index, void *context
     return variable->storage != STORAGE_AUTOMATIC && !is_loop_index;
 }
 
+static bool is_local(Symbol *variable, void *context)
+{
+    (void)context;
+    return variable->storage == STORAGE_AUTOMATIC;
+}
+
 /* A parameter that a team must share becomes a local variable, which can move. */
 static void copy_shared_parameters(Symbol *twin)
 {
@@ -241,8 +247,13 @@ void map_routine(Unit *unit, Symbol *twin)
         return;
     if (!level)
         make_loops_serial(twin->body);
-    settle_loops(&(Offloaded){
-        .unit = unit, .body = twin->body, .is_read_at_end = outlives_routine, .function_body = twin->body});
+    bool is_static = stmt_has_static_schedule(twin->body);
+    settle_loops(&(Offloaded){.unit = unit,
+                              .body = twin->body,
+                              .is_read_at_end = outlives_routine,
+                              .is_gang_state = is_static ? is_local : NULL,
+                              .function_body = twin->body,
+                              .tells_gangs_apart = is_static});
     if (level) {
         GangCode code = routine_gang_code(twin);
         if (level == LEVEL_GANG)

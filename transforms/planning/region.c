@@ -193,8 +193,27 @@ static bool is_reduced_by(Stmt *stmt, void *variable)
     return stmt->plan && loop_reduces(stmt, variable);
 }
 
+typedef struct {
+    Stmt *body;
+    Symbol *variable;
+} Total;
+
+static bool leaves_total_for_later(Stmt *stmt, void *context)
+{
+    const Total *total = context;
+    return is_reduced_by(stmt, total->variable) && stmt->plan->directive &&
+           scalar_is_live_after(total->body, stmt, total->variable, false);
+}
+
+/* No clause asks for the reduction, and each gang goes on to use its own share. */
+static bool is_summed_by_each_gang(const Region *region, Symbol *variable)
+{
+    return !stmt_any(region->construct->body, is_reduced_by, variable) &&
+           stmt_any(region->body, leaves_total_for_later, &(Total){region->body, variable});
+}
+
 /* Scalars that the region changes either go back to the host, or get a copy of their own. */
-static void declare_firstprivate_scalars(Region *region)
+static void declare_firstprivate_scalars(Region *region, bool tells_gangs_apart)
 {
     Effects effects = effects_of_stmt(region->body);
     StmtList copies = {0};
@@ -202,8 +221,9 @@ static void declare_firstprivate_scalars(Region *region)
         if (!type_is_scalar(variable->type) || type_is_const(variable->type) ||
             (!list_has(effects.written, variable) && !list_has(effects.escaping, variable)))
             continue;
-        if (stmt_any(region->body, is_reduced_by, variable) ||
-            variable_is_updated_atomically(region->body, variable))
+        bool is_reduced = stmt_any(region->body, is_reduced_by, variable) &&
+                          !(tells_gangs_apart && is_summed_by_each_gang(region, variable));
+        if (is_reduced || variable_is_updated_atomically(region->body, variable))
             list_add_once(&region->copied_back, variable);
         if (region_copies_scalar(region, variable))
             continue;
@@ -294,9 +314,10 @@ Stmt *plan_region(Region *region)
     declare_construct_privates(region);
     SnapshotList snapshots = take_snapshots(region);
     ReductionList reductions = construct_reductions(region);
+    bool tells_gangs_apart = region_tells_gangs_apart(region, reductions);
     settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region, is_gang_state,
-                              region->function->symbol->body});
-    declare_firstprivate_scalars(region);
+                              region->function->symbol->body, tells_gangs_apart});
+    declare_firstprivate_scalars(region, tells_gangs_apart);
     warn_of_lost_values(region);
     const KernelGangs *gangs = region_gangs(region, reductions);
 

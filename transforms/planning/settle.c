@@ -309,6 +309,12 @@ static bool is_raced_for(Stmt *loop, Symbol *variable, const Effects *effects)
     return list_has(effects->read, variable) && stmt_any_expr(loop->body, stores_a_varying_value, variable);
 }
 
+static bool is_gang_state(const Offloaded *code, const Stmt *loop, Symbol *variable)
+{
+    return loop->plan->mode == LOOP_PARALLEL && loop->plan->levels == LEVEL_GANG && code->is_gang_state &&
+           code->is_gang_state(variable, code->context);
+}
+
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
@@ -322,6 +328,9 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
         declare_in_body(loop, variable, false);
         return NULL;
     }
+    if (settler->code->tells_gangs_apart && (is_live || !escapes) &&
+        is_gang_state(settler->code, loop, variable))
+        return NULL;
     if (!is_read_first && keep_last_value(settler, loop, variable))
         return NULL;
     if (type_is_record(variable->type))
@@ -331,12 +340,8 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     const char *carried = string_format("each iteration needs the '%s' of the one before", variable->name);
     if (!is_asserted)
         return is_read_first ? carried : string_format("'%s' is read after it", variable->name);
-    if (stmt_any_expr(loop->body, computes_from_itself, variable)) {
-        const Offloaded *code = settler->code;
-        bool is_own = loop->plan->levels == LEVEL_GANG && code->is_gang_state &&
-                      code->is_gang_state(variable, code->context);
-        return is_own ? NULL : carried;
-    }
+    if (stmt_any_expr(loop->body, computes_from_itself, variable))
+        return is_gang_state(settler->code, loop, variable) ? NULL : carried;
     if (!is_live)
         declare_in_body(loop, variable, true);
     else if (is_raced_for(loop, variable, effects))

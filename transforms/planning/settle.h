@@ -16,6 +16,8 @@ typedef struct {
      * gang's own running value, which is no dependence. */
     bool (*is_gang_state)(Symbol *variable, void *context);
     Stmt *function_body; /* all the code that can see the function's variables, as the user wrote it */
+    /* Which gang an iteration goes to may show, so that any value it leaves for later may be such state. */
+    bool tells_gangs_apart;
 } Offloaded;
 
 /* Afterwards indices and private variables are declared where they are private, and no plan has privates.
