@@ -4,42 +4,18 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
-#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/temporaries.h"
 
 /* CUDA allows 4096 bytes of arguments. */
 enum { LARGEST_VALUE = 1024, ALL_VALUES = 2048 };
 
-static bool fold_constant(Expr **slot, void *context)
-{
-    Expr *expr = *slot;
-    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr->left->kind == EXPR_NAME)
-        return false;
-    const Symbol *variable = expr->kind == EXPR_NAME ? expr->symbol : NULL;
-    if (!variable || variable->kind != SYMBOL_VARIABLE || variable->is_generated ||
-        !type_is_integer(variable->type) || variable->type->qualifiers != QUALIFIER_CONST ||
-        !variable->initializer || !variable->initializer->value || list_has(*(SymbolList *)context, variable))
-        return true;
-    /* `context` lists the constants being folded, since an initializer may name its own variable. */
-    SymbolList *open = context;
-    Expr *definition = expr_copy(variable->initializer->value);
-    list_add(open, expr->symbol);
-    walk_expr(&definition, &(Visitor){.expr = fold_constant, .context = open});
-    open->count--;
-    int64_t value = 0;
-    if (constant_integer(definition, &value)) {
-        *slot = expr_integer(value, type_unqualified(variable->type));
-        (*slot)->location = expr->location;
-    }
-    return false;
-}
-
 void fold_named_constants(Region *region)
 {
-    walk_stmt(&region->body, &(Visitor){.expr = fold_constant, .context = &(SymbolList){0}});
+    fold_constant_variables(&region->function->facts->constants, region->body);
 }
 
 /* Whether a store through some pointer could change it while the region runs. */

@@ -78,7 +78,8 @@ static bool is_compute_region(Stmt *stmt, void *context)
 static Map plan_function(Unit *unit, Symbol *function, UnitFacts *facts, StmtList *definitions)
 {
     Planner planner = {.unit = unit, .definitions = definitions};
-    planner.function = (HostFunction){.symbol = function, .facts = facts};
+    planner.function =
+        (HostFunction){.symbol = function, .liveness = liveness_in(function->body), .facts = facts};
     walk_stmt(&function->body, &(Visitor){.stmt = survey_directive, .context = &planner.function});
     walk_stmt(&function->body,
               &(Visitor){.stmt = plan_construct, .after_stmt = leave_scope, .context = &planner});

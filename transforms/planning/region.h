@@ -3,6 +3,7 @@
 #define PLANNING_REGION_H
 
 #include "support/map.h"
+#include "transforms/analysis/liveness.h"
 #include "transforms/analysis/memory/exposure.h"
 #include "transforms/planning/kernel.h"
 
@@ -12,7 +13,8 @@ typedef LIST(Directive *) DirectiveList;
 typedef struct {
     Exposures *exposures;
     Map is_read_by_a_call, is_mapped_in_parts;
-    Map replays; /* under --check: a routine's twin -> the function that replays it */
+    Map constants; /* for variable_is_constant */
+    Map replays;   /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;
 
 /* A host function that holds compute regions. */
@@ -20,6 +22,7 @@ typedef struct {
     Symbol *symbol;
     SymbolList mapped; /* variables that any of its data clauses names */
     SymbolList written_by_regions;
+    Liveness *liveness; /* of its body */
     UnitFacts *facts;
 } HostFunction;
 

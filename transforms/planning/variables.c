@@ -99,7 +99,7 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
         variable->storage != STORAGE_AUTOMATIC &&
         ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
          region_recall(region, &function->facts->is_read_by_a_call, variable, is_read_by_a_call, variable));
-    return scalar_is_live_after(function->symbol->body, region->construct, variable, outlives_call);
+    return liveness_after(function->liveness, region->construct, variable, outlives_call);
 }
 
 Expr *region_value_of(const Region *region, Symbol *variable)

@@ -1,0 +1,26 @@
+/* Which variables hold a value that may yet be read, for many variables at once. scalars.h asks the
+ * questions. */
+#ifndef ANALYSIS_FLOW_H
+#define ANALYSIS_FLOW_H
+
+#include "ast/directive.h"
+
+typedef struct Flow Flow;
+
+typedef struct {
+    Stmt *scope;
+    SymbolList variables;
+    /* Besides loops and directives, a statement after which the answers are kept. */
+    const Stmt *probe;
+    /* Instead: nothing reads but the end of the scope, and `continue`. */
+    bool asks_for_writes;
+} FlowQuestion;
+
+Flow *flow_solve(FlowQuestion question);
+bool flow_is_kept_after(const Flow *flow, const Stmt *stmt);
+/* With `is_read_at_end`, whatever follows the scope reads the variable, and so do functions without a body.
+ */
+bool flow_is_live_before(const Flow *flow, const Symbol *variable, bool is_read_at_end);
+bool flow_is_live_after(const Flow *flow, const Stmt *stmt, const Symbol *variable, bool is_read_at_end);
+
+#endif
