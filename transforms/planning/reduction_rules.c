@@ -2,6 +2,7 @@
 #include "transforms/planning/reduction_rules.h"
 
 #include "ast/build.h"
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
@@ -16,40 +17,139 @@ static bool are_alike(ReductionOperator a, ReductionOperator b)
            ((a == REDUCE_OR || a == REDUCE_BIT_OR) && (b == REDUCE_OR || b == REDUCE_BIT_OR));
 }
 
-/* As in a running sum that is stored at each step. A look at a flag or a maximum mostly just saves work. */
-static bool shows_running_value(Stmt *loop, const Reduction *reduction, const Effects *effects)
+static bool accumulates(ReductionOperator op)
+{
+    return op == REDUCE_SUM || op == REDUCE_PRODUCT || op == REDUCE_BIT_XOR;
+}
+
+/* ---- Bodies that do more than update */
+
+typedef struct {
+    Expr *place;
+    const Symbol *root;
+    SymbolList outer;
+} Watch;
+
+static bool is_place(Expr *expr, void *context)
+{
+    return expr_equal(expr, ((const Watch *)context)->place);
+}
+
+/* It changes something else that outlives the iteration. */
+static bool stores_elsewhere(Expr *expr, void *context)
+{
+    const Watch *watch = context;
+    Expr *target = expr_modified(expr);
+    if (!target || (clause_variable_root(target) == watch->root && expr_any(target, is_place, context)))
+        return false;
+    return !lvalue_variable(target) || list_has(watch->outer, lvalue_variable(target));
+}
+
+static bool stores_place_elsewhere(Expr *expr, void *watch)
+{
+    return stores_elsewhere(expr, watch) && expr_any(expr, is_place, watch);
+}
+
+static bool decides_other_stores(Stmt *stmt, void *watch)
+{
+    return stmt->kind != STMT_EXPRESSION && stmt->value && expr_any(stmt->value, is_place, watch) &&
+           stmt_any_expr(stmt, stores_elsewhere, watch);
+}
+
+/* Whether other results depend on a value that only the serial loop has. */
+static bool shows_running_value(Stmt *loop, const Reduction *reduction)
+{
+    Expr *variable = reduction->variable;
+    Watch watch = {variable->kind == EXPR_SECTION ? expr_unconverted(variable->left) : variable,
+                   clause_variable_root(variable), stmt_free_variables(loop->body)};
+    return stmt_any_expr(loop->body, stores_place_elsewhere, &watch) ||
+           stmt_any(loop->body, decides_other_stores, &watch);
+}
+
+typedef struct {
+    const Symbol *variable;
+    Expr *value;
+} Flag;
+
+static bool stores_another_value(Expr *expr, void *context)
+{
+    Flag *flag = context;
+    const Expr *target = expr_modified(expr);
+    long double value = 0;
+    if (!target || expr_variable(target) != flag->variable)
+        return false;
+    flag->value = flag->value ? flag->value : expr->right;
+    return expr->op != OP_NONE || !constant_real(expr->right, &value) ||
+           !expr_equal(flag->value, expr->right);
+}
+
+Expr *only_constant_stored(Stmt *stmt, const Symbol *variable)
+{
+    Flag flag = {variable, NULL};
+    return stmt_any_expr(stmt, stores_another_value, &flag) ? NULL : flag.value;
+}
+
+/* A scalar that nothing but the loop's own text can change. */
+static Symbol *plain_scalar(const Reduction *reduction, const Effects *effects)
 {
     Symbol *variable = expr_variable(reduction->variable);
-    bool accumulates =
-        reduction->op == REDUCE_SUM || reduction->op == REDUCE_PRODUCT || reduction->op == REDUCE_BIT_XOR;
-    return accumulates && variable && type_is_arithmetic(variable->type) && !variable->offload &&
-           !list_has(effects->escaping, variable) && scalar_is_read_first(loop->body, variable);
+    return variable && type_is_arithmetic(variable->type) && !variable->offload &&
+                   !list_has(effects->escaping, variable)
+               ? variable
+               : NULL;
+}
+
+/* ---- The verdict */
+
+/* A clause on a temporary harms only the variable's own last value. */
+static bool is_overwritten(Unit *unit, Stmt *loop, const Reduction *reduction, const Symbol *scalar,
+                           const Effects *effects)
+{
+    if (scalar_is_read_first(loop->body, scalar) ||
+        (!list_has(effects->read, scalar) && !scalar_is_always_written(loop->body, scalar)))
+        return false;
+    if (!loop->plan->is_collapsed && loop->plan->directive &&
+        directive_clause(loop->plan->directive, CLAUSE_REDUCTION))
+        warning_at(unit->diagnostics, loop->location,
+                   "'%s' has a '%s' reduction, but each iteration overwrites it, so its value after the loop "
+                   "means nothing; 'private' may be meant",
+                   scalar->name, reduction_spelling(reduction->op));
+    return true;
 }
 
 static const char *judge_reduction(Unit *unit, Stmt *loop, Reduction *reduction, const Effects *effects,
                                    bool is_recognised)
 {
-    Reducing reducing = reducing_of(loop->body, reduction->variable);
-    const Symbol *variable = expr_variable(reduction->variable);
-    /* A temporary that a clause happens to name carries nothing from one iteration to the next. */
-    if (reducing.updates.count == 0 ||
-        (variable && type_is_arithmetic(variable->type) && !scalar_is_read_first(loop->body, variable)))
+    const Symbol *scalar = plain_scalar(reduction, effects);
+    if (scalar && is_overwritten(unit, loop, reduction, scalar, effects))
         return NULL;
+    Reducing reducing = reducing_of(loop->body, reduction->variable);
     const char *name = expr_spelling(reduction->variable);
     if (reducing.obstacle)
         return string_format("'%s' %s", name, reducing.obstacle);
     if (reducing.risk && is_recognised)
         return string_format("'%s' %s (a reduction clause would allow that)", name, reducing.risk);
     loop->plan->skips_loads |= is_recognised && reducing.skipped_loads.count > 0;
-    if (reducing.has_other_use)
-        return shows_running_value(loop, reduction, effects)
-                   ? string_format("'%s' is used other than to update it", name)
-                   : NULL;
-    if (reducing.op != reduction->op && !are_alike(reducing.op, reduction->op))
-        warning_at(unit->diagnostics, loop->location,
-                   "'%s' has a '%s' reduction, but this loop updates it with '%s', and is reduced with that",
-                   name, reduction_spelling(reduction->op), reduction_spelling(reducing.op));
-    reduction->op = reducing.op;
+    if (reducing_is_possible(&reducing)) {
+        if (reducing.op != reduction->op && !are_alike(reducing.op, reduction->op))
+            warning_at(
+                unit->diagnostics, loop->location,
+                "'%s' has a '%s' reduction, but this loop updates it with '%s', and is reduced with that",
+                name, reduction_spelling(reduction->op), reduction_spelling(reducing.op));
+        reduction->op = reducing.op;
+        return NULL;
+    }
+    /* A sum that is both updated and looked at, or any updates that are not the clause's. */
+    bool is_mixed = reducing.updates.count > 0 &&
+                    ((scalar && accumulates(reducing.op)) ||
+                     (reducing.op != reduction->op && !are_alike(reducing.op, reduction->op)));
+    if (is_mixed || (reducing.has_other_use && shows_running_value(loop, reduction)))
+        return string_format("'%s' is used other than to update it", name);
+    /* `if (...) found = 1;` raises a flag, whatever the clause calls it. */
+    long double raised = 0;
+    const Expr *constant = scalar ? only_constant_stored(loop->body, scalar) : NULL;
+    if (constant && constant_real(constant, &raised) && !list_has(effects->read, scalar))
+        reduction->op = raised != 0 ? REDUCE_OR : REDUCE_AND;
     return NULL;
 }
 

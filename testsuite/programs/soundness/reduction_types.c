@@ -6,6 +6,10 @@
  * test: report 'toggled' is converted between '_Bool' and 'int'
  * test: report 'horner' is not updated with one operator
  * test: report 'running' is used other than to update it
+ * test: report 'so_far' is used other than to update it
+ * test: report 'counts[0:4]' is used other than to update it
+ * test: report 'high' is used other than to update it
+ * test: report 'temporary' has a '+' reduction, but each iteration overwrites it
  * test: report 'mislabelled' has a '+' reduction, but this loop updates it with 'max'
  * test: report 'product' is a product that could overflow
  * test: report recognised reduction(max:unsigned_most)
@@ -95,6 +99,40 @@ static void other_bodies(void)
     printf("%u %d %d %d\n", horner, running, partial[N / 2], mislabelled);
 }
 
+static void running_values(void)
+{
+    int so_far = 0, counts[4] = {0}, high = -1000, low = 1000, rank[N], best[N];
+#pragma acc parallel loop reduction(max:so_far)
+    for (int i = 0; i < N; i++) {
+        so_far = int_max(so_far, v[i]);
+        best[i] = so_far;
+    }
+#pragma acc parallel loop reduction(+:counts)
+    for (int i = 0; i < N; i++)
+        rank[i] = counts[i % 4]++;
+#pragma acc parallel loop reduction(max:high) reduction(min:low)
+    for (int i = 0; i < N; i++)
+        if (v[i] > high)
+            high = v[i];
+        else if (v[i] < low)
+            low = v[i];
+    printf("%d %d %d %d\n", best[N / 2], rank[N / 2], low, high);
+}
+
+static void flags_and_temporaries(void)
+{
+    int found = 0, temporary = 0, doubled[N];
+#pragma acc parallel loop reduction(+:found, temporary)
+    for (int parallel = 0; parallel < N; parallel++) {
+        if (v[parallel] > 100)
+            found = 3;
+        temporary = v[parallel];
+        temporary += v[parallel];
+        doubled[parallel] = temporary;
+    }
+    printf("%d %d\n", found, doubled[N / 2]);
+}
+
 /* However many gangs there are, a loop that has to stay serial runs once. */
 static void among_counted_gangs(void)
 {
@@ -150,6 +188,8 @@ int main(void)
     conversions_in_calls();
     bit_field();
     other_bodies();
+    running_values();
+    flags_and_temporaries();
     among_counted_gangs();
     floating_product();
     still_parallel(N);
