@@ -35,6 +35,7 @@ typedef struct {
     LIST(const Stmt *) scopes; /* the statements that opened them */
     StmtList pragmas;
     Mentions mentions;
+    bool has_device_code;
 } Names;
 
 static Name *name_for(Names *names, const char *text)
@@ -187,15 +188,16 @@ static bool is_typedef_of(const Symbol *symbol, const Tag *tag)
            !symbol->attributes.count;
 }
 
-/* A tag can share its name with a variable or a function, but with no other type and no template. */
+/* In C++ a tag can share its name with a variable or a function, but with no other type and no template. nvcc
+ * allows even less, in an inline namespace and in the stubs that it makes for kernels. */
 static void name_tag(Names *names, Tag *tag)
 {
     Name *name = name_for(names, tag->name ? tag->name : "unnamed");
     if (name->tag == tag)
         return;
     const Symbol *other = name->global;
-    bool collides =
-        other && (other->kind == SYMBOL_TYPEDEF ? !is_typedef_of(other, tag) : other->is_generated);
+    bool collides = other && (other->kind == SYMBOL_TYPEDEF ? !is_typedef_of(other, tag)
+                                                            : other->is_generated || names->has_device_code);
     if (name->tag || name->is_reserved || collides)
         name = fresh_name(names, name->text, NULL);
     name->tag = tag;
@@ -429,7 +431,7 @@ static void rewrite_pragma(Stmt *pragma)
 
 void choose_names(Lowering *lowering)
 {
-    Names names = {0};
+    Names names = {.has_device_code = lowering->unit->has_directives};
     names.mentions = (Mentions){.symbol = use, .context = &names};
     StmtList statements = lowering->unit->root->statements;
     list_each (stmt, statements) {

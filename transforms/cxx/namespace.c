@@ -28,6 +28,18 @@ static const char *distinguishing_mark(StmtList statements)
     return string_format("_%08x", hash);
 }
 
+static bool declares_name(StmtList statements, const char *name)
+{
+    list_each (stmt, statements) {
+        const char *declared = stmt->kind == STMT_DECLARATION ? stmt->symbol->name
+                               : stmt->kind == STMT_TAG       ? stmt->tag->name
+                                                              : NULL;
+        if (declared && string_equal(declared, name))
+            return true;
+    }
+    return false;
+}
+
 static const char *namespace_name(const Unit *unit)
 {
     const char *slash = strrchr(unit->options.input, '/');
@@ -36,6 +48,9 @@ static const char *namespace_name(const Unit *unit)
     for (const char *at = slash ? slash + 1 : unit->options.input; *at && *at != '.'; at++)
         text_append_bytes(&name, isalnum((unsigned char)*at) ? at : "_", 1);
     text_append(&name, distinguishing_mark(unit->root->statements));
+    /* The members of an inline namespace are found beside its own name. */
+    while (declares_name(unit->root->statements, text_string(&name)))
+        text_append(&name, "_unit");
     return text_string(&name);
 }
 
