@@ -50,9 +50,28 @@ static void replace_name(Stmt *stmt, const Expr *name, const Expr *replacement)
     walk_stmt(&stmt, &(Visitor){.expr = replace_if_named, .context = &(Replacement){name, replacement}});
 }
 
+static bool replace_if_mapped(Expr **slot, void *replacements)
+{
+    const Expr *name = *slot;
+    Symbol *replacement = name->kind == EXPR_NAME ? map_get(replacements, name->symbol) : NULL;
+    if (replacement) {
+        *slot = expr_name(replacement);
+        (*slot)->location = name->location;
+    }
+    return !replacement;
+}
+
+void replace_variables(Stmt *stmt, Map replacements)
+{
+    if (replacements.entries)
+        walk_stmt(&stmt, &(Visitor){.expr = replace_if_mapped, .context = &replacements});
+}
+
 void replace_variable(Stmt *stmt, Symbol *variable, Symbol *replacement)
 {
-    replace_name(stmt, expr_name(variable), expr_name(replacement));
+    Map replacements = {0};
+    map_put(&replacements, variable, replacement);
+    replace_variables(stmt, replacements);
 }
 
 Type *type_reference_to(Type *type)

@@ -7,6 +7,8 @@
 /* Puts a copy of `replacement` wherever an expression equals `pattern`. */
 void replace_expr(Stmt *stmt, const Expr *pattern, const Expr *replacement);
 void replace_variable(Stmt *stmt, Symbol *variable, Symbol *replacement);
+/* The same for many in one walk: the map leads from each variable to its replacement. */
+void replace_variables(Stmt *stmt, Map replacements);
 /* The type of a pointer that can stand for such an object: to its element for an array, else to itself. */
 Type *type_reference_to(Type *type);
 /* Reaches `variable` through `pointer`, of type_reference_to: x becomes *x, and a[i] stays a[i]. */

@@ -19,8 +19,11 @@ void *list_open_slot(void *items, int *count, int *capacity, size_t item_size, i
 
 int list_find_pointer(const void *items, int count, const void *pointer)
 {
-    for (int i = 0; i < count; i++)
-        if (memcmp((const char *)items + (size_t)i * sizeof pointer, &pointer, sizeof pointer) == 0)
+    for (int i = 0; i < count; i++) {
+        const void *item;
+        memcpy(&item, (const char *)items + (size_t)i * sizeof item, sizeof item);
+        if (item == pointer)
             return i;
+    }
     return -1;
 }

@@ -16,6 +16,6 @@ stays_serial() {
 
 stays_serial 'its loops are nested too deeply' '' "$(repeat 40 'for (int i@ = 0; i@ < n; i@++)') a[i0] = i39;"
 stays_serial 'it writes too many outer variables' "$(repeat 501 ', double t@')" \
-    "for (int i = 0; i < n; i++) { $(repeat 501 't@ = a[i];') }"
+    "for (int i = 0; i < n; i++) { $(repeat 501 't@ = t@ * 2 + a[i];') }"
 stays_serial 'too many of its pointers may overlap' "$(repeat 50 ', double *p@')" \
     "for (int i = 0; i < n; i++) { $(repeat 50 'p@[i] += 1;') }"

@@ -70,13 +70,17 @@ Symbol *declare_private_copy(Expr *span, Stmt *scope, StmtList *out)
 void declare_privates(Unit *unit, ExprList variables, Stmt **slot)
 {
     StmtList declarations = {0};
+    SymbolList free = variables.count > 0 ? stmt_free_variables(*slot) : (SymbolList){0};
+    SymbolSet used = {0};
+    set_add_all(&used, free);
+    Map copies = {0};
     list_each (variable, variables) {
         Symbol *root = clause_variable_root(variable);
-        if (root && !stmt_mentions(*slot, root))
+        if (root && (!set_has(used, root) || map_get(&copies, root)))
             continue;
         if (root && variable->kind == EXPR_NAME && type_is_complete(root->type)) {
             Symbol *copy = private_variable_like(root);
-            replace_variable(*slot, root, copy);
+            map_put(&copies, root, copy);
             list_add(&declarations, stmt_define(copy, NULL));
             continue;
         }
@@ -84,6 +88,7 @@ void declare_privates(Unit *unit, ExprList variables, Stmt **slot)
         if (span)
             declare_private_copy(span, *slot, &declarations);
     }
+    replace_variables(*slot, copies);
     prepend_statements(slot, declarations);
 }
 

@@ -212,28 +212,45 @@ static bool is_summed_by_each_gang(const Region *region, Symbol *variable)
            stmt_any(region->body, leaves_total_for_later, &(Total){region->body, variable});
 }
 
+static bool note_reduced(Stmt *stmt, void *context)
+{
+    SymbolSet *reduced = context;
+    if (stmt->plan)
+        list_each (reduction, stmt->plan->reductions)
+            if (reduction.variable->kind == EXPR_NAME)
+                set_add(reduced, reduction.variable->symbol);
+    return false;
+}
+
 /* Scalars that the region changes either go back to the host, or get a copy of their own. */
 static void declare_firstprivate_scalars(Region *region, bool tells_gangs_apart)
 {
     Effects effects = effects_of_stmt(region->body);
-    StmtList copies = {0};
-    list_each (variable, region->outer_variables) {
-        if (!type_is_scalar(variable->type) || type_is_const(variable->type) ||
-            (!list_has(effects.written, variable) && !list_has(effects.escaping, variable)))
-            continue;
-        bool is_reduced = stmt_any(region->body, is_reduced_by, variable) &&
-                          !(tells_gangs_apart && is_summed_by_each_gang(region, variable));
-        if (is_reduced || variable_is_updated_atomically(region->body, variable))
+    SymbolList changed = {0};
+    list_each (variable, region->outer_variables)
+        if (type_is_scalar(variable->type) && !type_is_const(variable->type) &&
+            (list_has(effects.written, variable) || list_has(effects.escaping, variable)))
+            list_add(&changed, variable);
+    SymbolSet reduced = {0};
+    stmt_any(region->body, note_reduced, &reduced);
+    SymbolSet atomic = variables_updated_atomically(region->body);
+    SymbolSet read_first = scalars_read_first(region->body, changed);
+    Map copies = {0};
+    StmtList definitions = {0};
+    list_each (variable, changed) {
+        if ((set_has(reduced, variable) &&
+             !(tells_gangs_apart && is_summed_by_each_gang(region, variable))) ||
+            set_has(atomic, variable))
             list_add_once(&region->copied_back, variable);
         if (region_copies_scalar(region, variable))
             continue;
         Symbol *copy = private_variable_like(variable);
-        bool needs_value =
-            list_has(effects.escaping, variable) || scalar_is_read_first(region->body, variable);
-        replace_variable(region->body, variable, copy);
-        list_add(&copies, stmt_define(copy, needs_value ? expr_name(variable) : NULL));
+        bool needs_value = list_has(effects.escaping, variable) || set_has(read_first, variable);
+        map_put(&copies, variable, copy);
+        list_add(&definitions, stmt_define(copy, needs_value ? expr_name(variable) : NULL));
     }
-    prepend_statements(&region->body, copies);
+    replace_variables(region->body, copies);
+    prepend_statements(&region->body, definitions);
 }
 
 /* The commonest wrong answer: a flag or a result that is assigned in a parallel region and read after it. */
@@ -243,7 +260,7 @@ static void warn_of_lost_values(const Region *region)
     list_each (variable, effects.written) {
         if (!type_is_scalar(variable->type) || !list_has(region->outer_variables, variable) ||
             region_copies_scalar(region, variable) || region_clause_for(region, variable) ||
-            !scalar_is_live_after(region->function->symbol->body, region->construct, variable, false) ||
+            !liveness_after(region->function->liveness, region->construct, variable, false) ||
             variable_exposure(region->function->facts->exposures, variable))
             continue;
         warning_at(region->unit->diagnostics, region->directive->location,

@@ -14,6 +14,7 @@
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/liveness.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
@@ -22,11 +23,13 @@
 #include "transforms/planning/privates.h"
 #include "transforms/planning/reduction_rules.h"
 
-/* Beyond these, a loop that the user has not marked independent is not analysed. */
+/* Beyond these, a loop that the user has not marked independent is not analysed. Scalars that are plainly
+ * private do not count. */
 enum { DEEPEST_NEST = 32, MOST_SCALARS = 500 };
 
 typedef struct {
     const Offloaded *code;
+    Liveness *liveness;
     SymbolList last_values; /* stored by the last iteration alone, so not in anyone's way */
     SymbolList recognised;  /* reduced, though no clause says so */
 } Settler;
@@ -66,23 +69,34 @@ bool loop_ignores(const Stmt *inner, const Symbol *index)
            !expr_mentions(inner->step, index);
 }
 
-static bool is_atomic_on(Stmt *stmt, void *variable)
+static bool note_atomic_target(Stmt *stmt, void *context)
 {
+    SymbolSet *targets = context;
     Atomic atomic;
-    return stmt_is_directive(stmt, DIRECTIVE_ATOMIC) && atomic_recognise(stmt, &atomic) &&
-           expr_variable(atomic.target) == variable;
+    if (stmt_is_directive(stmt, DIRECTIVE_ATOMIC) && atomic_recognise(stmt, &atomic) &&
+        expr_variable(atomic.target))
+        set_add(targets, expr_variable(atomic.target));
+    return false;
+}
+
+SymbolSet variables_updated_atomically(Stmt *stmt)
+{
+    SymbolSet targets = {0};
+    stmt_any(stmt, note_atomic_target, &targets);
+    return targets;
 }
 
 bool variable_is_updated_atomically(Stmt *stmt, Symbol *variable)
 {
-    return stmt_any(stmt, is_atomic_on, variable);
+    SymbolSet targets = variables_updated_atomically(stmt);
+    return set_has(targets, variable);
 }
 
 static bool is_live_after(const Settler *settler, Stmt *loop, Symbol *variable, bool is_index)
 {
     const Offloaded *code = settler->code;
-    return scalar_is_live_after(code->body, loop, variable,
-                                code->is_read_at_end(variable, is_index, code->context));
+    return liveness_after(settler->liveness, loop, variable,
+                          code->is_read_at_end(variable, is_index, code->context));
 }
 
 /* for (i = 0; ...) -> for (int i = 0; ...), wherever nobody may miss the value. */
@@ -315,19 +329,21 @@ static bool is_gang_state(const Offloaded *code, const Stmt *loop, Symbol *varia
            code->is_gang_state(variable, code->context);
 }
 
+/* Through its address, or by name in a routine. */
+static bool is_seen_elsewhere(const Symbol *variable, const Effects *effects)
+{
+    return list_has(effects->escaping, variable) || variable->offload;
+}
+
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
     bool is_asserted = loop->plan->mode == LOOP_PARALLEL;
-    bool escapes = list_has(effects->escaping, variable) || variable->offload; /* routines see that by name */
+    bool escapes = is_seen_elsewhere(variable, effects);
     bool is_read_first = escapes || scalar_is_read_first(loop->body, variable);
     if (is_read_first && !escapes && recognise_reduction(settler, loop, variable))
         return NULL;
     bool is_live = is_live_after(settler, loop, variable, false);
-    if (!is_read_first && !is_live) {
-        declare_in_body(loop, variable, false);
-        return NULL;
-    }
     if (settler->code->tells_gangs_apart && (is_live || !escapes) &&
         is_gang_state(settler->code, loop, variable))
         return NULL;
@@ -372,10 +388,55 @@ static int nest_depth(const Stmt *stmt)
     return deepest + stmt_is_loop(stmt);
 }
 
+/* Of the variables that the body does not declare, those that it changes and that are not settled yet. */
+static SymbolList changed_scalars(const Settler *settler, Stmt *loop, SymbolList free, const Effects *effects)
+{
+    SymbolSet atomic = variables_updated_atomically(loop->body);
+    SymbolSet touched = {0};
+    set_add_all(&touched, effects->written);
+    set_add_all(&touched, effects->escaping);
+    SymbolList changed = {0};
+    list_each (variable, free)
+        if (set_has(touched, variable) && variable != loop_initialised_variable(loop) &&
+            variable->type->kind != TYPE_ARRAY && !type_is_const(variable->type) &&
+            !loop_reduces_part_of(loop, variable) && !list_has(settler->last_values, variable) &&
+            !set_has(atomic, variable))
+            list_add(&changed, variable);
+    return changed;
+}
+
+/* The plainly private ones may be thousands, so they are replaced together. */
+static const char *settle_changed(Settler *settler, Stmt *loop, SymbolList changed, const Effects *effects)
+{
+    SymbolSet read_first = scalars_read_first(loop->body, changed);
+    Map privates = {0};
+    StmtList declarations = {0};
+    SymbolList others = {0};
+    list_each (variable, changed) {
+        if (is_seen_elsewhere(variable, effects) || set_has(read_first, variable) ||
+            is_live_after(settler, loop, variable, false)) {
+            list_add(&others, variable);
+            continue;
+        }
+        Symbol *own = private_variable_like(variable);
+        map_put(&privates, variable, own);
+        list_insert(&declarations, 0, stmt_define(own, NULL));
+    }
+    replace_variables(loop->body, privates);
+    prepend_statements(&loop->body, declarations);
+    if (loop->plan->mode == LOOP_AUTO && others.count > MOST_SCALARS)
+        return "it writes too many outer variables to analyse; declare them inside it";
+    const char *why_not = NULL;
+    list_each (variable, others) {
+        const char *obstacle = settle_scalar(settler, loop, variable, effects);
+        why_not = why_not ? why_not : obstacle;
+    }
+    return why_not;
+}
+
 static const char *settle_scalars(Settler *settler, Stmt *loop)
 {
-    bool is_optional = loop->plan->mode == LOOP_AUTO;
-    if (is_optional && nest_depth(loop) > DEEPEST_NEST)
+    if (loop->plan->mode == LOOP_AUTO && nest_depth(loop) > DEEPEST_NEST)
         return "its loops are nested too deeply to analyse";
     LoopShape shape;
     const char *why_not = loop_recognise(loop, &shape);
@@ -386,8 +447,6 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
         return loop_initialised_variable(loop) ? string_format("'%s' is read after it", shape.index->name)
                                                : "it sets more than its index at the start";
     Effects effects = effects_of_stmt(loop->body);
-    if (is_optional && effects.written.count > MOST_SCALARS)
-        return "it writes too many outer variables to analyse; declare them inside it";
     Adoption adoption = {loop, &effects, stmt_free_variables(loop->body)};
     walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
 
@@ -398,18 +457,8 @@ static const char *settle_scalars(Settler *settler, Stmt *loop)
                         loop_title(loop), variable->name);
         }
 
-    SymbolList changed = {0};
-    list_each (variable, adoption.free)
-        if ((list_has(effects.written, variable) || list_has(effects.escaping, variable)) &&
-            variable != shape.index && variable->type->kind != TYPE_ARRAY && !type_is_const(variable->type))
-            list_add(&changed, variable);
-    list_each (variable, changed) {
-        if (loop_reduces_part_of(loop, variable) || list_has(settler->last_values, variable) ||
-            variable_is_updated_atomically(loop->body, variable))
-            continue;
-        const char *obstacle = settle_scalar(settler, loop, variable, &effects);
-        why_not = why_not ? why_not : obstacle;
-    }
+    why_not =
+        settle_changed(settler, loop, changed_scalars(settler, loop, adoption.free, &effects), &effects);
     return why_not ? why_not : judge_reductions(settler->code->unit, loop, &effects, settler->recognised);
 }
 
@@ -453,11 +502,12 @@ static void declare_indices(Stmt **slot, void *settler)
 
 void settle_loops(const Offloaded *code)
 {
-    Settler settler = {.code = code};
+    Settler settler = {.code = code, .liveness = liveness_in(code->body)};
     Stmt *body = code->body;
     walk_stmt(&body,
               &(Visitor){.stmt = normalise_reductions, .after_stmt = declare_indices, .context = &settler});
     drop_unused_declarations(body);
+    settler.liveness = liveness_in(body);
     walk_stmt(&body, &(Visitor){.stmt = settle_loop, .context = &(Level){&settler, code->reductions}});
     drop_unused_declarations(body);
 }

@@ -7,14 +7,15 @@
 #include "ast/walk.h"
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/temporaries.h"
 #include "transforms/analysis/updates.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 
 typedef struct {
     Contraction *found;
-    Map temporaries; /* of the term's loop and within: Symbol -> the Expr that it is set to */
-    SymbolList declared;
+    const Temporaries *temporaries; /* of the term's loop */
+    SymbolSet declared;
     AccessList operands;
 } Match;
 
@@ -80,31 +81,23 @@ static bool find_term(Contraction *found)
 
 static bool note_temporary(Match *match, const Stmt *stmt)
 {
-    Symbol *variable = stmt->symbol;
-    Expr *value = NULL;
-    if (stmt->kind == STMT_DECLARATION && variable->kind == SYMBOL_VARIABLE &&
-        type_is_scalar(variable->type)) {
-        list_add(&match->declared, variable);
-        if (!variable->initializer)
-            return true;
-        value = variable->initializer->value;
-    } else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN &&
-               stmt->value->op == OP_NONE) {
-        variable = expr_variable(stmt->value->left);
-        value = stmt->value->right;
+    if (stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_VARIABLE &&
+        type_is_scalar(stmt->symbol->type)) {
+        set_add(&match->declared, stmt->symbol);
+        const Initializer *first = stmt->symbol->initializer;
+        return !first || (first->value && temporary_value(match->temporaries, stmt->symbol) == first->value);
     }
-    if (!value || !list_has(match->declared, variable) || map_get(&match->temporaries, variable) ||
-        !expr_is_pure(value) || expr_mentions(value, variable))
-        return false;
-    map_put(&match->temporaries, variable, value);
-    return true;
+    const Expr *update = stmt->kind == STMT_EXPRESSION ? stmt->value : NULL;
+    return update && update->kind == EXPR_ASSIGN &&
+           temporary_value(match->temporaries, expr_variable(update->left)) == update->right;
 }
 
 /* From the term's loop inwards, each body must be temporaries and then the next loop, or the update. */
 static bool collect_temporaries(Match *match)
 {
     const Contraction *found = match->found;
-    list_add(&match->declared, found->term->shape.index);
+    match->temporaries = temporaries_in(found->term->stmt);
+    set_add(&match->declared, found->term->shape.index);
     for (int depth = found->term->depth; depth < found->chain.count; depth++) {
         StmtList statements = contraction_statements(found->chain.items[depth]);
         if (statements.count == 0 ||
@@ -117,12 +110,14 @@ static bool collect_temporaries(Match *match)
     return true;
 }
 
+static bool is_declared(Expr *expr, void *match)
+{
+    return expr->kind == EXPR_NAME && set_has(((const Match *)match)->declared, expr->symbol);
+}
+
 static bool depends_on_term(const Match *match, Expr *expr)
 {
-    list_each (variable, match->declared)
-        if (expr_mentions(expr, variable))
-            return true;
-    return false;
+    return expr_any(expr, is_declared, (void *)match);
 }
 
 /* Conversions may only widen, since the factors are going to be multiplied in another order. */
@@ -146,7 +141,7 @@ static bool add_factor(Match *match, Expr *expr, int depth)
         return true;
     }
     if (expr->kind == EXPR_NAME) {
-        Expr *value = map_get(&match->temporaries, expr->symbol);
+        Expr *value = temporary_value(match->temporaries, expr->symbol);
         return value && add_factor(match, value, depth + 1);
     }
     if (expr->kind == EXPR_CAST)
@@ -308,7 +303,7 @@ static bool has_own_target(const Match *match)
     if (!scalar)
         return !depends_on_term(match, found->target);
     SymbolList outer = stmt_free_variables(found->term->parent->stmt->body);
-    return !list_has(outer, scalar) && !list_has(match->declared, scalar);
+    return !list_has(outer, scalar) && !set_has(match->declared, scalar);
 }
 
 /* Otherwise someone reads the value that the loop leaves in it. */
