@@ -15,7 +15,9 @@ enum {
     OVERLOADED = 4,
     GLOBAL = 8,   /* host code calls the C++ headers' declaration, which compilers know how to inline */
     NATIVE = 16,  /* device code calls it by its own name */
-    COMPLEX = 32, /* device code calls complex_math.cuh; without this or the last, device_libc.cuh */
+    COMPLEX = 32, /* device code calls complex_math.cuh */
+    OUTPUT = 64,  /* stdio.cuh */
+    HEAP = 128,   /* heap.cuh; without any of these four, device_libc.cuh */
     BOTH = GLOBAL | NATIVE,
     MATH = PURE | FAMILY | OVERLOADED | BOTH,
 };
@@ -54,10 +56,10 @@ static const Group groups[] = {
 
     {" memcpy ", "ppkz", BOTH},
     {" memset ", "ppiz", BOTH},
-    {" malloc ", "pz", GLOBAL},
+    {" malloc ", "pz", GLOBAL | HEAP},
     {" free ", "vp", GLOBAL},
-    {" printf ", "is.", BOTH},
-    {" calloc ", "pzz", 0},
+    {" printf ", "is.", GLOBAL | OUTPUT},
+    {" calloc ", "pzz", HEAP},
     {" memmove ", "ppkz", 0},
     {" memcmp ", "ikkz", 0},
     {" strlen ", "zs", 0},
@@ -66,8 +68,8 @@ static const Group groups[] = {
     {" strcpy strcat ", "tts", 0},
     {" strncpy ", "ttsz", 0},
     {" strchr ", "tsi", 0},
-    {" puts ", "is", 0},
-    {" putchar ", "ii", 0},
+    {" puts ", "is", OUTPUT},
+    {" putchar ", "ii", OUTPUT},
     {" abort __builtin_trap ", "v", 0},
     {" __assert_fail ", "vssus", 0},
     {" acc_on_device ", "", 0},
@@ -234,9 +236,12 @@ bool library_call(const Symbol *function, bool on_device, LibraryCall *call)
         bool has_suffix = entry.real->kind == TYPE_FLOAT;
         call->name = string_format("acc2cuda::libc::%.*s", (int)strlen(entry.name) - has_suffix, entry.name);
         call->header = "acc2cuda/complex_math.cuh";
+    } else if (flags & OUTPUT) {
+        call->name = string_format("acc2cuda::stdio::%s", entry.name);
+        call->header = "acc2cuda/stdio.cuh";
     } else {
         call->name = string_format("acc2cuda::libc::%s", entry.name + strspn(entry.name, "_"));
-        call->header = "acc2cuda/device_libc.cuh";
+        call->header = flags & HEAP ? "acc2cuda/heap.cuh" : "acc2cuda/device_libc.cuh";
     }
     return true;
 }

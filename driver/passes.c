@@ -31,6 +31,7 @@ static const Pass passes[] = {
     {"lower-directives", lower_directives, true},
     {"large-locals", move_large_locals, true},
     {"bind", bind_device_code, true},
+    {"recursion", guard_recursion, true},
     {"cxx", lower_to_cxx, false},
 };
 

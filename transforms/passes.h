@@ -22,6 +22,8 @@ void lower_directives(Unit *unit);
 void move_large_locals(Unit *unit);
 /* Points device code at the device twins, and refuses what the device cannot do. */
 void bind_device_code(Unit *unit);
+/* Gives recursive routines a deep stack, and checks it. */
+void guard_recursion(Unit *unit);
 /* Rewrites the tree so that it means as C++ what it meant as C. */
 void lower_to_cxx(Unit *unit);
 

@@ -5,14 +5,16 @@
 
 enum { CURRENT = ACC2CUDA_NO_DEVICE_NUM };
 
-/* A call on the numbered device, which is entered if the thread uses a device at all. */
+/* A call on the numbered device. It is entered only if that has started, since it has no work otherwise. */
 static Region *begin_on_device(const char *routine, int number)
 {
     Region *region = a2c_begin_call(ACC2CUDA_WAIT, routine, acc_async_sync);
-    Device *device = a2c_current_device(region->thread);
-    if (device) {
-        region->device = number == CURRENT ? device : a2c_started_device(number);
-        region->queue = region->device->queues;
+    Device *device = a2c_selected_device(region->thread);
+    if (device && number != CURRENT)
+        device = a2c_device(number);
+    if (device && atomic_load(&device->started)) {
+        region->device = device;
+        region->queue = device->queues;
     }
     return region;
 }
@@ -22,14 +24,17 @@ static Queue *used_queue(const Region *region, int async)
     return a2c_find_queue(region->device, a2c_queue_number(region->thread, async));
 }
 
-/* With no `awaited`, all queues. */
+/* The current device's queue `async` waits for the numbered device's `awaited`, or with none, for them all.
+ */
 static void wait_for(const char *routine, const int *awaited, int async, int number)
 {
     Region *region = begin_on_device(routine, number);
     Device *device = region->device;
     Queue *queue = device && awaited ? used_queue(region, *awaited) : NULL;
-    if (device && (queue || !awaited))
-        a2c_order_queues(device, a2c_queue(device, a2c_queue_number(region->thread, async)), queue);
+    if (device && (queue || !awaited)) {
+        Device *waiting = async == acc_async_sync ? device : a2c_current_device(region->thread);
+        a2c_order_queues(device, a2c_queue(waiting, a2c_queue_number(region->thread, async)), queue);
+    }
     acc2cuda_end(region);
 }
 

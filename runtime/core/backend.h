@@ -10,7 +10,7 @@
 
 typedef struct {
     acc2cuda_device_facts facts;
-    size_t memory;
+    size_t memory, resident_threads;
     char name[256], driver[32];
     const char *vendor;
 } DeviceDescription;
@@ -56,6 +56,8 @@ size_t a2c_backend_free_bytes(int device);
 void a2c_backend_lend(const Stream *stream, Range block, Range used);
 /* Host memory that kernels on any device can use at the same address. It is never freed. */
 void *a2c_backend_pinned(int device, size_t bytes);
+/* The same, but zeroed, and still there for the host after CUDA has been reset or shut down. */
+void *a2c_backend_mailbox(int device, size_t bytes);
 bool a2c_backend_is_device_memory(const void *address);
 /* The whole allocation that holds a device address; empty if that is not known. */
 Range a2c_backend_allocation(int device, const void *address);
@@ -88,8 +90,19 @@ void a2c_backend_download(const Stream *stream, const Transfer *transfer);
 void a2c_backend_copy(const Stream *stream, int to_device, void *to, const void *from, size_t bytes);
 void a2c_backend_zero(const Stream *stream, void *memory, size_t bytes);
 
+/* ---- Limits. A device starts with CUDA's, and changes them only while it is idle. */
+
+enum { CUDA_HEAP_BYTES = 8 << 20, CUDA_STACK_BYTES = 1 << 10, CUDA_MOST_STACK_BYTES = 500 << 10 };
+/* The heap of malloc in kernels. A size that the program has set is kept. */
+void a2c_backend_raise_heap(int device, size_t bytes);
+/* Each thread's stack. Resizing returns false if the device has no room. */
+size_t a2c_backend_stack_bytes(int device);
+bool a2c_backend_resize_stack(int device, size_t bytes);
+
 /* ---- Kernels */
 
+/* Whether kernels run while the host does. If not, they call a2c_serve_output when they wait for the host. */
+bool a2c_backend_runs_beside_host(void);
 void a2c_backend_launch(const Stream *stream, const acc2cuda_kernel *kernel, const Site *site);
 int a2c_backend_blocks_per_multiprocessor(int device, const void *function, int threads, size_t shared_bytes);
 

@@ -2,6 +2,7 @@
  */
 #include "runtime/core/data.h"
 #include "runtime/core/observe.h"
+#include "runtime/core/services.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -23,6 +24,9 @@ static int default_number = UNCHOSEN;
 /* The main thread's selection, for the threads that have made none. */
 static atomic_bool main_has_chosen, main_uses_host;
 static atomic_int main_number = UNCHOSEN;
+/* CUDA's current device at the first use: present data must not seem to vanish when a library changes that.
+ */
+static atomic_int first_used = UNCHOSEN;
 
 /* ---- The environment */
 
@@ -158,6 +162,7 @@ static void stop(const Site *site, Device *device)
     }
     a2c_settle(region->thread);
     acc2cuda_end(region);
+    a2c_give_back_reserves(device);
     a2c_close_queues(device);
     a2c_pool_trim(device, 0);
     device->declared_pointers.count = 0;
@@ -189,24 +194,36 @@ static Selection selection_of(const Thread *thread)
     return (Selection){.number = UNCHOSEN, .host = default_is_host()};
 }
 
-static int number_of(Selection selection)
+/* UNCHOSEN while the program may still choose by cudaSetDevice. */
+static int settled_number(Selection selection)
 {
     if (selection.number != UNCHOSEN)
         return selection.number;
-    if (default_number != UNCHOSEN)
-        return default_number;
-    /* Fixed at its first use: present data must not seem to vanish when a library changes CUDA's device. */
-    static atomic_int preferred = UNCHOSEN;
-    int number = atomic_load(&preferred);
-    if (number == UNCHOSEN && count_devices() > 0)
-        atomic_compare_exchange_strong(&preferred, &number, a2c_backend_preferred());
-    return atomic_load(&preferred) == UNCHOSEN ? 0 : atomic_load(&preferred);
+    return default_number != UNCHOSEN ? default_number : atomic_load(&first_used);
+}
+
+static int number_of(Selection selection)
+{
+    int number = settled_number(selection);
+    if (number != UNCHOSEN)
+        return number;
+    return count_devices() > 0 ? a2c_backend_preferred() : 0;
+}
+
+Device *a2c_selected_device(const Thread *thread)
+{
+    Selection selection = selection_of(thread);
+    return selection.host ? NULL : a2c_device(number_of(selection));
 }
 
 Device *a2c_current_device(Thread *thread)
 {
     Selection selection = selection_of(thread);
-    return selection.host ? NULL : a2c_started_device(number_of(selection));
+    if (selection.host)
+        return NULL;
+    if (settled_number(selection) == UNCHOSEN)
+        atomic_compare_exchange_strong(&first_used, &(int){UNCHOSEN}, number_of(selection));
+    return a2c_started_device(settled_number(selection));
 }
 
 static bool means_host(const Thread *thread, acc_device_t type)
@@ -236,7 +253,10 @@ static void choose(Thread *thread, acc_device_t type, int number)
     if (number != ACC2CUDA_NO_DEVICE_NUM && !selection.host)
         selection.number = number < 0 ? UNCHOSEN : number;
     if (!selection.host)
-        a2c_backend_select(a2c_device(number_of(selection))->number);
+        require_gpu();
+    /* Selecting makes a context, so a type alone selects nothing: its number may come next. */
+    if (!selection.host && settled_number(selection) != UNCHOSEN)
+        a2c_backend_select(a2c_device(settled_number(selection))->number);
     thread->selection = selection;
     if (gettid() == getpid()) {
         atomic_store(&main_number, selection.number);
@@ -372,7 +392,8 @@ size_t acc_get_property(int number, acc_device_t type, acc_device_property_t pro
     if (!device || property != acc_property_free_memory)
         return 0;
     lock_device(device);
-    size_t bytes = a2c_backend_free_bytes(device->number) + device->pool.idle_bytes;
+    size_t bytes =
+        a2c_backend_free_bytes(device->number) + device->pool.idle_bytes + a2c_reserved_bytes(device);
     unlock_device(device);
     return bytes;
 }

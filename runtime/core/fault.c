@@ -2,6 +2,7 @@
 #include "runtime/core/fault.h"
 
 #include "runtime/core/region.h"
+#include "runtime/core/services.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -222,6 +223,8 @@ void a2c_fault_at(const Site *site, acc_error_t code, const char *format, ...)
 
 void a2c_kernel_fault(int device_number, const char *cause)
 {
+    a2c_salvage_output();
+    cause = a2c_stated_cause(device_number, cause);
     Site sites[MOST_SUSPECTS];
     size_t count = a2c_suspects(a2c_device(device_number), sites);
     if (count == 0)

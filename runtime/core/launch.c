@@ -2,6 +2,7 @@
 #include "runtime/check/audit.h"
 #include "runtime/core/observe.h"
 #include "runtime/core/region.h"
+#include "runtime/core/services.h"
 
 enum { MOST_THREADS = 1024, MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
 
@@ -31,14 +32,21 @@ void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
     Queue *queue = region->queue;
     a2c_begin_work(region);
     lock_device(region->device);
+    bool has_needs = a2c_needs != 0;
+    if (has_needs)
+        a2c_provide_services(region->device, &region->site);
     if (region->device->declared_pointers.count)
         a2c_update_device_pointers(region);
     queue->launched_count = add_site(queue->launched, queue->launched_count, &region->site);
     Stream stream = queue->stream;
     queue->issued++; /* so that a wait by another thread does not clear the note just made */
-    unlock_device(region->device);
+    /* Another thread must not take back the services' memory before the kernel is queued. */
+    if (!has_needs)
+        unlock_device(region->device);
     void *observation = a2c_observing ? a2c_observe_launch(region, kernel) : NULL;
     a2c_backend_launch(&stream, kernel, &region->site);
+    if (has_needs)
+        unlock_device(region->device);
     if (observation)
         a2c_observe_queued(region, observation);
     a2c_end_work(region);

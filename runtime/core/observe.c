@@ -87,8 +87,12 @@ static void collect_at_exit(void)
     pthread_mutex_unlock(&lock);
 }
 
-static void report_at_exit(void)
+/* A late destructor, so that it counts what the program's own, and its atexit functions, have done. */
+__attribute__((destructor(102))) static void report_at_exit(void)
 {
+    if (!profiling && !tracing)
+        return;
+    collect_at_exit();
     pthread_mutex_lock(&lock);
     fflush(stdout);
     if (profiling)
@@ -109,8 +113,6 @@ void a2c_start_observing(void)
     start_time = now();
     if (tracing)
         a2c_trace_open(trace_path);
-    if (profiling || tracing)
-        atexit(report_at_exit);
 }
 
 static Observation *observe(const Region *region, Activity activity)

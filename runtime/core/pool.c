@@ -1,5 +1,5 @@
 /* Keeps freed device memory for reuse, since cudaMalloc and cudaFree cost far more than a launch. */
-#include "runtime/core/device.h"
+#include "runtime/core/services.h"
 
 #include <stdlib.h>
 
@@ -57,6 +57,8 @@ static Block *take_new(Device *device, size_t bytes)
         a2c_pool_trim(device, 0);
         memory = a2c_backend_allocate(device->number, bytes);
     }
+    if (!memory && a2c_give_back_reserves(device))
+        memory = a2c_backend_allocate(device->number, bytes);
     if (!memory)
         return NULL;
     Block *block = a2c_allocate(sizeof *block);

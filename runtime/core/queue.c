@@ -1,5 +1,6 @@
 /* Async queues (OpenACC 3.3, 2.16): one stream each, opened on first use. */
 #include "runtime/core/region.h"
+#include "runtime/core/services.h"
 
 int a2c_queue_number(const Thread *thread, int async)
 {
@@ -72,6 +73,8 @@ static bool observe_progress(Device *device, Queue *queue, bool wait)
         a2c_backend_wait(&stream);
     else if (!a2c_backend_is_idle(&stream))
         return false;
+    if (a2c_needs & ACC2CUDA_NEEDS_OUTPUT)
+        a2c_flush_output();
     lock_device(device);
     if (ticket > queue->finished)
         queue->finished = ticket;
@@ -115,10 +118,15 @@ static void order_after(Device *device, Queue *queue, Queue *awaited)
     if (!queue->stream.async) {
         a2c_wait_queue(device, awaited);
     } else if (queue != awaited) {
+        /* One lock at a time: another thread may be making the two devices wait the other way round. */
         lock_device(device);
-        a2c_backend_order(&queue->stream, &awaited->stream);
-        a2c_issue(device, queue);
+        Stream earlier = awaited->stream;
         unlock_device(device);
+        Device *waiting = a2c_device(queue->stream.device);
+        lock_device(waiting);
+        a2c_backend_order(&queue->stream, &earlier);
+        a2c_issue(waiting, queue);
+        unlock_device(waiting);
     }
 }
 

@@ -86,6 +86,8 @@ struct Thread {
 };
 
 Thread *a2c_thread(void);
+/* The device that the thread would use now, which this does not start; NULL for the host. */
+Device *a2c_selected_device(const Thread *thread);
 const Region *a2c_innermost_region(void);
 
 /* The region of a library routine, or of a directive that only calls one. It is ended by acc2cuda_end. */

@@ -20,6 +20,18 @@ void a2c_cuda_use(int device);
 /* Whether the event's work is done. */
 bool a2c_cuda_has_passed(int device, cudaEvent_t event);
 
+/* ---- driver.c */
+
+typedef enum { MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_ON_DEVICE } MemoryKind;
+MemoryKind a2c_cuda_memory_kind(const void *address);
+/* Returns how much dynamic shared memory the kernel can have: more than 48 KiB in all must be asked for. */
+size_t a2c_cuda_allow_shared(int device, const void *function, size_t bytes);
+
+/* ---- unloading.c */
+
+/* While it is set, the atexit functions that this thread registers are CUDA's. */
+extern _Thread_local bool a2c_cuda_is_starting;
+
 /* ---- team.c: a few threads, started on first need, for copies that one core cannot keep up with. */
 
 enum { MOST_TEAM_MEMBERS = 8 };

@@ -1,9 +1,10 @@
 /* The CUDA back end's devices, streams, memory and launches: thin calls to the CUDA runtime, each checked. */
 #include "runtime/cuda/calls.h"
 
-#include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { KNOWN_KERNELS = 64 };
@@ -29,6 +30,9 @@ void a2c_cuda_failed(int device, const char *call, cudaError_t error)
 {
     if (is_kernel_fault(error))
         a2c_kernel_fault(device, cudaGetErrorString(error));
+    if (error == cudaErrorCudartUnloading)
+        a2c_fault(acc_error_device_shutdown,
+                  "CUDA has shut down, because the program is ending; use the device before `exit`");
     if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion ||
         error == cudaErrorInvalidDeviceFunction)
         a2c_fault(acc_error_wrong_device_type, "%s failed: %s; build for this card with --arch", call,
@@ -52,7 +56,9 @@ int acc_on_device(acc_device_t type)
 
 int a2c_backend_count(const char **reason)
 {
+    a2c_cuda_is_starting = true;
     cudaError_t error = cudaGetDeviceCount(&device_count);
+    a2c_cuda_is_starting = false;
     int driver = 0;
     *reason = cudaGetErrorString(error == cudaSuccess ? cudaErrorNoDevice : error);
     if (error != cudaSuccess) {
@@ -71,30 +77,11 @@ int a2c_backend_preferred(void)
     return device;
 }
 
-void a2c_backend_describe(int device, DeviceDescription *description)
-{
-    struct cudaDeviceProp properties;
-    int driver = 0;
-    CHECK(device, cudaGetDeviceProperties, &properties, device);
-    CHECK(device, cudaDriverGetVersion, &driver);
-    int kilohertz = 0;
-    CHECK(device, cudaDeviceGetAttribute, &kilohertz, cudaDevAttrMemoryClockRate, device);
-    description->facts =
-        (acc2cuda_device_facts){.multiprocessors = properties.multiProcessorCount,
-                                .compute_capability = 10 * properties.major + properties.minor,
-                                .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-                                .cache_bytes = (size_t)properties.l2CacheSize,
-                                .memory_rate = 2e3 * kilohertz * properties.memoryBusWidth / 8};
-    description->memory = properties.totalGlobalMem;
-    description->vendor = "NVIDIA";
-    snprintf(description->name, sizeof description->name, "%s", properties.name);
-    snprintf(description->driver, sizeof description->driver, "CUDA %d.%d", driver / 1000,
-             driver % 1000 / 10);
-}
-
 void a2c_backend_select(int device)
 {
+    a2c_cuda_is_starting = true;
     cudaError_t error = cudaSetDevice(device);
+    a2c_cuda_is_starting = false;
     if (error != cudaSuccess)
         a2c_fault(acc_error_device_init, "device %d cannot be started: %s", device,
                   cudaGetErrorString(error));
@@ -107,23 +94,6 @@ void a2c_cuda_use(int device)
         CHECK(device, cudaGetDevice, &current);
     if (current != device)
         a2c_backend_select(device);
-}
-
-/* Found at run time, so that programs need not link the driver's library. */
-static void *driver_function(const char *name)
-{
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    return driver ? dlsym(driver, name) : NULL;
-}
-
-void *a2c_backend_context(int device)
-{
-    int (*get_current)(void **) = driver_function("cuCtxGetCurrent");
-    void *context = NULL;
-    a2c_backend_select(device);
-    if (!get_current || get_current(&context) != 0)
-        a2c_fault(acc_error_system, "the driver gives no context for device %d", device);
-    return context;
 }
 
 /* ---- Streams. The synchronous queue is CUDA's default stream, where libraries put their work too. */
@@ -177,6 +147,7 @@ static cudaEvent_t record_event(const Stream *stream, unsigned flags)
 void a2c_backend_order(const Stream *stream, const Stream *awaited)
 {
     cudaEvent_t event = record_event(awaited, cudaEventDisableTiming);
+    a2c_cuda_use(stream->device);
     CHECK(stream->device, cudaStreamWaitEvent, stream->handle, event, 0);
     CHECK(stream->device, cudaEventDestroy, event);
 }
@@ -231,17 +202,6 @@ void a2c_backend_free(int device, void *memory, size_t bytes)
     CHECK(device, cudaFree, memory);
 }
 
-size_t a2c_backend_free_bytes(int device)
-{
-    size_t available = 0;
-    size_t total = 0;
-    int current = a2c_backend_preferred();
-    a2c_cuda_use(device);
-    CHECK(device, cudaMemGetInfo, &available, &total);
-    a2c_cuda_use(current);
-    return available;
-}
-
 void a2c_backend_lend(const Stream *stream, Range block, Range used)
 {
     (void)stream, (void)block, (void)used; /* only the emulator poisons memory */
@@ -253,6 +213,24 @@ void *a2c_backend_pinned(int device, size_t bytes)
     a2c_cuda_use(device);
     CHECK(device, cudaHostAlloc, &memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
     return memory;
+}
+
+void *a2c_backend_mailbox(int device, size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        a2c_fault(acc_error_out_of_memory, "the host is out of memory");
+    int keeps_address = 0;
+    a2c_cuda_use(device);
+    CHECK(device, cudaDeviceGetAttribute, &keeps_address, cudaDevAttrCanUseHostPointerForRegisteredMem,
+          device);
+    /* Or a child of `fork` would share the pages, and the parent lose them at its next write. */
+    if (keeps_address && madvise(memory, bytes, MADV_DONTFORK) == 0 &&
+        cudaHostRegister(memory, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) == cudaSuccess)
+        return memory;
+    forget_error();
+    munmap(memory, bytes);
+    return memset(a2c_backend_pinned(device, bytes), 0, bytes);
 }
 
 /* The program's static data and its first heap. CUDA takes longer to say so than a whole region takes. */
@@ -272,22 +250,7 @@ static bool is_plainly_host_memory(const char *address)
 
 bool a2c_backend_is_device_memory(const void *address)
 {
-    struct cudaPointerAttributes attributes;
-    if (is_plainly_host_memory(address))
-        return false;
-    if (cudaPointerGetAttributes(&attributes, address) == cudaSuccess)
-        return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
-    forget_error();
-    return false;
-}
-
-Range a2c_backend_allocation(int device, const void *address)
-{
-    int (*get_range)(char **, size_t *, const void *) = driver_function("cuMemGetAddressRange_v2");
-    char *start = NULL;
-    size_t bytes = 0;
-    a2c_backend_select(device);
-    return get_range && get_range(&start, &bytes, address) == 0 ? range_at(start, bytes) : (Range){0};
+    return !is_plainly_host_memory(address) && a2c_cuda_memory_kind(address) == MEMORY_ON_DEVICE;
 }
 
 void *a2c_backend_variable(int device, const void *twin, size_t bytes)
@@ -315,9 +278,46 @@ void a2c_backend_zero(const Stream *stream, void *memory, size_t bytes)
     CHECK(stream->device, cudaMemsetAsync, memory, 0, bytes, stream->handle);
 }
 
+/* ---- Limits */
+
+void a2c_backend_raise_heap(int device, size_t bytes)
+{
+    size_t limit = 0;
+    a2c_cuda_use(device);
+    CHECK(device, cudaDeviceGetLimit, &limit, cudaLimitMallocHeapSize);
+    /* This fails if one of the program's own kernels has used the heap, which then stays as it is. */
+    if (limit == CUDA_HEAP_BYTES && bytes > limit &&
+        cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) != cudaSuccess)
+        forget_error();
+}
+
+size_t a2c_backend_stack_bytes(int device)
+{
+    size_t bytes = 0;
+    a2c_cuda_use(device);
+    CHECK(device, cudaDeviceGetLimit, &bytes, cudaLimitStackSize);
+    return bytes;
+}
+
+bool a2c_backend_resize_stack(int device, size_t bytes)
+{
+    a2c_cuda_use(device);
+    cudaError_t error = cudaDeviceSetLimit(cudaLimitStackSize, bytes);
+    if (error == cudaSuccess)
+        return true;
+    if (error != cudaErrorMemoryAllocation && error != cudaErrorInvalidValue)
+        a2c_cuda_failed(device, "cudaDeviceSetLimit", error);
+    forget_error();
+    return false;
+}
+
+bool a2c_backend_runs_beside_host(void)
+{
+    return true;
+}
+
 /* ---- Kernels */
 
-/* Returns how much dynamic shared memory the kernel can have: more than 48 KiB in all must be asked for. */
 static size_t allow_shared(int device, const void *function, size_t bytes)
 {
     static _Thread_local struct Known {
@@ -328,15 +328,7 @@ static size_t allow_shared(int device, const void *function, size_t bytes)
     struct Known *known = &known_kernels[(uintptr_t)function / 16 % KNOWN_KERNELS];
     if (bytes == 0 || (known->function == function && known->device == device && bytes <= known->bytes))
         return bytes;
-    struct cudaFuncAttributes attributes;
-    CHECK(device, cudaFuncGetAttributes, &attributes, function);
-    int most = attributes.maxDynamicSharedSizeBytes;
-    if (bytes > (size_t)most) {
-        CHECK(device, cudaDeviceGetAttribute, &most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-        most -= (int)attributes.sharedSizeBytes;
-        CHECK(device, cudaFuncSetAttribute, function, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
-    }
-    *known = (struct Known){function, device, (size_t)most};
+    *known = (struct Known){function, device, a2c_cuda_allow_shared(device, function, bytes)};
     return known->bytes;
 }
 

@@ -1,9 +1,9 @@
 /* Helper threads for staged transfers. They sleep between jobs, and are left asleep at exit. */
 #include "runtime/cuda/calls.h"
 
-#include <pthread.h>
+#include "runtime/core/helper_thread.h"
+
 #include <sched.h>
-#include <signal.h>
 
 struct Team {
     pthread_mutex_t owner, lock;
@@ -42,21 +42,13 @@ static void start_helpers(Team *team)
 {
     cpu_set_t processors;
     int members = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : 1;
-    /* The program's signals are not for these threads. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    sigdelset(&all, SIGBUS);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (int i = 1; i < members && i < MOST_TEAM_MEMBERS; i++) {
         pthread_t thread;
-        if (pthread_create(&thread, NULL, help, team) != 0)
+        if (!a2c_start_helper(&thread, help, team))
             break;
         pthread_detach(thread);
         team->helpers++;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     team->started = true;
 }
 

@@ -164,15 +164,6 @@ static void download_later(const Plan *plan, size_t first, size_t count)
 
 /* ---- Choosing the way */
 
-static bool is_pinned(const void *host)
-{
-    struct cudaPointerAttributes attributes;
-    if (cudaPointerGetAttributes(&attributes, host) == cudaSuccess)
-        return attributes.type != cudaMemoryTypeUnregistered;
-    (void)cudaGetLastError();
-    return false;
-}
-
 static bool staging_pays(size_t bytes)
 {
     static atomic_size_t large_bytes_moved;
@@ -186,12 +177,18 @@ static bool copy_directly(const Plan *plan, bool to_device)
     const Transfer *transfer = &plan->transfer;
     if (transfer->rows > 1)
         return false;
-    bool pinned = is_pinned(transfer->hosts[0]);
+    bool pinned = a2c_cuda_memory_kind(transfer->hosts[0]) != MEMORY_PAGEABLE;
     if (!pinned && (stream->async || staging_pays(transfer->width)))
         return false;
+    /* Only this call, and not its async form, promises to have read pageable memory when it returns. */
+    if (!pinned && to_device) {
+        CHECK(stream->device, cudaMemcpy, transfer->device, transfer->hosts[0], transfer->width,
+              cudaMemcpyHostToDevice);
+        return true;
+    }
     copy_on_stream(plan, (Chunk){.rows = 1, .width = transfer->width}, transfer->hosts[0], to_device);
-    /* CUDA has read pageable memory by now. Pinned memory on an async queue is the program's to wait for. */
-    if (!stream->async && (pinned || !to_device))
+    /* Pinned memory on an async queue is the program's to wait for. */
+    if (!stream->async)
         a2c_backend_wait(stream);
     return true;
 }

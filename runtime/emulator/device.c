@@ -1,20 +1,31 @@
 /* The emulated devices: how many there are, what they claim to be, and their share of the arena. */
 #include "runtime/emulator/emulator.h"
 
-#include "runtime/core/device.h"
+#include "runtime/core/services.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     USUAL_DEVICES = 2,
     USUAL_MEBIBYTES = 16 << 10,
     MULTIPROCESSORS = 4,
     THREADS_PER_MULTIPROCESSOR = 2048,
+    RESIDENT_THREADS = MULTIPROCESSORS * THREADS_PER_MULTIPROCESSOR,
     BLOCKS_PER_MULTIPROCESSOR = 32,
     ADDRESS_SPACE_FACTOR = 4,
 };
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static int device_count;
-static size_t memory_bytes, used_bytes[MOST_DEVICES];
+static size_t memory_bytes;
+
+static struct {
+    size_t used_bytes;
+    size_t heap_growth, heap_used, stack_growth; /* growth is beyond CUDA's defaults */
+    bool has_context;
+} states[MOST_DEVICES];
+static _Thread_local int selected;
 
 void a2c_emulator_lock(void)
 {
@@ -46,7 +57,7 @@ int a2c_backend_count(const char **reason)
 
 int a2c_backend_preferred(void)
 {
-    return 0;
+    return selected;
 }
 
 void a2c_backend_describe(int device, DeviceDescription *description)
@@ -57,6 +68,7 @@ void a2c_backend_describe(int device, DeviceDescription *description)
                                                  .cache_bytes = 1 << 20,
                                                  .memory_rate = 1e11},
                                        .memory = memory_bytes,
+                                       .resident_threads = RESIDENT_THREADS,
                                        .driver = "emulator",
                                        .vendor = "acc2cuda"};
     snprintf(description->name, sizeof description->name, "emulated device %d", device);
@@ -64,20 +76,28 @@ void a2c_backend_describe(int device, DeviceDescription *description)
 
 void a2c_backend_select(int device)
 {
-    (void)device; /* no library runs on the emulator, so nothing follows a current device */
+    selected = device;
+    a2c_emulator_lock();
+    states[device].has_context = true;
+    a2c_emulator_unlock();
+}
+
+bool a2c_emulated_context_exists(int device)
+{
+    return states[device].has_context;
 }
 
 void *a2c_backend_context(int device)
 {
-    return &used_bytes[device];
+    return &states[device];
 }
 
 void *a2c_backend_allocate(int device, size_t bytes)
 {
     a2c_emulator_lock();
-    void *memory = bytes <= memory_bytes - used_bytes[device] ? a2c_arena_take(bytes) : NULL;
+    void *memory = bytes <= memory_bytes - states[device].used_bytes ? a2c_arena_take(bytes) : NULL;
     if (memory)
-        used_bytes[device] += bytes;
+        states[device].used_bytes += bytes;
     a2c_emulator_unlock();
     return memory;
 }
@@ -86,14 +106,14 @@ void a2c_backend_free(int device, void *memory, size_t bytes)
 {
     a2c_emulator_lock();
     a2c_arena_give(memory, bytes);
-    used_bytes[device] -= bytes;
+    states[device].used_bytes -= bytes;
     a2c_emulator_unlock();
 }
 
 size_t a2c_backend_free_bytes(int device)
 {
     a2c_emulator_lock();
-    size_t bytes = memory_bytes - used_bytes[device];
+    size_t bytes = memory_bytes - states[device].used_bytes;
     a2c_emulator_unlock();
     return bytes;
 }
@@ -105,6 +125,11 @@ void *a2c_backend_pinned(int device, size_t bytes)
     void *memory = a2c_arena_pinned(bytes);
     a2c_emulator_unlock();
     return memory;
+}
+
+void *a2c_backend_mailbox(int device, size_t bytes)
+{
+    return a2c_backend_pinned(device, bytes);
 }
 
 bool a2c_backend_is_device_memory(const void *address)
@@ -131,6 +156,84 @@ void *a2c_backend_variable(int device, const void *twin, size_t bytes)
     a2c_add_variable(range_at(twin, bytes));
     a2c_emulator_unlock();
     return (void *)twin;
+}
+
+/* ---- Limits */
+
+/* Changes one of the device's limits, whose every byte takes `copies` of its memory. */
+static bool set_growth(int device, size_t *growth, size_t bytes, size_t copies)
+{
+    a2c_emulator_lock();
+    size_t others = states[device].used_bytes - *growth * copies;
+    bool fits = bytes * copies <= memory_bytes - others;
+    if (fits) {
+        *growth = bytes;
+        states[device].used_bytes = others + bytes * copies;
+    }
+    a2c_emulator_unlock();
+    return fits;
+}
+
+void a2c_backend_raise_heap(int device, size_t bytes)
+{
+    if (bytes > CUDA_HEAP_BYTES)
+        set_growth(device, &states[device].heap_growth, bytes - CUDA_HEAP_BYTES, 1);
+}
+
+size_t a2c_backend_stack_bytes(int device)
+{
+    return CUDA_STACK_BYTES + states[device].stack_growth;
+}
+
+bool a2c_backend_resize_stack(int device, size_t bytes)
+{
+    return set_growth(device, &states[device].stack_growth, bytes - CUDA_STACK_BYTES, RESIDENT_THREADS);
+}
+
+/* ---- The heap of device code. A block's size stands before it. */
+
+enum { HEAP_HEADER = 16 };
+
+void *acc2cuda_emulator_malloc(size_t bytes)
+{
+    if (!acc2cuda_emulator_in_kernel())
+        return malloc(bytes);
+    int device = a2c_shown_device();
+    size_t room = CUDA_HEAP_BYTES + states[device].heap_growth - states[device].heap_used;
+    char *block = bytes < room && bytes + HEAP_HEADER <= room ? a2c_arena_take(bytes + HEAP_HEADER) : NULL;
+    if (!block)
+        return NULL;
+    states[device].heap_used += bytes + HEAP_HEADER;
+    a2c_arena_poison(range_at(block, bytes + HEAP_HEADER), range_at(block, bytes + HEAP_HEADER));
+    memcpy(block, &bytes, sizeof bytes);
+    return block + HEAP_HEADER;
+}
+
+void acc2cuda_emulator_free(void *memory)
+{
+    if (!acc2cuda_emulator_in_kernel() || !memory) {
+        free(memory);
+        return;
+    }
+    if (!range_contains(a2c_arena.global, range_at(memory, 0)))
+        acc2cuda_emulator_trap("the kernel frees memory that did not come from its own malloc");
+    size_t bytes = 0;
+    memcpy(&bytes, (char *)memory - HEAP_HEADER, sizeof bytes);
+    states[a2c_shown_device()].heap_used -= bytes + HEAP_HEADER;
+    a2c_arena_give((char *)memory - HEAP_HEADER, bytes + HEAP_HEADER);
+}
+
+/* ---- Kernels */
+
+bool a2c_backend_runs_beside_host(void)
+{
+    return false;
+}
+
+void acc2cuda_emulator_serve(void)
+{
+    if (!a2c_serve_output())
+        acc2cuda_emulator_yield();
 }
 
 int a2c_backend_blocks_per_multiprocessor(int device, const void *function, int threads, size_t shared_bytes)

@@ -45,6 +45,8 @@ void a2c_arena_lock(void);
 void a2c_add_variable(Range variable);
 const Range *a2c_find_variable(const void *address);
 void a2c_show_variables_of(int device);
+/* While work runs, this is its device. */
+int a2c_shown_device(void);
 
 /* ---- guard.c */
 
@@ -71,5 +73,7 @@ void a2c_switch_fiber(Fiber *from, Fiber *to);
 void a2c_emulator_lock(void);
 void a2c_emulator_unlock(void);
 int a2c_emulated_devices(void);
+/* Whether CUDA would have made one by now. */
+bool a2c_emulated_context_exists(int device);
 
 #endif

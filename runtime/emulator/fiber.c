@@ -64,14 +64,29 @@ Fiber *a2c_host_fiber(void)
     return &host_fiber;
 }
 
+/* Stacks a power of two apart would all fall in the same cache sets. */
+static char *stack_top(size_t number)
+{
+    return a2c_arena.stacks.start + (number + 1) * STACK_BYTES - number * 9 % 1024 * CACHE_LINE;
+}
+
+void __asan_init(void) __attribute__((weak));
+
+int acc2cuda_emulator_stack_used(void)
+{
+    enum { SANITIZED_FRAME_GROWTH = 4 };
+    const char *frame = __builtin_frame_address(0);
+    int bytes = (int)(stack_top((size_t)(frame - a2c_arena.stacks.start) / STACK_BYTES) - frame);
+    return __asan_init ? bytes / SANITIZED_FRAME_GROWTH : bytes;
+}
+
 Fiber *a2c_new_fiber(void (*body)(void))
 {
     Range stack =
         range_at(a2c_arena.stacks.start + fiber_count * STACK_BYTES + GUARD_BYTES, STACK_BYTES - GUARD_BYTES);
     if (mprotect(stack.start, range_bytes(stack), PROT_READ | PROT_WRITE) != 0)
         acc2cuda_emulator_trap(strerror(errno));
-    /* Stacks a power of two apart would all fall in the same cache sets. */
-    stack.end -= fiber_count * 9 % 1024 * CACHE_LINE;
+    stack.end = stack_top(fiber_count);
     Fiber *fiber = &fibers[fiber_count++];
     prepare(fiber, stack, body);
     return fiber;

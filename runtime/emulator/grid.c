@@ -6,6 +6,8 @@
  * lanes start in an order that changes from launch to launch, and is the same in every run. */
 #include "runtime/emulator/emulator.h"
 
+#include "runtime/core/services.h"
+
 #include <string.h>
 
 enum { WARPS = BLOCK_THREADS / WARP_SIZE, BARRIERS = 16 };
@@ -371,8 +373,11 @@ void a2c_run_grid(const acc2cuda_kernel *kernel, const Site *site)
     a2c_guard_enter(site);
     switch_to(first);
     a2c_guard_leave();
-    if (grid.failure)
-        a2c_fault_at(site, acc_error_execution, "%s (block %u,%u,%u, thread %u,%u,%u)", grid.failure,
-                     acc2cuda_emulator_block.x, acc2cuda_emulator_block.y, acc2cuda_emulator_block.z,
-                     current->index.x, current->index.y, current->index.z);
+    if (!grid.failure)
+        return;
+    a2c_salvage_output();
+    a2c_fault_at(site, acc_error_execution, "%s (block %u,%u,%u, thread %u,%u,%u)",
+                 a2c_stated_cause(a2c_shown_device(), grid.failure), acc2cuda_emulator_block.x,
+                 acc2cuda_emulator_block.y, acc2cuda_emulator_block.z, current->index.x, current->index.y,
+                 current->index.z);
 }

@@ -4,6 +4,8 @@
  * direction, and wild addresses, arrive as SIGSEGV. */
 #include "runtime/emulator/emulator.h"
 
+#include "runtime/core/services.h"
+
 #include <link.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -196,6 +198,8 @@ static void on_segmentation_fault(int number, siginfo_t *information, void *cont
     char *address = information->si_addr;
     const Site *kernel = running;
     running = NULL;
+    if (kernel)
+        a2c_salvage_output();
     if (kernel && address >= a2c_arena.stacks.start && address < a2c_arena.stacks.end)
         a2c_fault_at(kernel, acc_error_execution, "the kernel's private data overflows a thread's stack");
     if (kernel)

@@ -3,7 +3,6 @@
 #include "runtime/emulator/emulator.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,7 +10,7 @@
 void __asan_poison_memory_region(const volatile void *start, size_t bytes) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *start, size_t bytes) __attribute__((weak));
 
-enum { SMALL_PART = 1 << 20, PINNED_BYTES = 16 << 20, GROWTH = 2 << 20, GAP = 256, LARGE = 1 << 20 };
+enum { SMALL_PART = 1 << 20, PINNED_BYTES = 64 << 20, GROWTH = 2 << 20, GAP = 256, LARGE = 1 << 20 };
 
 Arena a2c_arena;
 
@@ -135,31 +134,11 @@ void a2c_arena_poison(Range block, Range used)
     memset(used.start, POISON, range_bytes(used));
 }
 
-/* ---- The heap of device code. A block's size stands before it. */
-
-enum { HEAP_HEADER = 16 };
-
-void *acc2cuda_emulator_malloc(size_t bytes)
+void acc2cuda_emulator_lend(void *memory, size_t bytes, size_t room)
 {
-    if (!acc2cuda_emulator_in_kernel())
-        return malloc(bytes);
-    char *block = bytes < range_bytes(a2c_arena.global) ? a2c_arena_take(bytes + HEAP_HEADER) : NULL;
-    if (!block)
-        return NULL;
-    a2c_arena_poison(range_at(block, bytes + HEAP_HEADER), range_at(block, bytes + HEAP_HEADER));
-    memcpy(block, &bytes, sizeof bytes);
-    return block + HEAP_HEADER;
-}
-
-void acc2cuda_emulator_free(void *memory)
-{
-    if (!acc2cuda_emulator_in_kernel() || !memory) {
-        free(memory);
-        return;
+    if (__asan_poison_memory_region) {
+        __asan_poison_memory_region(memory, room);
+        __asan_unpoison_memory_region(memory, bytes);
     }
-    if (!range_contains(a2c_arena.global, range_at(memory, 0)))
-        acc2cuda_emulator_trap("the kernel frees memory that did not come from its own malloc");
-    size_t bytes = 0;
-    memcpy(&bytes, (char *)memory - HEAP_HEADER, sizeof bytes);
-    a2c_arena_give((char *)memory - HEAP_HEADER, bytes + HEAP_HEADER);
+    memset(memory, POISON, bytes);
 }

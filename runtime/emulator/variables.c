@@ -50,3 +50,8 @@ void a2c_show_variables_of(int device)
             exchange(*variable, device);
     shown = device;
 }
+
+int a2c_shown_device(void)
+{
+    return shown;
+}

@@ -10,6 +10,59 @@
 
 #include <string.h>
 
+typedef struct {
+    NameMap declared;
+    Map unused; /* calls whose results are */
+    Map values; /* the statements that give statement expressions theirs */
+} Calls;
+
+/* ---- Results that nothing uses. printf's has to be fetched from the host. */
+
+static void note_unused(Calls *calls, Expr *expr)
+{
+    if (!expr)
+        return;
+    if (expr->kind == EXPR_CALL)
+        map_put(&calls->unused, expr, expr);
+    if (expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_CAST)
+        note_unused(calls, expr->left);
+    if (expr->kind == EXPR_CONDITIONAL ||
+        (expr->kind == EXPR_BINARY && (expr->op == OP_COMMA || expr->op == OP_AND || expr->op == OP_OR)))
+        note_unused(calls, expr->right);
+}
+
+static void note_value(Calls *calls, Stmt *stmt)
+{
+    map_put(&calls->values, stmt, stmt);
+    if (stmt->kind == STMT_LABEL)
+        note_value(calls, stmt->body);
+    else if (stmt->statements.count)
+        note_value(calls, list_last(stmt->statements));
+}
+
+static bool enter_stmt(Stmt **slot, void *context)
+{
+    const Lowering *lowering = context;
+    Calls *calls = lowering->state;
+    const Stmt *stmt = *slot;
+    if (lowering->on_device && !map_get(&calls->values, stmt))
+        note_unused(calls, stmt->kind == STMT_EXPRESSION ? stmt->value : stmt->step);
+    return true;
+}
+
+static bool enter_expr(Expr **slot, void *context)
+{
+    const Lowering *lowering = context;
+    const Expr *expr = *slot;
+    if (lowering->on_device && expr->kind == EXPR_STATEMENT)
+        note_value(lowering->state, expr->body);
+    else if (lowering->on_device && expr->kind == EXPR_BINARY && expr->op == OP_COMMA)
+        note_unused(lowering->state, expr->left);
+    return true;
+}
+
+/* ---- Calls */
+
 static bool takes_these_arguments(const Type *prototype, ExprList arguments)
 {
     if (prototype->is_variadic ? arguments.count < prototype->parameters.count
@@ -33,7 +86,9 @@ static void redirect(Lowering *lowering, Expr **slot, const LibraryCall *target)
         return;
     if (target->header)
         unit_include(lowering->unit, target->header);
-    call->left = expr_foreign(target->name,
+    bool is_plain_print = map_get(&((Calls *)lowering->state)->unused, call) &&
+                          string_equal(target->name, "acc2cuda::stdio::printf");
+    call->left = expr_foreign(is_plain_print ? "acc2cuda::stdio::print" : target->name,
                               prototype && !target->is_overloaded ? type_pointer_to(target->type) : NULL);
     call->left->location = call->location;
     /* These give an object that acts as a pointer to the table. */
@@ -62,7 +117,7 @@ static bool has_complex_signature(const Expr *call)
 /* The compiler's own complex builtins take its own complex types; the library's functions take ours too. */
 static void call_library_instead(Lowering *lowering, Expr *call, const char *name)
 {
-    NameMap *declared = lowering->state;
+    NameMap *declared = &((Calls *)lowering->state)->declared;
     Symbol *function = names_get(declared, name, strlen(name));
     if (!function) {
         function = symbol_function(name, SPACE_HOST, call->type, (SymbolList){0}, NULL);
@@ -105,6 +160,14 @@ static bool is_always_computed(const Symbol *function, const Expr *call)
     return false;
 }
 
+static void check_stack_for(Lowering *lowering, Expr **bytes)
+{
+    const Symbol *function = lowering->function->twin ? lowering->function->twin : lowering->function;
+    unit_include(lowering->unit, "acc2cuda/stack.cuh");
+    *bytes = expr_foreign_call("acc2cuda::check_stack", type_basic(TYPE_UNSIGNED_LONG),
+                               EXPRS(expr_string(function->name), *bytes));
+}
+
 static void lower_call(Expr **slot, void *context)
 {
     Lowering *lowering = context;
@@ -115,6 +178,9 @@ static void lower_call(Expr **slot, void *context)
     static const char prefix[] = "__builtin_";
     bool is_prefixed = string_starts_with(function->name, prefix);
     const char *name = function->name + (is_prefixed ? strlen(prefix) : 0);
+    if (lowering->on_device && lowering->function && string_equal(name, "alloca") && !function->body &&
+        call->arguments.count == 1)
+        check_stack_for(lowering, &call->arguments.items[0]);
     Expr *operation = as_complex_operator(function, name, call);
     LibraryCall target;
     int64_t value = 0;
@@ -139,6 +205,7 @@ static void lower_call(Expr **slot, void *context)
 
 void lower_library_calls(Lowering *lowering)
 {
-    NameMap declared = {0};
-    rewrite_unit(lowering, (Visitor){.after_expr = lower_call}, &declared);
+    Calls calls = {0};
+    rewrite_unit(lowering, (Visitor){.stmt = enter_stmt, .expr = enter_expr, .after_expr = lower_call},
+                 &calls);
 }

@@ -1,5 +1,5 @@
 /* Where variables live when a thread's own stack will not do: in the block's shared memory, in scratch memory
- * that the launcher provides, or, when only the device knows the size, on the device's heap. */
+ * that the launcher provides, or, when only the device knows the size, on the heap for work arrays. */
 #include "transforms/planning/team.h"
 
 #include "ast/build.h"
@@ -9,10 +9,13 @@
 #include "ast/walk.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
+#include "transforms/planning/storage.h"
 
 enum {
     LARGEST_REPLICATED = 128,     /* broadcast a word at a time */
     LARGEST_ON_STACK = 16 * 1024, /* reserved for every thread that the device can hold */
+    LARGEST_FRAME = 64 * 1024,    /* past it, only small variables stay */
+    LARGEST_SMALL = 256,
     SHARED_BUDGET = 32 * 1024,
 };
 
@@ -77,9 +80,10 @@ static Expr *allocate(const Team *team, const Symbol *variable, StmtList *out)
         return expr_method_call(owner, "share_of", address,
                                 EXPRS(expr_name(scratch->parameter), expr_copy(bytes)));
     }
+    unit_include(mapping->unit, "acc2cuda/work_array.cuh");
     Symbol *buffer = symbol_variable(string_format("%s_buffer", variable->name), type_auto());
     list_add(out, stmt_define(buffer, expr_foreign_call(
-                                          "acc2cuda::HeapBuffer", NULL,
+                                          "acc2cuda::WorkArray", NULL,
                                           EXPRS(owner, expr_sizeof(type), expr_string(variable->name)))));
     return expr_foreign_member(expr_name(buffer), "address", address);
 }
@@ -132,39 +136,101 @@ Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList 
     return initialisation;
 }
 
-static bool is_large_declaration(Stmt *stmt, void *context)
+/* `frame_room` is what the declarations so far have left. */
+static bool is_large_declaration(Stmt *stmt, void *frame_room)
 {
-    (void)context;
+    int64_t *room = frame_room;
     const Symbol *variable = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
-    return variable && variable->kind == SYMBOL_VARIABLE && variable->storage == STORAGE_AUTOMATIC &&
-           variable->type->kind != TYPE_FOREIGN && is_larger_than(variable->type, LARGEST_ON_STACK);
+    if (!variable || variable->kind != SYMBOL_VARIABLE || variable->storage != STORAGE_AUTOMATIC ||
+        variable->type->kind == TYPE_FOREIGN || !is_larger_than(variable->type, LARGEST_SMALL))
+        return false;
+    if (is_larger_than(variable->type, *room < LARGEST_ON_STACK ? *room : LARGEST_ON_STACK))
+        return true;
+    *room -= type_size(variable->type);
+    return false;
 }
 
 bool stmt_declares_large_storage(Stmt *stmt)
 {
-    return stmt_any(stmt, is_large_declaration, NULL);
+    return stmt_any(stmt, is_large_declaration, &(int64_t){LARGEST_FRAME});
 }
 
 typedef struct {
     Team thread;
     Stmt *scope;
+    int64_t frame_room;
+    bool has_jump_targets;
+    /* The outermost block or `switch` around the walk that no jump enters, and what is to come before it. */
+    Stmt *sealed;
+    StmtList before_sealed;
 } Placement;
+
+static bool is_jump_target(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
+}
+
+/* A thread must not hold a work array while it waits for a thread that may be waiting for room. */
+static bool is_barrier(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_FOREIGN && expr->left && expr->left->type->kind == TYPE_FOREIGN &&
+           string_equal(expr->text, "sync");
+}
 
 static bool place_if_large(Stmt **slot, void *context)
 {
     Placement *placement = context;
-    if (!is_large_declaration(*slot, NULL))
+    Stmt *stmt = *slot;
+    if (placement->has_jump_targets && !placement->sealed &&
+        (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SWITCH) && !stmt_any_expr(stmt, is_barrier, NULL))
+        placement->sealed = stmt;
+    if (!is_large_declaration(stmt, &placement->frame_room))
         return true;
+    /* A jump may pass an array of constant size, but not the code that finds it its storage. */
+    bool moves_up = placement->sealed && !type_has_variable_size(stmt->symbol->type);
     StmtList code = {0};
-    Stmt *declaration = *slot;
     *slot = stmt_sequence(NO_STMTS);
-    Stmt *initialisation = share_variable(&placement->thread, declaration, placement->scope, &code);
+    Stmt *initialisation = share_variable(&placement->thread, stmt, placement->scope,
+                                          moves_up ? &placement->before_sealed : &code);
     (*slot)->statements = STMTS(stmt_sequence(code), initialisation);
     return false;
 }
 
+static void leave_sealed(Stmt **slot, void *context)
+{
+    Placement *placement = context;
+    Stmt *sealed = placement->sealed;
+    if (*slot != sealed)
+        return;
+    if (placement->before_sealed.count && sealed->kind == STMT_SWITCH) {
+        Stmt *moved = NEW(Stmt);
+        *moved = *sealed;
+        *sealed = *stmt_block(STMTS(moved));
+    }
+    if (placement->before_sealed.count)
+        list_insert(&sealed->statements, 0, stmt_sequence(placement->before_sealed));
+    placement->sealed = NULL;
+    placement->before_sealed = NO_STMTS;
+}
+
+static void place_storage(Mapping *mapping, Stmt *stmt, int64_t frame_room)
+{
+    Placement placement = {.thread = {mapping, NULL, WIDTH_THREAD},
+                           .scope = stmt,
+                           .frame_room = frame_room,
+                           .has_jump_targets = stmt_any(stmt, is_large_declaration, &(int64_t){frame_room}) &&
+                                               stmt_any(stmt, is_jump_target, NULL)};
+    walk_stmt(&stmt, &(Visitor){.stmt = place_if_large, .after_stmt = leave_sealed, .context = &placement});
+}
+
 void place_large_storage(Mapping *mapping, Stmt *stmt)
 {
-    walk_stmt(&stmt, &(Visitor){.stmt = place_if_large,
-                                .context = &(Placement){{mapping, NULL, WIDTH_THREAD}, stmt}});
+    place_storage(mapping, stmt, LARGEST_FRAME);
+}
+
+void place_storage_of_recursion(Unit *unit, Symbol *routine)
+{
+    place_storage(&(Mapping){.unit = unit}, routine->body, 0);
 }

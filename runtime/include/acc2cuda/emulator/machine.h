@@ -36,6 +36,12 @@ __attribute__((noreturn)) void acc2cuda_emulator_trap(const char *cause);
 /* In a kernel these use the device's heap, and elsewhere the host's. */
 void *acc2cuda_emulator_malloc(size_t bytes);
 void acc2cuda_emulator_free(void *memory);
+/* Fills the first `bytes` with poison, and tells AddressSanitizer that the rest of the room is out of bounds.
+ */
+void acc2cuda_emulator_lend(void *memory, size_t bytes, size_t room);
+int acc2cuda_emulator_stack_used(void);
+/* Gives the host its turn to read what kernels have printed. */
+void acc2cuda_emulator_serve(void);
 
 #ifdef __cplusplus
 }
