@@ -21,7 +21,8 @@ static Region *begin_on_device(const char *routine, int number)
 
 static Queue *used_queue(const Region *region, int async)
 {
-    return a2c_find_queue(region->device, a2c_queue_number(region->thread, async));
+    int number = a2c_queue_number(region->thread, async);
+    return region->device ? a2c_find_queue(region->device, number) : NULL;
 }
 
 /* The current device's queue `async` waits for the numbered device's `awaited`, or with none, for them all.
@@ -30,17 +31,18 @@ static void wait_for(const char *routine, const int *awaited, int async, int num
 {
     Region *region = begin_on_device(routine, number);
     Device *device = region->device;
-    Queue *queue = device && awaited ? used_queue(region, *awaited) : NULL;
+    Queue *queue = awaited ? used_queue(region, *awaited) : NULL;
+    async = a2c_queue_number(region->thread, async);
     if (device && (queue || !awaited)) {
         Device *waiting = async == acc_async_sync ? device : a2c_current_device(region->thread);
-        a2c_order_queues(device, a2c_queue(waiting, a2c_queue_number(region->thread, async)), queue);
+        a2c_order_queues(device, a2c_queue(waiting, async), queue);
     }
     acc2cuda_end(region);
 }
 
 static bool is_idle(const Region *region, int async)
 {
-    Queue *queue = region->device ? used_queue(region, async) : NULL;
+    Queue *queue = used_queue(region, async);
     return !queue || a2c_queue_is_idle(region->device, queue);
 }
 
