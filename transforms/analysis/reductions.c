@@ -63,13 +63,13 @@ static bool assigns_place(Search *search, const Expr *expr)
     return expr_modified(expr) && is_in_place(search, expr_modified(expr));
 }
 
-static void search_discarded(Search *search, Expr **slot)
+static void search_discarded(Search *search, Stmt *stmt, Expr **slot)
 {
     Expr *expr = *slot;
-    PlacedUpdate placed = {.slot = slot};
+    PlacedUpdate placed = {.stmt = stmt, .slot = slot};
     if (expr->kind == EXPR_BINARY && expr->op == OP_COMMA) {
-        search_discarded(search, &expr->left);
-        search_discarded(search, &expr->right);
+        search_discarded(search, stmt, &expr->left);
+        search_discarded(search, stmt, &expr->right);
     } else if (!assigns_place(search, expr) || !update_of_expr(expr, &placed.update) ||
                !accept(search, placed)) {
         search->found.has_other_use |= uses(search, expr);
@@ -89,14 +89,14 @@ static void search_stmt(Search *search, Stmt *stmt)
     if (!stmt || loop_privatises(stmt, search->root))
         return;
     if (stmt->kind == STMT_EXPRESSION) {
-        search_discarded(search, &stmt->value);
+        search_discarded(search, stmt, &stmt->value);
     } else if (stmt->kind == STMT_DECLARATION || stmt->kind == STMT_ASM ||
                stmt_is_directive(stmt, DIRECTIVE_ATOMIC)) {
         search->found.has_other_use |= stmt_any_expr(stmt, is_use, search);
     } else if (!accept_choice(search, stmt)) {
         search->found.has_other_use |= stmt->value && uses(search, stmt->value);
         if (stmt->step)
-            search_discarded(search, &stmt->step);
+            search_discarded(search, stmt, &stmt->step);
         search_stmt(search, stmt->init);
         search_stmt(search, stmt->body);
         search_stmt(search, stmt->otherwise);

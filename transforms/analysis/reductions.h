@@ -5,7 +5,8 @@
 #include "ast/directive.h"
 #include "transforms/analysis/updates.h"
 
-/* An update, and where it stands: as a whole statement, or else as an expression whose value is not used. */
+/* An update, and where it stands: in a slot of the statement whose value is not used, or else as all of it.
+ */
 typedef struct {
     Update update;
     Stmt *stmt;

@@ -121,24 +121,27 @@ static Combiner choice_combiner(const char *name, const Reducing *understood)
 {
     unsigned nans = understood ? understood->nans : NAN_ENTERS;
     if (nans == NAN_LEAVES)
-        return (Combiner){string_format("%sOfNumbers", name), false};
+        return (Combiner){.name = string_format("%sOfNumbers", name)};
     if (understood && (nans & NAN_ENTERS))
         rewrite(understood, forgets_nan, nan_keeping_step);
     if (nans & NAN_LEAVES)
-        return (Combiner){string_format("%sOrNewNan", name), true};
-    return (Combiner){nans ? string_format("%sOrNan", name) : name, false};
+        return (Combiner){string_format("%sOrNewNan", name), .has_own_apply = true};
+    return (Combiner){.name = nans ? string_format("%sOrNan", name) : name};
 }
 
 static Combiner logical_combiner(Stmt *body, const Expr *share, ReductionOperator op,
                                  const Reducing *understood)
 {
     if (!understood)
-        return (Combiner){op == REDUCE_AND ? "ClearedFlag" : "RaisedFlag", false};
+        return (Combiner){.name = op == REDUCE_AND ? "ClearedFlag" : "RaisedFlag"};
     if (op == REDUCE_AND)
-        return (Combiner){"All", false};
+        return (Combiner){"All", .short_circuits = true};
     rewrite(understood, NULL, negated_step);
+    list_each (placed, understood->updates)
+        if (placed.stmt->kind == STMT_EXPRESSION)
+            stmt_commented(placed.stmt, "A share of || holds its negation.");
     walk_stmt(&body, &(Visitor){.stmt = negate_clause, .context = clause_variable_root(share)});
-    return (Combiner){"None", true};
+    return (Combiner){"None", .has_own_apply = true, .short_circuits = true};
 }
 
 Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op)
@@ -157,7 +160,7 @@ Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op)
         return logical_combiner(body, share, op, understood);
     if (understood && (op == REDUCE_SUM || op == REDUCE_PRODUCT))
         rewrite(understood, may_overflow, wrapping_step);
-    return (Combiner){names[op], false};
+    return (Combiner){names[op], .short_circuits = op == REDUCE_AND || op == REDUCE_OR};
 }
 
 /* ---- Using it */
@@ -178,6 +181,16 @@ static Expr *call_operator(Unit *unit, Combiner op, const char *function, Type *
 Expr *reduction_identity(Unit *unit, Combiner op, Type *type)
 {
     return call_operator(unit, op, "identity", type, NO_EXPRS);
+}
+
+Expr *reduction_start(Unit *unit, Combiner op, Expr *value)
+{
+    if (!op.short_circuits)
+        return reduction_identity(unit, op, value->type);
+    unit_include(unit, "acc2cuda/operators.cuh");
+    Expr *start = expr_instantiate(expr_foreign("acc2cuda::share_after", NULL),
+                                   EXPRS(expr_type(reduction_operator_type(op))));
+    return expr_invoke(start, type_unqualified(value->type), EXPRS(value));
 }
 
 Expr *reduction_apply(Unit *unit, Combiner op, Expr *value, Expr *total)

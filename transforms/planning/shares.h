@@ -9,6 +9,7 @@
 typedef struct {
     const char *name;
     bool has_own_apply; /* otherwise a total is applied by combining */
+    bool short_circuits;
 } Combiner;
 
 /* Call this once `share` has taken the reduced place's part in `body`. It rewrites the updates that would be
@@ -18,6 +19,8 @@ Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op);
 /* The operator as a type, such as acc2cuda::Sum. */
 Type *reduction_operator_type(Combiner op);
 Expr *reduction_identity(Unit *unit, Combiner op, Type *type);
+/* Where the only share of a loop starts: at the identity, unless `value` already cuts its updates short. */
+Expr *reduction_start(Unit *unit, Combiner op, Expr *value);
 /* What a value becomes when the loop, whose shares have that total, has run. */
 Expr *reduction_apply(Unit *unit, Combiner op, Expr *value, Expr *total);
 

@@ -60,10 +60,15 @@ ExprList results_arguments(const Results *results, ExprList arguments, const Exp
 
 Stmt *results_declare(const Results *results)
 {
+    const LoopPlan *plan = results->kernel->body->plan;
+    bool is_serial = !results->kernel->gangs && plan && plan->mode == LOOP_SERIAL;
     StmtList definitions = {0};
     list_each (result, results->kernel->results) {
-        Expr *identity = reduction_identity(results->kernel->unit, result.op, value_type(result));
-        list_add(&definitions, stmt_define(result.variable, identity));
+        Unit *unit = results->kernel->unit;
+        Expr *before = expr_unary(OP_DEREFERENCE, expr_name(results->totals.items[result_index]));
+        Expr *start = is_serial ? reduction_start(unit, result.op, before)
+                                : reduction_identity(unit, result.op, before->type);
+        list_add(&definitions, stmt_define(result.variable, start));
     }
     return definitions.count > 0 ? stmt_sequence(definitions) : NULL;
 }

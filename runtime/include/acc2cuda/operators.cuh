@@ -125,6 +125,16 @@ ACC2CUDA_OPERATOR(RaisedFlag, 0, b ? b : a);
 #undef ACC2CUDA_OPERATOR
 #undef ACC2CUDA_APPLIED_OPERATOR
 
+// For && and ||: the share of a thread that runs the whole loop, and so must skip all that `value` makes it
+// skip.
+template <class Op, class T>
+__host__ __device__ inline T share_after(T value)
+{
+    T fresh = Op::template identity<T>(), decided = T(fresh ? 0 : 1);
+    bool is_decided = !Op::apply(value, decided) == !value;
+    return is_decided ? decided : fresh;
+}
+
 // The operator with which several totals are applied to one value. Only the first may lose a NaN.
 template <class Op>
 struct InAnyOrder {

@@ -8,7 +8,6 @@
  * test: no-report loop trusted stays serial */
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { N = 700 };
 static int v[N];
@@ -67,6 +66,20 @@ static int has_no_terminator(const char *text, int length, int n)
     for (int within = 0; within < n; within++)
         all = all && text[within];
     return all;
+}
+
+/* The lengths have decided it before the loop starts, and the second array is too short to be read. */
+static void compare(const int *a, int n, const int *b, int m)
+{
+    int same = n == m, differ = n != m;
+    bool unequal = n != m;
+#pragma acc kernels copyin(a[0:n], b[0:m])
+    for (int i = 0; i < n; i++) {
+        same = same && a[i] == b[i];
+        differ = differ || a[i] != b[i];
+        unequal = unequal || a[i] != b[i];
+    }
+    printf("%d %d %d\n", same, differ, unequal);
 }
 
 static int are_valid(const int *index, int n)
@@ -128,6 +141,9 @@ int main(void)
             arrays_and_rows(start * start, limit);
         }
     scalars(9, 0, 8);
+    static int zeros[N], more_zeros[N];
+    compare(zeros, N, more_zeros, N);
+    compare(zeros, N, more_zeros, 4);
     printf("%d %d\n", has_no_terminator("short", 6, 5), has_no_terminator("short", 6, 100000));
     printf("%d %d\n", are_valid(index, N), visits_until_failure());
     printf("%d %d %d\n", is_prime(1009), is_prime(1007), divides_until_failure());
