@@ -167,7 +167,11 @@ static bool settle_loop(Stmt **slot, void *context)
     if (loop->kind != STMT_FOR || !loop->plan)
         return true;
     int outer_last_values = level->settler->last_values.count;
-    int outer_recognised = level->settler->recognised.count;
+    SymbolList outer_recognised = level->settler->recognised;
+    level->settler->recognised = (SymbolList){0};
+    list_each (variable, outer_recognised)
+        if (!loop_reduces(loop, variable)) /* by a clause of its own */
+            list_add(&level->settler->recognised, variable);
     declare_index(level->settler, loop);
     declare_explicit_privates(level->settler, slot);
     list_each (reduction, level->inherited)
@@ -180,7 +184,7 @@ static bool settle_loop(Stmt **slot, void *context)
     Level inner = {level->settler, loop->plan->reductions};
     walk_stmt(&loop->body, &(Visitor){.stmt = settle_loop, .context = &inner});
     level->settler->last_values.count = outer_last_values;
-    level->settler->recognised.count = outer_recognised;
+    level->settler->recognised = outer_recognised;
     return false;
 }
 

@@ -131,27 +131,11 @@ static bool stores_a_varying_value(Expr *expr, void *variable)
            (expr->op != OP_NONE || !constant_real(expr->right, &value));
 }
 
-typedef struct {
-    const Symbol *variable;
-    const Expr *value;
-} Flag;
-
-static bool stores_another_value(Expr *expr, void *context)
-{
-    Flag *flag = context;
-    const Expr *target = expr_modified(expr);
-    if (!target || expr_variable(target) != flag->variable)
-        return false;
-    flag->value = flag->value ? flag->value : expr->right;
-    return !expr_equal(flag->value, expr->right);
-}
-
 /* `if (...) found = 1;` gives the same whichever iterations come to it first. */
 static bool is_only_raised(Stmt *loop, Symbol *variable, const Effects *effects)
 {
     return !list_has(effects->read, variable) &&
-           !stmt_any_expr(loop->body, stores_a_varying_value, variable) &&
-           !stmt_any_expr(loop->body, stores_another_value, &(Flag){variable, NULL});
+           (!list_has(effects->written, variable) || only_constant_stored(loop->body, variable));
 }
 
 static bool uses_value(Expr *expr, void *variable)

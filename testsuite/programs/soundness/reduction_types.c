@@ -155,6 +155,20 @@ static void floating_product(void)
     printf("%g\n", product);
 }
 
+/* The clauses hold for their own loops, though the loop around them has to stay serial. */
+static void products_with_clauses(void)
+{
+    double product = 1;
+#pragma acc kernels
+    for (int round = 0; round < 2; round++) {
+        product *= 0.5;
+#pragma acc loop independent reduction(*:product)
+        for (int parallel = 0; parallel < N; parallel++)
+            product *= 1 + v[parallel] * 1e-6;
+    }
+    printf("%g\n", product);
+}
+
 static void still_parallel(int n)
 {
     unsigned unsigned_most = 0;
@@ -192,6 +206,7 @@ int main(void)
     flags_and_temporaries();
     among_counted_gangs();
     floating_product();
+    products_with_clauses();
     still_parallel(N);
     still_parallel(0);
 }
