@@ -64,7 +64,7 @@ void leave_part(void);
 /* Makes a call whose choices shrink together. An inner call of the same function can take its place. */
 #define PART(...)                                                                                            \
     ({                                                                                                       \
-        enter_part(SITE, #__VA_ARGS__);                                                                                    \
+        enter_part(SITE, #__VA_ARGS__);                                                                      \
         __auto_type made_ = (__VA_ARGS__);                                                                   \
         leave_part();                                                                                        \
         made_;                                                                                               \

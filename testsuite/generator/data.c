@@ -44,28 +44,41 @@ static const char *clause(const char *name, const char *section)
     return section ? string_format(" %s(%s)", name, section) : "";
 }
 
-static const char *object_clause(const Object *object, bool is_outlined)
+static bool is_scalar(const Object *object)
 {
-    bool is_written = is_section_written(object), is_scalar = object->rank == 0 && is_named(object);
-    if (object->stay != STAY_FOR_REGION) {
-        /* Without a clause, `parallel` would take a scalar from the host. */
-        bool is_visible = object->stay == STAY_BY_DECLARE || program.region == REGION_KERNELS;
-        if ((!is_scalar || is_visible) && !chance(50))
-            return "";
-        const char *name = rarely(20) ? text_of("copy", "copyin", "create", "no_create") : "present";
-        return joined(clause("present", object->holder), clause(name, object->section));
-    }
-    bool is_implicit =
-        is_scalar ? !is_written || program.region == REGION_KERNELS : object->is_whole && !is_outlined;
-    if (is_implicit && !chance(50))
+    return object->rank == 0 && is_named(object);
+}
+
+static const char *clause_when_present(const Object *object)
+{
+    /* Without a clause, `parallel` would take a scalar from the host. */
+    bool is_seen = !is_scalar(object) || object->stay == STAY_BY_DECLARE || program.region == REGION_KERNELS;
+    if (is_seen && !chance(50)) {
+        /* Such a pointer also lies in its neighbour. */
+        program.omits_clause |= object->origin != 0;
         return "";
-    bool is_plain_pointer = !is_scalar && !object->holder && !object->is_table;
-    if (is_plain_pointer && rarely(8)) {
+    }
+    const char *name = rarely(20) ? text_of("copy", "copyin", "create", "no_create") : "present";
+    return joined(clause("present", object->holder), clause(name, object->section));
+}
+
+static const char *clause_when_absent(const Object *object, bool is_outlined)
+{
+    bool is_written = is_section_written(object), needs_clause = false;
+    list_each (other, program.objects)
+        needs_clause |= other->section == object->section && other->needs_clause;
+    bool is_implicit = is_scalar(object) ? !is_written || program.region == REGION_KERNELS
+                                         : object->is_whole && !is_outlined;
+    if (is_implicit && !needs_clause && !chance(50))
+        return "";
+    if (!is_scalar(object) && !object->holder && !object->is_table && !needs_clause && rarely(8)) {
         program.omits_clause = true;
         return "";
     }
-    return joined(clause("copyin", object->holder),
-                  clause(is_written || rarely(20) ? "copy" : "copyin", object->section));
+    const char *name = is_written || rarely(20) ? "copy" : "copyin";
+    if (object->is_overwritten && !object->parent && !object->cell)
+        name = "copyout";
+    return joined(clause("copyin", object->holder), clause(name, object->section));
 }
 
 const char *region_clauses(bool is_outlined)
@@ -73,7 +86,9 @@ const char *region_clauses(bool is_outlined)
     const char *clauses = "";
     list_each (object, program.objects)
         if (speaks_for_section(object, true))
-            clauses = joined(clauses, PART(object_clause(object, is_outlined)));
+            clauses = joined(clauses, object->stay == STAY_FOR_REGION
+                                          ? PART(clause_when_absent(object, is_outlined))
+                                          : PART(clause_when_present(object)));
     return clauses;
 }
 

@@ -23,6 +23,7 @@ static const struct {
 
 /* The serial build also checks that a program which should be exact is. */
 static const char batch_main[] =
+    "#ifndef CPU_SECONDS\n#define CPU_SECONDS 30\n#endif\n"
     "int main(int argc, char **argv) {\n"
     "    setvbuf(stdout, NULL, _IOLBF, 0);\n"
     "    for (int i = 1; i < argc; i++)\n"
@@ -31,7 +32,7 @@ static const char batch_main[] =
     "                continue;\n"
     "            printf(\"program %s%s\\n\", argv[i], programs[k].omits_clause ? \" omits a clause\" : "
     "\"\");\n"
-    "            alarm(60);\n"
+    "            alarm(300), setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {CPU_SECONDS}}, NULL);\n"
     "            feclearexcept(FE_INEXACT);\n"
     "            programs[k].run();\n"
     "#ifndef _OPENACC\n"
@@ -64,7 +65,7 @@ void batch_add(Batch *batch, uint64_t number, bool is_large)
 
 const char *batch_file(const Batch *batch)
 {
-    return string_format("#include <fenv.h>\n#include <unistd.h>\n%s"
+    return string_format("#include <fenv.h>\n#include <sys/time.h>\n#include <unistd.h>\n%s"
                          "#line 1 \"main.c\"\nstatic const struct { const char *number; void (*run)(void); "
                          "int rounds, omits_clause; } programs[] = {\n%s};\n%s",
                          with_helpers(text_string(&batch->programs)), text_string(&batch->table), batch_main);

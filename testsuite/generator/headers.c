@@ -140,6 +140,24 @@ static void count_by_outer(Loop *loop, const Index *index, const Loop *outer)
     loop->first = loop->last = -1;
 }
 
+/* A pointer runs from the start of an array to its end. */
+static void count_by_pointer(Loop *loop, const Index *index, Declaration *declaration)
+{
+    Object *array = new_object((Object){
+        usual_type(), 1, {index->high + index->step}, CONTENTS_FIXED, .fill = "0", .must_be_named = true});
+    const char *first = first_address(array), *start = string_format("%s + %d", first, index->low);
+    Index pointer = *index;
+    pointer.declared = declaration->parameter = string_format("%s *%s", array->type->name, index->name);
+    touch(array, false);
+    array->needs_clause = true;
+    const char *test = relation(index, "<", ">", string_format("%s + %s", first, spelled(index->high).text));
+    set_header(loop, &pointer, start, test,
+               index->step == 1 ? joined(index->name, "++")
+                                : string_format("%s += %d", index->name, index->step));
+    loop->position =
+        (Value){string_format("%s - %s", index->name, first), &long_type, index->low, index->high - 1, true};
+}
+
 static void count_by_while(Loop *loop, const Index *index)
 {
     const char *test = relation(index, "<", ">", any_number(index->high).text);
@@ -151,12 +169,12 @@ static void count_by_while(Loop *loop, const Index *index)
 
 bool choose_header(Loop *loop, LoopRequest request)
 {
-    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, PAST_ZERO, ACROSS_END, WHILE };
+    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, POINTER, PAST_ZERO, ACROSS_END, WHILE };
     Index index = {any_index_type(request.high + 8), new_name("i", false), .low = request.low,
                    .high = request.high, .step = 1};
     const Loop *outer = program.loops.count ? list_last(program.loops) : NULL;
     index.declared = string_format("%s %s", index.type->name, index.name);
-    declare((Declaration){index.name, .parameter = index.declared});
+    Declaration *declaration = declare((Declaration){index.name, .parameter = index.declared});
     if (!request.is_exact && rarely(15))
         index.step = between(2, 3);
     loop->position = (Value){index.name, index.type, index.low, index.high - 1, false};
@@ -165,10 +183,11 @@ bool choose_header(Loop *loop, LoopRequest request)
 
     int is_unsigned = !index.type->is_signed, is_uncounted = request.iterations != ITERATIONS_INDEPENDENT;
     int follows = outer && outer->position.text && !outer->joins && !request.is_exact;
-    int form = request.is_plain || !rarely(is_unsigned ? 60 : 25)
-                   ? UP
-                   : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, (1 + 3 * is_unsigned) * is_uncounted,
-                              4 * is_unsigned * is_uncounted, is_uncounted);
+    int form =
+        request.is_plain || !rarely(is_unsigned ? 60 : 25)
+            ? UP
+            : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, program.region != REGION_MINT,
+                       (1 + 3 * is_unsigned) * is_uncounted, 4 * is_unsigned * is_uncounted, is_uncounted);
     switch (form) {
     case UP:
         count_up(loop, &index);
@@ -185,6 +204,9 @@ bool choose_header(Loop *loop, LoopRequest request)
         break;
     case BY_OUTER:
         count_by_outer(loop, &index, outer);
+        break;
+    case POINTER:
+        count_by_pointer(loop, &index, declaration);
         break;
     case PAST_ZERO:
         count_past_zero(loop, &index);

@@ -25,6 +25,7 @@ typedef enum {
     STORAGE_MEMBER,
     STORAGE_POINTER_MEMBER,
     STORAGE_FLEXIBLE_MEMBER,
+    STORAGE_CELLS, /* a member of each struct of an array */
 } Storage;
 
 /* When it is on the device. */
@@ -67,6 +68,7 @@ typedef struct {
     bool is_shown;                /* by its cleanup function */
     const char *section, *holder; /* for data clauses: its elements, and the struct that points to them */
     const char *overlay;          /* another member of its union */
+    const char *cell;             /* the tag of those structs */
     Struct *parent;
     int depth; /* for a variable of device code, the loops around it; else 0 */
 
@@ -77,6 +79,8 @@ typedef struct {
     bool is_reserved; /* only the code that made it may use it */
     /* In the region that is being made. */
     bool is_read, is_written, was_read, was_written, is_reduced;
+    bool is_overwritten; /* whole, before it is read */
+    bool needs_clause;   /* another pointer leads to it */
 } Object;
 
 enum { SUM_ROOM = EXACT / 16, MOST_SUMS = 12 };
@@ -101,6 +105,7 @@ Value spelled(int number);
 /* The element by the object's own name. Device code must call `reach` or `touch`. */
 const char *element(const Object *object, const Value *subscripts);
 const char *element_number(const Object *object, const char *number);
+const char *first_address(const Object *object);
 void touch(Object *object, bool writes);
 /* The element as an lvalue, by any route. */
 const char *reach(Object *object, const Value *subscripts, bool writes);

@@ -18,16 +18,23 @@ const char *host_visit(Object *object)
 {
     const char *work = shown(object), *wait = wait_for_queues();
     bool changes = object->contents != CONTENTS_FIXED && chance(60);
-    if (changes)
-        work =
-            string_format("%s = 1;\n", element_number(object, literal(choose(element_count(object))).text));
+    const char *section = object->section;
+    if (changes) {
+        int number = choose(element_count(object));
+        work = string_format("%s = 1;\n", element_number(object, literal(number).text));
+        if (object->rank && object->is_flat && chance(40))
+            section = string_format("%s[%d:1]", object->base, object->origin + number);
+    }
+    if (changes && object->is_table && object->stay == STAY_FOR_REGION)
+        work = braced("", string_format("void *keep = %s[0];\n%s[0] = %s[1];\n%s[1] = keep;\n", object->base,
+                                        object->base, object->base, object->base));
     object->is_used = true;
     object->is_changed |= changes;
     work = joined(work, idle_update());
     if (object->stay == STAY_FOR_REGION)
         return work;
-    return string_format("%s#pragma acc update self(%s)\n%s%s", wait, object->section, work,
-                         changes ? string_format("#pragma acc update device(%s)\n", object->section) : "");
+    return string_format("%s#pragma acc update self(%s)\n%s%s", wait, section, work,
+                         changes ? string_format("#pragma acc update device(%s)\n", section) : "");
 }
 
 static const char *any_visit(void)
@@ -96,9 +103,11 @@ static const char *time_loop(void)
 
 const char *any_step(void)
 {
-    static const char *(*const makers[])(void) = {region_step, any_visit, time_loop,  stencil_steps, matrix_product};
+    static const char *(*const makers[])(void) = {region_step, any_visit, time_loop, stencil_steps,
+                                                  matrix_product};
     int is_outermost = program.runs == 1;
-    return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 11 * is_outermost, 3 * is_outermost)]();
+    return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 11 * is_outermost,
+                           3 * is_outermost)]();
 }
 
 const char *any_program(const char *header, const char *tag, bool is_large)

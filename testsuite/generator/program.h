@@ -166,8 +166,15 @@ void close_scope(Scope scope);
 const char *temporary(Value value);
 const char *any_block(void);
 const char *any_nest(void);
+/* The same, as a part. */
+const char *hoistable_nest(void);
 const char *any_statement(void);
+const char *any_store(void);
 const char *store_somewhere(Value value);
+Value storable(const Object *object, Value value);
+
+/* shapes.c: outside any loop. */
+const char *shaped_nest(void);
 
 /* reductions.c */
 const char *any_accumulation(void);

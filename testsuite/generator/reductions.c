@@ -54,7 +54,7 @@ static bool takes_atomic(const Object *object, const char *operation)
 static bool takes_clause(const Object *object, const char *operation)
 {
     bool is_short =
-        object->rank == 1 && object->extent[0] < 20 && !object->origin && program.region != REGION_MINT;
+        object->rank == 1 && object->extent[0] < 50 && !object->origin && program.region != REGION_MINT;
     return takes(object, operation) && is_named(object) && (object->rank == 0 || is_short);
 }
 
@@ -162,7 +162,10 @@ static const char *accumulate(Object *object, Use use, const char *operation, co
     object->is_reserved |= is_atomic;
     Value term = term_for(object, operation, value ? *value : any_term());
     object->is_reserved = was_reserved;
-    const char *directive = is_atomic ? text_of("#pragma acc atomic\n", "#pragma acc atomic update\n") : "";
+    const char *directive =
+        is_atomic ? string_format("#pragma %s\n",
+                                  text_of("acc atomic", "acc atomic update", "acc atomic", "omp atomic"))
+                  : "";
     return joined(directive, update(object, target, operation, term));
 }
 
@@ -178,9 +181,10 @@ static Object *new_target(Use use, const char *operation)
     if (use == USE_OWN)
         return new_object(taking(shape_to_own(), operation));
     const Type *type = usual_type();
-    if (use == USE_REDUCE)
+    if (use == USE_REDUCE && (program.region == REGION_MINT || !chance(30)))
         return new_scalar(type, operation);
-    Object shape = {type, .rank = chance(80), .extent = {program.sizes[choose(2)]}, .must_be_aligned = true};
+    Object shape = {type, .rank = chance(80), .extent = {program.sizes[choose(2)]}, .must_be_aligned = true,
+                    .must_be_named = use == USE_REDUCE};
     return new_object(taking(shape, operation));
 }
 

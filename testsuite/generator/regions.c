@@ -16,9 +16,10 @@ void open_region(RegionKind kind)
     program.before_region = "";
     program.level = LEVEL_GANG;
     program.gangs = kind == REGION_ONE_GANG ? 1 : 0;
-    list_each (object, program.objects)
-        object->is_read = object->is_written = object->was_read = object->was_written = object->is_reduced =
-            false;
+    list_each (object, program.objects) {
+        object->is_read = object->is_written = object->was_read = object->was_written = false;
+        object->is_reduced = object->is_overwritten = object->needs_clause = false;
+    }
 }
 
 void next_piece(void)
@@ -91,9 +92,8 @@ const char *close_region(const char *statements)
 static const char *any_piece(void)
 {
     bool may_be_plain = program.region != REGION_GANGS && program.region != REGION_MINT;
-    const char *piece = may_be_plain && chance(20) ? PART(any_block())
-                        : rarely(8)                ? PART(extreme_reduction())
-                                                   : PART(any_nest());
+    static const char *(*const makers[])(void) = {hoistable_nest, any_block, extreme_reduction, shaped_nest};
+    const char *piece = makers[weighted(24, 7 * may_be_plain, 3, program.loops.count ? 0 : 14)]();
     next_piece();
     return piece;
 }

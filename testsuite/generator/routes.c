@@ -2,6 +2,8 @@
  * any other, and the compiler must see that. */
 #include "testsuite/generator/program.h"
 
+#include <string.h>
+
 static Value flat_subscript(const Object *object, const Value *subscripts)
 {
     Value flat = object->rank ? subscripts[0] : literal(0);
@@ -29,10 +31,15 @@ static const char *subscripted(const char *base, const Value *subscripts, int ra
     return base;
 }
 
+static const char *flat_element(const Object *object, Value flat)
+{
+    return joined(shifted(object->base, flat, object->origin), object->cell ? ".value" : "");
+}
+
 const char *element(const Object *object, const Value *subscripts)
 {
     if (object->is_flat && object->rank > 0)
-        return shifted(object->base, flat_subscript(object, subscripts), object->origin);
+        return flat_element(object, flat_subscript(object, subscripts));
     return subscripted(object->base, subscripts, object->rank);
 }
 
@@ -40,7 +47,7 @@ const char *element_number(const Object *object, const char *number)
 {
     Value flat = {number, &int_type, 0, element_count(object) - 1, false}, subscripts[MOST_RANK] = {0};
     if (object->is_flat && object->rank > 0)
-        return shifted(object->base, flat, object->origin);
+        return flat_element(object, flat);
     for (int i = object->rank - 1; i >= 0; i--) {
         subscripts[i] = i ? divided(flat, '%', literal(object->extent[i])) : flat;
         flat = divided(flat, '/', literal(object->extent[i]));
@@ -48,7 +55,7 @@ const char *element_number(const Object *object, const char *number)
     return subscripted(object->base, subscripts, object->rank);
 }
 
-static const char *first_address(const Object *object)
+const char *first_address(const Object *object)
 {
     if (object->rank == 0)
         return joined("&", object->base);
@@ -126,8 +133,8 @@ static bool may_detour(const Object *object)
     return object->is_addressable && program.region != REGION_MINT;
 }
 
-/* The host's pointers lead to the device's data only while it stays there. */
-static bool has_host_routes(const Object *object)
+/* Addresses that are kept on the device last only while the data stays there. */
+static bool has_kept_routes(const Object *object)
 {
     return may_detour(object) && object->stay != STAY_FOR_REGION;
 }
@@ -143,8 +150,8 @@ const char *reach(Object *object, const Value *subscripts, bool writes)
     enum { ADDRESS, ROUTINE, POINTER, MIDDLE_POINTER, MEMBER, TABLE, INTEGER };
     Value flat = flat_subscript(object, subscripts);
     const char *type = object->type->name;
-    int host = has_host_routes(object), middle = element_count(object) / 2;
-    switch (weighted(1, 1, 3 * host, host, 3 * host, 2 * host, 2 * host)) {
+    int kept = has_kept_routes(object), outer = object->depth == 0, middle = element_count(object) / 2;
+    switch (weighted(1, 1, 3 * outer, outer, 3 * kept, 2 * kept, 2 * kept)) {
     case ADDRESS:
         return string_format("(*(%s + %s))", first_address(object), operand(flat));
     case ROUTINE:
@@ -153,9 +160,11 @@ const char *reach(Object *object, const Value *subscripts, bool writes)
                                      string_format("(void *p, long k) { return (%s *)p + k; }\n", type)),
                              first_address(object), flat.text);
     case POINTER:
+        object->needs_clause = true;
         object->pointer = object->pointer ? object->pointer : new_pointer(object, 0);
         return shifted(object->pointer, flat, 0);
     case MIDDLE_POINTER:
+        object->needs_clause = true;
         return shifted(new_pointer(object, middle), flat, -middle);
     case MEMBER:
         return shifted(through_member(object), flat, 0);
@@ -195,6 +204,11 @@ Value load(Object *object, const Value *subscripts)
 const char *store(Object *object, const Value *subscripts, Value value)
 {
     const char *target = reach(object, subscripts, true), *type = object->type->name;
+    if (object->cell && rarely(40))
+        return string_format("%.*s = (struct %s){.value = %s};\n", (int)(strlen(target) - strlen(".value")),
+                             target, object->cell, value.text);
+    if (object->type == &int_type && may_detour(object) && rarely(5))
+        return string_format("*(unsigned *)&%s = (int)%s;\n", target, operand(value));
     if (!may_detour(object) || !rarely(8))
         return string_format("%s = %s;\n", target, value.text);
     static const char *const ways[] = {
@@ -210,9 +224,10 @@ const char *store(Object *object, const Value *subscripts, Value value)
 
 Value is_marked(Object *object, const Value *subscripts)
 {
-    if (!has_host_routes(object))
+    if (!may_detour(object) || object->depth > 0)
         return literal(0);
     touch(object, false);
+    object->needs_clause = true;
     const char *mark =
         new_pointer(object, element_count(object) / 2 + choose((element_count(object) + 1) / 2));
     return (Value){string_format("&%s %s %s", element(object, subscripts), text_of("==", "<", "!="), mark),

@@ -9,7 +9,8 @@
 
 enum { BATCH_SIZE = 8 };
 
-/* Sets choices to 0, halves them, or hoists a part. They are named by key, so an edit outlives other edits. */
+/* Sets choices to 0, halves them, or hoists a part. They are named by key, so an edit outlives other edits.
+ */
 typedef struct {
     LIST(uint64_t) keys;
     bool halves;
@@ -151,7 +152,8 @@ static int by_size(const void *a, const void *b)
 static bool may_replace(Span inner, Span outer)
 {
     size_t name_length = strcspn(outer.maker, "(") + 1;
-    return inner.first > outer.first && inner.end <= outer.end && strncmp(inner.maker, outer.maker, name_length) == 0;
+    return inner.first > outer.first && inner.end <= outer.end &&
+           strncmp(inner.maker, outer.maker, name_length) == 0;
 }
 
 static void shrink_once(Shrinker *shrinker)
@@ -163,17 +165,20 @@ static void shrink_once(Shrinker *shrinker)
         list_add(&edits, removal);
         list_each (inner, record.parts)
             if (may_replace(inner, part))
-                list_add(&edits, (Edit){.hoist = {part.key, inner.key}, .size = 1 + removal.size - edit_of(record, inner, false).size});
+                list_add(&edits, (Edit){.hoist = {part.key, inner.key},
+                                        .size = 1 + removal.size - edit_of(record, inner, false).size});
     }
     if (edits.count)
         qsort(edits.items, (size_t)edits.count, sizeof(Edit), by_size);
     for (int i = 0; i < 2 * record.choices.count; i++)
-        list_add(&edits, edit_of(record, (Span){.first = i % record.choices.count, .end = i % record.choices.count + 1},
-                                 i >= record.choices.count));
+        list_add(&edits,
+                 edit_of(record,
+                         (Span){.first = i % record.choices.count, .end = i % record.choices.count + 1},
+                         i >= record.choices.count));
     Candidates candidates = {0};
     list_each (edit, edits) {
         if (edit.size)
- propose(shrinker, &candidates, edited(shrinker, shrinker->best.record, edit));
+            propose(shrinker, &candidates, edited(shrinker, shrinker->best.record, edit));
         if (candidates.count == BATCH_SIZE || edit_index == edits.count - 1) {
             try_together(shrinker, candidates);
             candidates = (Candidates){0};

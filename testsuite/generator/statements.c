@@ -26,7 +26,7 @@ const char *temporary(Value value)
     return string_format("%s = %s;\n", declared, value.text);
 }
 
-static Value storable(const Object *object, Value value)
+Value storable(const Object *object, Value value)
 {
     bool is_any_number = object->contents == CONTENTS_SUMS && !object->type->is_signed;
     if (is_any_number)
@@ -53,7 +53,7 @@ const char *store_somewhere(Value value)
     return store(object, claim(object, USE_OWN, ""), storable(object, value));
 }
 
-static const char *any_store(void)
+const char *any_store(void)
 {
     if (program.region == REGION_REDUNDANT)
         return any_accumulation();
@@ -112,13 +112,30 @@ static const char *with_local(void)
     const char *declaration;
     Object shape = {.type = usual_type(), .rank = chance(60), .extent = {any_extent()}};
     Object *local = new_local(shape, &declaration);
+    Loop *loop = list_last(program.loops);
+    if (local->rank && loop->head->directive && program.region != REGION_MINT && !program.is_in_routine &&
+        chance(40)) {
+        program.before_region = joined(program.before_region, declaration);
+        add_clause(loop, string_format("private(%s)", local->base));
+        declaration =
+            string_format("for (int k = 0; k < %d; k++) %s[k] = 1;\n", local->extent[0], local->base);
+    }
     const char *work = program.loops.count < DEEPEST_NEST ? PART(any_nest()) : PART(any_statement());
     Value result = may_use(local, USE_READ, "") ? load(local, claim(local, USE_READ, "")) : literal(1);
     return string_format("%s%s%s", declaration, work, store_somewhere(result));
 }
 
+static const char *switched(void)
+{
+    const char *header = string_format("switch (%s)", fitted(as_integer(PART(any_expression(0))), 0, 2).text);
+    const char *first = braced("case 0:", PART(any_block())), *end = text_of("break;\n", "");
+    return braced(header, string_format("%s%s%s", first, end, braced("case 2:", PART(any_block()))));
+}
+
 static const char *guarded(void)
 {
+    if (rarely(10))
+        return switched();
     const char *header = string_format("if (%s)", PART(any_condition()).text), *body = PART(any_block());
     if (!chance(30))
         return headed(header, body);
@@ -165,7 +182,7 @@ static const char *in_routine(void)
     return outlined(body, mark, chance(25) && !strstr(body, "acc loop") ? "" : directive);
 }
 
-static const char *inner_nest(void)
+const char *hoistable_nest(void)
 {
     return PART(any_nest());
 }
@@ -177,8 +194,8 @@ const char *any_statement(void)
     int may_assign = program.structs.count && !is_in_independent_loop() && may_nest;
     int may_call = in_loop && !program.is_in_routine && program.region != REGION_MINT;
     static const char *(*const makers[])(void) = {
-        any_store,         any_accumulation, inner_nest, with_temporary, guarded,   local_reduction,
-        extreme_reduction, with_local,       jump,     assign_struct,  in_routine};
+        any_store,         any_accumulation, hoistable_nest, with_temporary, guarded,   local_reduction,
+        extreme_reduction, with_local,       jump,           assign_struct,  in_routine};
     open_blocks++;
     const char *statement = makers[weighted(
         30, 14, (depth == 1 ? 16 : 6) * may_loop, 6 * may_nest, 6 * may_nest, 7 * in_loop * may_loop,

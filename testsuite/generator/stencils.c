@@ -194,7 +194,7 @@ static void choose_grids(Stencil *stencil)
     stencil->grids[0] = new_object(shape);
     for (int i = 1; i < (stencil->stepping == STEP_THREE_LEVELS ? 3 : 2); i++)
         stencil->grids[i] = new_twin(stencil->grids[0]);
-    if (rarely(stencil->stepping == STEP_COPY_BACK ? 50 : 10))
+    if (chance(stencil->stepping == STEP_COPY_BACK ? 55 : 8))
         stencil->residual = new_object((Object){shape.type, .must_be_named = true, .is_reserved = true});
 }
 

@@ -18,7 +18,7 @@ int element_count(const Object *object)
 
 bool is_named(const Object *object)
 {
-    return !strpbrk(object->base, "*.>");
+    return !strpbrk(object->base, "*.>") && !object->cell;
 }
 
 const char *new_constant(const Type *type, const char *text)
@@ -266,16 +266,31 @@ static void store_in_own_struct(Object *object, bool is_flexible)
     object->section = sections(object);
 }
 
+static void store_in_cells(Object *object)
+{
+    const char *tag = object->cell = new_name("Cell", true), *name = object->base = new_name("c", false);
+    const char *pointer = string_format("struct %s *%s", tag, name);
+    const char *members = string_format("%s%s value;%s", text_of("", "char tag; ", "double other; "),
+                                        object->type->name, text_of("", " int last;"));
+    declare((Declaration){tag, string_format("struct %s { %s };\n", tag, members), NULL, true, true});
+    declare((Declaration){
+        name, string_format("%s = calloc(%d, sizeof *%s);\n", pointer, element_count(object), name),
+        .parameter = pointer});
+    object->is_flat = true;
+    object->section = sections(object);
+}
+
 static Storage any_storage(const Object *object)
 {
     int is_array = object->rank > 0, is_grid = object->rank > 1, stays_put = !object->is_swappable;
     int is_openacc = program.region != REGION_MINT,
         may_point = is_array || (is_openacc && !object->must_be_named);
     int may_join = stays_put && is_openacc && !object->must_be_named && !object->must_be_aligned;
+    int may_be_member = is_array && stays_put && is_openacc && !object->must_be_named;
     int named = is_array ? 3 : 8;
     return weighted(named * stays_put, 3 * stays_put, 3 * may_point, 4 * may_point, 3 * is_grid, 4 * is_grid,
-                    (is_array ? 2 : 6) * may_join, is_array * stays_put * is_openacc * 2,
-                    is_array * stays_put * is_openacc);
+                    (is_array ? 2 : 6) * may_join, 2 * may_be_member, may_be_member,
+                    2 * is_array * is_openacc * !object->must_be_named);
 }
 
 static void choose_range(Object *object)
@@ -326,6 +341,9 @@ static Object *stored(Object *object, Storage storage)
     case STORAGE_TABLE:
         store_in_table(object);
         break;
+    case STORAGE_CELLS:
+        store_in_cells(object);
+        break;
     case STORAGE_MEMBER:
         store_in_struct(object);
         break;
@@ -349,7 +367,8 @@ static Object *made_object(Object wanted)
         object->size[i] = spelled(object->extent[i]);
     object->stay = wanted.stay ? wanted.stay : any_stay();
     Storage storage = any_storage(object);
-    if (storage == STORAGE_POOL && object->rank > 0 && program.region != REGION_MINT)
+    if (storage == STORAGE_POOL && object->rank > 0 && program.region != REGION_MINT &&
+        !object->must_be_named)
         object->origin = (int[]){0, 1, -element_count(object)}[weighted(6, 3, 1)];
     return stored(object, storage);
 }
