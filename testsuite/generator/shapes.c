@@ -53,7 +53,7 @@ static const char *recurrence(void)
     Value step, point;
     for (int depth = 0; depth < 2; depth++) {
         if (depth == !is_outside) {
-            step = open_loop((LoopRequest){1, steps, ITERATIONS_FREE})->position;
+            step = open_loop((LoopRequest){1, steps, .iterations = ITERATIONS_FREE})->position;
         } else {
             open_independent(width, 0);
             point = list_last(program.loops)->position;
@@ -84,7 +84,8 @@ static const char *recurrence(void)
 static const char *bare_accumulation(void)
 {
     open_loop((LoopRequest){0, program.sizes[2],
-                            program.region == REGION_KERNELS ? ITERATIONS_NEARLY : ITERATIONS_INDEPENDENT});
+                            .iterations = program.region == REGION_KERNELS ? ITERATIONS_NEARLY
+                                                                           : ITERATIONS_INDEPENDENT});
     return close_loop(PART(any_accumulation()));
 }
 
