@@ -90,8 +90,8 @@ void a2c_audit_removed(Device *device, Mapping *mapping)
     free(audit);
 }
 
-/* A destructor, so that the program's own atexit functions have had their turn. */
-__attribute__((destructor)) static void finish_checks(void)
+/* The last destructor, so that the program's own, and its atexit functions, have had their turn. */
+__attribute__((destructor(101))) static void finish_checks(void)
 {
     if (!a2c_auditing || exit_status != 0)
         return;

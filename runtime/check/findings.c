@@ -100,7 +100,7 @@ static size_t distance_from(const Replay *replay, const Variable *variable, cons
 {
     const char *base = variable->range.start;
     Range data = variable->range;
-    const Mapping *mapping = data.start == data.end ? a2c_target_of(replay->region, base) : NULL;
+    const Mapping *mapping = data.start == data.end ? a2c_likeliest_target(replay->region, base) : NULL;
     if (mapping)
         data = mapping->host;
     else if (data.start == data.end && copy && base >= copy->range.start && base < copy->range.end)

@@ -116,6 +116,7 @@ static bool point(Region *region, Mapping *holder, Attachment *attachment, char 
 {
     char *device_value = target ? expose(target, value) : value;
     attachment->host_value = value;
+    attachment->is_origin = target && target->origin == value;
     if (attachment->count > 0 && attachment->device_value == device_value)
         return false;
     if (attachment->count > 0 && holder->table_uses)
@@ -131,16 +132,31 @@ static Mapping *holder_of(Device *device, const char *slot, Mapping *likely)
     return likely && range_contains(likely->host, range) ? likely : a2c_containing(device, range);
 }
 
+void a2c_find_target(Region *region, Clause *clause)
+{
+    clause->target = clause->mapping;
+    const Mapping *holder = clause->target || clause->action == ACC2CUDA_NO_CREATE
+                                ? NULL
+                                : holder_of(region->device, clause->pointer, NULL);
+    if (!holder)
+        return;
+    /* acc_attach has no name to go by, and OpenACC defines it by the address. */
+    Pointer pointer = {.name = clause->name,
+                       .value = host_value(clause->pointer),
+                       .flags = clause->flags | ACC2CUDA_IF_PRESENT,
+                       .is_origin = !region->site.file};
+    const Attachment *known = find_attachment(holder, clause->pointer);
+    if (known && known->count > 0 && known->host_value == pointer.value)
+        pointer.was_on_device = known->device_value;
+    clause->target = a2c_target_of(region, &pointer).mapping;
+}
+
 bool a2c_attach(Region *region, char *slot, Mapping *target)
 {
     Mapping *holder = holder_of(region->device, slot, NULL);
     if (!holder)
         return false;
     char *value = host_value(slot);
-    if (!target)
-        target = a2c_target_of(region, value);
-    if (!target)
-        return false;
     Attachment *attachment = attachment_for(holder, slot);
     /* A new target starts the count again, except for the share of a table. */
     if (point(region, holder, attachment, value, target) && !holder->table_uses)
@@ -197,7 +213,10 @@ void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host)
     for (Attachment *pointer; (pointer = a2c_first_attached(mapping, host));
          host = range_after(pointer, host)) {
         char *value = host_value(pointer->slot);
-        if (value != pointer->host_value)
-            point(region, mapping, pointer, value, a2c_target_of(region, value));
+        if (value == pointer->host_value)
+            continue;
+        /* What led to the start of its data, as a row does, still does. */
+        Pointer changed = {.name = mapping->name, .value = value, .is_origin = pointer->is_origin};
+        point(region, mapping, pointer, value, a2c_target_of(region, &changed).mapping);
     }
 }

@@ -11,6 +11,7 @@ typedef struct Audit Audit;
 typedef struct {
     char *slot, *host_value, *device_value;
     long count;
+    bool is_origin; /* its target was mapped from its value */
 } Attachment;
 
 /* Those in one stretch of a mapping, in order of address. Stretches are short, so inserting is cheap. */
@@ -22,7 +23,8 @@ enum { SHADOW_BYTES = 1024 };
 typedef struct {
     Range key;
     Mapping *newest;
-    bool agrees; /* they are known to give the pointer one device address */
+    bool agrees;    /* they are known to give the pointer one device address */
+    bool is_struct; /* one of them is its flexible array member */
 } Base;
 
 /* One span of a table lies in a mapping. */
@@ -47,6 +49,7 @@ struct Mapping {
     TableUse *table_uses;
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
+    int moves;
     atomic_bool may_have_values; /* it was written, or its address was given out */
     atomic_bool fixed;           /* its device address may be kept somewhere */
     char *origin;                /* the pointer that it was mapped from */
@@ -122,8 +125,6 @@ Mapping *a2c_mapping_on_device(Device *device, const char *address);
 Mapping *a2c_containing(Device *device, Range host);
 /* The same, but a range that is partly present is a fault. */
 Mapping *a2c_whole_or_absent(Device *device, const char *name, Range host);
-/* The present data that a pointer leads to, by the rules of acc2cuda_device_pointer. */
-Mapping *a2c_target_of(const Region *region, const volatile void *pointer);
 bool a2c_is_device_memory(Device *device, const volatile void *address);
 _Noreturn void a2c_not_present(const char *name, Range host);
 
@@ -131,6 +132,40 @@ _Noreturn void a2c_not_present(const char *name, Range host);
  * lock. */
 char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host);
 void a2c_end_loans(Region *region);
+
+/* ---- pointers.c */
+
+/* All but null, and such markers as (T *)-1 and (T *)1, around which address arithmetic would wrap. */
+static inline bool could_be_address(const volatile void *pointer)
+{
+    return (uintptr_t)pointer + 1 > 2;
+}
+
+/* The data that the pointer stands for. This may move data, warn, or stop the program. */
+Target a2c_target_of(Region *region, const Pointer *pointer);
+/* The first reading of an address, for where a wrong one does no harm. */
+Mapping *a2c_likeliest_target(const Region *region, const volatile void *pointer);
+/* Adds to the region's spans the data that a clause's pointer, which has no bounds, leads to. False if none.
+ */
+bool a2c_add_spans_of_pointer(Region *region, Clause *clause);
+_Noreturn void a2c_ambiguous(const char *name, const Mapping *one, const Mapping *other);
+
+/* What the open clauses with some base say. */
+typedef struct {
+    const Clause
+        *clause; /* the innermost that has bounds and data; or, if `is_named`, the one on that name */
+    const Clause *unmapped; /* no_create on that name, which found nothing */
+    bool is_named, may_be_absent;
+    bool is_taken_whole; /* one without bounds found data */
+} Opened;
+/* These need no lock. `name` may be NULL. */
+Opened a2c_opened_at(const Region *region, const char *name, const volatile void *base);
+const Clause *a2c_opened_on_device(const Region *region, const volatile void *address);
+
+Base *a2c_base_at(Device *device, const volatile void *pointer);
+/* One of the base's mappings that does not lie at its host distance from this one; NULL if all do. */
+const Mapping *a2c_dissenter(Base *base, const Mapping *mapping);
+Range a2c_around_pieces(const Base *base, Range whole);
 
 /* ---- transfer.c */
 
@@ -162,7 +197,10 @@ void a2c_write(Region *region, Mapping *mapping, Range host, const void *value);
 
 /* ---- attach.c. Changes to device pointers gather in the region until they are flushed. */
 
-/* Does nothing, and returns false, unless both the pointer and its target are present. */
+/* Finds the target of a clause's pointer, if that pointer is present. Attaching fixes data in its place, so
+ * all of a region's targets are found first. */
+void a2c_find_target(Region *region, Clause *clause);
+/* Does nothing, and returns false, unless the pointer is present. */
 bool a2c_attach(Region *region, char *slot, Mapping *target);
 void a2c_detach(Region *region, char *slot, bool finalize);
 void a2c_attach_links(Region *region, const Link *links, size_t count);
@@ -210,8 +248,11 @@ bool a2c_leave_table(Table *table);
 void a2c_orphan_tables(Device *device, Mapping *mapping);
 /* Frees the dissolved tables, and detaches their rows. */
 void a2c_sweep_tables(Region *region);
-/* A pointer without bounds gets those of the table, or else the data, that it leads to. False if none. */
-bool a2c_adopt_bounds(Region *region, Clause *clause);
+/* A pointer without bounds gets those of the table that it leads to. False if none. */
+bool a2c_adopt_table(Region *region, Clause *clause);
+/* Adds the clause's spans and links to the region's. False for a pointer without bounds that leads nowhere.
+ */
+bool a2c_expand_to_find(Region *region, Clause *clause);
 
 /* ---- enter.c, exit.c, update.c */
 
@@ -230,10 +271,21 @@ bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const C
 void a2c_place(Region *region, Span **spans, size_t count);
 /* A block for that host range, with one user. `only_for` is as a2c_pool_take has it. */
 Block *a2c_take_frame(Region *region, const Clause *clause, Range host, Queue *only_for);
+/* The same, with `base` for element 0; NULL if the device is full. */
+Block *a2c_try_frame(Region *region, const volatile void *base, Range host);
 
 /* ---- gather.c */
 
 /* Lets a kernel reach all that the region's partly present clauses name. It may add clauses. */
 void a2c_join_partly_present(Region *region);
+/* The span's data is new: if it is a struct or its flexible array member, and the other is present, joins
+ * them. */
+void a2c_join_struct(Region *region, const Span *span);
+typedef enum {
+    JOIN_NEEDED,
+    JOIN_IN_CASE, /* the program is very likely right without, so it is done only where it costs little */
+} Urgency;
+/* Lays out all the data in the range as it is on the host, or returns false. `base` is element 0. */
+bool a2c_join(Region *region, const volatile void *base, Range whole, Urgency urgency);
 
 #endif

@@ -52,6 +52,7 @@ struct Block {
         frame; /* the host bytes that `used` stands for, if it holds several mappings in their host places */
     int users;
     bool from_acc_malloc, holds_pointers;
+    bool holds_neighbours; /* arrays that were joined only in case a pointer was the end of the one before */
     /* While it is idle: the work that may still touch it, and its neighbour in its size class. */
     Queue *queue;
     uint64_t ticket;
@@ -92,6 +93,7 @@ typedef struct {
     RangeSet places; /* the mappings by device address, from the first time that one is sought so */
     bool keeps_places;
     Index displaced; /* those whose device memory another has too */
+    Index warnings;
     Index tables, table_views;
     VECTOR(Table *) dissolved_tables;
     /* Mappings are numbered as they are made. Async work and stored pointers may affect those up to here. */

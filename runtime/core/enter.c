@@ -63,7 +63,7 @@ static bool enter_partly_present(Region *region, Clause *clause, bool structured
         return a2c_is_device_memory(region->device, range.start);
     if (clause->section.is_table && !mapping->stretches && range_contains(mapping->host, range))
         return false;
-    Mapping *usual = a2c_target_of(region, clause->section.base);
+    Mapping *usual = a2c_likeliest_target(region, clause->section.base);
     clause->mapping = usual && range_overlaps(usual->host, range) ? usual : mapping;
     clause->is_partly_present = !clause->section.is_table && !range_contains(clause->mapping->host, range);
     take_reference(clause->mapping, structured);
@@ -97,6 +97,9 @@ static void create_absent(Region *region)
     }
     if (count > 0)
         a2c_place(region, absent, count);
+    for (size_t i = 0; i < count; i++)
+        if (absent[i]->level == 0)
+            a2c_join_struct(region, absent[i]);
     free(absent);
 }
 
@@ -226,9 +229,12 @@ static void enter_spans(Region *region, bool structured)
 static void enter_unbounded(Region *region, Clause *clause, bool structured)
 {
     char *base = clause->section.base;
-    clause->mapping = a2c_target_of(region, base);
-    if (clause->mapping) {
-        take_reference(clause->mapping, structured);
+    /* An end pointer counts as present, but whether it is one is for each kernel to say. */
+    Mapping *mapping = a2c_likeliest_target(region, base);
+    bool is_past = mapping && mapping->host.end == base && mapping->origin != base;
+    if (mapping && !(is_past && clause->action == ACC2CUDA_NO_CREATE)) {
+        clause->mapping = mapping;
+        take_reference(mapping, structured);
         return;
     }
     bool excused =
@@ -242,7 +248,7 @@ void a2c_enter_data(Region *region, bool structured)
     region->spans.count = region->links.count = 0;
     vector_each (clause, &region->clauses) {
         /* `exit data` takes such a pointer for its whole table, so `enter data` must too. */
-        if (!structured && (clause->flags & ACC2CUDA_UNBOUNDED) && a2c_adopt_bounds(region, clause))
+        if (!structured && (clause->flags & ACC2CUDA_UNBOUNDED) && a2c_adopt_table(region, clause))
             clause->flags &= ~ACC2CUDA_UNBOUNDED;
         if (a2c_section_is_empty(&clause->section) || enter_if_present(region, clause, structured))
             continue;
@@ -260,7 +266,10 @@ void a2c_enter_data(Region *region, bool structured)
         if (clause->flags & ACC2CUDA_UNBOUNDED)
             enter_unbounded(region, clause, structured);
         if (clause->pointer)
-            clause->attached = a2c_attach(region, clause->pointer, clause->mapping);
+            a2c_find_target(region, clause);
     }
+    vector_each (clause, &region->clauses)
+        if (clause->target)
+            clause->attached = a2c_attach(region, clause->pointer, clause->target);
     a2c_flush_patches(region);
 }

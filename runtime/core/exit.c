@@ -4,7 +4,11 @@
  * still attached while the data is copied back, which is what spares the host's own. */
 #include "runtime/core/data.h"
 
+#include <errno.h>
+#include <linux/futex.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static bool copies_out(const Clause *clause)
 {
@@ -41,6 +45,62 @@ static Mappings find_dying(Region *region)
     return dying;
 }
 
+/* The system adds 0 to the word, atomically, or says that it cannot. */
+static bool is_read_only(const char *address)
+{
+    int earlier_error = errno;
+    int nobody_waits = 0;
+    const char *word = address - (uintptr_t)address % sizeof(int);
+    const int add_zero = FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0x7a5);
+    bool refused = syscall(SYS_futex, &nobody_waits, FUTEX_WAKE_OP_PRIVATE, 0, NULL, word, add_zero) < 0 &&
+                   errno == EFAULT;
+    errno = earlier_error;
+    return refused;
+}
+
+/* A store that never runs, or a cast, can give a literal or a constant a copy clause. */
+static bool may_be_constant(const Region *region, const Span *span)
+{
+    const Clause *clause = span->clause;
+    enum { LEAST_PAGE = 4096 };
+    if (clause->action != ACC2CUDA_COPY ||
+        (clause->section.is_table && !(clause->flags & ACC2CUDA_IMPLICIT)) ||
+        range_contains(region->thread->stack, span->range))
+        return false;
+    const char *last = span->range.end - 1;
+    return is_read_only(span->range.start) ||
+           ((uintptr_t)last / LEAST_PAGE != (uintptr_t)span->range.start / LEAST_PAGE && is_read_only(last));
+}
+
+typedef struct {
+    Region *region;
+    const Span *span;
+} CarefulDownload;
+
+static void store_changes(const CarefulDownload *download, Range host)
+{
+    Region *region = download->region;
+    if (host.start >= host.end)
+        return;
+    char *values = a2c_allocate(range_bytes(host));
+    a2c_transfer(region, download->span->clause->name, false,
+                 device_address(download->span->mapping, host.start), range_at(values, range_bytes(host)));
+    a2c_wait_queue(region->device, region->queue);
+    for (size_t i = 0; i < range_bytes(host); i++)
+        if (host.start[i] != values[i])
+            ((volatile char *)host.start)[i] = values[i];
+    free(values);
+}
+
+static void download_changes(void *context, Range run)
+{
+    const CarefulDownload *download = context;
+    for (const Attachment *pointer; (pointer = a2c_first_attached(download->span->mapping, run));
+         run = range_after(pointer, run))
+        store_changes(download, (Range){run.start, pointer->slot});
+    store_changes(download, run);
+}
+
 static void download(Region *region)
 {
     Mover mover = {.region = region};
@@ -49,7 +109,11 @@ static void download(Region *region)
         if (!span->mapping || span->pointers || !range_contains(span->mapping->host, span->range))
             continue;
         bool due = span->mapping->dying && copies_out(clause) && !a2c_is_repeat(region, span, copies_out);
-        if (due || (clause->flags & ACC2CUDA_ALWAYS_OUT))
+        if (!due && !(clause->flags & ACC2CUDA_ALWAYS_OUT))
+            continue;
+        if (may_be_constant(region, span))
+            a2c_span_runs(&clause->section, span, download_changes, &(CarefulDownload){region, span});
+        else
             a2c_move_span(&mover, span);
     }
     a2c_mover_turn(&mover, NULL);
@@ -148,11 +212,8 @@ void a2c_exit_dynamic_data(Region *region)
     Device *device = region->device;
     region->spans.count = region->links.count = 0;
     vector_each (clause, &region->clauses) {
-        if (clause->flags & ACC2CUDA_UNBOUNDED)
-            a2c_adopt_bounds(region, clause);
         clause->first_link = region->links.count;
-        if (!a2c_section_is_empty(&clause->section))
-            a2c_section_expand(&clause->section, clause, &region->spans, &region->links);
+        a2c_expand_to_find(region, clause);
         clause->link_count = region->links.count - clause->first_link;
     }
     vector_each (span, &region->spans) {

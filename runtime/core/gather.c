@@ -1,7 +1,13 @@
 /* A kernel reaches an array or struct through one address, but the program may have made it present in
  * pieces: s.x and s.y, or a[0:n] and a[n:n]. Those are then moved, once, into a frame: a block that is laid
- * out as the host's object is. */
+ * out as the host's object is. So are neighbours, where a pointer might belong to either. */
 #include "runtime/core/data.h"
+
+enum {
+    MOST_MOVES_IN_CASE = 16,
+    SHARE_IN_CASE = 8, /* of the device's memory: a frame is held until the last of its data leaves */
+    FREE_GAP_BYTES = 1 << 20,
+};
 
 /* The mappings that overlap a range, in order: pass NULL for the first. */
 static Mapping *next_piece(Device *device, Range whole, const Mapping *previous)
@@ -29,16 +35,15 @@ static Range widen(Device *device, Range whole)
     return whole;
 }
 
-static void move_into(Region *region, const char *name, Mapping *piece, Block *frame)
+static bool can_move(const Device *device, const Mapping *piece)
+{
+    return piece->block && !atomic_load(&piece->fixed) && !piece->table_uses &&
+           piece->serial > device->distrusted_serial;
+}
+
+static void move_into(Region *region, Mapping *piece, Block *frame)
 {
     Device *device = region->device;
-    if (!piece->block || atomic_load(&piece->fixed) || piece->table_uses ||
-        piece->serial <= device->distrusted_serial)
-        a2c_fault(
-            acc_error_partly_present,
-            "%s is only partly present on the device, and %s, whose device address may be in use, cannot be "
-            "joined to the rest: make all of it present at once",
-            name, piece->name);
     char *address = frame->used.start + (piece->host.start - frame->frame.start);
     a2c_backend_copy(a2c_begin_work(region), device->number, address, piece->device,
                      range_bytes(piece->host));
@@ -46,29 +51,104 @@ static void move_into(Region *region, const char *name, Mapping *piece, Block *f
     frame->users++;
     frame->holds_pointers |= piece->block->holds_pointers;
     a2c_pool_give(device, piece->block, region->queue);
+    piece->moves++;
     a2c_relocate(device, piece, address, frame);
+}
+
+/* Where the data of a range is to go: into the frame that some of it has, or else into a new one. */
+typedef struct {
+    Block *frame;
+    Range range;             /* the pieces that overlap it go there */
+    const Mapping *obstacle; /* one that cannot */
+    size_t bytes;
+    int most_moves;
+} Plan;
+
+static Plan plan_move(Device *device, Range whole)
+{
+    Plan plan = {.range = whole};
+    for (Mapping *piece = NULL; !plan.frame && (piece = next_piece(device, whole, piece));)
+        plan.frame = is_in_frame(piece, whole) ? piece->block : NULL;
+    if (!plan.frame)
+        plan.range = widen(device, whole);
+    for (Mapping *piece = NULL; !plan.obstacle && (piece = next_piece(device, plan.range, piece));) {
+        if (plan.frame && piece->block == plan.frame)
+            continue;
+        if (!can_move(device, piece) || (plan.frame && !range_contains(plan.frame->frame, piece->host)))
+            plan.obstacle = piece;
+        plan.bytes += range_bytes(piece->host);
+        plan.most_moves = piece->moves > plan.most_moves ? piece->moves : plan.most_moves;
+    }
+    return plan;
+}
+
+/* A new frame gives up the user that it was taken with. */
+static void carry_out(Region *region, const Plan *plan, Block *frame)
+{
+    Device *device = region->device;
+    if (plan->bytes == 0)
+        return;
+    a2c_flush_patches(region);
+    a2c_begin_work(region);
+    a2c_wait_busy_queues(device, NULL);
+    if (region->queue->stream.async)
+        a2c_wait_queue(device, device->queues);
+    for (Mapping *piece = NULL; (piece = next_piece(device, plan->range, piece));)
+        if (piece->block != frame)
+            move_into(region, piece, frame);
+    a2c_wait_queue(device, region->queue);
+    frame->users -= !plan->frame;
 }
 
 static Block *gather(Region *region, const Clause *clause, Range whole)
 {
-    Device *device = region->device;
-    Block *frame = NULL;
-    for (Mapping *piece = NULL; !frame && (piece = next_piece(device, whole, piece));)
-        frame = is_in_frame(piece, whole) ? piece->block : NULL;
-    bool is_new = !frame;
-    if (is_new)
-        frame = a2c_take_frame(region, clause, widen(device, whole), NULL);
-    for (Mapping *piece = NULL; (piece = next_piece(device, is_new ? frame->frame : whole, piece));) {
-        if (piece->block == frame)
-            continue;
-        if (!range_contains(frame->frame, piece->host))
-            a2c_whole_or_absent(device, clause->name, frame->frame);
-        a2c_wait_busy_queues(device, NULL);
-        move_into(region, clause->name, piece, frame);
-        a2c_wait_queue(device, region->queue);
-    }
-    frame->users -= is_new;
+    Plan plan = plan_move(region->device, whole);
+    if (plan.obstacle)
+        a2c_fault(
+            acc_error_partly_present,
+            "%s is only partly present on the device, and %s, whose device address may be in use, cannot be "
+            "joined to the rest: make all of it present at once",
+            clause->name, plan.obstacle->name);
+    Block *frame = plan.frame ? plan.frame : a2c_take_frame(region, clause, plan.range, NULL);
+    carry_out(region, &plan, frame);
     return frame;
+}
+
+bool a2c_join(Region *region, const volatile void *base, Range whole, Urgency urgency)
+{
+    Device *device = region->device;
+    /* Another thread may have an address in hand, and an update may have a transfer waiting. */
+    if (region->construct == ACC2CUDA_UPDATE || (urgency == JOIN_IN_CASE && a2c_has_several_threads()))
+        return false;
+    Plan plan = plan_move(device, whole);
+    bool is_costly = plan.most_moves >= MOST_MOVES_IN_CASE ||
+                     range_bytes(plan.range) > 2 * plan.bytes + FREE_GAP_BYTES ||
+                     range_bytes(plan.range) > device->description.memory / SHARE_IN_CASE;
+    if (plan.obstacle || (urgency == JOIN_IN_CASE && !plan.frame && is_costly))
+        return false;
+    Block *frame = plan.frame ? plan.frame : a2c_try_frame(region, base, plan.range);
+    if (!frame)
+        return false;
+    frame->holds_neighbours |= urgency == JOIN_IN_CASE;
+    carry_out(region, &plan, frame);
+    return true;
+}
+
+void a2c_join_struct(Region *region, const Span *span)
+{
+    const Clause *clause = span->clause;
+    const char *object = clause->object ? clause->object : span->range.start;
+    Base *base = a2c_base_at(region->device, object);
+    if (!base)
+        return;
+    base->is_struct |= clause->object != NULL;
+    const Mapping *header = base->is_struct ? a2c_containing(region->device, range_at(object, 1)) : NULL;
+    const Mapping *tail = header ? a2c_dissenter(base, header) : NULL;
+    if (tail && !a2c_join(region, object, a2c_around_pieces(base, header->host), JOIN_NEEDED))
+        a2c_warn(region, tail->name,
+                 "%s cannot be reached through %s, since a device address of one may be in use: make both "
+                 "present at once",
+                 tail->name, header->name);
 }
 
 /* The members that are not present get a clause of their own, which ends with the region. */
@@ -104,9 +184,11 @@ static void join_pieces(Region *region, size_t clause_number)
     Device *device = region->device;
     const Clause *clause = &region->clauses.items[clause_number];
     Range whole = a2c_section_span(&clause->section).range;
-    /* Part of an array is all that a kernel may use. Of a struct, it may use the other members too. */
-    bool fills_gaps = clause->section.rank == 1 && clause->section.dimensions[0].count == 1 &&
-                      clause->action != ACC2CUDA_PRESENT;
+    /* Part of an array is all that a kernel may use, unless it is known to use more. Of a struct, it may use
+     * the other members too. */
+    bool is_single = clause->section.dimensions[0].count == 1;
+    bool fills_gaps = clause->section.rank == 1 && clause->action != ACC2CUDA_PRESENT &&
+                      (is_single || (clause->flags & ACC2CUDA_ALL_USED));
     if (!fills_gaps && is_named_around(region, clause))
         return;
     Mapping *first = next_piece(device, whole, NULL);
@@ -115,7 +197,10 @@ static void join_pieces(Region *region, size_t clause_number)
         present.end = piece->host.end;
     if (!fills_gaps && present.end == first->host.end)
         return;
-    Block *frame = gather(region, clause, fills_gaps ? whole : present);
+    const Base *tails = a2c_base_at(device, whole.start);
+    Range joined = fills_gaps ? whole : present;
+    Block *frame =
+        gather(region, clause, tails && tails->is_struct ? a2c_around_pieces(tails, joined) : joined);
     for (Range rest = whole; fills_gaps && rest.start < rest.end;) {
         const Mapping *piece = a2c_ranges_first(&device->mappings, rest);
         Range gap = {rest.start, piece ? piece->host.start : rest.end};

@@ -31,6 +31,12 @@ static int by_leader(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* What its data is mapped from. A flexible array member belongs with its struct. */
+static char *origin_of(const Span *span)
+{
+    return span->level == 0 && span->clause->object ? span->clause->object : span->base;
+}
+
 static bool same_level(const Span *a, const Span *b)
 {
     return a->clause == b->clause && a->level == b->level;
@@ -82,14 +88,25 @@ static bool can_follow(const Group *previous, const Group *next)
            (size_t)(leader->range.start - next->range.start) % size == 0;
 }
 
+static size_t offset_in_block(const volatile void *base, const char *start)
+{
+    return ((uintptr_t)base % VECTOR_ALIGNMENT + ((uintptr_t)start - (uintptr_t)base)) % DEVICE_ALIGNMENT;
+}
+
 static Block *take_block(Region *region, const char *name, const char *base, const char *start, size_t bytes,
                          Queue *only_for)
 {
-    size_t offset =
-        ((uintptr_t)base % VECTOR_ALIGNMENT + ((uintptr_t)start - (uintptr_t)base)) % DEVICE_ALIGNMENT;
-    Block *block = a2c_pool_take(region->device, offset, bytes, only_for);
+    Block *block = a2c_pool_take(region->device, offset_in_block(base, start), bytes, only_for);
     if (!block)
         a2c_pool_exhausted(region->device, name, bytes);
+    return block;
+}
+
+Block *a2c_try_frame(Region *region, const volatile void *base, Range host)
+{
+    Block *block = a2c_pool_take(region->device, offset_in_block(base, host.start), range_bytes(host), NULL);
+    if (block)
+        block->frame = host;
     return block;
 }
 
@@ -110,8 +127,8 @@ static Queue *sole_queue(const Region *region)
 static void add_group(Region *region, const Group *group, char *address, Block *block)
 {
     const Span *leader = group->leader;
-    Mapping *mapping =
-        a2c_add_mapping(region->device, leader->clause->name, group->range, leader->base, address, block);
+    Mapping *mapping = a2c_add_mapping(region->device, leader->clause->name, group->range, origin_of(leader),
+                                       address, block);
     mapping->joined_rows = group->several_rows;
     a2c_update_links(region, mapping, true);
 }
@@ -137,9 +154,9 @@ static int by_array(const void *left, const void *right)
 {
     const Group *a = *(Group *const *)left;
     const Group *b = *(Group *const *)right;
-    if (a->leader->base == b->leader->base)
+    if (origin_of(a->leader) == origin_of(b->leader))
         return by_leader(a, b);
-    return a->leader->base < b->leader->base ? -1 : 1;
+    return origin_of(a->leader) < origin_of(b->leader) ? -1 : 1;
 }
 
 static void link_sections_of_arrays(Group *groups, size_t count)
@@ -151,7 +168,7 @@ static void link_sections_of_arrays(Group *groups, size_t count)
             sections[section_count++] = group;
     qsort(sections, section_count, sizeof(Group *), by_array);
     for (size_t i = 1; i < section_count; i++)
-        if (sections[i - 1]->leader->base == sections[i]->leader->base)
+        if (origin_of(sections[i - 1]->leader) == origin_of(sections[i]->leader))
             sections[i - 1]->next_of_array = sections[i];
     free(sections);
 }

@@ -1,4 +1,4 @@
-/* The present table, and the translation of host pointers through it. */
+/* The present table, and the lending of its device addresses. */
 #include "runtime/check/audit.h"
 #include "runtime/core/data.h"
 
@@ -8,7 +8,7 @@
 
 static void add_base(Device *device, Mapping *mapping, char *pointer)
 {
-    Base *base = a2c_ranges_find(&device->bases, range_at(pointer, 1));
+    Base *base = a2c_base_at(device, pointer);
     if (!base) {
         base = a2c_allocate(sizeof *base);
         base->key = range_at(pointer, 1);
@@ -156,50 +156,6 @@ bool a2c_is_device_memory(Device *device, const volatile void *address)
     return a2c_pool_find(device, address) || a2c_backend_is_device_memory((const void *)address);
 }
 
-/* An open clause holds a reference to its mapping, so this needs no lock. */
-static Mapping *open_mapping(const Region *region, const volatile void *base, bool *excused)
-{
-    for (const Region *open = region; open; open = open->outer) {
-        if (open->device != region->device)
-            continue;
-        vector_each (clause, &open->clauses) {
-            if (clause->section.base != base)
-                continue;
-            if (clause->mapping)
-                return clause->mapping;
-            *excused |= clause->action == ACC2CUDA_NO_CREATE ||
-                        (!(clause->flags & ACC2CUDA_UNBOUNDED) && a2c_section_is_empty(&clause->section));
-        }
-    }
-    return NULL;
-}
-
-static Mapping *present_mapping(Device *device, const volatile void *pointer)
-{
-    Mapping *mapping = a2c_ranges_find(&device->mappings, range_at(pointer, 1));
-    if (mapping)
-        return mapping;
-    const Base *base = a2c_ranges_find(&device->bases, range_at(pointer, 1));
-    if (base)
-        return base->newest;
-    return a2c_ranges_find(&device->mappings, range_at((const char *)pointer - 1, 1));
-}
-
-/* All but null, and such markers as (T *)-1 and (T *)1, around which address arithmetic would wrap. */
-static bool could_be_address(const volatile void *pointer)
-{
-    return (uintptr_t)pointer + 1 > 2;
-}
-
-Mapping *a2c_target_of(const Region *region, const volatile void *pointer)
-{
-    if (!could_be_address(pointer))
-        return NULL;
-    bool excused = false;
-    Mapping *mapping = open_mapping(region, pointer, &excused);
-    return mapping ? mapping : present_mapping(region->device, pointer);
-}
-
 char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
 {
     if (a2c_auditing && region->construct != ACC2CUDA_COMPUTE)
@@ -248,63 +204,4 @@ void a2c_end_loans(Region *region)
         atomic_fetch_sub(&(*loan)->borrowers, 1);
     }
     region->loans.count = 0;
-}
-
-/* With p[0:n] and p[2*n:n] present apart, no one address is right for p. */
-static void refuse_ambiguous(Device *device, const char *name, const Mapping *found,
-                             const volatile void *pointer)
-{
-    const Base *base =
-        found->origin == pointer ? a2c_ranges_find(&device->bases, range_at(pointer, 1)) : NULL;
-    for (const Mapping *other = base ? base->newest : NULL; other; other = base->agrees ? NULL : other->next)
-        if (device_address(other, pointer) != device_address(found, pointer))
-            a2c_fault(
-                acc_error_partly_present,
-                "%s leads to both %s and %s, which were made present separately: name the one that is meant, "
-                "with its bounds, in a present clause",
-                name ? name : "a pointer", found->name, other->name);
-}
-
-static void *translate(Region *region, const char *name, const volatile void *host, bool required)
-{
-    Device *device = region->device;
-    if (!device || !could_be_address(host))
-        return (void *)host;
-    bool excused = !required;
-    Mapping *mapping = open_mapping(region, host, &excused);
-    if (mapping)
-        return a2c_lend(region, mapping, host);
-    lock_device(device);
-    mapping = present_mapping(device, host);
-    if (!mapping && !excused && !a2c_is_device_memory(device, host))
-        a2c_not_present(name, range_at(host, 0));
-    if (mapping && region->construct == ACC2CUDA_COMPUTE)
-        refuse_ambiguous(device, name, mapping, host);
-    void *address = mapping ? a2c_lend(region, mapping, host) : (void *)host;
-    unlock_device(device);
-    return address;
-}
-
-void *acc2cuda_device_pointer(Region *region, const char *name, const volatile void *host)
-{
-    return translate(region, name, host, true);
-}
-
-void *acc2cuda_device_pointer_if_present(Region *region, const volatile void *host)
-{
-    return translate(region, NULL, host, false);
-}
-
-void acc2cuda_device_extent(Region *region, const volatile void *device, size_t *before, size_t *from)
-{
-    *before = *from = 0;
-    if (!region->device)
-        return;
-    lock_device(region->device);
-    const Block *block = a2c_pool_find(region->device, device);
-    if (block && range_contains(block->used, range_at(device, 0))) {
-        *before = (size_t)((const char *)device - block->used.start);
-        *from = (size_t)(block->used.end - (const char *)device);
-    }
-    unlock_device(region->device);
 }

@@ -4,17 +4,21 @@
 #include "runtime/core/data.h"
 #include "runtime/core/observe.h"
 
+#include <stdarg.h>
+
 static _Thread_local Thread *this_thread;
 
 /* The state of a thread that has ended goes to the next one, with its regions and workspaces. */
 static pthread_mutex_t retired_lock = PTHREAD_MUTEX_INITIALIZER;
 static Thread *retired_threads;
 static pthread_key_t thread_key;
+static atomic_int live_threads;
 
 static void retire_thread(void *state)
 {
     Thread *thread = state;
     this_thread = NULL;
+    atomic_fetch_sub(&live_threads, 1);
     pthread_mutex_lock(&retired_lock);
     thread->next = retired_threads;
     retired_threads = thread;
@@ -52,6 +56,7 @@ static Thread *start_thread(void)
     *thread = (Thread){.spare = thread->spare, .stack = stack_of_this_thread()};
     pthread_setspecific(thread_key, thread);
     this_thread = thread;
+    atomic_fetch_add(&live_threads, 1);
     a2c_configure();
     return thread;
 }
@@ -64,6 +69,28 @@ Thread *a2c_thread(void)
 const Region *a2c_innermost_region(void)
 {
     return this_thread ? this_thread->innermost : NULL;
+}
+
+bool a2c_has_several_threads(void)
+{
+    return atomic_load(&live_threads) > 1;
+}
+
+void a2c_warn(const Region *region, const char *name, const char *format, ...)
+{
+    Index *said = &region->device->warnings;
+    const char *place = region->site.file ? region->site.file : region->site.directive;
+    for (const Entry *entry = a2c_index_find(said, place, name); entry; entry = entry->next)
+        if (same_site(entry->item, &region->site))
+            return;
+    a2c_index_add(said, place, name, a2c_allocate(sizeof(Entry)),
+                  a2c_duplicate(&region->site, sizeof region->site));
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "acc2cuda: %s: warning: %s\n", a2c_site_name(&region->site).text, text);
 }
 
 /* ---- Describing */
@@ -83,13 +110,13 @@ Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int 
     region->site = (Site){.file = file, .function = function, .directive = directive, .line = line};
     region->construct = construct;
     region->enabled = true;
-    region->has_wait_device = region->stores_pointers = false;
+    region->has_wait_device = region->stores_pointers = region->has_translated = false;
     region->async = acc_async_sync;
     region->device = NULL;
     region->queue = NULL;
     region->arrival = 0;
     region->observation = NULL;
-    region->waits.count = region->clauses.count = 0;
+    region->waits.count = region->clauses.count = region->followed.count = 0;
     thread->innermost = region;
     return region;
 }
@@ -158,7 +185,8 @@ void acc2cuda_map(Region *region, int action, const char *name, const volatile v
     clause->action = action & ACC2CUDA_ACTION_MASK;
     clause->flags = action & ~ACC2CUDA_ACTION_MASK;
     clause->name = name;
-    clause->mapping = NULL;
+    clause->object = NULL;
+    clause->mapping = clause->target = NULL;
     clause->table = NULL;
     clause->attached = clause->is_partly_present = false;
     bool only_pointer = clause->action == ACC2CUDA_ATTACH || clause->action == ACC2CUDA_DETACH;
@@ -184,6 +212,11 @@ void acc2cuda_map_rows(Region *region, ptrdiff_t first, ptrdiff_t count, size_t 
 void acc2cuda_map_pointer(Region *region, const volatile void *pointer_address)
 {
     last_clause(region)->pointer = (char *)pointer_address;
+}
+
+void acc2cuda_map_within(Region *region, const volatile void *object)
+{
+    last_clause(region)->object = (char *)object;
 }
 
 /* ---- Work that is put off */

@@ -11,13 +11,38 @@ struct Clause {
     int action, flags;
     const char *name;
     char *pointer; /* the address of the pointer to attach and detach, if any */
+    char *object;  /* the struct whose flexible array member it names, if any */
     /* Set on entry. A structured clause holds a reference to the table if it has one, else to the mapping. */
     Mapping *mapping;
+    Mapping *target; /* of `pointer` */
     Table *table;
     bool attached, is_partly_present;
     size_t first_link, link_count; /* its part of the region's links */
     Section section;
 };
+
+/* A pointer's value, and what is known of its use. */
+typedef struct {
+    const char *name;
+    char *value;
+    int flags;   /* as acc2cuda_follow has them */
+    size_t size; /* of an element; 0 if that is not known */
+    Range touched;
+    bool has_bounds;           /* so that `touched` holds */
+    bool is_origin, is_no_end; /* data that was mapped from it is meant; data that ends at it is not */
+    const char *was_on_device; /* its device value, if it is attached already */
+} Pointer;
+
+typedef struct {
+    Mapping *mapping;
+    bool may_be_absent;
+    bool is_alone; /* the pointer reaches no other mapping */
+} Target;
+
+typedef struct {
+    Pointer pointer;
+    Target target;
+} Followed;
 
 /* The device copy of a scalar that is not present: a block, or a pinned cell. */
 typedef struct {
@@ -39,6 +64,7 @@ struct acc2cuda_region {
     enum acc2cuda_construct construct;
     bool enabled, has_wait_device;
     bool stores_pointers; /* so the addresses that it borrows may outlive it */
+    bool has_translated;  /* a pointer, since the last one was followed */
     int async, wait_device;
     Device *device; /* from entry on, if the device is in use */
     Queue *queue;
@@ -48,6 +74,7 @@ struct acc2cuda_region {
     /* A thread reuses its regions, and with them the storage of these. */
     VECTOR(Wait) waits;
     VECTOR(Clause) clauses;
+    VECTOR(Followed) followed;
     VECTOR(Temporary) temporaries;
     VECTOR(Block *) scratch, snapshots;
     VECTOR(Mapping *) loans;
@@ -89,6 +116,10 @@ Thread *a2c_thread(void);
 /* The device that the thread would use now, which this does not start; NULL for the host. */
 Device *a2c_selected_device(const Thread *thread);
 const Region *a2c_innermost_region(void);
+bool a2c_has_several_threads(void);
+/* Says it on stderr, once for each directive and name. The caller holds the lock. */
+void a2c_warn(const Region *region, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* The region of a library routine, or of a directive that only calls one. It is ended by acc2cuda_end. */
 Region *a2c_begin_call(enum acc2cuda_construct construct, const char *routine, int async);

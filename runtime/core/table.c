@@ -254,7 +254,7 @@ void a2c_sweep_tables(Region *region)
     }
 }
 
-bool a2c_adopt_bounds(Region *region, Clause *clause)
+bool a2c_adopt_table(Region *region, Clause *clause)
 {
     Section *section = &clause->section;
     const Table *widest = NULL;
@@ -263,16 +263,16 @@ bool a2c_adopt_bounds(Region *region, Clause *clause)
         if (!widest || a2c_section_contains(&table->section, &widest->section))
             widest = table;
     }
-    if (widest) {
+    if (widest)
         *section = widest->section;
-        return true;
-    }
-    const Mapping *mapping = a2c_target_of(region, section->base);
-    if (!mapping)
-        return false;
-    section->rank = 1;
-    section->is_table = false;
-    section->dimensions[0] =
-        (Dimension){mapping->host.start - section->base, (ptrdiff_t)range_bytes(mapping->host), 1, false};
+    return widest != NULL;
+}
+
+bool a2c_expand_to_find(Region *region, Clause *clause)
+{
+    if ((clause->flags & ACC2CUDA_UNBOUNDED) && !a2c_adopt_table(region, clause))
+        return a2c_add_spans_of_pointer(region, clause);
+    if (!a2c_section_is_empty(&clause->section))
+        a2c_section_expand(&clause->section, clause, &region->spans, &region->links);
     return true;
 }

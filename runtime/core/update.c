@@ -43,13 +43,9 @@ static void update_run(void *context, Range run)
 static void update_clause(Region *region, Clause *clause)
 {
     char *base = clause->section.base;
-    if ((clause->flags & ACC2CUDA_UNBOUNDED) && !a2c_adopt_bounds(region, clause) && base &&
-        !(clause->flags & ACC2CUDA_IF_PRESENT))
-        a2c_not_present(clause->name, range_at(base, 0));
-    if (a2c_section_is_empty(&clause->section))
-        return;
     region->spans.count = region->links.count = 0;
-    a2c_section_expand(&clause->section, clause, &region->spans, &region->links);
+    if (!a2c_expand_to_find(region, clause) && base && !(clause->flags & ACC2CUDA_IF_PRESENT))
+        a2c_not_present(clause->name, range_at(base, 0));
     Mover mover = {
         .region = region, .name = clause->name, .to_device = clause->action == ACC2CUDA_UPDATE_DEVICE};
     vector_each (span, &region->spans) {

@@ -86,10 +86,14 @@ void normalise_rows(int rows, int columns, double *a, int *visits)
             "parallel loop");
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "a", a, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "visits", visits, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "visits", visits, 0L, rows > 0 ? (long)rows :
+                0L, sizeof(int));
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "a", a, 0L, columns > 0 && rows > 0 ?
+                (long)rows : 0L, columns_extent * sizeof(double));
             launch_normalise_rows_5(region, rows, acc2cuda::device(region, "visits", visits), columns,
                 columns_extent, acc2cuda::device(region, "a", a));
-        else {
+        } else {
 #line 5
             for (int r = 0; r < rows; r++) {
                 double sum = visits[r]++;

@@ -44,10 +44,15 @@ void gather(int n, float *__restrict__ to, const float *__restrict__ from, const
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "to", to, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "from", from, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "order", order, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "to", to, 0L, n > 0 ? (long)n : 0L,
+                sizeof(float));
+            acc2cuda_follow(region, ACC2CUDA_FORWARD, "from", from, sizeof(float));
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "order", order, 0L, n > 0 ? (long)n : 0L,
+                sizeof(int));
             launch_gather_5(region, n, acc2cuda::device(region, "to", to),
                 acc2cuda::device(region, "from", from), acc2cuda::device(region, "order", order));
-        else {
+        } else {
 #line 5
             for (int i = 0; i < n; i++)
                 if (i % 2 == 0)
@@ -101,9 +106,11 @@ int count_large(int rows, int columns, const double *a)
         acc2cuda_region *region = acc2cuda_begin(ACC2CUDA_COMPUTE, "loops_grid.c", 13, "count_large",
             "parallel loop");
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "a", a, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "a", a, 0L, rows > 0 && columns > 0 ?
+                (long)columns * rows + 2 * (((long)columns - 1) >> 1) + 1 - columns : 0L, sizeof(double));
             launch_count_large_14(region, columns, rows, acc2cuda::device(region, "a", a), &count);
-        else {
+        } else {
 #line 14
             for (int j = 0; j < columns; j += 2)
                 for (int i = 0; i < rows; i++)

@@ -55,10 +55,12 @@ void transpose(float (*__restrict__ to)[512], const float (*__restrict__ from)[5
             "parallel loop");
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "to", to, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "from", from, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "to", to, 0L, 512L, sizeof(float[512]));
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "from", from, 0L, 512L, sizeof(float[512]));
             launch_transpose_5(region, acc2cuda::device(region, "to", to),
                 acc2cuda::device(region, "from", from));
-        else {
+        } else {
 #line 5
             for (int i = 0; i < 512; i++)
                 for (int j = 0; j < 512; j++)
@@ -122,10 +124,13 @@ void histogram(int n, const short *key, int *count)
             "parallel loop");
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "key", key, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "count", count, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow(region, ACC2CUDA_FORWARD, "count", count, sizeof(int));
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "key", key, 0L, n > 0 ? (long)n : 0L,
+                sizeof(short));
             launch_histogram_13(region, n, acc2cuda::device(region, "count", count),
                 acc2cuda::device(region, "key", key));
-        else {
+        } else {
 #line 13
             for (int i = 0; i < n; i++) {
                 count[key[i]]++;
@@ -203,10 +208,15 @@ void row_sums(int n, const int *first, const double *value, double *y)
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "first", first, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "value", value, 0, 1, 1);
         acc2cuda_map(region, ACC2CUDA_PRESENT | ACC2CUDA_UNBOUNDED, "y", y, 0, 1, 1);
-        if (acc2cuda_enter(region))
+        if (acc2cuda_enter(region)) {
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "first", first, 0L, n > 0 ? (long)n + 1 : 0L,
+                sizeof(int));
+            acc2cuda_follow(region, ACC2CUDA_FORWARD, "value", value, sizeof(double));
+            acc2cuda_follow_section(region, ACC2CUDA_FORWARD, "y", y, 0L, n > 0 ? (long)n : 0L,
+                sizeof(double));
             launch_row_sums_22(region, n, acc2cuda::device(region, "first", first),
                 acc2cuda::device(region, "value", value), acc2cuda::device(region, "y", y));
-        else {
+        } else {
 #line 22
             for (int row = 0; row < n; row++) {
                 double sum = 0;

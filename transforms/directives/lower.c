@@ -70,27 +70,39 @@ static bool is_same(Expr *expr, void *other)
     return expr_equal(expr, other);
 }
 
-static Stmt *define_device_use(const Stmt *construct, Symbol *region, DeviceUse *use)
+static Expr *host_address_of(const Expr *variable)
+{
+    Expr *copy = expr_copy(variable);
+    return variable->type->kind == TYPE_POINTER ? copy : expr_unary(OP_ADDRESS, copy);
+}
+
+/* Under if_present, a pointer just past present data is more likely absent than an end. */
+static Stmt *describe_device_use(const Stmt *construct, Symbol *region, const Expr *variable)
+{
+    bool is_optional = directive_clause(construct->directive, CLAUSE_IF_PRESENT) != NULL;
+    bool is_whole = variable->type->kind != TYPE_POINTER && type_is_complete(variable->type);
+    return region_follow(region, is_optional ? "ACC2CUDA_IF_PRESENT | ACC2CUDA_FORWARD" : "0",
+                         expr_spelling(variable), host_address_of(variable), is_whole ? expr_int(0) : NULL,
+                         is_whole ? expr_int(1) : NULL);
+}
+
+static Stmt *define_device_use(Symbol *region, DeviceUse *use)
 {
     const Expr *variable = use->variable;
-    Expr *host = expr_copy(variable);
-    if (variable->type->kind != TYPE_POINTER)
-        host = expr_unary(OP_ADDRESS, host);
+    Expr *host = host_address_of(variable);
     const char *name =
         variable->kind == EXPR_MEMBER ? variable->member->name : clause_variable_root(variable)->name;
     use->device = symbol_variable(string_format("%s_device", name), type_unqualified(host->type));
     Type *untyped = type_pointer_to(type_basic(TYPE_VOID));
-    Expr *device =
-        directive_clause(construct->directive, CLAUSE_IF_PRESENT)
-            ? expr_foreign_call("acc2cuda_device_pointer_if_present", untyped, EXPRS(expr_name(region), host))
-            : expr_foreign_call("acc2cuda_device_pointer", untyped,
-                                EXPRS(expr_name(region), expr_string(expr_spelling(variable)), host));
+    Expr *device = expr_foreign_call("acc2cuda_device_pointer", untyped,
+                                     EXPRS(expr_name(region), expr_string(expr_spelling(variable)), host));
     return stmt_define(use->device, expr_cast(device, use->device->type));
 }
 
 static void lower_host_data(const Lowerer *lowerer, Stmt *stmt, StmtList *out)
 {
     Symbol *region = enter_region(lowerer, stmt, out);
+    StmtList definitions = {0};
     list_each (clause, stmt->directive->clauses) {
         if (clause->kind != CLAUSE_USE_DEVICE)
             continue;
@@ -98,10 +110,13 @@ static void lower_host_data(const Lowerer *lowerer, Stmt *stmt, StmtList *out)
             DeviceUse use = {.variable = section_array(argument)};
             if (!stmt_any_expr(stmt->body, is_same, (void *)use.variable))
                 continue;
-            list_add(out, define_device_use(stmt, region, &use));
+            list_add(out, describe_device_use(stmt, region, use.variable));
+            list_add(&definitions, define_device_use(region, &use));
             walk_stmt(&stmt->body, &(Visitor){.expr = use_device, .context = &use});
         }
     }
+    list_each (definition, definitions)
+        list_add(out, definition);
     list_add(out, region_call("acc2cuda_end", region));
     list_add(out, stmt->body);
 }

@@ -148,10 +148,21 @@ static ExprList range_arguments(Unit *unit, Expr *range, StmtList *out)
     return EXPRS(range_first(range), count, is_void ? expr_int(1) : expr_sizeof(range->type));
 }
 
+/* The address of the struct that the array is the flexible member of; else NULL. */
+static Expr *struct_around(const Expr *array)
+{
+    if (array->kind != EXPR_MEMBER || !member_is_flexible(array->member) || !expr_is_pure((Expr *)array))
+        return NULL;
+    while (array->kind == EXPR_MEMBER)
+        array = array->left;
+    return is_addressable(array) ? expr_unary(OP_ADDRESS, expr_copy(array)) : NULL;
+}
+
 static void map_section(Unit *unit, Symbol *region, ExprList arguments, Expr *section, StmtList *out)
 {
     ExprList ranges = section_ranges(section);
     Expr *array = section_array(section), *pointer = NULL;
+    Expr *object = struct_around(array);
     if (may_be_present_itself(array)) {
         pointer = evaluated_once(expr_unary(OP_ADDRESS, array), "pointer", out);
         array = expr_unary(OP_DEREFERENCE, expr_copy(pointer));
@@ -163,6 +174,8 @@ static void map_section(Unit *unit, Symbol *region, ExprList arguments, Expr *se
     call("acc2cuda_map", region, arguments, out);
     if (pointer)
         call("acc2cuda_map_pointer", region, EXPRS(pointer), out);
+    if (object)
+        call("acc2cuda_map_within", region, EXPRS(object), out);
 
     while (ranges.count > 1 && is_whole_array(list_last(ranges)))
         ranges.count--;
@@ -203,6 +216,26 @@ void region_map(Unit *unit, Symbol *region, const char *action, Expr *variable, 
         map_section(unit, region, EXPRS(constant_named(action), expr_string(name)), variable, out);
     else
         map_object(region, action, name, expr_unary(OP_ADDRESS, variable), expr_sizeof(variable->type), out);
+}
+
+const char *reach_flags(const PointerUse *use, const char *flags)
+{
+    const char *all = string_format("%s%s%s%s", flags ? " | " : "", flags ? flags : "",
+                                    use->goes_forward ? " | ACC2CUDA_FORWARD" : "",
+                                    use->goes_back ? " | ACC2CUDA_BACKWARD" : "");
+    return *all ? all + strlen(" | ") : "0";
+}
+
+Stmt *region_follow(Symbol *region, const char *flags, const char *name, Expr *pointer, Expr *first,
+                    Expr *count)
+{
+    Type *element = pointer->type->base;
+    Expr *size = element->kind != TYPE_VOID && type_is_complete(element)
+                     ? expr_sizeof(type_unqualified(element))
+                     : expr_int(1);
+    return stmt_foreign_call(
+        count ? "acc2cuda_follow_section" : "acc2cuda_follow",
+        EXPRS(expr_name(region), constant_named(flags), expr_string(name), pointer, first, count, size));
 }
 
 /* ---- Clauses */

@@ -46,6 +46,12 @@ Expr *declared_length(const Expr *array)
     return type->length == LENGTH_UNKNOWN ? NULL : as_long(expr_int(type->length));
 }
 
+bool member_is_flexible(const Member *member)
+{
+    const Type *type = member->type;
+    return type->kind == TYPE_ARRAY && !type->extent && (type->length == LENGTH_UNKNOWN || type->length == 0);
+}
+
 Expr *range_first(const Expr *range)
 {
     return as_long(range->right ? expr_copy(range->right) : expr_int(0));

@@ -76,9 +76,14 @@ SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
             list_add(&region->unaliased,
                      (Unaliased){expr_name(variable), set_has(changes.variables, variable)});
     }
-    list_each (scalar, scalars)
+    SymbolList copied = {0};
+    list_each (scalar, scalars) {
+        const Clause *clause = region_clause_for(region, scalar);
+        if (!clause || clause->kind != CLAUSE_NO_CREATE)
+            list_add(&copied, scalar);
         reach_by_address(region, scalar, before);
-    return scalars;
+    }
+    return copied;
 }
 
 /* ---- Scalars that live on the device */

@@ -21,7 +21,8 @@ typedef struct {
     ExprList attached;
 } Mapper;
 
-static void map(Mapper *mapper, Expr *variable, bool is_written)
+/* `is_all_used` says that the region touches the first element and the last. */
+static void map(Mapper *mapper, Expr *variable, bool is_written, bool is_all_used)
 {
     Region *region = mapper->region;
     const char *action =
@@ -31,6 +32,8 @@ static void map(Mapper *mapper, Expr *variable, bool is_written)
         action = "ACC2CUDA_PRESENT | ACC2CUDA_IMPLICIT";
         clause = "present";
     }
+    if (is_all_used)
+        action = string_format("%s | ACC2CUDA_ALL_USED", action);
     variable->location = region->directive->location;
     unit_report(region->unit, region->directive->location, "implicit %s(%s)", clause,
                 expr_spelling(variable));
@@ -85,10 +88,13 @@ static void map_target(Mapper *mapper, Symbol *pointer)
     Expr *target = pointer->type->base->kind == TYPE_POINTER ? bounds_of_table(mapper->nest, pointer) : NULL;
     if (!target && !(why_not = bounds_of(mapper->nest, pointer, &bounds)) && bounds.is_exact)
         target = section(pointer, bounds.first, bounds.count);
-    if (!target || !host_can_evaluate(mapper, target))
+    bool is_inferred = target && host_can_evaluate(mapper, target);
+    if (!is_inferred)
         target = declared_section(pointer);
+    if (target && !list_has(mapper->effects.written, pointer))
+        set_add(&region->bounded_pointers, pointer);
     if (target)
-        map(mapper, target, stmt_may_write_through(region->body, pointer));
+        map(mapper, target, stmt_may_write_through(region->body, pointer), is_inferred && bounds.is_exact);
     else
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
                     pointer->name,
@@ -133,7 +139,7 @@ static void map_aggregate(Mapper *mapper, Symbol *variable)
         list_has(mapper->effects.written, variable) ||
         (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
     if (type_is_complete(variable->type))
-        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type));
+        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type), false);
 }
 
 /* s.a and p->a, with s and p from outside the region. */
@@ -158,8 +164,9 @@ static bool attach_member(Expr **slot, void *context)
         if (expr_equal(done, member))
             return true;
     list_add(&mapper->attached, member);
-    region_map(mapper->region->unit, mapper->region->handle, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT",
-               expr_copy(member), mapper->out);
+    PointerUse use = pointer_use(mapper->region->body, member);
+    region_map(mapper->region->unit, mapper->region->handle,
+               reach_flags(&use, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT"), expr_copy(member), mapper->out);
     return true;
 }
 

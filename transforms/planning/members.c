@@ -84,10 +84,8 @@ static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *
     replace_expr(region->body, member, expr_name(variable));
     Expr *value = expr_foreign_call("acc2cuda::value", type, EXPRS(expr_name(region->handle), member));
     if (type->kind == TYPE_POINTER && type->base->kind != TYPE_FUNCTION) {
-        value =
-            expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(expr_name(region->handle), value));
         variable->type = type_qualified(type, member->type->qualifiers & QUALIFIER_RESTRICT);
-        list_add(&region->device_pointers, variable);
+        map_put(&region->member_pointers, variable, expr_copy(member));
     }
     if (root->type->kind == TYPE_POINTER)
         value = expr_conditional(expr_name(root), value, expr_convert(expr_int(0), type));

@@ -15,6 +15,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/defer.h"
+#include "transforms/planning/device_pointers.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/schedule.h"
 #include "transforms/planning/settle.h"
@@ -24,51 +25,13 @@ typedef struct {
     Stmt *piece;
     Effects effects;
     Kernel *kernel;
+    DevicePointers pointers;
     Substitution substitution;
     ExprList arguments;
     SymbolList referenced, references; /* variables, and the parameters that point to them */
     StmtList before, after;            /* around the launcher's call */
     LIST(ReductionOperator) operators; /* of the kernel's results */
 } Outliner;
-
-typedef struct {
-    const Symbol *pointer;
-    int count;
-} Inspections;
-
-static bool count_inspection(Expr *expr, void *context)
-{
-    Inspections *inspections = context;
-    bool only_looks = (expr->kind == EXPR_BINARY &&
-                       (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR)) ||
-                      (expr->kind == EXPR_UNARY && expr->op == OP_NOT) || expr->kind == EXPR_SIZEOF ||
-                      (expr->kind == EXPR_CAST && !expr->is_implicit && type_is_integer(expr->type));
-    if (only_looks)
-        inspections->count += (expr_variable(expr->left) == inspections->pointer) +
-                              (expr_variable(expr->right) == inspections->pointer);
-    return false;
-}
-
-static bool may_be_followed(Stmt *piece, const Symbol *pointer)
-{
-    Inspections inspections = {pointer, 0};
-    stmt_any_expr(piece, count_inspection, &inspections);
-    return inspections.count < stmt_mention_count(piece, pointer);
-}
-
-static Expr *device_address(const Outliner *outliner, Symbol *variable, Expr *host, bool must_be_present)
-{
-    const Region *region = outliner->region;
-    const Clause *clause = region_clause_for(region, variable);
-    Type *type = type_unqualified(host->type);
-    if (list_has(region->device_pointers, variable) || (clause && clause->kind == CLAUSE_DEVICEPTR) ||
-        type->base->kind == TYPE_FUNCTION)
-        return host;
-    Expr *handle = expr_name(region->handle);
-    return must_be_present
-               ? expr_foreign_call("acc2cuda::device", type, EXPRS(handle, expr_string(variable->name), host))
-               : expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(handle, host));
-}
 
 static Symbol *add_parameter(Outliner *outliner, const Symbol *variable, Type *type, Expr *argument)
 {
@@ -107,11 +70,13 @@ static void pass_changed_pointer(Outliner *outliner, Symbol *pointer)
 {
     Symbol *translated =
         symbol_variable(string_format("%s_on_device", pointer->name), type_unqualified(pointer->type));
-    list_add(&outliner->before,
-             stmt_define(translated, device_address(outliner, pointer, expr_name(pointer), false)));
+    list_add(&outliner->before, stmt_define(translated, device_pointer_for(&outliner->pointers, pointer,
+                                                                           expr_name(pointer), false)));
     pass_by_reference(outliner, pointer, scalar_on_device(outliner, translated));
-    unit_include(outliner->region->unit, "acc2cuda/team.cuh");
-    Expr *back = expr_foreign_call("acc2cuda::host_address", translated->type, EXPRS(expr_name(translated)));
+    unit_include(outliner->region->unit, "acc2cuda/pointers.cuh");
+    Expr *back = expr_foreign_call(
+        "acc2cuda::host_pointer", translated->type,
+        EXPRS(expr_name(outliner->region->handle), expr_name(translated), expr_name(pointer)));
     list_add(&outliner->after, stmt_expression(expr_assign(expr_name(pointer), back)));
 }
 
@@ -135,16 +100,17 @@ static void capture(Outliner *outliner, Symbol *variable)
                            ? !is_pointer && clause && clause->kind == CLAUSE_NO_CREATE && is_changed
                            : !list_has(region->small_records, variable);
     if (is_in_place)
-        pass_by_reference(outliner, variable,
-                          device_address(outliner, variable, expr_reference_to(expr_name(variable)), true));
+        pass_by_reference(
+            outliner, variable,
+            device_pointer_for(&outliner->pointers, variable, expr_reference_to(expr_name(variable)), true));
     else if (is_pointer && is_changed && !region_maps_pointer_itself(region, variable))
         pass_changed_pointer(outliner, variable);
     else if (is_changed || is_better_left_on_device(region, variable))
         pass_by_reference(outliner, variable, scalar_on_device(outliner, variable));
     else if (is_pointer)
         pass_by_value(outliner, variable,
-                      device_address(outliner, variable, region_value_of(region, variable),
-                                     may_be_followed(outliner->piece, variable)));
+                      device_pointer_for(&outliner->pointers, variable, region_value_of(region, variable),
+                                         pointer_may_be_followed(outliner->piece, variable)));
     else
         pass_by_value(outliner, variable, region_value_of(region, variable));
 }
@@ -250,6 +216,7 @@ Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
         add_results(&outliner, region->gang_results, &results);
     else if (piece->plan && piece->plan->mode != LOOP_SERIAL)
         add_results(&outliner, piece->plan->reductions, &results);
+    outliner.pointers = describe_pointers(region, piece, &outliner.before);
     SymbolList variables = stmt_free_variables(piece);
     list_each (variable, variables)
         if (!list_has(results, variable))
@@ -270,5 +237,9 @@ Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
     Stmt *call = call_launcher(&outliner, results);
     if (!outliner.before.count)
         return call;
-    return stmt_block(STMTS(stmt_sequence(outliner.before), call, stmt_sequence(outliner.after)));
+    StmtList code = STMTS(stmt_sequence(outliner.before), call, stmt_sequence(outliner.after));
+    list_each (stmt, outliner.before)
+        if (stmt->kind == STMT_DECLARATION)
+            return stmt_block(code);
+    return stmt_sequence(code);
 }

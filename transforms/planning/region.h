@@ -2,7 +2,7 @@
 #ifndef PLANNING_REGION_H
 #define PLANNING_REGION_H
 
-#include "support/map.h"
+#include "support/set.h"
 #include "transforms/analysis/liveness.h"
 #include "transforms/analysis/memory/exposure.h"
 #include "transforms/planning/kernel.h"
@@ -12,7 +12,7 @@ typedef LIST(Directive *) DirectiveList;
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
     Exposures *exposures;
-    Map is_read_by_a_call, is_mapped_in_parts;
+    Map is_read_by_a_call, is_mapped_in_parts, is_stepped;
     Map constants; /* for variable_is_constant */
     Map replays;   /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;
@@ -50,7 +50,9 @@ typedef struct {
                                     already */
     SymbolList read_whole;       /* small arrays and structs that the host reads for the kernels */
     SymbolList
-        read_by_member; /* structs, and pointers to them, whose members the host reads for the kernels */
+        read_by_member;  /* structs, and pointers to them, whose members the host reads for the kernels */
+    Map member_pointers; /* the variables that hold pointer members that were read so -> those members */
+    SymbolSet bounded_pointers; /* those that an implicit clause gives bounds, and that keep their values */
     LIST(Unaliased) unaliased;
     bool gangs_keep_state; /* from one iteration of a gang loop to the next */
     int host_loops;        /* of the region's own loops, how many the host runs around the piece at hand */
@@ -87,7 +89,7 @@ void map_implicit_data(Region *region, StmtList *out);
 
 /* ---- aliased_scalars.c */
 
-/* Returns the scalars, which then need a copy clause. `before` gets definitions for both versions. */
+/* Returns those of the scalars that then need a copy clause. `before` gets definitions for both versions. */
 SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before);
 SymbolList region_restricted_pointers(const Region *region);
 /* For the body of a region or a routine, and for a routine's `declare` variables. */

@@ -58,6 +58,11 @@ enum acc2cuda_action {
     ACC2CUDA_IMPLICIT = 0x2000,
     /* A pointer without bounds: it stands for the whole of the present data that it leads to. */
     ACC2CUDA_UNBOUNDED = 0x4000,
+    /* With ACC2CUDA_IMPLICIT: the region touches both ends, so what is not present of it is added. */
+    ACC2CUDA_ALL_USED = 0x8000,
+    /* For attach and acc2cuda_follow: the region reaches data at or after the pointer; data before it. */
+    ACC2CUDA_FORWARD = 0x10000,
+    ACC2CUDA_BACKWARD = 0x20000,
 };
 
 /* ---- Describing a directive. The strings must outlive the program's use of the runtime. */
@@ -80,6 +85,8 @@ void acc2cuda_map_inner(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t coun
 void acc2cuda_map_rows(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t count, size_t size);
 /* The last clause's base was read from this pointer: attach and detach it, if it is present itself. */
 void acc2cuda_map_pointer(acc2cuda_region *region, const volatile void *pointer_address);
+/* The last clause names the flexible array member of this struct, and must lie right after it. */
+void acc2cuda_map_within(acc2cuda_region *region, const volatile void *object);
 
 /* Does the waits, and the actions due on entry. Returns whether the device is in use for this region. */
 int acc2cuda_enter(acc2cuda_region *region);
@@ -88,13 +95,32 @@ void acc2cuda_end(acc2cuda_region *region);
 
 /* ---- Between enter and end. */
 
-/* The device's counterpart of a pointer's value. In order: by the innermost open clause with that base; by
- * the present data that it points into; by present data that was mapped from that base (p[3:n]); by present
- * data that it points just past. Null, device memory and a base under no_create or with an empty section stay
- * as they are, and so does everything when the device is not in use. Anything else is a fault. */
+/* Says how the next launch, or host_data, uses a pointer to elements of `size` bytes, so that it is known
+ * which data is meant. This may move present data, so all such calls come before the launch's first device
+ * address. The flags are ACC2CUDA_FORWARD, ACC2CUDA_BACKWARD and ACC2CUDA_IF_PRESENT. */
+void acc2cuda_follow(acc2cuda_region *region, int flags, const char *name, const volatile void *host,
+                     size_t size);
+/* The same, where it touches nothing outside host[first:count]. */
+void acc2cuda_follow_section(acc2cuda_region *region, int flags, const char *name, const volatile void *host,
+                             ptrdiff_t first, ptrdiff_t count, size_t size);
+/* The next launch uses the flexible array member at `offset` in this struct. It may move data too. */
+void acc2cuda_require_member(acc2cuda_region *region, const char *name, const volatile void *object,
+                             size_t offset);
+
+/* The device's counterpart of a pointer's value. In order: as acc2cuda_follow decided for that name; by an
+ * open clause with that base, and first one on that name; by the present data that it points into; by present
+ * data that was mapped from that base (p[3:n]); by present data that it points just past. Null, device memory
+ * and a base under no_create or with an empty section stay as they are, and so does everything when the
+ * device is not in use. Anything else is a fault. */
 void *acc2cuda_device_pointer(acc2cuda_region *region, const char *name, const volatile void *host);
 /* The same, but a pointer that leads to nothing present stays as it is. */
 void *acc2cuda_device_pointer_if_present(acc2cuda_region *region, const volatile void *host);
+/* For a pointer that is only compared with another, or subtracted: it keeps its distance from that one. */
+void *acc2cuda_device_pointer_beside(acc2cuda_region *region, const volatile void *host,
+                                     const char *other_name, const volatile void *other);
+/* The host's counterpart of a pointer that a kernel has changed from `earlier`, where it has one. */
+void *acc2cuda_host_pointer(acc2cuda_region *region, const volatile void *address,
+                            const volatile void *earlier);
 
 /* A scalar's value for the region is the device's if it is present, else the host's. `host` may also
  * be device memory. */

@@ -1,0 +1,369 @@
+/* An address does not always say which data it belongs to, so a launch tells the runtime what it does with
+ * each pointer that no clause accounts for:
+ *
+ *     b[order[i]] = i;        acc2cuda_follow(region, ACC2CUDA_FORWARD, "b", b, sizeof(double));
+ *     p = begin; p < end      acc2cuda::device_beside(region, end, "begin", begin)
+ */
+#include "transforms/planning/device_pointers.h"
+
+#include "ast/build.h"
+#include "ast/clone.h"
+#include "ast/query.h"
+#include "ast/rewrite.h"
+#include "ast/spell.h"
+#include "ast/walk.h"
+#include "transforms/analysis/bounds.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/pointer_use.h"
+#include "transforms/analysis/traps.h"
+#include "transforms/directives/runtime_calls.h"
+#include "transforms/directives/sections.h"
+
+enum { MOST_NODES_IN_A_BOUND = 24 };
+
+/* A pointer or array from outside the piece. */
+typedef struct {
+    Symbol *variable;
+    PointerUse use;
+    Symbol *anchor;
+} Root;
+
+typedef struct {
+    DevicePointers *result;
+    Region *region;
+    Stmt *piece;
+    SymbolSet outer;
+    Nest *nest; /* on demand */
+    LIST(Root *) roots;
+    Map sources; /* an operand of a comparison -> the SymbolList of the roots that it may stem from */
+} Describer;
+
+static bool is_device_address(const Region *region, const Symbol *variable)
+{
+    const Clause *clause = region_clause_for(region, variable);
+    return list_has(region->device_pointers, variable) || (clause && clause->kind == CLAUSE_DEVICEPTR) ||
+           (variable->type->kind == TYPE_POINTER && variable->type->base->kind == TYPE_FUNCTION);
+}
+
+static const char *name_for_runtime(const Region *region, const Symbol *variable)
+{
+    const Expr *member = map_get(&region->member_pointers, variable);
+    return member ? expr_spelling(member) : variable->name;
+}
+
+static Expr *host_value(const Region *region, Symbol *variable)
+{
+    return variable->type->kind == TYPE_POINTER ? region_value_of(region, variable)
+                                                : expr_decayed(expr_name(variable));
+}
+
+static Expr *beside(const Region *region, Expr *host, Symbol *anchor)
+{
+    unit_include(region->unit, "acc2cuda/pointers.cuh");
+    return expr_foreign_call("acc2cuda::device_beside", type_unqualified(host->type),
+                             EXPRS(expr_name(region->handle), host,
+                                   expr_string(name_for_runtime(region, anchor)),
+                                   host_value(region, anchor)));
+}
+
+Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr *host, bool must_be_present)
+{
+    const Region *region = pointers->region;
+    if (is_device_address(region, variable))
+        return host;
+    Symbol *anchor = map_get(&pointers->anchors, variable);
+    if (anchor)
+        return beside(region, host, anchor);
+    Type *type = type_unqualified(host->type);
+    Expr *handle = expr_name(region->handle);
+    if (!set_has(pointers->followed, variable) &&
+        (!must_be_present || map_get(&region->member_pointers, variable)))
+        return expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(handle, host));
+    return expr_foreign_call("acc2cuda::device", type,
+                             EXPRS(handle, expr_string(name_for_runtime(region, variable)), host));
+}
+
+typedef struct {
+    const Symbol *pointer;
+    int count;
+} Inspections;
+
+static bool count_inspection(Expr *expr, void *context)
+{
+    Inspections *inspections = context;
+    bool only_looks = (expr->kind == EXPR_BINARY &&
+                       (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR)) ||
+                      (expr->kind == EXPR_UNARY && expr->op == OP_NOT) || expr->kind == EXPR_SIZEOF ||
+                      (expr->kind == EXPR_CAST && !expr->is_implicit && type_is_integer(expr->type));
+    if (only_looks)
+        inspections->count += (expr_variable(expr->left) == inspections->pointer) +
+                              (expr_variable(expr->right) == inspections->pointer);
+    return false;
+}
+
+bool pointer_may_be_followed(Stmt *piece, const Symbol *pointer)
+{
+    Inspections inspections = {pointer, 0};
+    stmt_any_expr(piece, count_inspection, &inspections);
+    return inspections.count < stmt_mention_count(piece, pointer);
+}
+
+/* ---- Pointers that are compared */
+
+static Symbol *sole_source(const Describer *describer, const Expr *operand)
+{
+    const SymbolList *sources = map_get(&describer->sources, operand);
+    return sources && sources->count == 1 ? sources->items[0] : NULL;
+}
+
+/* The one root, besides itself, that all of its comparisons are with. */
+static Symbol *sole_partner(const Describer *describer, const Root *root)
+{
+    Symbol *partner = NULL;
+    list_each (other, root->use.others) {
+        const SymbolList *sources = map_get(&describer->sources, other);
+        if (!sources)
+            return NULL;
+        list_each (source, *sources) {
+            if (source != root->variable && partner && source != partner)
+                return NULL;
+            partner = source == root->variable ? partner : source;
+        }
+    }
+    return partner;
+}
+
+/* An anchor has none itself. */
+static void choose_anchors(Describer *describer, const Effects *effects)
+{
+    SymbolSet anchors = {0};
+    for (int i = describer->roots.count - 1; i >= 0; i--) {
+        Root *root = describer->roots.items[i];
+        Symbol *variable = root->variable;
+        if (variable->type->kind != TYPE_POINTER || !is_only_compared(&root->use) ||
+            set_has(anchors, variable) || list_has(effects->written, variable))
+            continue;
+        Symbol *partner = sole_partner(describer, root);
+        if (!partner || map_get(&describer->result->anchors, partner))
+            continue;
+        root->anchor = partner;
+        set_add(&anchors, partner);
+        map_put(&describer->result->anchors, variable, partner);
+    }
+}
+
+/* The variable of `p`, `p + n` or `&p[n]`. */
+static Expr *leading_name(Expr *operand)
+{
+    while (operand && operand->kind != EXPR_NAME) {
+        bool is_sum = operand->kind == EXPR_BINARY && (operand->op == OP_ADD || operand->op == OP_SUBTRACT);
+        if (operand->kind == EXPR_UNARY && operand->op == OP_ADDRESS && operand->left->kind == EXPR_INDEX)
+            operand = operand->left->left;
+        else
+            operand = is_sum || operand->kind == EXPR_CAST ? operand->left : NULL;
+    }
+    return operand;
+}
+
+static bool is_this(Expr *expr, void *sought)
+{
+    return expr == sought;
+}
+
+/* A pointer that is followed too gets a second value for its comparisons, since its data and the other's may
+ * lie apart on the device. One side of a comparison is enough. */
+static void compare_through_twins(Describer *describer, const Root *root, StmtList *before)
+{
+    Region *region = describer->region;
+    Symbol *variable = root->variable;
+    Map twins = {0};
+    list_each (operand, root->use.compared) {
+        Symbol *partner = sole_source(describer, root->use.others.items[operand_index]);
+        Expr *name = leading_name(operand);
+        if (!partner || partner == variable || map_get(&describer->result->anchors, partner) || !name ||
+            name->symbol != variable || !stmt_any_expr(describer->piece, is_this, operand))
+            continue;
+        Symbol *twin = map_get(&twins, partner);
+        if (!twin) {
+            twin = symbol_variable(string_format("%s_beside_%s", variable->name, partner->name),
+                                   type_unqualified(variable->type));
+            map_put(&twins, partner, twin);
+            list_add(&region->device_pointers, twin);
+            list_add(before, stmt_define(twin, beside(region, host_value(region, variable), partner)));
+        }
+        name->symbol = twin;
+        name->text = NULL;
+        name->type = twin->type;
+        map_put(&describer->sources, operand, NULL);
+    }
+}
+
+/* ---- Pointers that are followed */
+
+static bool steps(Expr *expr, void *variable)
+{
+    const Expr *target = expr_modified(expr);
+    if (!target || expr_variable(target) != variable)
+        return false;
+    if (expr->kind != EXPR_ASSIGN || expr->op != OP_NONE)
+        return true;
+    const Expr *value = expr->right;
+    while (value->kind == EXPR_CAST)
+        value = value->left;
+    return value->kind == EXPR_BINARY || (value->kind == EXPR_UNARY && value->op == OP_ADDRESS);
+}
+
+static bool is_stepped(const Region *region, void *variable)
+{
+    return stmt_any_expr(region->function->symbol->body, steps, variable);
+}
+
+/* A clause gives its bounds, and it has the value that it had there, or one that it swapped that for. */
+static bool is_accounted_for(const Region *region, Symbol *pointer)
+{
+    if (list_has(region->mapped_addresses, pointer) || set_has(region->bounded_pointers, pointer))
+        return true;
+    const Clause *clause = region_clause_for(region, pointer);
+    if (clause)
+        list_each (argument, clause->arguments)
+            if (argument->kind == EXPR_SECTION && expr_variable(section_array(argument)) == pointer)
+                return !region_recall(region, &region->function->facts->is_stepped, pointer, is_stepped,
+                                      pointer);
+    return false;
+}
+
+static bool runs_out(Expr *expr, void *nodes_left)
+{
+    return expr->kind != EXPR_CAST && --*(int *)nodes_left < 0;
+}
+
+/* The host can compute it from its own variables. Bounds only spare the runtime some care, so long ones are
+ * not worth their place in the output. */
+static bool is_plain_value(const Describer *describer, Expr *bound)
+{
+    int nodes_left = MOST_NODES_IN_A_BOUND;
+    if (expr_any(bound, runs_out, &nodes_left) || effects_of_expr(bound).reads_memory || expr_may_trap(bound))
+        return false;
+    SymbolList variables = expr_free_variables(bound);
+    list_each (variable, variables)
+        if (!type_is_integer(variable->type) || !set_has(describer->outer, variable) ||
+            region_scalar_may_be_present(describer->region, variable))
+            return false;
+    return true;
+}
+
+static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
+{
+    if (root->use.escapes || !type_is_complete(root->variable->type->base))
+        return false;
+    describer->nest = describer->nest ? describer->nest : nest_analyse(describer->piece);
+    return !bounds_of(describer->nest, root->variable, bounds) && is_plain_value(describer, bounds->first) &&
+           is_plain_value(describer, bounds->count);
+}
+
+static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)
+{
+    const Region *region = describer->region;
+    Symbol *pointer = root->variable;
+    const Clause *clause = region_clause_for(region, pointer);
+    bool may_be_absent = is_changed || map_get(&region->member_pointers, pointer) ||
+                         (clause && clause->kind == CLAUSE_NO_CREATE) ||
+                         !pointer_may_be_followed(describer->piece, pointer);
+    Bounds bounds;
+    bool has_bounds = find_bounds(describer, root, &bounds);
+    set_add(&describer->result->followed, pointer);
+    list_add(before, region_follow(region->handle,
+                                   reach_flags(&root->use, may_be_absent ? "ACC2CUDA_IF_PRESENT" : NULL),
+                                   name_for_runtime(region, pointer), host_value(region, pointer),
+                                   has_bounds ? bounds.first : NULL, has_bounds ? bounds.count : NULL));
+}
+
+static bool uses_tail_of(Expr *expr, void *pointer)
+{
+    const Expr *object = expr->kind == EXPR_MEMBER && member_is_flexible(expr->member) ? expr->left : NULL;
+    return object && object->kind == EXPR_UNARY && object->op == OP_DEREFERENCE &&
+           expr_variable(object->left) == pointer;
+}
+
+static void require_flexible_member(const Describer *describer, Symbol *pointer, StmtList *before)
+{
+    const Region *region = describer->region;
+    const Type *record = pointer->type->base;
+    if (record->kind != TYPE_STRUCT || !record->tag->members.count)
+        return;
+    const Member *last = list_last(record->tag->members);
+    const Clause *clause = region_clause_for(region, pointer);
+    if (member_is_flexible(last) && !(clause && clause->kind == CLAUSE_NO_CREATE) &&
+        stmt_any_expr(describer->piece, uses_tail_of, pointer))
+        list_add(before,
+                 stmt_foreign_call("acc2cuda_require_member",
+                                   EXPRS(expr_name(region->handle),
+                                         expr_string(string_format(
+                                             "%s->%s", name_for_runtime(region, pointer), last->name)),
+                                         host_value(region, pointer), expr_int(last->offset))));
+}
+
+/* ---- The piece */
+
+static bool may_compare_pointers(Expr *expr, void *context)
+{
+    (void)context;
+    if (expr->kind == EXPR_CALL)
+        return expr_callee(expr) && expr_callee(expr)->body;
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_SUBTRACT && !operator_is_comparison(expr->op)))
+        return false;
+    const Expr *right = expr->right;
+    while (right->kind == EXPR_CAST && right->type->kind != TYPE_POINTER)
+        right = right->left;
+    return right->type->kind == TYPE_POINTER;
+}
+
+static void find_roots(Describer *describer, SymbolList variables)
+{
+    const Region *region = describer->region;
+    bool compares = stmt_any_expr(describer->piece, may_compare_pointers, NULL);
+    list_each (variable, variables) {
+        bool is_pointer = variable->type->kind == TYPE_POINTER;
+        if ((!is_pointer && variable->type->kind != TYPE_ARRAY) || is_device_address(region, variable) ||
+            !(compares || (is_pointer && !is_accounted_for(region, variable))))
+            continue;
+        Root *root = NEW(Root);
+        *root = (Root){variable, pointer_use(describer->piece, expr_name(variable)), NULL};
+        list_add(&describer->roots, root);
+        list_each (operand, root->use.compared) {
+            if (!map_get(&describer->sources, operand))
+                map_put(&describer->sources, operand, NEW(SymbolList));
+            list_add((SymbolList *)map_get(&describer->sources, operand), variable);
+        }
+    }
+}
+
+DevicePointers describe_pointers(Region *region, Stmt *piece, StmtList *before)
+{
+    DevicePointers result = {.region = region};
+    Describer describer = {.result = &result, .region = region, .piece = piece};
+    SymbolList variables = stmt_free_variables(piece);
+    Effects effects = effects_of_stmt(piece);
+    set_add_all(&describer.outer, variables);
+    find_roots(&describer, variables);
+    choose_anchors(&describer, &effects);
+    list_each (variable, variables)
+        if (variable->type->kind == TYPE_POINTER && !is_device_address(region, variable))
+            require_flexible_member(&describer, variable, before);
+    SymbolSet changed = {0};
+    set_add_all(&changed, effects.written);
+    set_add_all(&changed, effects.escaping);
+    list_each (root, describer.roots) {
+        Symbol *variable = root->variable;
+        bool is_only_tested = is_only_compared(&root->use) && !root->use.compared.count;
+        if (variable->type->kind == TYPE_POINTER && !root->anchor && !is_only_tested &&
+            !region_maps_pointer_itself(region, variable) && !is_accounted_for(region, variable))
+            follow(&describer, root, set_has(changed, variable), before);
+    }
+    for (int i = describer.roots.count - 1; i >= 0; i--) {
+        const Root *root = describer.roots.items[i];
+        if (root->variable->type->kind == TYPE_POINTER && !root->anchor && !set_has(changed, root->variable))
+            compare_through_twins(&describer, root, before);
+    }
+    return result;
+}
