@@ -7,6 +7,7 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/settle.h"
+#include "transforms/schedules/band.h"
 
 GangCode routine_gang_code(const Symbol *twin)
 {
@@ -273,6 +274,38 @@ GangLoopList gang_loops_of(const GangCode *code)
 {
     Ownership ownership = ownership_in(code);
     return find_gang_loops(&ownership);
+}
+
+typedef struct {
+    Ownership ownership;
+    GangLoopList shared;
+    bool is_found;
+} Redundancy;
+
+static bool find_redundant_writes(Stmt **slot, void *context)
+{
+    Redundancy *redundancy = context;
+    if (!(*slot)->plan)
+        return true;
+    bool holds_shared_loop = stmt_calls_gang_routine(*slot);
+    list_each (shared, redundancy->shared) {
+        if (shared.loop == *slot)
+            return false;
+        holds_shared_loop = holds_shared_loop || stmt_contains(*slot, shared.loop);
+    }
+    if (holds_shared_loop)
+        return true;
+    redundancy->is_found |= writes_of(&redundancy->ownership, *slot) & WRITES_SHARED;
+    return false;
+}
+
+bool has_redundant_loop_on_shared_data(const GangCode *code)
+{
+    Redundancy redundancy = {.ownership = ownership_in(code)};
+    redundancy.shared = find_gang_loops(&redundancy.ownership);
+    Stmt *body = code->body;
+    walk_stmt(&body, &(Visitor){.stmt = find_redundant_writes, .context = &redundancy});
+    return redundancy.is_found;
 }
 
 /* ---- Recording them */

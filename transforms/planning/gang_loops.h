@@ -31,6 +31,8 @@ bool stmt_holds_gang_work(Stmt *stmt);
 bool stmt_has_static_schedule(Stmt *stmt);
 /* Whether the code may change something that the gangs have in common. */
 bool writes_shared_data(const GangCode *code, Stmt *stmt);
+/* Whether a loop that every gang runs whole may. */
+bool has_redundant_loop_on_shared_data(const GangCode *code);
 
 /* Records the answer for the general mapping. Afterwards only the gang loops have LEVEL_GANG, with
  * LEVEL_VECTOR if a gang's threads may take iterations side by side, and a dimension or a chunk only where it

@@ -223,11 +223,6 @@ static bool stores_to_outer_data(const Region *region, Stmt *redundant)
     return false;
 }
 
-static bool repeats_shared_writes(Stmt *stmt, void *code)
-{
-    return stmt_is_parallel_loop(stmt) && writes_shared_data(code, stmt);
-}
-
 /* Gangs do not wait for each other, so whatever counts on that must have just one. */
 static bool needs_one_gang(const Region *region, const GangCode *code)
 {
@@ -251,17 +246,11 @@ static bool needs_one_gang(const Region *region, const GangCode *code)
         return true;
     /* Plain stores by every gang are a race unless they all store the same. Who gives a count accepts that.
      */
-    return gang_count_clause(region) ? stmt_any(outside.code.body, repeats_shared_writes, &outside.code)
+    return gang_count_clause(region) ? has_redundant_loop_on_shared_data(code)
                                      : stores_to_outer_data(region, outside.code.body);
 }
 
 /* ---- Whether the gangs can be counted */
-
-static bool has_static_schedule(Stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt->plan && stmt->plan->gang_chunk;
-}
 
 bool region_tells_gangs_apart(const Region *region, ReductionList reductions)
 {
@@ -271,7 +260,14 @@ bool region_tells_gangs_apart(const Region *region, ReductionList reductions)
     list_each (reduction, reductions)
         if (stmt_mentions(redundant, clause_variable_root(reduction.variable)))
             return true;
-    return effects_of_stmt(redundant).has_atomics || stmt_any(region->body, has_static_schedule, NULL);
+    return effects_of_stmt(redundant).has_atomics || stmt_has_static_schedule(region->body);
+}
+
+static bool calls_static_routine(Expr *expr, void *context)
+{
+    (void)context;
+    const Symbol *twin = expr_callee(expr) ? expr_callee(expr)->twin : NULL;
+    return twin && twin->body && stmt_has_static_schedule(twin->body);
 }
 
 /* `static` says which iterations leave their mark on each gang's own variables. */
@@ -287,7 +283,7 @@ static bool deals_out_state(const GangCode *code)
             if (!list_has(stmt_free_variables(code->body), clause_variable_root(reduction.variable)))
                 return true;
     }
-    return false;
+    return stmt_any_expr(code->body, calls_static_routine, NULL);
 }
 
 /* Plain stores do not count the gangs. Output and calls that cannot be seen into do, unless the region seems

@@ -139,6 +139,9 @@ static Stmt *map_to_teams(Launch *launch)
 
     Expr *of_kernel = expr_foreign_call("acc2cuda::Team::of_kernel", team_type(),
                                         EXPRS(lanes ? expr_name(lanes) : expr_int(threads)));
+    if (kernel->gangs && !kernel->gangs->are_counted && !launch->gangs &&
+        stmt_calls_gang_routine(launch->body))
+        of_kernel = expr_method_call(of_kernel, "with_spare_gangs", team_type(), NO_EXPRS);
     StmtList code = STMTS(stmt_define(team.variable, of_kernel), team_statement(&team, launch->body));
     list_each (result, kernel->results) {
         Expr *follows = expr_unary(OP_NOT, team_call(&team, "leads", type_basic(TYPE_BOOL), NO_EXPRS));
@@ -194,6 +197,10 @@ Stmt *schedule_general(Kernel *kernel)
     bool is_single = launch.gangs && constant_integer(launch.gangs, &gangs) && gangs == 1;
     if (is_single)
         unit_report(kernel->unit, kernel->location, "this code runs on one block");
+    else if (kernel->gangs && kernel->gangs->are_counted)
+        unit_report(kernel->unit, kernel->location,
+                    "the program can tell its gangs apart, so each is a block, and runs all but the gang "
+                    "loops whole");
     launch.lanes = expr_int(is_single ? LONE_GANG_THREADS : GANG_THREADS);
     return map_to_teams(&launch);
 }
@@ -236,6 +243,15 @@ static void copy_shared_parameters(Symbol *twin)
     prepend_statements(&twin->body, copies);
 }
 
+/* A caller in another file cannot see that the routine is best run by one gang. One that lets gangs go
+ * ignores the result. */
+static StmtList dismiss_spare_gangs(const Team *team, const Symbol *twin)
+{
+    Type *type = type_unqualified(twin->type->base);
+    Stmt *leave = stmt_return(type->kind == TYPE_VOID ? NULL : expr_foreign("{}", type));
+    return STMTS(stmt_if(team_call(team, "is_dismissed", type_basic(TYPE_BOOL), NO_EXPRS), leave, NULL));
+}
+
 void map_routine(Unit *unit, Symbol *twin)
 {
     unsigned level = routine_level(twin);
@@ -256,12 +272,15 @@ void map_routine(Unit *unit, Symbol *twin)
                               .tells_gangs_apart = is_static});
     if (level) {
         GangCode code = routine_gang_code(twin);
+        bool wants_one_gang = level == LEVEL_GANG && has_redundant_loop_on_shared_data(&code);
         if (level == LEVEL_GANG)
             mark_gang_loops(&code);
         decide_loops_unchecked(unit, twin->body, level == LEVEL_GANG);
         assign_levels(&team, &twin->body, level == LEVEL_VECTOR ? level : LEVEL_WORKER | LEVEL_VECTOR);
         copy_shared_parameters(twin);
         twin->body = team_statement(&team, twin->body);
+        if (wants_one_gang && twin->linkage == LINKAGE_EXTERNAL)
+            prepend_statements(&twin->body, dismiss_spare_gangs(&team, twin));
     } else {
         place_large_storage(&mapping, twin->body);
     }

@@ -71,6 +71,7 @@ __device__ inline void combine_atomically(T *total, T value)
 struct Team {
     unsigned rank, size;
     long gang_number, gang_count;
+    bool has_spare_gangs = false; // the program has not said how many it wants
 
     // For a one-dimensional launch by a TeamGrid with these lanes.
     __device__ static Team of_kernel(unsigned lanes)
@@ -86,6 +87,16 @@ struct Team {
     // The leader by itself, as the same gang.
     __device__ Team alone() const { return {0, 1, gang_number, gang_count}; }
     __device__ Team warp() const { return is_block() ? Team{rank % 32, 32, gang_number, gang_count} : *this; }
+    __device__ Team with_spare_gangs() const { return {rank, size, gang_number, gang_count, true}; }
+    // For a routine that is best run by one gang: whether this one is to leave. The first is then the only
+    // one.
+    __device__ bool is_dismissed()
+    {
+        if (has_spare_gangs)
+            gang_count = 1;
+        return has_spare_gangs && gang_number > 0;
+    }
+
     // The same team among the `extent` gangs of one dimension. The dimensions before it have `below`
     // together.
     __device__ Team along(long below, long extent) const

@@ -1,5 +1,6 @@
 /* Regions that stay one kernel for the sake of a private array, and that cannot tell how many gangs they
  * have. */
+/* test: sources parts/gang_routines.c */
 /* test: also --disable=all */
 /* test: report its loops pass data through 'total' */
 /* test: report its loops pass data through 'squares' */
@@ -131,12 +132,24 @@ static void only_lanes(int *x, int n)
         x[i] += i;
 }
 
+#pragma acc routine gang
+int every_level(int *x, int n);
+struct Range {
+    int first, last;
+};
+#pragma acc routine gang
+struct Range plain_loop(int *x, int n);
+
 static void routines(int n)
 {
 #pragma acc parallel copy(a)
     recurrence(a, n);
 #pragma acc parallel copy(b)
     only_lanes(b, n);
+#pragma acc parallel copy(a)
+    every_level(a, n);
+#pragma acc parallel copy(b)
+    plain_loop(b, n);
     show(__func__);
 }
 

@@ -1,6 +1,7 @@
 /* Programs that can tell their gangs apart: what every gang repeats, and which gang gets which iteration. */
 /* test: self-checking */
 /* test: also --disable=all */
+/* test: report the program can tell its gangs apart */
 #include <assert.h>
 #include <string.h>
 
@@ -258,6 +259,18 @@ static void note_first_iteration(int *first_of, int chunk)
     }
 }
 
+#pragma acc routine gang
+static void hand_over(int *out, int count)
+{
+    int mine = -1;
+#pragma acc loop gang(static : 1)
+    for (int i = 0; i < count; i++)
+        mine = i;
+#pragma acc loop gang(static : 1)
+    for (int i = 0; i < count; i++)
+        out[i] += mine == i;
+}
+
 static void routines(int gangs)
 {
 #pragma acc parallel num_gangs(gangs)
@@ -271,6 +284,10 @@ static void routines(int gangs)
 #pragma acc parallel num_gangs(gangs)
     note_first_iteration(owner, 7);
     expect_chunks(owner, 7, gangs);
+
+#pragma acc parallel num_gangs(gangs)
+    hand_over(hits, gangs);
+    expect_hits(gangs, 1);
 }
 
 int main(void)
