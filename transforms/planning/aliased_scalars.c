@@ -126,13 +126,24 @@ static bool show_address_in_loop(Stmt **slot, void *context)
     return false;
 }
 
+static bool note_pointed_to(Expr *expr, void *context)
+{
+    SymbolSet *scalars = context;
+    Symbol *variable =
+        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? lvalue_variable(expr->left) : NULL;
+    if (variable && type_is_scalar(variable->type))
+        set_add(scalars, variable);
+    return false;
+}
+
 void show_aliased_locals(Stmt *body)
 {
-    Changes changes = changes_of(body);
-    if (!changes.in_memory.list.count)
+    SymbolSet pointed_to = {0};
+    stmt_any_expr(body, note_pointed_to, &pointed_to);
+    if (!pointed_to.list.count)
         return;
     const Exposures *exposures = exposures_in(body);
-    list_each (scalar, changes.in_memory.list)
+    list_each (scalar, pointed_to.list)
         if (variable_exposure(exposures, scalar) & EXPOSURE_KEPT)
             walk_stmt(&body, &(Visitor){.stmt = show_address_in_loop, .context = scalar});
 }

@@ -233,8 +233,10 @@ static bool is_local(Symbol *variable, void *context)
 static void copy_shared_parameters(Symbol *twin)
 {
     StmtList copies = {0};
+    SymbolSet shared = {0};
+    note_shared_variables(&shared, twin->body);
     list_each (parameter, twin->parameters) {
-        if (variable_can_be_replicated(parameter, twin->body))
+        if (variable_can_be_replicated(parameter, &shared))
             continue;
         Symbol *copy = private_variable_like(parameter);
         replace_variable(twin->body, parameter, copy);

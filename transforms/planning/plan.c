@@ -100,11 +100,11 @@ void plan_regions(Unit *unit)
         if (stmt_is_function_definition(stmt) && stmt->symbol->offload)
             show_aliased_globals(stmt->symbol, facts.exposures);
     StmtList top_level = {0};
-    SymbolList routines = {0};
+    SymbolSet routines = {0};
     list_each (stmt, unit->root->statements) {
         Symbol *function = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
         if (function && function->kind == SYMBOL_FUNCTION && function->space == SPACE_DEVICE)
-            list_add_once(&routines, function);
+            set_add(&routines, function);
         else if (function && stmt_is_function_definition(stmt) &&
                  stmt_any(function->body, is_compute_region, NULL))
             list_add(&planned, (Planned){function, plan_function(unit, function, &facts, &top_level)});
@@ -112,7 +112,7 @@ void plan_regions(Unit *unit)
     }
     list_each (done, planned)
         walk_stmt(&done.function->body, &(Visitor){.stmt = replace_construct, .context = &done.replacements});
-    list_each (routine, routines) {
+    list_each (routine, routines.list) {
         show_aliased_locals(routine->body);
         map_routine(unit, routine);
     }

@@ -69,12 +69,6 @@ SymbolSet variables_updated_atomically(Stmt *stmt)
     return targets;
 }
 
-bool variable_is_updated_atomically(Stmt *stmt, Symbol *variable)
-{
-    SymbolSet targets = variables_updated_atomically(stmt);
-    return set_has(targets, variable);
-}
-
 bool settler_finds_live_after(const Settler *settler, Stmt *loop, Symbol *variable, bool is_index)
 {
     const Offloaded *code = settler->code;

@@ -36,6 +36,5 @@ Stmt *tightly_nested_loop(const Stmt *loop);
 /* Whether `inner`, which is counted, starts, ends and steps alike whatever `index` is. */
 bool loop_ignores(const Stmt *inner, const Symbol *index);
 SymbolSet variables_updated_atomically(Stmt *stmt);
-bool variable_is_updated_atomically(Stmt *stmt, Symbol *variable);
 
 #endif

@@ -70,8 +70,11 @@ Stmt *team_loop(const Team *team, Stmt *loop);
 
 /* ---- team_storage.c */
 
-/* Whether each thread of a team can keep its own copy of the variable, given the code in its scope. */
-bool variable_can_be_replicated(Symbol *variable, Stmt *scope);
+/* Adds the outer variables that the code uses in a way that needs one copy for the team. */
+void note_shared_variables(SymbolSet *shared, Stmt *code);
+/* Whether each thread of a team can keep its own copy of the variable, given those for the code in its scope.
+ */
+bool variable_can_be_replicated(const Symbol *variable, const SymbolSet *shared);
 /* Declares in `out` a pointer to storage that the team shares, and makes `scope` use it. Returns what
  * remains of the declaration: the statement that initialises the variable, or NULL. */
 Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out);

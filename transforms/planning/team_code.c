@@ -142,11 +142,12 @@ static bool make_initializer_harmless(Expr **slot, void *team)
 }
 
 /* Returns the statement for the leader that remains of it, if any. */
-static Stmt *team_declaration(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out)
+static Stmt *team_declaration(const Team *team, Stmt *declaration, Stmt *scope, const SymbolSet *shared,
+                              StmtList *out)
 {
     Symbol *variable = declaration->symbol;
     if (variable->kind == SYMBOL_VARIABLE && is_replicated(variable) &&
-        !variable_can_be_replicated(variable, scope))
+        !variable_can_be_replicated(variable, shared))
         return share_variable(team, declaration, scope, out);
     if (variable->kind == SYMBOL_VARIABLE && is_replicated(variable))
         walk_initializer(variable->initializer,
@@ -173,10 +174,26 @@ static StmtList spliced(StmtList statements)
     return flat;
 }
 
+/* Each statement by itself, so that what the others declare counts as outer. */
+static SymbolSet shared_variables(StmtList statements, Stmt *following)
+{
+    SymbolSet shared = {0};
+    bool is_in_scope = false;
+    list_each (stmt, statements) {
+        if (is_in_scope)
+            note_shared_variables(&shared, stmt);
+        is_in_scope |= stmt->kind == STMT_DECLARATION;
+    }
+    if (is_in_scope)
+        note_shared_variables(&shared, following);
+    return shared;
+}
+
 /* `following` is any more code in the scope of the list's declarations. */
 static StmtList team_list(const Team *team, StmtList statements, Stmt *following)
 {
     statements = spliced(statements);
+    SymbolSet shared = shared_variables(statements, following);
     StmtList out = {0};
     StmtList pending = {0}; /* neighbours share one pair of barriers */
     list_each (item, statements) {
@@ -184,8 +201,9 @@ static StmtList team_list(const Team *team, StmtList statements, Stmt *following
             flush_leader(team, &pending, &out);
         Stmt *stmt = hoist_team_call(team, item, &out);
         if (stmt && stmt->kind == STMT_DECLARATION) {
-            stmt = team_declaration(
-                team, stmt, stmt_block(STMTS(statements_after(statements, item_index), following)), &out);
+            stmt = team_declaration(team, stmt,
+                                    stmt_block(STMTS(statements_after(statements, item_index), following)),
+                                    &shared, &out);
             if (stmt)
                 list_add(&pending, stmt);
         } else if (stmt && is_for_the_leader(stmt)) {

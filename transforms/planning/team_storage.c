@@ -24,20 +24,32 @@ static bool is_larger_than(const Type *type, int64_t bytes)
     return type_has_variable_size(type) || type_size(type) > bytes;
 }
 
-static bool is_written_side_by_side(Stmt *stmt, void *variable)
+static bool note_written_side_by_side(Stmt *stmt, void *context)
 {
+    SymbolSet *shared = context;
     /* A team runs each iteration of a plain gang loop together. */
-    if (!stmt_is_parallel_loop(stmt) || stmt->plan->levels == LEVEL_GANG || loop_reduces(stmt, variable))
+    if (!stmt_is_parallel_loop(stmt) || stmt->plan->levels == LEVEL_GANG)
         return false;
-    return list_has(effects_of_stmt(stmt).written, variable);
+    Effects effects = effects_of_stmt(stmt);
+    list_each (variable, effects.written)
+        if (!loop_reduces(stmt, variable))
+            set_add(shared, variable);
+    return false;
 }
 
-bool variable_can_be_replicated(Symbol *variable, Stmt *scope)
+void note_shared_variables(SymbolSet *shared, Stmt *code)
 {
-    return variable->type->kind == TYPE_FOREIGN || (!is_larger_than(variable->type, LARGEST_REPLICATED) &&
-                                                    !list_has(effects_of_stmt(scope).escaping, variable) &&
-                                                    !variable_is_updated_atomically(scope, variable) &&
-                                                    !stmt_any(scope, is_written_side_by_side, variable));
+    SymbolList escaping = effects_of_stmt(code).escaping;
+    SymbolSet atomic = variables_updated_atomically(code);
+    set_add_all(shared, escaping);
+    set_add_all(shared, atomic.list);
+    stmt_any(code, note_written_side_by_side, shared);
+}
+
+bool variable_can_be_replicated(const Symbol *variable, const SymbolSet *shared)
+{
+    return variable->type->kind == TYPE_FOREIGN ||
+           (!is_larger_than(variable->type, LARGEST_REPLICATED) && !set_has(*shared, variable));
 }
 
 /* The size in terms of the kernel's parameters, or NULL. */
