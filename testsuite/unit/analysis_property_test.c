@@ -1,8 +1,11 @@
 /* Seeded random nests, analysed and then run: every claim of the analyses must agree with what was touched.
  * ANALYSIS_SEEDS sets how many nests are tried. */
 #include "analysis_support.h"
+#include "random_nests.h"
 
+#include "ast/build.h"
 #include "ast/spell.h"
+#include "transforms/analysis/assumptions.h"
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/dependence.h"
 
@@ -12,191 +15,8 @@
 
 #include <cmocka.h>
 
-enum { DEFAULT_SEEDS = 400, RUNS = 10, LONG_SIDE = 26, FAR = 1 << 24 };
-
-typedef struct {
-    uint64_t state;
-    int depth;
-    Text text;
-} Generator;
-
-static int below(Generator *generator, int limit)
-{
-    generator->state = generator->state * 6364136223846793005U + 1442695040888963407U;
-    return (int)((generator->state >> 33) % (uint64_t)limit);
-}
-
-#define PICK(generator, choices) ((choices)[below(generator, COUNT_OF(choices))])
-
-static const char *const subscripts[] = {"I",
-                                         "I",
-                                         "I",
-                                         "J",
-                                         "I + C",
-                                         "I - C",
-                                         "2 * I + C",
-                                         "n - 1 - I",
-                                         "I + off",
-                                         "C",
-                                         "I + J",
-                                         "I - J",
-                                         "3 * I + J",
-                                         "I * n + J",
-                                         "I * m + J",
-                                         "J * m + I",
-                                         "(I + C) * m + J - C",
-                                         "I * (m + 2) + J + C",
-                                         "I * ld + J",
-                                         "I * ld",
-                                         "I * m + I",
-                                         "(long)I * ld + J + off",
-                                         "I * 8 + J",
-                                         "(2 * I + C) * m + J",
-                                         "I * m + m - 1 - J",
-                                         "(I * n + J) * m + K",
-                                         "I * ld + J * m + K",
-                                         "I / 2",
-                                         "I % 3",
-                                         "(I + 1) % (n + 1)",
-                                         "(I - C) / 3",
-                                         "(I - 2) >> 1",
-                                         "I & 3",
-                                         "I ^ 1",
-                                         "I > 0 ? I - 1 : 0",
-                                         "I < n - 1 ? I + 1 : I",
-                                         "idx[I]",
-                                         "idx[J] + I",
-                                         "off % 2 * m + I",
-                                         "I * J",
-                                         "I * off",
-                                         "(unsigned char)(I - 3)",
-                                         "(I << 1) + 1",
-                                         "t",
-                                         "t + J",
-                                         "t * m + J"};
-static const char *const guards[] = {"I > 0",
-                                     "I < n - 1",
-                                     "I == J",
-                                     "I != C",
-                                     "I + J < m",
-                                     "I % 2",
-                                     "idx[I] > 1",
-                                     "off > 0",
-                                     "I == 0",
-                                     "2 * I >= J + C",
-                                     "I > 0 && J < m - 1",
-                                     "!(I == 0 || I == n - 1)",
-                                     "I * m + J < ld",
-                                     "(unsigned)(I - 1) < 3",
-                                     "t > 2"};
-static const char *const headers[] = {"int X = 0; X < n; X++",
-                                      "int X = 0; X < m; X++",
-                                      "int X = 0; X < n; X++",
-                                      "int X = 0; X < m; X++",
-                                      "int X = 1; X < n - 1; X++",
-                                      "int X = n - 1; X >= 0; X--",
-                                      "int X = C; X <= m; X += 2",
-                                      "long X = m; X > 0; X -= 3",
-                                      "int X = 0; X < 4; X++",
-                                      "int X = off; X < n; X++",
-                                      "int X = 0; X < n; X += ld + 3",
-                                      "int X = 0; X < n / 2; X++",
-                                      "int X = 0; X < O; X++",
-                                      "int X = O + 1; X < n; X++",
-                                      "int X = O; X < (O + 2 < m ? O + 2 : m); X++",
-                                      "int X = 0; X < idx[O]; X++"};
-static const char *const elements[] = {"a[S]",   "a[S]",   "a[S]",           "a[S]",
-                                       "b[S]",   "b[S]",   "*(a + (S))",     "row[S]",
-                                       "p[S].x", "p[S].y", "((char *)a)[S]", "grid[I + 2][J + 2]"};
-
-/* I, J and K are indices in scope, X the new one and O the one before it; C is a constant, S a subscript. */
-static void expand(Generator *generator, const char *pattern)
-{
-    static const char *const names[] = {"i", "j", "k"};
-    int depth = generator->depth;
-    int turn = depth ? below(generator, 4) == 0 : 0;
-    for (; *pattern; pattern++) {
-        char c = *pattern;
-        if (c == 'I' || c == 'J' || c == 'K')
-            text_append(&generator->text, names[(c - 'I' + turn) % (depth ? depth : 1)]);
-        else if (c == 'X' || c == 'O')
-            text_append(&generator->text, c == 'X' ? names[depth] : depth ? names[depth - 1] : "off");
-        else if (c == 'C')
-            text_printf(&generator->text, "%d", below(generator, 3));
-        else if (c == 'S')
-            expand(generator, PICK(generator, subscripts));
-        else if (c == 'G')
-            expand(generator, PICK(generator, guards));
-        else if (c == 'E')
-            expand(generator, PICK(generator, elements));
-        else
-            text_append_bytes(&generator->text, pattern, 1);
-    }
-}
-
-static void generate_loop(Generator *generator, int levels)
-{
-    static const char *const statements[] = {
-        "E = 1 + I;",    "E = E;",  "if (G) E = 1; else E = t;", "E += b[S];",       "E = b[S] + b[S];",
-        "if (G) E = I;", "E += I;", "if (G) E = E; else E = J;", "E = G ? b[S] : 0;"};
-    static const char *const preludes[] = {"",
-                                           "",
-                                           "",
-                                           "",
-                                           "t = I + C;",
-                                           "t = idx[I];",
-                                           "if (G) continue;",
-                                           "if (G) t = I; else t = 0;",
-                                           "t++;",
-                                           "if (G) break;"};
-    expand(generator, "for (");
-    expand(generator, PICK(generator, headers));
-    generator->depth++;
-    expand(generator, ") {\nint *row = a + I * m;\n");
-    expand(generator, PICK(generator, preludes));
-    if (levels > 1)
-        generate_loop(generator, levels - 1);
-    if (levels == 1 || below(generator, 5) == 0)
-        expand(generator, PICK(generator, statements));
-    generator->depth--;
-    expand(generator, "\n}\n");
-}
-
-/* So many references of one kind, in two inner loops, that they are compared as families. */
-static void generate_crowded_loop(Generator *generator)
-{
-    static const char *const statements[] = {"a[C * n + i] += 1;",
-                                             "a[3 * i + C] += 1;",
-                                             "a[2 * i + C] = j;",
-                                             "a[C * (m + 1) + i] += 1;",
-                                             "a[C * m - C * ld + i] = j;",
-                                             "a[(3 * i + C) * m + j] += 1;",
-                                             "a[(C * n + i) * m + j] += 1;",
-                                             "a[8 * i + j + C] += 1;",
-                                             "a[i * m + j] = a[i * m + C];",
-                                             "a[4 * C + i] += b[C];",
-                                             "if (G) a[i * ld + j + C] = i;",
-                                             "grid[i + 2][j + C + 2] += 1;",
-                                             "p[C * n + i].x = p[i + C].y;",
-                                             "a[i] = a[off + C * n + i];",
-                                             "if (i == C) a[C] += 1;"};
-    const char *statement = PICK(generator, statements);
-    expand(generator, "for (int i = 0; i < n; i++) {\n");
-    for (int loop = 0; loop < 2; loop++) {
-        generator->depth = 1;
-        expand(generator, "for (");
-        expand(generator, PICK(generator, headers));
-        generator->depth = 2;
-        expand(generator, ") {\n");
-        /* The test keeps them from counting as repeats. */
-        for (int i = 0; i < 14; i++) {
-            text_printf(&generator->text, "if (j != %d) ", i + 3);
-            expand(generator, statement);
-        }
-        expand(generator, "\n}\n");
-    }
-    expand(generator, "}\n");
-}
+enum { DEFAULT_SEEDS = 400, RUNS = 10, EDGE_RUNS = 40, LONG_SIDE = 26, FAR = 1 << 24 };
+enum { MOST_EDGE_ITERATIONS = 300, B = 6 /* the place of that parameter */ };
 
 typedef struct {
     Dependence carried, outermost;
@@ -211,14 +31,18 @@ typedef struct {
     Bounds bounds[2];
     bool has_bounds[2];
     Expr *disjoint;
+    Expr *assumed; /* the claims of the nest hold only if this does; may be NULL */
     Machine machine;
     const char *inputs;
+    bool is_at_edges;
+    ExprList bounds_tests;
 } Trial;
 
 /* How often each kind of claim was put to the test. */
-static struct {
-    int independent, conditional, proved, exact, disjoint, affine;
-} tested;
+typedef struct {
+    int independent, conditional, proved, exact, disjoint, affine, counts, assumed, refuted;
+} Tested;
+static Tested tested;
 
 static const char *const arrays[] = {"a", "b"};
 
@@ -304,9 +128,21 @@ static bool goes_through(const Touch *touch, int array)
                  : spelling[0] != 'b' && spelling[0] != 'p' && spelling[0] != 'g' && spelling[0] != 'i';
 }
 
+/* Whether a test that bounds may rely on fails. */
+static bool gave_up(const Trial *trial)
+{
+    list_each (test, trial->bounds_tests)
+        if (!value(trial, test))
+            return true;
+    return false;
+}
+
 static void check_bounds(Trial *trial, int array, int64_t base)
 {
     const Bounds *bounds = &trial->bounds[array];
+    /* With a subscript that may wrap no section is given, and an inexact one may be too long to count. */
+    if (trial->is_at_edges && (!bounds->is_exact || (value(trial, bounds->count) == 0 && gave_up(trial))))
+        return;
     int64_t low = base + 4 * value(trial, bounds->first);
     int64_t end = low + 4 * value(trial, bounds->count);
     bool reaches_low = low == end;
@@ -329,18 +165,62 @@ static void check_bounds(Trial *trial, int array, int64_t base)
 
 static void check_subscripts(Trial *trial, const Access *access, const Touch *touch)
 {
-    int64_t elements_in = 0;
+    uint64_t elements_in = 0;
     list_each (dimension, access->dimensions) {
         const Affine *affine = &dimension.subscript;
         if (!affine->is_known)
             return;
-        int64_t subscript = affine->constant + (affine->invariant ? value(trial, affine->invariant) : 0);
+        uint64_t subscript =
+            (uint64_t)affine->constant + (affine->invariant ? (uint64_t)value(trial, affine->invariant) : 0);
         list_each (term, affine->terms)
-            subscript += term.coefficient * touch->loops[term.loop->depth].iteration;
-        elements_in += subscript * value(trial, dimension.stride);
+            subscript += (uint64_t)term.coefficient * (uint64_t)touch->loops[term.loop->depth].iteration;
+        elements_in += subscript * (uint64_t)value(trial, dimension.stride);
     }
     tested.affine++;
-    expect(trial, value(trial, access->base) + elements_in * touch->size == touch->address, "subscripts");
+    expect(trial, value(trial, access->base) + (int64_t)elements_in * touch->size == touch->address,
+           "subscripts");
+}
+
+/* Returns false if the run is undefined, or too long. */
+static bool run_with(Trial *trial, const int64_t *values)
+{
+    Machine *machine = &trial->machine;
+    *machine = (Machine){.most_iterations = trial->is_at_edges ? MOST_EDGE_ITERATIONS : 0};
+    list_each (parameter, trial->fragment.function->parameters)
+        machine_set(machine, parameter, values[parameter_index]);
+    trial->inputs =
+        string_format("n = %ld, m = %ld, ld = %ld, off = %ld, b = a + %ld", (long)values[0], (long)values[1],
+                      (long)values[2], (long)values[3], (long)(values[B] - FAR) / 4);
+    machine_run(machine, trial->fragment.function->body);
+    if (machine->touches.count > 0)
+        qsort(machine->touches.items, (size_t)machine->touches.count, sizeof(Touch), by_address);
+    return !machine->has_failed;
+}
+
+static void check_claims(Trial *trial, int64_t b)
+{
+    for (int array = 0; array < COUNT_OF(arrays); array++)
+        if (trial->has_bounds[array])
+            check_bounds(trial, array, array ? b : FAR);
+    if (trial->assumed) {
+        bool holds = value(trial, trial->assumed);
+        tested.assumed += holds;
+        tested.refuted += !holds;
+        if (!holds)
+            return;
+    }
+    list_each (loop, trial->nest->loops) {
+        check_independence(trial, &trial->claims[loop_index].carried, in_other_iteration_of_run, loop);
+        check_independence(trial, &trial->claims[loop_index].outermost, in_other_iteration, loop);
+    }
+    if (trial->disjoint && value(trial, trial->disjoint)) {
+        tested.disjoint++;
+        expect(trial, !has_conflict(&trial->machine, through_other_base, NULL, false), "disjointness");
+    }
+    list_each (touch, trial->machine.touches)
+        list_each (access, trial->nest->accesses)
+            if (access->expr == touch.lvalue && access->base)
+                check_subscripts(trial, access, &touch);
 }
 
 static void run_once(Trial *trial, Generator *generator, bool is_long)
@@ -350,40 +230,16 @@ static void run_once(Trial *trial, Generator *generator, bool is_long)
     int ld = is_long ? 2 * n : below(generator, 14) - 2;
     int off = is_long ? 0 : below(generator, 13) - 4;
     int64_t b = FAR + (is_long || below(generator, 2) ? FAR : 4 * (below(generator, 40) - 20));
-    const int64_t values[] = {n, m, ld, off, 1, FAR, b, 3 * FAR, 4 * FAR, 5 * FAR};
-    trial->inputs =
-        string_format("n = %d, m = %d, ld = %d, off = %d, b = a + %d", n, m, ld, off, (int)(b - FAR) / 4);
-    trial->machine = (Machine){0};
-    list_each (parameter, trial->fragment.function->parameters)
-        machine_set(&trial->machine, parameter, values[parameter_index]);
-    machine_run(&trial->machine, trial->fragment.function->body);
-    Machine *machine = &trial->machine;
-    if (machine->touches.count > 0)
-        qsort(machine->touches.items, (size_t)machine->touches.count, sizeof(Touch), by_address);
-
+    if (!run_with(trial, (int64_t[]){n, m, ld, off, 1, FAR, b, 3 * FAR, 4 * FAR, 5 * FAR}))
+        return;
     list_each (loop, trial->nest->loops) {
         Claims *claims = &trial->claims[loop_index];
         if (claims->carried.verdict == DEPENDENCE_PROVED)
             claims->was_seen =
-                claims->was_seen || has_conflict(machine, in_other_iteration_of_run, loop, false);
-        if (!is_long) {
-            check_independence(trial, &claims->carried, in_other_iteration_of_run, loop);
-            check_independence(trial, &claims->outermost, in_other_iteration, loop);
-        }
+                claims->was_seen || has_conflict(&trial->machine, in_other_iteration_of_run, loop, false);
     }
-    if (is_long)
-        return;
-    for (int array = 0; array < COUNT_OF(arrays); array++)
-        if (trial->has_bounds[array])
-            check_bounds(trial, array, array ? b : FAR);
-    if (trial->disjoint && value(trial, trial->disjoint)) {
-        tested.disjoint++;
-        expect(trial, !has_conflict(machine, through_other_base, NULL, false), "disjointness");
-    }
-    list_each (touch, machine->touches)
-        list_each (access, trial->nest->accesses)
-            if (access->expr == touch.lvalue && access->base)
-                check_subscripts(trial, access, &touch);
+    if (!is_long)
+        check_claims(trial, b);
 }
 
 /* Guards and bounds can keep an access from running much, however large the sizes are. */
@@ -400,29 +256,26 @@ static bool ran_long(const Trial *trial, const Access *access, const NestLoop *l
     return last - first > LONG_SIDE / 2;
 }
 
-static void try_seed(int seed)
+static Trial analysed(const char *source, Assumptions *assumptions)
 {
-    Generator generator = {.state = (uint64_t)seed * 0x9e3779b97f4a7c15U};
-    text_append(&generator.text,
-                "struct point { int x, y; };\n"
-                "void f(int n, int m, int ld, int off, int t, int *a, int *b, int *restrict idx,\n"
-                "       struct point *restrict p, int (*restrict grid)[200]) {\n");
-    if (seed % 16 == 0)
-        generate_crowded_loop(&generator);
-    else
-        generate_loop(&generator, 1 + below(&generator, 3));
-    text_append(&generator.text, "}\n");
-    Trial trial = {.source = text_string(&generator.text)};
-    trial.fragment = fragment_parse(trial.source);
-    trial.nest = nest_analyse(trial.fragment.code);
+    Trial trial = {.source = source, .fragment = fragment_parse(source)};
+    trial.nest = nest_analyse_assuming(trial.fragment.code, assumptions);
     list_each (loop, trial.nest->loops)
         trial.claims[loop_index] = (Claims){dependence_carried_by(trial.nest, loop),
                                             dependence_if_outermost(trial.nest, loop), false};
+    trial.disjoint = bounds_disjoint(trial.nest);
+    trial.assumed = assumptions ? assumptions_test(assumptions) : NULL;
+    const Nest *plain = assumptions ? nest_analyse(trial.fragment.code) : trial.nest;
     for (int array = 0; array < COUNT_OF(arrays); array++)
         trial.has_bounds[array] =
-            !bounds_of(trial.nest, fragment_variable(&trial.fragment, arrays[array]), &trial.bounds[array]);
-    trial.disjoint = bounds_disjoint(trial.nest);
+            !bounds_of(plain, fragment_variable(&trial.fragment, arrays[array]), &trial.bounds[array]);
+    return trial;
+}
 
+static void try_seed(int seed)
+{
+    Generator generator = generator_for(seed);
+    Trial trial = analysed(random_nest(&generator, seed % 16 == 0), NULL);
     for (int i = 0; i < RUNS; i++)
         run_once(&trial, &generator, false);
     list_each (loop, trial.nest->loops) {
@@ -439,15 +292,73 @@ static void try_seed(int seed)
     }
 }
 
+/* The outermost loop has just run. */
+static void check_count(const Trial *trial)
+{
+    const NestLoop *loop = trial->nest->loops.items[0];
+    if (loop->not_counted)
+        return;
+    tested.counts++;
+    expect(trial, value(trial, loop_trip_count(&loop->shape)) == trial->machine.outer_indices.count, "count");
+    list_each (index, trial->machine.outer_indices)
+        expect(trial, value(trial, loop_index_at(&loop->shape, expr_int(index_index))) == index, "index");
+}
+
+static void try_edges(int seed)
+{
+    Generator generator = generator_for(seed);
+    Assumptions assumptions = {.is_eager = seed % 3 == 0};
+    Trial trial = analysed(random_nest_of_any_types(&generator), seed % 4 ? &assumptions : NULL);
+    trial.is_at_edges = true;
+    for (int eager = 0; eager < 2; eager++) {
+        Assumptions made = {.is_eager = eager};
+        nest_analyse_assuming(trial.fragment.code, &made);
+        if (made.made.count > 0)
+            list_add(&trial.bounds_tests, assumptions_test(&made));
+    }
+    for (int run = 0; run < EDGE_RUNS; run++) {
+        int64_t b = FAR + (below(&generator, 2) ? FAR : 4 * (below(&generator, 40) - 20));
+        int64_t edge = random_edge(&generator);
+        int64_t values[] = {0, 0, 0, 0, 1, FAR, b, 3 * FAR};
+        for (int i = 0; i < 4; i++)
+            values[i] =
+                (int64_t)((uint64_t)(below(&generator, 3) ? 3 : edge) + (uint64_t)below(&generator, 11) - 5);
+        if (!run_with(&trial, values))
+            continue;
+        check_count(&trial);
+        /* The analyses take it for granted that this does not happen. */
+        if (!trial.machine.has_overflowed_subscript)
+            check_claims(&trial, b);
+    }
+}
+
+static int try_seeds(void (*try_one)(int seed))
+{
+    const char *wanted = getenv("ANALYSIS_SEEDS");
+    int seeds = wanted ? (int)strtol(wanted, NULL, 10) : DEFAULT_SEEDS;
+    tested = (Tested){0};
+    for (int seed = 1; seed <= seeds; seed++) {
+        try_one(seed);
+        arena_release();
+    }
+    return seeds;
+}
+
+static void claims_hold_at_the_edges_of_the_types(void **state)
+{
+    (void)state;
+    int seeds = try_seeds(try_edges);
+    print_message(
+        "checked: %d counts, %d independent, %d exact bounds; assumptions held %d times and failed %d\n",
+        tested.counts, tested.independent, tested.exact, tested.assumed, tested.refuted);
+    assert_true(tested.counts > seeds && tested.independent > seeds && tested.exact > seeds);
+    assert_true(tested.assumed > seeds && tested.refuted > seeds);
+}
+
 static void claims_agree_with_runs(void **state)
 {
     (void)state;
-    const char *wanted = getenv("ANALYSIS_SEEDS");
-    int seeds = wanted ? (int)strtol(wanted, NULL, 10) : DEFAULT_SEEDS;
-    for (int seed = 1; seed <= seeds; seed++) {
-        try_seed(seed);
-        arena_release();
-    }
+    int seeds = try_seeds(try_seed);
     print_message("checked: %d independent (%d by a condition), %d proved, %d exact bounds, %d disjoint\n",
                   tested.independent, tested.conditional, tested.proved, tested.exact, tested.disjoint);
     /* An analysis that claimed nothing would never be wrong. */
@@ -457,6 +368,7 @@ static void claims_agree_with_runs(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(claims_agree_with_runs)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(claims_agree_with_runs),
+                                       cmocka_unit_test(claims_hold_at_the_edges_of_the_types)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,11 +42,13 @@ Symbol *fragment_variable(const Fragment *fragment, const char *name)
     return lookup.found;
 }
 
+static int64_t wrapped(int64_t value, const Type *type);
+
 void machine_set(Machine *machine, const Symbol *variable, int64_t value)
 {
     if (!map_get(&machine->values, variable))
         map_put(&machine->values, variable, NEW(int64_t));
-    *(int64_t *)map_get(&machine->values, variable) = value;
+    *(int64_t *)map_get(&machine->values, variable) = wrapped(value, variable->type);
 }
 
 static int64_t value_of(const Machine *machine, const Symbol *variable)
@@ -73,13 +75,22 @@ static int64_t wrapped(int64_t value, const Type *type)
     return !type_is_unsigned(type) && bits >= modulus / 2 ? (int64_t)(bits - modulus) : (int64_t)bits;
 }
 
+static int64_t moved(Machine *machine, int64_t pointer, int64_t elements, int64_t size)
+{
+    const int64_t largest_array = INT64_C(1) << 36;
+    machine->has_failed |= elements > largest_array || elements < -largest_array;
+    return machine->has_failed ? pointer : pointer + elements * size;
+}
+
 static int64_t address_of(Machine *machine, const Expr *lvalue)
 {
     if (lvalue->kind == EXPR_MEMBER)
         return address_of(machine, lvalue->left) + lvalue->member->offset;
+    machine->subscript_depth++;
     int64_t pointer = machine_evaluate(machine, lvalue->left);
-    return lvalue->right ? pointer + machine_evaluate(machine, lvalue->right) * size_of(machine, lvalue->type)
-                         : pointer;
+    int64_t elements = lvalue->right ? machine_evaluate(machine, lvalue->right) : 0;
+    machine->subscript_depth--;
+    return moved(machine, pointer, elements, size_of(machine, lvalue->type));
 }
 
 static int64_t touch(Machine *machine, const Expr *lvalue, bool is_write)
@@ -105,38 +116,100 @@ static int64_t compare(Operator op, int64_t a, int64_t b, bool is_unsigned)
     return (is_less || a == b) == (op == OP_LESS_EQUAL);
 }
 
-static int64_t compute(Operator op, int64_t a, int64_t b, bool is_unsigned)
+static int64_t compute(Machine *machine, Operator op, int64_t a, int64_t b, const Type *type)
 {
+    bool is_unsigned = type_is_integer(type) && type_is_unsigned(type);
     if (operator_is_comparison(op))
         return compare(op, a, b, is_unsigned);
-    if (op == OP_DIVIDE || op == OP_REMAINDER) {
-        if (b == 0)
-            internal_error("division by zero");
-        int64_t quotient = is_unsigned ? (int64_t)((uint64_t)a / (uint64_t)b) : a / b;
-        return op == OP_DIVIDE ? quotient : (int64_t)((uint64_t)a - (uint64_t)quotient * (uint64_t)b);
-    }
-    if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
-        return op == OP_SHIFT_LEFT ? (int64_t)((uint64_t)a << b) : a >> b;
+    if (op == OP_SHIFT_LEFT)
+        return wrapped((int64_t)((uint64_t)a << b), type);
     if (op == OP_BIT_AND || op == OP_BIT_XOR)
         return op == OP_BIT_AND ? a & b : a ^ b;
-    if (op == OP_ADD || op == OP_SUBTRACT)
-        return op == OP_ADD ? a + b : a - b;
-    if (op != OP_MULTIPLY)
+    __int128 x = is_unsigned ? (__int128)(uint64_t)a : a;
+    __int128 y = is_unsigned ? (__int128)(uint64_t)b : b;
+    __int128 exact;
+    if (op == OP_SHIFT_RIGHT)
+        exact = x >> b;
+    else if (op == OP_ADD || op == OP_SUBTRACT)
+        exact = op == OP_ADD ? x + y : x - y;
+    else if (op == OP_MULTIPLY)
+        exact = (__int128)a * b;
+    else if ((op == OP_DIVIDE || op == OP_REMAINDER) && b != 0)
+        exact = op == OP_DIVIDE ? x / y : x % y;
+    else
         internal_error("cannot run '%s'", operator_spelling(op));
-    return a * b;
+    int64_t result = wrapped((int64_t)exact, type);
+    machine->has_failed |= !is_unsigned && result != exact;
+    if (machine->subscript_depth > 0 && type_size(type) == 8 && op != OP_SHIFT_RIGHT && op != OP_DIVIDE &&
+        op != OP_REMAINDER)
+        machine->has_overflowed_subscript |= result != (op == OP_MULTIPLY ? exact
+                                                        : op == OP_ADD    ? (__int128)a + b
+                                                                          : (__int128)a - b);
+    return result;
+}
+
+static bool is_wide(const Type *type)
+{
+    return type_is_floating(type) || (type_is_integer(type) && type_size(type) > 8);
+}
+
+/* A part of a test that is made in a type wider than long. */
+static __int128 wide_value(Machine *machine, const Expr *expr)
+{
+    if (!is_wide(expr->type))
+        return machine_evaluate(machine, expr);
+    if (expr->kind == EXPR_CONDITIONAL)
+        return wide_value(machine, machine_evaluate(machine, expr->condition) ? expr->left : expr->right);
+    __int128 left = wide_value(machine, expr->left);
+    if (expr->kind != EXPR_BINARY)
+        return expr->op == OP_NEGATE ? -left : left;
+    __int128 right = wide_value(machine, expr->right);
+    if (expr->op == OP_DIVIDE || expr->op == OP_SHIFT_RIGHT)
+        return expr->op == OP_DIVIDE ? left / right : left >> right;
+    if (expr->op != OP_MULTIPLY)
+        return expr->op == OP_ADD ? left + right : left - right;
+    const __int128 huge = (__int128)1 << 120;
+    __int128 product;
+    if (__builtin_mul_overflow(left, right, &product) || product > huge || product < -huge)
+        return (left < 0) == (right < 0) ? huge : -huge;
+    return product;
 }
 
 static int64_t binary(Machine *machine, const Expr *expr)
 {
+    const Type *type = expr->left->type;
+    if (is_wide(type)) {
+        __int128 lead = wide_value(machine, expr->left) - wide_value(machine, expr->right);
+        return compare(expr->op, (lead > 0) - (lead < 0), 0, false);
+    }
     int64_t left = machine_evaluate(machine, expr->left);
     if (expr->op == OP_AND || expr->op == OP_OR)
         return (left != 0) == (expr->op == OP_AND) ? machine_evaluate(machine, expr->right) != 0 : left != 0;
     int64_t right = machine_evaluate(machine, expr->right);
     if (expr->type->kind == TYPE_POINTER)
-        right *= size_of(machine, expr->type->base);
-    const Type *type = expr->left->type;
-    return wrapped(compute(expr->op, left, right, type_is_integer(type) && type_is_unsigned(type)),
-                   expr->type);
+        return moved(machine, left, right,
+                     (expr->op == OP_ADD ? 1 : -1) * size_of(machine, expr->type->base));
+    return compute(machine, expr->op, left, right, type);
+}
+
+/* What acc2cuda/count.cuh gives, step by step. */
+static int64_t count_call(Machine *machine, const Expr *call)
+{
+    static const char *const names[] = {"::below", "::up_to", "::above", "::down_to", "::until"};
+    static const Operator tests[] = {OP_LESS, OP_LESS_EQUAL, OP_GREATER, OP_GREATER_EQUAL, OP_NOT_EQUAL};
+    int which = 0;
+    while (!string_equal(strrchr(call->left->text, ':') - 1, names[which]))
+        which++;
+    const Type *index_type = call->left->template_arguments.items[0]->type;
+    const Type *bound_type = call->left->template_arguments.items[1]->type;
+    int64_t index = wrapped(machine_evaluate(machine, call->arguments.items[0]), index_type);
+    int64_t bound = wrapped(machine_evaluate(machine, call->arguments.items[1]), bound_type);
+    uint64_t step = (uint64_t)machine_evaluate(machine, call->arguments.items[2]);
+    int64_t count = 0;
+    for (; count < INT16_MAX && compute(machine, tests[which], wrapped(index, bound_type), bound, bound_type);
+         count++)
+        index = wrapped((int64_t)((uint64_t)index + step), index_type);
+    return count;
 }
 
 static int64_t modify(Machine *machine, const Expr *expr)
@@ -152,7 +225,10 @@ static int64_t modify(Machine *machine, const Expr *expr)
     if (operator_is_step(op))
         op = op == OP_PRE_INCREMENT || op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
     int64_t old = op == OP_NONE ? 0 : value_of(machine, expr->left->symbol);
-    value = wrapped(op == OP_NONE ? value : compute(op, old, value, false), expr->type);
+    if (op != OP_NONE) {
+        const Type *type = expr->right ? expr->operand_type : type_promoted(expr->type);
+        value = wrapped(compute(machine, op, wrapped(old, type), wrapped(value, type), type), expr->type);
+    }
     machine_set(machine, expr->left->symbol, value);
     return operator_precedence(expr->op) == PRECEDENCE_POSTFIX ? old : value;
 }
@@ -173,11 +249,15 @@ int64_t machine_evaluate(Machine *machine, const Expr *expr)
     if (expr->op == OP_ADDRESS || (expr->kind == EXPR_CAST && expr->left->type->kind == TYPE_ARRAY))
         return address_of(machine, expr->left);
     if (expr->kind == EXPR_CAST)
-        return wrapped(machine_evaluate(machine, expr->left), expr->type);
+        return wrapped((int64_t)wide_value(machine, expr->left), expr->type);
     if (expr->op == OP_NOT)
         return !machine_evaluate(machine, expr->left);
     if (expr->op == OP_NEGATE)
-        return wrapped(-machine_evaluate(machine, expr->left), expr->type);
+        return compute(machine, OP_SUBTRACT, 0, machine_evaluate(machine, expr->left), expr->type);
+    if (expr->op == OP_COMPLEMENT)
+        return wrapped(~machine_evaluate(machine, expr->left), expr->type);
+    if (expr->kind == EXPR_CALL)
+        return count_call(machine, expr);
     return touch(machine, expr, false);
 }
 
@@ -192,7 +272,12 @@ static void run_loop(Machine *machine, const Stmt *loop)
     *running = (RunningLoop){.loop = loop, .run = ++machine->runs};
     for (;; machine_evaluate(machine, loop->step)) {
         running->iteration = value_of(machine, loop_initialised_variable(loop));
-        if (!machine_evaluate(machine, loop->value) || run(machine, loop->body) == BREAKS)
+        machine->has_failed |= ++machine->iterations == machine->most_iterations;
+        if (!machine_evaluate(machine, loop->value) || machine->has_failed)
+            break;
+        if (machine->position.depth == 1)
+            list_add(&machine->outer_indices, running->iteration);
+        if (run(machine, loop->body) == BREAKS)
             break;
     }
     machine->position.depth--;

@@ -40,6 +40,11 @@ typedef struct {
     LIST(Touch) touches;
     Touch position;
     int64_t runs;
+    LIST(int64_t) outer_indices;     /* in the iterations of the outermost loop */
+    int iterations, most_iterations; /* 0 for no limit */
+    int subscript_depth;
+    bool has_overflowed_subscript; /* of an unsigned long, seen as a long */
+    bool has_failed;               /* by running too long, or by doing what C leaves undefined */
 } Machine;
 
 void machine_set(Machine *machine, const Symbol *variable, int64_t value);

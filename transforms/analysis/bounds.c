@@ -6,7 +6,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/algebra/range.h"
+#include "transforms/analysis/assumptions.h"
 #include "transforms/analysis/conflict.h"
 #include "transforms/analysis/overlap.h"
 
@@ -91,7 +91,7 @@ static Expr *farthest(RangeList ends, int side)
 }
 
 /* `unit` is the size of an element where the extent is in bytes; else 1. */
-static Bounds bounds_from(const Extent *extent, Poly unit)
+static Bounds bounds_from(const Nest *nest, const Extent *extent, Poly unit)
 {
     const RangeList *ends = extent->ends;
     Bounds bounds = {.first = poly_expr((Poly){0}), .count = poly_expr((Poly){0}), .is_exact = true};
@@ -115,6 +115,8 @@ static Bounds bounds_from(const Extent *extent, Poly unit)
         ends[0].count == 1 && ends[1].count == 1 && !is_in_bytes
             ? poly_expr(poly_plus(poly_subtract(ends[1].items[0].high, ends[0].items[0].low), 1))
             : expr_folded(OP_ADD, expr_folded(OP_SUBTRACT, last, expr_copy(bounds.first)), expr_int(1));
+    if (nest->assumptions)
+        is_touched = expr_folded(OP_AND, is_touched, assumptions_test(nest->assumptions));
     bounds.count = !is_touched || is_touched->kind == EXPR_INTEGER
                        ? count
                        : expr_conditional(is_touched, count, bounds.count);
@@ -173,7 +175,7 @@ static const Base *base_of(const Nest *nest, const Symbol *variable)
     return NULL;
 }
 
-const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
+static const char *bounds_in(const Nest *nest, const Symbol *variable, Bounds *bounds)
 {
     const char *why = hidden_uses(nest, variable);
     const Base *base = base_of(nest, variable);
@@ -198,7 +200,7 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
         if (!extend(nest->summary, &extent, reference, first, size))
             return string_format("the range of %s is not known", expr_spelling(reference->access.expr));
     }
-    *bounds = bounds_from(&extent, is_in_bytes ? element : poly_constant(1));
+    *bounds = bounds_from(nest, &extent, is_in_bytes ? element : poly_constant(1));
     bounds->is_written = is_written;
     return NULL;
 }
@@ -234,7 +236,7 @@ static const Step *level_step(const Reference *reference, int level)
     return reaches ? &address->steps.items[position] : NULL;
 }
 
-Expr *bounds_of_table(const Nest *nest, Symbol *table)
+static Expr *table_section_in(const Nest *nest, Symbol *table)
 {
     const Base *base = base_of(nest, table);
     if (!base || hidden_uses(nest, table) || nest->summary->unseen)
@@ -253,7 +255,7 @@ Expr *bounds_of_table(const Nest *nest, Symbol *table)
                           !extend(nest->summary, &extent, reference, step->subscript, poly_constant(1)))))
                 return NULL;
         }
-        Bounds bounds = bounds_from(&extent, poly_constant(1));
+        Bounds bounds = bounds_from(nest, &extent, poly_constant(1));
         if (!bounds.is_exact)
             return NULL;
         Expr *inner = expr_new(EXPR_SECTION, section->type->base, table->location);
@@ -262,6 +264,44 @@ Expr *bounds_of_table(const Nest *nest, Symbol *table)
         inner->length = bounds.count;
         section = inner;
     }
+    return section;
+}
+
+/* The nest itself, and then with more and more assumed; NULL when there is no more to try. */
+static const Nest *attempt(const Nest *nest, int number)
+{
+    Summary *summary = nest->summary;
+    if (number == 0)
+        return nest;
+    if (!summary->may_wrap || number > COUNT_OF(summary->assuming))
+        return NULL;
+    Nest **again = &summary->assuming[number - 1];
+    if (!*again) {
+        Assumptions *assumptions = NEW(Assumptions);
+        assumptions->is_eager = number > 1;
+        *again = nest_analyse_assuming(nest->stmt, assumptions);
+    }
+    return *again;
+}
+
+const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
+{
+    const char *why_not = bounds_in(nest, variable, bounds);
+    for (int number = 1; (why_not || !bounds->is_exact) && attempt(nest, number); number++) {
+        Bounds assumed = {0};
+        if (!bounds_in(attempt(nest, number), variable, &assumed) && assumed.is_exact) {
+            *bounds = assumed;
+            return NULL;
+        }
+    }
+    return why_not;
+}
+
+Expr *bounds_of_table(const Nest *nest, Symbol *table)
+{
+    Expr *section = NULL;
+    for (int number = 0; !section && attempt(nest, number); number++)
+        section = table_section_in(attempt(nest, number), table);
     return section;
 }
 

@@ -5,7 +5,8 @@
 #include "transforms/analysis/nest.h"
 
 /* The elements pointer[first] to pointer[first + count - 1]. Both are longs in what the nest leaves
- * unchanged; count is 0 when no access runs. */
+ * unchanged; count is 0 when no access runs, and when a subscript may wrap around so that nothing is known.
+ */
 typedef struct {
     Expr *first, *count;
     bool is_written;

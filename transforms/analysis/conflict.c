@@ -284,8 +284,7 @@ static Conflict certain_conflict(Pair *pair)
                 return CONFLICT_POSSIBLE;
             add_equation(&conflict, equation);
         }
-    Operator comparison = pair->inquiry->loop->nest_loop.shape.comparison;
-    int later = comparison == OP_LESS || comparison == OP_LESS_EQUAL ? 1 : -1;
+    int later = poly_constant_term(pair->inquiry->loop->step) > 0 ? 1 : -1;
     pair->inquiry->solver_calls_left -= 2;
     list_add(&conflict.domains, ordered(pair, later));
     if (system_follows(&premise, &conflict))

@@ -231,6 +231,12 @@ static bool may_point_to_pointers(const Expr *argument)
            (type->base->kind == TYPE_VOID || type_holds_pointer(type->base));
 }
 
+bool call_asks_runtime(const Expr *call)
+{
+    return call->left->kind == EXPR_FOREIGN && (string_starts_with(call->left->text, "acc2cuda::overlap::") ||
+                                                string_starts_with(call->left->text, "acc2cuda::count::"));
+}
+
 static void scan_call(Scan *scan, Expr *call)
 {
     list_each (argument, call->arguments)
@@ -242,8 +248,7 @@ static void scan_call(Scan *scan, Expr *call)
         scan_function(scan, callee);
         return;
     }
-    /* The tests of acc2cuda/overlap.cuh only compare addresses. */
-    if (call->left->kind == EXPR_FOREIGN && string_starts_with(call->left->text, "acc2cuda::overlap::"))
+    if (call_asks_runtime(call))
         return;
     scan_expr(scan, call->left);
     Effects *effects = &scan->effects;

@@ -24,6 +24,8 @@ Effects effects_of_stmt(Stmt *stmt);
 Effects effects_of_expr(Expr *expr);
 /* It changes nothing, though it may read anything. */
 bool expr_is_pure(Expr *expr);
+/* A generated call that only computes with addresses (overlap.cuh) or with a loop's limits (count.cuh). */
+bool call_asks_runtime(const Expr *call);
 /* Whether the code may write what `variable` (a pointer, table, array or struct) holds or leads to, by that
  * name or by one derived from it. */
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);

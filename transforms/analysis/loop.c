@@ -1,4 +1,5 @@
-/* Recognises counted loops, and builds their trip counts. */
+/* Recognises counted loops, and proves which are steady. The proofs may take it that a loop which no jump
+ * leaves comes to an end (C11 6.8.5p6), and that signed arithmetic does not overflow. */
 #include "transforms/analysis/loop.h"
 
 #include "ast/build.h"
@@ -8,14 +9,17 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/updates.h"
 
-static Expr *as_long(Expr *expr)
-{
-    int64_t value;
-    if (constant_integer(expr, &value))
-        return expr_integer(value, type_basic(TYPE_LONG));
-    return expr_cast(expr, type_basic(TYPE_LONG));
-}
+#include <stdlib.h>
+
+/* A header while it is read. */
+typedef struct {
+    LoopShape *shape;
+    bool may_leave;
+    bool cannot_wrap; /* the step would overflow first */
+    int64_t step;     /* 0 when not constant */
+} Header;
 
 static Symbol *read_initialisation(const Stmt *loop, Expr **first)
 {
@@ -52,7 +56,7 @@ bool loop_privatises(const Stmt *loop, const Symbol *variable)
     return loop->plan->directive && loop_initialised_variable(loop) == variable;
 }
 
-/* The index itself, under casts that cannot change its value. */
+/* The index itself, under conversions that keep all its bits. */
 static bool is_index(const Expr *expr, const Symbol *index)
 {
     while (expr->kind == EXPR_CAST &&
@@ -62,36 +66,83 @@ static bool is_index(const Expr *expr, const Symbol *index)
     return expr->kind == EXPR_NAME && expr->symbol == index;
 }
 
-/* What the third clause adds to the index, as a long; else NULL. */
-static Expr *read_step(const Expr *step, const Symbol *index)
+/* A copy that keeps its value wherever it is put: a conversion that matters becomes visible. */
+static Expr *standing_alone(const Expr *expr)
 {
+    Expr *copy = expr_copy(expr);
+    if (copy->kind == EXPR_CAST && type_is_integer(copy->type) &&
+        !(type_is_integer(copy->left->type) &&
+          interval_within(interval_of_expr(copy->left), interval_of_type(copy->type))))
+        copy->is_implicit = false;
+    return copy;
+}
+
+/* Only its low bits count where the index wraps: 255 takes an unsigned char one down. */
+static void set_step(Header *header, Expr *amount, bool subtracts, const Type *computed_in)
+{
+    Type *type = header->shape->index->type;
+    header->cannot_wrap = type->kind == TYPE_POINTER ||
+                          (!type_is_unsigned(type) && type_is_integer(computed_in) &&
+                           !type_is_unsigned(computed_in) && type_size(computed_in) == type_size(type));
+    bool is_wide = type_size(type) > 8;
+    Type *wide = type_basic(is_wide ? TYPE_INT128 : TYPE_LONG);
+    if (subtracts) {
+        Type *negated_in = type_size(amount->type) < type_size(wide) || !type_is_unsigned(amount->type)
+                               ? wide
+                               : type_basic(is_wide ? TYPE_UNSIGNED_INT128 : TYPE_UNSIGNED_LONG);
+        amount = expr_unary(OP_NEGATE, expr_cast(amount, negated_in));
+    }
+    header->shape->step = expr_cast(amount, wide);
+    Interval values = interval_of_expr(header->shape->step);
+    if (values.low != values.high || values.low < INT64_MIN || values.low > INT64_MAX)
+        return;
+    int64_t step = (int64_t)values.low;
+    if (type_is_integer(type) && type_size(type) < 8) {
+        int64_t modulus = INT64_C(1) << 8 * type_size(type);
+        step &= modulus - 1;
+        step -= step >= modulus / 2 ? modulus : 0;
+    }
+    header->shape->step = expr_integer(step, type_basic(TYPE_LONG));
+    /* Leaves room to compute with it. */
+    header->step = step >= -(INT64_C(1) << 40) && step <= INT64_C(1) << 40 ? step : 0;
+}
+
+/* Whether the third clause just adds to the index. */
+static bool read_step(Header *header, const Expr *step)
+{
+    const Symbol *index = header->shape->index;
     Expr *target = step ? expr_modified(step) : NULL;
     if (!target || expr_variable(target) != index)
-        return NULL;
-    if (step->kind == EXPR_UNARY)
-        return as_long(expr_int(step->op == OP_PRE_INCREMENT || step->op == OP_POST_INCREMENT ? 1 : -1));
+        return false;
+    if (step->kind == EXPR_UNARY) {
+        set_step(header, expr_int(1), step->op == OP_PRE_DECREMENT || step->op == OP_POST_DECREMENT,
+                 type_is_integer(index->type) ? type_promoted(index->type) : index->type);
+        return true;
+    }
     Operator op = step->op;
     Expr *amount = step->right;
+    const Type *computed_in = step->operand_type;
     if (op == OP_NONE) {
         const Expr *sum = expr_unconverted(step->right);
         if (sum->kind != EXPR_BINARY)
-            return NULL;
+            return false;
         op = sum->op;
+        computed_in = sum->type;
         if (is_index(sum->left, index))
             amount = sum->right;
         else if (op == OP_ADD && is_index(sum->right, index))
             amount = sum->left;
         else
-            return NULL;
+            return false;
     }
     amount = expr_unconverted(amount);
     if ((op != OP_ADD && op != OP_SUBTRACT) || !type_is_integer(amount->type))
-        return NULL;
-    amount = as_long(expr_copy(amount));
-    return op == OP_ADD ? amount : as_long(expr_unary(OP_NEGATE, amount));
+        return false;
+    set_step(header, expr_copy(amount), op == OP_SUBTRACT, computed_in);
+    return true;
 }
 
-static Operator mirrored(Operator op)
+Operator comparison_mirrored(Operator op)
 {
     if (op == OP_LESS || op == OP_GREATER)
         return op == OP_LESS ? OP_GREATER : OP_LESS;
@@ -100,58 +151,162 @@ static Operator mirrored(Operator op)
     return op;
 }
 
-static bool counts_up(const LoopShape *shape)
+bool shape_counts_up(const LoopShape *shape)
 {
     return shape->comparison == OP_LESS || shape->comparison == OP_LESS_EQUAL;
 }
 
 /* For an integer, i < x is i < ceil(x), and i <= x is i <= floor(x). */
-static Expr *whole_bound(Expr *bound, Operator comparison)
+static Expr *whole_bound(const LoopShape *shape)
 {
-    if (bound->kind == EXPR_FLOATING && bound->floating >= 0 && bound->floating < 1e15L &&
-        bound->floating == (long double)(int64_t)bound->floating)
-        return expr_integer((int64_t)bound->floating, type_basic(TYPE_LONG));
-    bool rounds_up = comparison == OP_LESS || comparison == OP_GREATER_EQUAL;
-    Expr *truncated = expr_cast(expr_copy(bound), type_basic(TYPE_LONG));
-    Expr *is_off = expr_binary(rounds_up ? OP_LESS : OP_GREATER, expr_copy(truncated), bound);
-    return expr_binary(rounds_up ? OP_ADD : OP_SUBTRACT, truncated, is_off);
+    bool rounds_up = shape->comparison == OP_LESS || shape->comparison == OP_GREATER_EQUAL;
+    long double bound;
+    if (constant_real(shape->bound, &bound) && bound > -1e15L && bound < 1e15L) {
+        int64_t truncated = (int64_t)bound;
+        return expr_integer(rounds_up ? truncated + (truncated < bound) : truncated - (truncated > bound),
+                            type_basic(TYPE_LONG));
+    }
+    return expr_foreign_call(
+        "acc2cuda::count::whole", type_basic(TYPE_LONG),
+        EXPRS(expr_copy(shape->bound), expr_int(rounds_up), expr_int(shape_counts_up(shape))));
 }
 
-/* `!=` is an ordering unless the index is meant to wrap around on its way down. */
-static bool order_inequality(LoopShape *shape)
+/* The type of the index's size that gives the same as these conversions of it, when converted just once; else
+ * NULL. */
+static Type *seen_type(const Expr *side)
 {
-    int64_t bound;
-    shape->comparison = shape->constant_step > 0 ? OP_LESS : OP_GREATER;
-    if (shape->constant_step >= 0 || !type_is_unsigned(shape->bound->type))
-        return shape->constant_step != 0;
-    return constant_integer(shape->bound, &bound) && bound >= 0 && bound <= INT32_MAX;
+    if (side->kind != EXPR_CAST)
+        return type_unqualified(side->type);
+    Type *seen = seen_type(side->left);
+    if (!seen || !type_is_integer(side->type))
+        return seen && type_holds_values_of(side->left->type, seen) ? seen : NULL;
+    if (type_size(side->type) == type_size(seen))
+        return type_unqualified(side->type);
+    return type_holds_values_of(side->left->type, seen) ? seen : NULL;
 }
 
 static const char *read_condition(const Expr *condition, LoopShape *shape)
 {
     const char *name = shape->index->name;
     const Expr *test = condition ? expr_unconverted(condition) : NULL;
+    const char *is_other = string_format("its condition does not just compare '%s' with a bound", name);
     if (!test || test->kind != EXPR_BINARY || !operator_is_comparison(test->op) || test->op == OP_EQUAL ||
         !(is_index(test->left, shape->index) || is_index(test->right, shape->index)))
-        return string_format("its condition does not just compare '%s' with a bound", name);
+        return is_other;
     bool is_on_left = is_index(test->left, shape->index);
-    shape->comparison = is_on_left ? test->op : mirrored(test->op);
-    shape->bound = expr_copy(is_on_left ? test->right : test->left);
-    TypeKind kind = shape->bound->type->kind;
-    if (shape->comparison == OP_NOT_EQUAL) {
-        if (type_is_floating(shape->bound->type) || !order_inequality(shape))
-            return string_format("'!=' does not show where '%s' stops", name);
-    } else if (kind == TYPE_DOUBLE) {
-        shape->bound = whole_bound(shape->bound, shape->comparison);
+    shape->comparison = is_on_left ? test->op : comparison_mirrored(test->op);
+    shape->bound = standing_alone(is_on_left ? test->right : test->left);
+    Type *type = shape->index->type;
+    Type *compared = shape->bound->type;
+    if (type->kind == TYPE_POINTER) {
+        shape->seen_as = type;
+        return compared->kind == TYPE_POINTER &&
+                       type_compatible(type_unqualified(type->base), type_unqualified(compared->base))
+                   ? NULL
+                   : is_other;
     }
-    if (!type_is_integer(shape->bound->type) && kind != TYPE_POINTER)
-        return "its bound is not an integer";
-    if (shape->constant_step != 0 && counts_up(shape) != (shape->constant_step > 0))
-        return string_format("'%s' moves away from its bound", name);
+    shape->seen_as = seen_type(is_on_left ? test->left : test->right);
+    if (!shape->seen_as)
+        return is_other;
+    if (shape->comparison == OP_NOT_EQUAL && type_is_floating(compared))
+        return string_format("'!=' does not show where '%s' stops", name);
+    if (compared->kind == TYPE_DOUBLE) {
+        shape->floating_bound = type_size(type) >= 8 ? shape->bound : NULL;
+        shape->bound = whole_bound(shape);
+    }
+    return type_is_integer(shape->bound->type) ? NULL : "its bound is not an integer";
+}
+
+/* ---- Whether it is steady */
+
+/* Whether the condition compares the index's own value. */
+static bool sees_value(const LoopShape *shape)
+{
+    const Type *type = shape->index->type;
+    return type->kind == TYPE_POINTER ||
+           (!shape->floating_bound && type_holds_values_of(shape->seen_as, type) &&
+            type_holds_values_of(shape->bound->type, type));
+}
+
+Interval shape_plain_values(const LoopShape *shape)
+{
+    Interval values =
+        interval_intersect(interval_of_type(shape->index->type), interval_of_type(shape->seen_as));
+    values = interval_intersect(values, interval_of_type(shape->bound->type));
+    return shape->floating_bound
+               ? interval_intersect(values, (Interval){-MOST_EXACT_DOUBLE, MOST_EXACT_DOUBLE})
+               : values;
+}
+
+/* Whether the loop ends, or would run for too long, before the index leaves the plain values. */
+static bool ends_in_time(const Header *header)
+{
+    const LoopShape *shape = header->shape;
+    Interval plain = shape_plain_values(shape);
+    Interval first = interval_of_expr(shape->first);
+    Interval bound = interval_of_expr(shape->bound);
+    Wide step = header->step;
+    if (!interval_within(first, plain))
+        return false;
+    Interval farthest = interval_add(first, interval_point(step * MOST_TRIPS));
+    if (!header->may_leave && interval_within(farthest, plain))
+        return true;
+    if (shape->comparison == OP_NOT_EQUAL)
+        return llabs(header->step) == 1 && interval_within(bound, plain) &&
+               (step > 0 ? first.high <= bound.low : first.low >= bound.high);
+    bool is_strict = shape->comparison == OP_LESS || shape->comparison == OP_GREATER;
+    return step > 0 ? bound.high <= plain.high - step + is_strict : bound.low >= plain.low - step - is_strict;
+}
+
+/* The index is signed and compared as unsigned, but it cannot get from one sign to the other. */
+static bool keeps_its_sign(const Header *header)
+{
+    const LoopShape *shape = header->shape;
+    if (!header->cannot_wrap || shape->floating_bound)
+        return false;
+    return (header->step > 0 && interval_of_expr(shape->first).low >= 0) ||
+           (llabs(header->step) == 1 && !header->may_leave && shape->comparison != OP_NOT_EQUAL);
+}
+
+static bool is_steady(const Header *header)
+{
+    const LoopShape *shape = header->shape;
+    bool is_ordered = shape->comparison != OP_NOT_EQUAL;
+    if (header->step == 0)
+        return is_ordered && header->cannot_wrap && sees_value(shape);
+    if (is_ordered && shape_counts_up(shape) != (header->step > 0))
+        return false;
+    /* One that is left by a jump may never meet its bound. */
+    if (!is_ordered && header->may_leave)
+        return type_is_integer(shape->index->type) && ends_in_time(header);
+    if (header->cannot_wrap && (sees_value(shape) || !is_ordered))
+        return true;
+    /* After a wrap, a power of two would lead to the same values again, and so to no end. */
+    bool would_not_end = is_ordered && !header->may_leave && __builtin_popcountll(llabs(header->step)) == 1;
+    return (would_not_end && sees_value(shape)) || keeps_its_sign(header) || ends_in_time(header);
+}
+
+static const char *find_course(const Header *header)
+{
+    LoopShape *shape = header->shape;
+    shape->is_steady = is_steady(header);
+    if (!shape->is_steady && shape->comparison == OP_NOT_EQUAL && shape->index->type->kind == TYPE_POINTER)
+        return string_format("'!=' does not show where '%s' stops", shape->index->name);
+    if (!shape->is_steady && shape->comparison != OP_NOT_EQUAL && header->cannot_wrap && sees_value(shape))
+        return string_format("'%s' moves away from its bound", shape->index->name);
+    shape->constant_step = shape->is_steady ? header->step : 0;
+    if (shape->is_steady && shape->comparison == OP_NOT_EQUAL) {
+        shape->comparison = header->step > 0 ? OP_LESS : OP_GREATER;
+        /* The index meets the bound, which is therefore one of its values. */
+        if (!sees_value(shape)) {
+            shape->seen_as = type_unqualified(shape->index->type);
+            shape->bound = expr_cast(shape->bound, shape->seen_as);
+        }
+    }
     return NULL;
 }
 
-static const char *read_header(const Stmt *loop, LoopShape *shape)
+static const char *read_header(const Stmt *loop, LoopShape *shape, bool may_leave)
 {
     if (loop->kind != STMT_FOR)
         return "it is not a 'for' loop";
@@ -162,13 +317,14 @@ static const char *read_header(const Stmt *loop, LoopShape *shape)
     if ((!type_is_integer(index->type) && index->type->kind != TYPE_POINTER) ||
         index->type->kind == TYPE_BOOL)
         return string_format("its index '%s' is neither an integer nor a pointer", index->name);
-    shape->first = expr_copy(first);
-    shape->step = read_step(loop->step, index);
-    if (!shape->step)
+    shape->first = standing_alone(first);
+    Header header = {.shape = shape, .may_leave = may_leave};
+    if (!read_step(&header, loop->step))
         return string_format("its last clause does not just add to or subtract from '%s'", index->name);
-    if (constant_integer(shape->step, &shape->constant_step) && shape->constant_step == 0)
+    if (shape->step->kind == EXPR_INTEGER && shape->step->integer == 0)
         return "its step is zero";
     const char *why = read_condition(loop->value, shape);
+    why = why ? why : find_course(&header);
     if (why)
         return why;
     Expr *parts[] = {shape->first, shape->bound, shape->step};
@@ -212,7 +368,7 @@ static const char *limit_changes(const Stmt *loop, const Effects *body, Expr *li
 static const char *recognise(const Stmt *loop, LoopShape *shape, bool may_leave)
 {
     *shape = (LoopShape){0};
-    const char *why = read_header(loop, shape);
+    const char *why = read_header(loop, shape, may_leave);
     if (why)
         return why;
     Effects body = effects_of_stmt(loop->body);
@@ -234,42 +390,4 @@ const char *loop_recognise(const Stmt *loop, LoopShape *shape)
 const char *loop_recognise_limits(const Stmt *loop, LoopShape *shape)
 {
     return recognise(loop, shape, true);
-}
-
-static Expr *distance(const Expr *from, const Expr *to)
-{
-    if (from->type->kind == TYPE_POINTER)
-        return expr_binary(OP_SUBTRACT, expr_copy(to), expr_copy(from));
-    return expr_folded(OP_SUBTRACT, as_long(expr_copy(to)), as_long(expr_copy(from)));
-}
-
-Expr *loop_trip_count(const LoopShape *shape)
-{
-    bool up = counts_up(shape);
-    Expr *span = up ? distance(shape->first, shape->bound) : distance(shape->bound, shape->first);
-    Expr *step = up ? expr_copy(shape->step) : as_long(expr_unary(OP_NEGATE, expr_copy(shape->step)));
-    bool is_strict = shape->comparison == OP_LESS || shape->comparison == OP_GREATER;
-    Expr *rounding = expr_folded(OP_SUBTRACT, expr_copy(step), expr_int(is_strict));
-    Expr *count = as_long(expr_folded(OP_DIVIDE, expr_folded(OP_ADD, span, rounding), step));
-    /* The test is made in the loop's own types, which decide what a negative start means. */
-    Expr *runs = expr_binary(mirrored(shape->comparison), expr_copy(shape->bound), expr_copy(shape->first));
-    int64_t known;
-    if (constant_integer(runs, &known))
-        return known ? count : as_long(expr_int(0));
-    return expr_conditional(runs, count, as_long(expr_int(0)));
-}
-
-Expr *loop_index_at(const LoopShape *shape, Expr *iteration)
-{
-    bool is_down = shape->constant_step < 0;
-    Expr *step = shape->constant_step ? expr_int(is_down ? -shape->constant_step : shape->constant_step)
-                                      : expr_copy(shape->step);
-    /* Only a unit step is sure to keep the product within the iteration's own type. */
-    if (shape->constant_step != 1 && shape->constant_step != -1)
-        iteration = as_long(iteration);
-    Expr *offset = expr_folded(OP_MULTIPLY, iteration, step);
-    Operator op = is_down ? OP_SUBTRACT : OP_ADD;
-    if (shape->index->type->kind == TYPE_POINTER)
-        return expr_binary(op, expr_copy(shape->first), offset);
-    return expr_cast(expr_folded(op, expr_copy(shape->first), offset), type_unqualified(shape->index->type));
 }

@@ -160,7 +160,13 @@ static void add_to_its_loops(Reference *reference)
 
 Nest *nest_analyse(Stmt *stmt)
 {
+    return nest_analyse_assuming(stmt, NULL);
+}
+
+Nest *nest_analyse_assuming(Stmt *stmt, struct Assumptions *assumptions)
+{
     Nest *nest = NEW(Nest);
+    nest->assumptions = assumptions;
     nest->stmt = stmt;
     nest->summary = NEW(Summary);
     trace_nest(nest);

@@ -66,11 +66,16 @@ typedef struct {
     Stmt *stmt;
     NestLoopList loops; /* all, in the order of the source */
     AccessList accesses;
-    const char *opaque; /* something whose accesses are not listed, such as a call; else NULL */
+    const char *opaque;              /* something whose accesses are not listed, such as a call; else NULL */
+    struct Assumptions *assumptions; /* all the above holds only if these do; may be NULL */
     struct Summary *summary;
 } Nest;
 
+/* Whatever may wrap around in a subscript is unknown to it. */
 Nest *nest_analyse(Stmt *stmt);
+/* Where it can, this one takes subscripts not to wrap, and adds to `assumptions` what the caller must test
+ * for that. With NULL it is the same as the other. */
+Nest *nest_analyse_assuming(Stmt *stmt, struct Assumptions *assumptions);
 /* Lets the run-time tests of a kernel's nest compare whole device allocations where bounds are not known, as
  * for x[column[k]]. Such a test is pure, and mentions `region`, the launcher's acc2cuda_region *. */
 void nest_use_device_extents(Nest *nest, Unit *unit, Symbol *region);

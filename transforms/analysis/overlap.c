@@ -12,6 +12,7 @@ enum { MAX_ENDS = 6 };
 typedef struct {
     bool is_measured, is_known, is_empty;
     Poly low, end;
+    bool is_inexact; /* so that its ends may lie farther out than any address */
 } Span;
 
 typedef struct {
@@ -68,6 +69,7 @@ static Span measure(Work *work, const Group *group, bool writes_only)
         if (!poly_is_invariant(size) || !range_of(atoms, start, reference->domain, &assumptions, &ranges))
             return span;
         list_each (range, ranges) {
+            span.is_inexact |= !range.is_exact;
             add_end(&ends[0], range.when, range.low);
             add_end(&ends[1], range.when, poly_scaled(poly_add(range.high, size), -1));
         }
@@ -94,23 +96,24 @@ static const Span *span_of(Work *work, Group *group, bool writes_only)
     *span = measure(work, group, writes_only);
     Type *type = group->base->expr->type;
     if (!span->is_known && group->base->is_object && type_is_complete(type))
-        *span = (Span){true, true, false, {0}, invariant_size(&work->summary->atoms, type)};
+        *span = (Span){true, true, false, {0}, invariant_size(&work->summary->atoms, type), false};
     return span;
 }
 
-static Expr *address_expr(const Base *base, Poly offset)
+static Expr *address_expr(const Base *base, Poly offset, bool may_be_far)
 {
     Expr *start = expr_cast(base_pointer(base), type_basic(TYPE_LONG));
     bool is_negative = offset.count > 0 && offset.terms[0].coefficient < 0;
+    offset = poly_scaled(offset, is_negative ? -1 : 1);
     return expr_folded(is_negative ? OP_SUBTRACT : OP_ADD, start,
-                       poly_expr(poly_scaled(offset, is_negative ? -1 : 1)));
+                       may_be_far ? poly_expr_unwrapped(offset) : poly_expr(offset));
 }
 
 /* One end of a span as an address, or of the whole allocation when the span is not known. */
 static Expr *end_expr(const Work *work, const Base *base, const Span *span, bool is_end)
 {
     if (span->is_known)
-        return address_expr(base, is_end ? span->end : span->low);
+        return address_expr(base, is_end ? span->end : span->low, span->is_inexact);
     unit_include(work->summary->unit, "acc2cuda/overlap.cuh");
     return expr_foreign_call(is_end ? "acc2cuda::overlap::end" : "acc2cuda::overlap::begin",
                              type_basic(TYPE_LONG),

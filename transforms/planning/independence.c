@@ -49,7 +49,8 @@ bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *
     return false;
 }
 
-bool serial_loop_can_sink(const Unit *unit, Stmt *loop, Dependence *dependence)
+bool serial_loop_can_sink(const Unit *unit, Stmt *loop, struct Assumptions *assumptions,
+                          Dependence *dependence)
 {
     Stmt *inner = tightly_nested_loop(loop);
     LoopShape shape;
@@ -60,7 +61,7 @@ bool serial_loop_can_sink(const Unit *unit, Stmt *loop, Dependence *dependence)
     list_each (variable, effects.written)
         if (variable->type->kind != TYPE_ARRAY)
             return false;
-    Nest *nest = nest_analyse(loop);
+    Nest *nest = nest_analyse_assuming(loop, assumptions);
     const NestLoop *moved = nest_loop(nest, inner);
     if (!nest_loop(nest, loop)->is_rectangular || !moved->is_rectangular)
         return false;

@@ -11,7 +11,8 @@ bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *
 
 /* Whether a serial loop can change places with the loop that is tightly nested in it, which is then parallel;
  * perhaps behind the check that `*dependence` describes. */
-bool serial_loop_can_sink(const Unit *unit, Stmt *loop, Dependence *dependence);
+bool serial_loop_can_sink(const Unit *unit, Stmt *loop, struct Assumptions *assumptions,
+                          Dependence *dependence);
 /* Makes that change: `loop` becomes the parallel one. */
 void sink_serial_loop(Unit *unit, Stmt *loop);
 

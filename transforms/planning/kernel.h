@@ -35,7 +35,9 @@ typedef struct Kernel {
     const char *name;
     Location location;
     Stmt *body;
-    Nest *nest;            /* of the body */
+    Nest *nest; /* of the body */
+    /* For nest_analyse_assuming: the launcher tests them before any schedule's code. NULL in a fallback. */
+    struct Assumptions *assumptions;
     SymbolList parameters; /* values and device pointers; the body assigns none of them */
     LIST(KernelResult) results;
     Symbol *region; /* the launcher's acc2cuda_region * */

@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/analysis/assumptions.h"
 #include "transforms/analysis/conditions.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/memory/types.h"
@@ -92,6 +93,7 @@ Kernel *kernel_variant(const Kernel *kernel, Substitution *substitution)
 typedef struct {
     Kernel *kernel;
     bool may_check;            /* at launch */
+    bool is_undecided;         /* the kernel is a loop that was left to the compiler */
     Expr *on_host, *on_device; /* the tests; the second follows pointers */
 } Decisions;
 
@@ -165,7 +167,7 @@ static void decide_loop(Decisions *decisions, Stmt *loop)
 static void decide_loops(Decisions *decisions)
 {
     Kernel *kernel = decisions->kernel;
-    kernel->nest = nest_analyse(kernel->body);
+    kernel->nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
     if (decisions->may_check)
         nest_use_device_extents(kernel->nest, kernel->unit, kernel->region);
     list_each (loop, kernel->nest->loops)
@@ -177,13 +179,14 @@ static void decide_loops(Decisions *decisions)
         Dependence dependence;
         if (stmt_is_parallel_loop(loop))
             continue;
-        if (!serial_loop_can_sink(kernel->unit, loop, &dependence) || accept(decisions, loop, &dependence))
+        if (!serial_loop_can_sink(kernel->unit, loop, kernel->assumptions, &dependence) ||
+            accept(decisions, loop, &dependence))
             break;
         sink_serial_loop(kernel->unit, loop);
         has_moved = true;
     }
     if (has_moved)
-        kernel->nest = nest_analyse(kernel->body);
+        kernel->nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
 }
 
 static Stmt *schedule_unchecked(const Kernel *original)
@@ -216,12 +219,35 @@ static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
     return expr_name(holds);
 }
 
+/* A loop that the user marked is parallel without it, so it is not worth a test on the device. */
+static bool can_test_assumption(Expr *expr, void *context)
+{
+    const Decisions *decisions = context;
+    return decisions->is_undecided ? can_test(decisions, decisions->kernel->body, expr)
+                                   : kernel_host_can_evaluate(decisions->kernel, expr);
+}
+
 static Stmt *schedule_checked(const Kernel *original)
 {
     Kernel *kernel = kernel_variant(original, NULL);
     Decisions decisions = {.kernel = kernel, .may_check = true};
+    decisions.is_undecided = kernel->body->plan && kernel->body->plan->mode == LOOP_AUTO;
+    Assumptions assumptions = {.can_test = can_test_assumption, .context = &decisions};
+    Assumptions precautions = assumptions;
+    assumptions.precautions = &precautions;
+    kernel->assumptions = &assumptions;
     decide_loops(&decisions);
+    assumptions.precautions = NULL;
+    if (decisions.on_host || decisions.on_device)
+        require(&decisions, assumptions_test(&precautions));
     Stmt *launch = first_schedule_that_accepts(kernel);
+    kernel->assumptions = NULL;
+    Expr *does_not_wrap = assumptions_test(&assumptions);
+    if (does_not_wrap) {
+        unit_report(kernel->unit, kernel->location,
+                    "a check at launch makes sure that no subscript or index wraps around");
+        require(&decisions, does_not_wrap);
+    }
     if (!decisions.on_host && !decisions.on_device)
         return launch;
     StmtList code = {0};

@@ -10,6 +10,7 @@
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/analysis/assumptions.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
@@ -35,7 +36,7 @@ static bool is_too_short(Stmt *loop)
 
 static Nest *analyse(const Region *region, Stmt *loop)
 {
-    Nest *nest = nest_analyse(loop);
+    Nest *nest = nest_analyse_assuming(loop, NEW(Assumptions));
     if (loop->plan->mode == LOOP_AUTO)
         nest_use_device_extents(nest, region->unit, region->handle);
     return nest;
@@ -88,7 +89,8 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
     Dependence dependence;
     if (splitter->region->host_loops && is_too_short(loop))
         keep_serial(unit, loop, "it is too short for a launch of its own");
-    if (!may_be_independent(splitter->region, loop) && !serial_loop_can_sink(unit, loop, &dependence))
+    if (!may_be_independent(splitter->region, loop) &&
+        !serial_loop_can_sink(unit, loop, NEW(Assumptions), &dependence))
         return false;
     map_put(&splitter->parallel, loop, loop);
     return true;

@@ -268,7 +268,7 @@ Band *band_find(Kernel *kernel)
 {
     Band *band = NEW(Band);
     band->kernel = kernel;
-    band->nest = nest_analyse(clone_stmt(stmt_unbraced(kernel->body), NULL));
+    band->nest = nest_analyse_assuming(clone_stmt(stmt_unbraced(kernel->body), NULL), kernel->assumptions);
     nest_use_device_extents(band->nest, kernel->unit, kernel->region);
     band->temporaries = temporaries_in(band->nest->stmt);
     band->is_box = true;

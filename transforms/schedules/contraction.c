@@ -163,7 +163,7 @@ static Stmt *launch_outer_work(const Contraction *found, bool is_after)
     Kernel part = *found->kernel;
     part.name = string_format("%s_%s", part.name, is_after ? "after" : "before");
     part.body = clone_stmt(work, NULL);
-    part.nest = nest_analyse(part.body);
+    part.nest = nest_analyse_assuming(part.body, part.assumptions);
     return stmt_block(STMTS(kernel_schedule_part(&part)));
 }
 
@@ -230,7 +230,7 @@ Stmt *schedule_contraction(Kernel *kernel)
         return NULL;
     Kernel copy = *kernel;
     copy.body = clone_stmt(kernel->body, NULL);
-    copy.nest = nest_analyse(copy.body);
+    copy.nest = nest_analyse_assuming(copy.body, copy.assumptions);
     if (!contraction_match(&copy, &found))
         return NULL;
     unit_include(kernel->unit, "acc2cuda/contraction.cuh");

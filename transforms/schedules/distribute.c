@@ -126,7 +126,7 @@ static Stmt *launch_piece(const Split *split, Stmt *piece, int number)
     kernel->name = string_format("%s_part%d", whole->name, number);
     kernel->location = piece->kind == STMT_SEQUENCE ? piece->statements.items[0]->location : piece->location;
     kernel->body = wrap_in_loops(split->loop, stmt_block(statements));
-    kernel->nest = nest_analyse(kernel->body);
+    kernel->nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
     kernel->results = (__typeof__(kernel->results)){0};
     list_each (result, whole->results)
         if (stmt_mentions(piece, result.variable))

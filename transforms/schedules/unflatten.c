@@ -140,6 +140,6 @@ Stmt *schedule_unflatten(Kernel *kernel)
     Kernel split = *kernel;
     split.name = string_format("%s_2d", kernel->name);
     split.body = two_loops(&rows, clone_stmt(kernel->body, NULL), row_count);
-    split.nest = nest_analyse(split.body);
+    split.nest = nest_analyse_assuming(split.body, kernel->assumptions);
     return launch_if(kernel, condition, kernel_schedule_part(&split));
 }

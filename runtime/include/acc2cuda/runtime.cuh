@@ -8,6 +8,7 @@
 
 #include "../openacc.h"
 #include "abi.h"
+#include "count.cuh"
 
 #include <stdio.h>
 #include <stdlib.h>

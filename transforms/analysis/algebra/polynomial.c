@@ -1,8 +1,6 @@
-/* Arithmetic on polynomials, and their way back to expressions. */
+/* Arithmetic on polynomials. */
 #include "transforms/analysis/algebra/polynomial.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/query.h"
 
 #include <stdlib.h>
@@ -16,7 +14,16 @@ Atom *atom_new(Atoms *atoms, LoopSet varies)
     Atom *atom = NEW(Atom);
     atom->id = 2 * atoms->count++; /* the odd numbers are for twins */
     atom->varies = varies;
+    atom->values = interval_everything();
     return atom;
+}
+
+void atom_set_type(Atom *atom, const Type *type)
+{
+    if (type_is_integer(type)) {
+        atom->values = interval_as_held(type);
+        atom->is_nonnegative = atom->values.low == 0 && type_size(type) < 8;
+    }
 }
 
 static bool keys_equal(const AtomKey *a, const AtomKey *b)
@@ -64,7 +71,7 @@ Atom *atom_invariant(Atoms *atoms, Expr *expr)
         return atom;
     atom = atom_new(atoms, 0);
     atom->expr = expr;
-    atom->is_nonnegative = type_is_integer(expr->type) && type_is_unsigned(expr->type);
+    atom_set_type(atom, expr->type);
     list_add(&atoms->known, (KnownAtom){{.subject = atom}, atom});
     map_file(&atoms->invariants, expr_hash(expr), atom);
     return atom;
@@ -371,75 +378,14 @@ LoopSet poly_varies(Poly poly)
     return varies;
 }
 
-/* Without its sign. Only the first factor needs a visible cast: it widens the others. */
-static Expr *magnitude_expr(const Monomial *term, bool is_widened_by_context)
+Interval poly_interval(Poly poly)
 {
-    Type *wide = type_basic(TYPE_LONG);
-    int64_t magnitude = llabs(term->coefficient);
-    if (term->degree == 0)
-        return is_widened_by_context ? expr_int(magnitude) : expr_integer(magnitude, wide);
-    Expr *product = NULL;
-    for (int f = term->degree - 1; f >= 0; f--) {
-        Expr *factor = expr_copy(term->factors[f]->expr);
-        bool is_widened = product || (is_widened_by_context && term->degree == 1 && magnitude == 1);
-        if (!is_widened || type_size(factor->type) >= type_size(wide))
-            factor = expr_cast(factor, wide);
-        product = product ? expr_binary(OP_MULTIPLY, product, factor) : factor;
+    Interval sum = poly.has_overflowed ? interval_everything() : interval_point(0);
+    for (int i = 0; i < poly.count; i++) {
+        Interval product = interval_point(poly.terms[i].coefficient);
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            product = interval_multiply(product, poly.terms[i].factors[f]->values);
+        sum = interval_add(sum, product);
     }
-    return magnitude == 1 ? product : expr_binary(OP_MULTIPLY, expr_int(magnitude), product);
-}
-
-Expr *poly_expr(Poly poly)
-{
-    int64_t value;
-    if (poly_is_constant(poly, &value))
-        return expr_integer(value, type_basic(TYPE_LONG));
-    Expr *sum = NULL;
-    for (int sign = 1; sign >= -1; sign -= 2)
-        for (int i = 0; i < poly.count; i++) {
-            if ((poly.terms[i].coefficient > 0) != (sign > 0))
-                continue;
-            Expr *term = magnitude_expr(&poly.terms[i], sum != NULL);
-            if (sum)
-                sum = expr_binary(sign > 0 ? OP_ADD : OP_SUBTRACT, sum, term);
-            else
-                sum = sign > 0 ? term : expr_unary(OP_NEGATE, term);
-        }
     return sum;
-}
-
-static Expr *lone_atom(Poly poly)
-{
-    bool is_lone = poly.count == 1 && poly.terms[0].degree == 1 && poly.terms[0].coefficient == 1;
-    return is_lone ? expr_copy(poly.terms[0].factors[0]->expr) : NULL;
-}
-
-Expr *poly_expr_as(Poly poly, Type *type)
-{
-    int64_t value;
-    if (poly_is_constant(poly, &value))
-        return expr_cast(expr_int(value), type);
-    Expr *atom = lone_atom(poly);
-    return expr_cast(atom ? atom : poly_expr(poly), type);
-}
-
-static Expr *side_expr(Poly side)
-{
-    int64_t value;
-    if (poly_is_constant(side, &value))
-        return expr_int(value);
-    Expr *atom = lone_atom(side);
-    return atom && !type_is_unsigned(atom->type) ? atom : poly_expr(side);
-}
-
-Expr *poly_test(Poly poly)
-{
-    bool is_strict = poly_constant_term(poly) < 0;
-    poly = poly_plus(poly, is_strict);
-    Poly greater = {0};
-    for (int i = 0; i < poly.count; i++)
-        if (poly.terms[i].coefficient > 0)
-            greater = poly_add(greater, poly_term(&poly.terms[i]));
-    return expr_folded(is_strict ? OP_GREATER : OP_GREATER_EQUAL, side_expr(greater),
-                       side_expr(poly_subtract(greater, poly)));
 }

@@ -3,6 +3,7 @@
 #define ANALYSIS_ALGEBRA_POLYNOMIAL_H
 
 #include "ast/tree.h"
+#include "transforms/analysis/algebra/interval.h"
 
 typedef struct Atom Atom;
 /* Bit d stands for the enclosing loop at depth d. */
@@ -37,11 +38,16 @@ struct Atom {
     LoopSet varies;        /* the loops in whose iterations it may differ */
     struct NestLoop *loop; /* of which it is the index */
     bool is_nonnegative;
+    Interval values;   /* wherever it has one */
+    bool may_overflow; /* its expression, which the analysis made, may give another value */
     /* What is known of its value, together with the definitions of the atoms in that. Empty if nothing is. */
     Domain definition;
     bool is_determined; /* by loop indices and invariants alone, as the domains state */
     /* Of a remainder x % d: the value x - d * (x / d). */
     const Poly *identity;
+    /* Of a value that may have wrapped around: what it is if it has not, and the size of its type. */
+    const Poly *wrapped;
+    int wrapped_size;
     Atom *twin; /* stands for it in a second iteration */
 };
 
@@ -64,6 +70,8 @@ typedef struct {
 } Atoms;
 
 Atom *atom_new(Atoms *atoms, LoopSet varies);
+/* Says that it is a value of that type. */
+void atom_set_type(Atom *atom, const Type *type);
 /* The atom for that key. One that `is_new` varies as the operands do; the caller fills in the rest. */
 Atom *atom_for(Atoms *atoms, AtomKey key, bool *is_new);
 /* The atom for an expression that can be computed before the nest. */
@@ -100,6 +108,8 @@ bool poly_is_invariant(Poly poly);
 /* Only invariants are multiplied with each other. */
 bool poly_is_linear(Poly poly);
 LoopSet poly_varies(Poly poly);
+/* Going only by the values of each atom. */
+Interval poly_interval(Poly poly);
 /* Orders by atoms alone: negative when `a` leads. */
 int monomial_compare(const Monomial *a, const Monomial *b);
 bool monomial_is_invariant(const Monomial *term);
@@ -111,5 +121,11 @@ int64_t floor_divide(int64_t a, int64_t positive);
 Expr *poly_expr(Poly poly);
 Expr *poly_expr_as(Poly poly, Type *type);
 Expr *poly_test(Poly poly);
+/* Computed in that type throughout. */
+Expr *poly_expr_in(Poly poly, Type *type);
+/* A type in which that cannot overflow. */
+Type *poly_safe_type(Poly poly);
+/* A long, or in 128 bits where a long among its atoms could make that overflow. */
+Expr *poly_expr_unwrapped(Poly poly);
 
 #endif

@@ -37,6 +37,16 @@ Expr *floor_quotient_expr(Expr *dividend, Expr *divisor)
         divisor);
 }
 
+/* `values` holds all that is computed on the way. */
+static Poly made_atom(Atoms *atoms, Expr *expr, Interval values)
+{
+    Atom *atom = atom_invariant(atoms, expr);
+    atom->values = values;
+    atom->may_overflow = !interval_within(values, interval_of_type(expr->type)) ||
+                         values.low == -INTERVAL_LIMIT || values.high == INTERVAL_LIMIT;
+    return poly_atom(atom);
+}
+
 static Poly rounded_down(Atoms *atoms, Poly numerator, int64_t divisor)
 {
     Poly rest;
@@ -46,10 +56,12 @@ static Poly rounded_down(Atoms *atoms, Poly numerator, int64_t divisor)
         return poly_plus(whole, floor_divide(value, divisor));
     if (rest.has_overflowed)
         return rest;
+    Expr *dividend = poly_expr_unwrapped(rest);
     Expr *quotient = (divisor & (divisor - 1)) == 0
-                         ? expr_binary(OP_SHIFT_RIGHT, poly_expr(rest), expr_int(__builtin_ctzll(divisor)))
-                         : floor_quotient_expr(poly_expr(rest), expr_int(divisor));
-    return poly_add(whole, poly_atom(atom_invariant(atoms, quotient)));
+                         ? expr_binary(OP_SHIFT_RIGHT, dividend, expr_int(__builtin_ctzll(divisor)))
+                         : floor_quotient_expr(dividend, expr_int(divisor));
+    return poly_add(whole,
+                    made_atom(atoms, quotient, interval_unite(poly_interval(rest), interval_point(0))));
 }
 
 static Poly extreme(Atoms *atoms, PolyList facts, Poly a, Poly b, int sign)
@@ -61,7 +73,16 @@ static Poly extreme(Atoms *atoms, PolyList facts, Poly a, Poly b, int sign)
         return a;
     if (facts_prove(facts, poly_scaled(lead, -1)))
         return b;
-    return poly_atom(atom_invariant(atoms, expr_conditional(poly_test(lead), poly_expr(a), poly_expr(b))));
+    return made_atom(atoms, expr_conditional(poly_test(lead), poly_expr_unwrapped(a), poly_expr_unwrapped(b)),
+                     interval_unite(poly_interval(a), poly_interval(b)));
+}
+
+Interval range_interval(const Range *range)
+{
+    Interval values = {poly_interval(range->low).low, poly_interval(range->high).high};
+    if (values.low < 0 && facts_prove(range->when, range->low))
+        values.low = 0;
+    return values;
 }
 
 Poly poly_minimum(Atoms *atoms, PolyList facts, Poly a, Poly b)

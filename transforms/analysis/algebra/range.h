@@ -16,6 +16,8 @@ typedef LIST(Range) RangeList;
  * matters, as that of `lda` does in i * lda, each sign gives a case; but given `assumptions`, the likely sign
  * is added to those instead. */
 bool range_of(Atoms *atoms, Poly poly, Domain domain, PolyList *assumptions, RangeList *ranges);
+/* The numbers that its ends may be. */
+Interval range_interval(const Range *range);
 /* Of invariants; the facts may show which one it is. */
 Poly poly_minimum(Atoms *atoms, PolyList facts, Poly a, Poly b);
 Poly poly_maximum(Atoms *atoms, PolyList facts, Poly a, Poly b);

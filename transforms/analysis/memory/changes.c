@@ -30,7 +30,7 @@ bool call_may_store_through(const Expr *call, const Expr *argument)
 static void note_call(Changes *changes, const Expr *call)
 {
     Symbol *callee = expr_callee(call);
-    if (library_is_pure(callee))
+    if (library_is_pure(callee) || call_asks_runtime(call))
         return;
     if (callee && callee->body) {
         set_add(&changes->callees, callee);

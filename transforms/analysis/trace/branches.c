@@ -15,27 +15,47 @@ static Test negated(Test test)
     return (Test){test.fails, test.holds, test.varies, test.is_invariant, test.is_optional};
 }
 
-static Test comparison(Trace *trace, Operator op, Type *type, Value left, Value right)
+/* Adds the part of the domain where each side is in that lap. */
+static void compare_laps(Test *test, Domain domain, Operator op, const Lap *a, const Lap *b)
+{
+    list_each (constraint, a->where)
+        domain = domain_where(domain, constraint);
+    list_each (constraint, b->where)
+        domain = domain_where(domain, constraint);
+    Poly lead = poly_subtract(a->value, b->value);
+    if (a->rank != b->rank)
+        lead = poly_constant(a->rank - b->rank);
+    else if (a->span.high < b->span.low || a->span.low > b->span.high)
+        lead = poly_constant(a->span.high < b->span.low ? -1 : 1);
+    if (op == OP_GREATER || op == OP_LESS_EQUAL)
+        lead = poly_scaled(lead, -1);
+    test->holds = domain_unite(test->holds, domain_where(domain, poly_subtract(poly_constant(-1), lead)));
+    if (op == OP_EQUAL || op == OP_NOT_EQUAL) {
+        test->holds = domain_unite(test->holds, domain_where(domain, poly_plus(lead, -1)));
+        test->fails = domain_unite(test->fails, domain_where_zero(domain, lead));
+    } else {
+        test->fails = domain_unite(test->fails, domain_where(domain, lead));
+    }
+}
+
+Test trace_comparison(Trace *trace, Operator op, Type *type, Value left, Value right)
 {
     Test test = unknown_test(trace, left, right);
     /* A `goto` can reach either branch without the test. */
-    if (!type_is_integer(type) || trace->changes.has_goto ||
-        !integer_is_unwrapped(trace, left.number, type) || !integer_is_unwrapped(trace, right.number, type))
+    if (!type_is_integer(type) || trace->changes.has_goto)
         return test;
-    Domain domain = trace->path.domain;
-    Poly lead = poly_subtract(left.number, right.number);
+    LapList lefts = integer_laps(trace, left.number, type);
+    LapList rights = integer_laps(trace, right.number, type);
+    int cases = lefts.count * rights.count;
+    /* Cases that the data decides tell nothing. */
+    if (cases == 0 || (cases > 1 && !poly_is_determined(left.number) && !poly_is_determined(right.number)))
+        return test;
     int64_t constant;
-    test.is_optional &= !poly_is_constant(lead, &constant);
-    if (op == OP_GREATER || op == OP_LESS_EQUAL)
-        lead = poly_scaled(lead, -1);
-    Domain below = domain_where(domain, poly_subtract(poly_constant(-1), lead));
-    if (op == OP_EQUAL || op == OP_NOT_EQUAL) {
-        test.holds = domain_unite(below, domain_where(domain, poly_plus(lead, -1)));
-        test.fails = domain_where_zero(domain, lead);
-    } else {
-        test.holds = below;
-        test.fails = domain_where(domain, lead);
-    }
+    test.is_optional &= cases > 1 || !poly_is_constant(poly_subtract(left.number, right.number), &constant);
+    test.holds = test.fails = (Domain){0};
+    list_each (a, lefts)
+        list_each (b, rights)
+            compare_laps(&test, trace->path.domain, op, &a, &b);
     return op == OP_LESS || op == OP_GREATER || op == OP_NOT_EQUAL ? test : negated(test);
 }
 
@@ -64,9 +84,9 @@ Test trace_test(Trace *trace, Expr *expr)
     if (expr->kind == EXPR_BINARY && operator_is_comparison(expr->op)) {
         Value left = trace_expr(trace, expr->left);
         Value right = trace_expr(trace, expr->right);
-        return comparison(trace, expr->op, expr->left->type, left, right);
+        return trace_comparison(trace, expr->op, expr->left->type, left, right);
     }
-    return comparison(trace, OP_NOT_EQUAL, expr->type, trace_expr(trace, expr), (Value){0});
+    return trace_comparison(trace, OP_NOT_EQUAL, expr->type, trace_expr(trace, expr), (Value){0});
 }
 
 static void enter_branch(Trace *trace, const Fork *fork, Domain domain)
@@ -104,6 +124,8 @@ static Value chosen(Trace *trace, const Test *test, Type *type, Value first, Val
         domain_unite(domain_where_zero(test->holds, poly_subtract(value.number, first.number)),
                      domain_where_zero(test->fails, poly_subtract(value.number, second.number)));
     atom->is_nonnegative = false;
+    Interval either = interval_unite(poly_interval(first.number), poly_interval(second.number));
+    atom->values = integer_is_modular(type) ? either : interval_intersect(atom->values, either);
     atom->is_determined = !definition.is_approximate;
     atom->definition = definition;
     return value;

@@ -83,7 +83,7 @@ Value trace_call(Trace *trace, Expr *call)
         varies |= value_varies(list_last(arguments));
     }
     Symbol *callee = expr_callee(call);
-    if (callee && has_no_effects(callee))
+    if (callee ? has_no_effects(callee) : call_asks_runtime(call))
         return derived_value(trace, call, varies);
     int unseen_count = trace->unseen_count;
     Value result;

@@ -1,9 +1,11 @@
-/* C's integer operations on polynomials. Sums and products are taken not to wrap around, since a subscript
- * that did would leave its array; those that look like hashes become atoms, as all other operations do. */
+/* C's integer operations on polynomials. Sums and products stay polynomials, since signed ones do not
+ * overflow and unsigned ones are only held modulo their type (wraps.c). Those that look like hashes become
+ * atoms, as all other operations do, and everything in 128 bits. */
 #include "transforms/analysis/trace/trace.h"
 
 #include "ast/build.h"
 #include "ast/constant.h"
+#include "transforms/analysis/updates.h"
 
 #include <stdlib.h>
 
@@ -16,7 +18,7 @@ enum {
     FLOOR_QUOTIENT = -2,
 };
 
-static Type *plain_type(Type *type)
+Type *type_plain(Type *type)
 {
     return type_basic(type->kind == TYPE_ENUM ? type->tag->integer_type->kind : type->kind);
 }
@@ -29,19 +31,27 @@ static bool has_coefficient_above(Poly poly, int bits)
     return false;
 }
 
-bool integer_is_unwrapped(const Trace *trace, Poly value, Type *type)
-{
-    return !type_is_unsigned(type) || domain_proves(trace->path.domain, value);
-}
-
 static Atom *computed(Trace *trace, int operation, Type *type, Poly left, Poly right, bool *is_new)
 {
-    AtomKey key = {operation, plain_type(type), {0}};
+    AtomKey key = {operation, type_plain(type), {0}};
     list_add(&key.operands, left);
     list_add(&key.operands, right);
     Atom *atom = atom_for(&trace->summary->atoms, key, is_new);
-    atom->is_nonnegative |= operation != FLOOR_QUOTIENT && type_is_unsigned(type);
+    if (*is_new && operation != FLOOR_QUOTIENT)
+        atom_set_type(atom, type);
     return atom;
+}
+
+Poly integer_invariant(Trace *trace, Expr *expr)
+{
+    int64_t value;
+    bool is_constant = constant_integer(expr, &value) && type_size(expr->type) <= 8;
+    if (is_constant && !poly_constant(value).has_overflowed)
+        return poly_constant(value);
+    Atom *atom = atom_invariant(&trace->summary->atoms, expr);
+    if (is_constant)
+        atom->values = interval_point(value);
+    return poly_atom(atom);
 }
 
 /* A division is guarded, since the nest might never have reached it. */
@@ -49,11 +59,9 @@ static Poly invariant_operation(Trace *trace, Operator op, Type *type, Poly left
 {
     Expr *expr = expr_binary(op, poly_expr_as(left, type), poly_expr_as(right, type));
     int64_t value;
-    if (constant_integer(expr, &value) && !poly_constant(value).has_overflowed)
-        return poly_constant(value);
     if ((op == OP_DIVIDE || op == OP_REMAINDER) && (!poly_is_constant(right, &value) || value == 0))
         expr = expr_conditional(poly_expr_as(right, type), expr, expr_int(0));
-    return poly_atom(atom_invariant(&trace->summary->atoms, expr));
+    return integer_invariant(trace, expr);
 }
 
 static Domain between(Domain domain, Poly low, Poly value, Poly high)
@@ -78,6 +86,8 @@ static Poly quotient(Trace *trace, int operation, Type *type, Poly dividend, Pol
                 : domain_unite(between(domain_where(all, dividend), (Poly){0}, left_over, most),
                                between(negative, poly_scaled(most, -1), left_over, (Poly){0}));
         atom->is_determined = poly_is_determined(dividend);
+    } else if (is_new) {
+        atom_set_type(atom, type);
     }
     return poly_atom(atom);
 }
@@ -120,9 +130,9 @@ static Poly opaque_operation(Trace *trace, Operator op, Type *type, Poly left, P
     Atom *atom = computed(trace, OPAQUE + (int)op, type, left, right, &is_new);
     Poly result = poly_atom(atom);
     Domain all = domain_everything();
-    if (is_new && op == OP_REMAINDER && type_is_unsigned(type))
+    if (is_new && op == OP_REMAINDER && integer_is_modular(type))
         atom->definition = remainder_values(result, left, right, true);
-    if (is_new && op == OP_BIT_AND)
+    if (is_new && op == OP_BIT_AND && type_size(type) <= 8)
         atom->definition = domain_unite(between(all, (Poly){0}, result, right),
                                         domain_where(all, poly_subtract(poly_constant(-1), right)));
     if (is_new && operator_is_comparison(op))
@@ -133,6 +143,8 @@ static Poly opaque_operation(Trace *trace, Operator op, Type *type, Poly left, P
 static bool is_manageable(Poly result, Type *type)
 {
     int64_t value;
+    if (type_size(type) > 8)
+        return false;
     if (poly_is_constant(result, &value))
         return type_size(type) > 4 || (value >= INT32_MIN && value <= INT32_MAX);
     bool may_wrap = type_is_unsigned(type) && type_size(type) == 4;
@@ -156,18 +168,25 @@ static Poly ring_operation(Operator op, Poly left, Poly right)
 Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly right)
 {
     Poly result = ring_operation(op, left, right);
+    /* gcc lets a signed shift wrap, and programs rely on it to extend a sign. */
     if (is_manageable(result, type))
-        return result;
+        return op == OP_SHIFT_LEFT && !type_is_unsigned(type) ? integer_exact(trace, result, type) : result;
     int64_t constant;
     bool is_constant = poly_is_constant(right, &constant) && constant >= 0;
+    if (op == OP_REMAINDER && type_is_unsigned(type) && is_constant && constant > 0 &&
+        (constant & (constant - 1)) == 0 && !poly_is_invariant(left))
+        return integer_operation(trace, OP_BIT_AND, type, left, poly_plus(right, -1));
+    /* The low bits are the same however often it has wrapped. */
+    bool masks = op == OP_BIT_AND && is_constant && (constant & (constant + 1)) == 0 &&
+                 type_size(type) <= 8 && constant <= interval_of_type(type).high;
     bool divides = op == OP_DIVIDE || op == OP_REMAINDER ||
-                   (op == OP_SHIFT_RIGHT && is_constant && constant <= MAX_SHIFT) ||
-                   (op == OP_BIT_AND && is_constant && (constant & (constant + 1)) == 0);
-    if (!divides || (poly_is_invariant(left) && poly_is_invariant(right)) ||
-        !integer_is_unwrapped(trace, left, type) || !integer_is_unwrapped(trace, right, type))
+                   (op == OP_SHIFT_RIGHT && is_constant && constant <= MAX_SHIFT);
+    if ((poly_is_invariant(left) && poly_is_invariant(right)) ||
+        !(masks || (divides && integer_is_value(trace, left, type) && integer_is_value(trace, right, type))))
         return opaque_operation(trace, op, type, left, right);
     /* Of what is never negative, the two kinds of quotient agree, and this one has a simpler definition. */
-    int division = domain_proves(trace->path.domain, left) ? FLOOR_QUOTIENT : OP_DIVIDE;
+    int division =
+        type_is_unsigned(type) || domain_proves(trace->path.domain, left) ? FLOOR_QUOTIENT : OP_DIVIDE;
     if (op == OP_DIVIDE)
         return quotient(trace, division, type, left, right);
     if (op == OP_REMAINDER)
@@ -177,41 +196,28 @@ Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly ri
     return remainder_of(trace, FLOOR_QUOTIENT, type, left, poly_plus(right, 1));
 }
 
-static bool keeps_value(const Trace *trace, Poly value, Type *from, Type *to)
-{
-    int64_t constant;
-    if (to->kind == TYPE_BOOL || poly_is_constant(value, &constant))
-        return false;
-    if (type_size(to) < 4)
-        return type_size(to) >= type_size(from) && type_is_unsigned(to) == type_is_unsigned(from);
-    if (type_size(to) < type_size(from))
-        return !has_coefficient_above(value, 20) && llabs(poly_constant_term(value)) <= INT32_MAX;
-    /* The users of an unsigned value check for themselves whether it wrapped. */
-    return type_size(to) == type_size(from) || type_size(from) < 4 || type_is_unsigned(to) ||
-           integer_is_unwrapped(trace, value, from);
-}
-
 Poly integer_conversion(Trace *trace, Poly value, Type *from, Type *to)
 {
-    if (plain_type(from) == plain_type(to) || keeps_value(trace, value, from, to))
+    if (type_plain(from) == type_plain(to))
         return value;
-    if (poly_is_invariant(value)) {
-        Expr *expr = expr_cast(poly_expr_as(value, from), to);
-        int64_t constant;
-        if (constant_integer(expr, &constant))
-            return integer_constant(trace, constant, to);
-        return poly_atom(atom_invariant(&trace->summary->atoms, expr));
+    if (to->kind == TYPE_BOOL || type_size(from) > 8 || type_size(to) > 8) {
+        if (poly_is_invariant(value))
+            return integer_invariant(trace, expr_cast(poly_expr_as(value, from), to));
+        bool is_new;
+        return poly_atom(
+            computed(trace, CONVERSION, to, value, poly_constant(type_plain(from)->kind), &is_new));
     }
-    bool is_new;
-    Atom *atom = computed(trace, CONVERSION, to, value, poly_constant(plain_type(from)->kind), &is_new);
-    return poly_atom(atom);
+    if (integer_is_modular(from) && type_size(to) > type_size(from))
+        value = integer_exact(trace, value, from);
+    if (integer_is_modular(to) || type_holds_values_of(to, from))
+        return value;
+    return integer_exact(trace, value, to);
 }
 
 /* A large unsigned int stands for the negative number that it acts as in a sum, as in i + -1u. */
 Poly integer_constant(Trace *trace, int64_t value, Type *type)
 {
-    Poly poly = poly_constant(type_size(type) == 4 ? (int32_t)(uint32_t)value : value);
-    if (!poly.has_overflowed)
-        return poly;
-    return poly_atom(atom_new(&trace->summary->atoms, 0));
+    if (type_size(type) == 4)
+        return poly_constant((int32_t)(uint32_t)value);
+    return integer_invariant(trace, expr_integer(value, type_plain(type)));
 }

@@ -116,10 +116,15 @@ static Address object_address(Trace *trace, Base *base, Type *type)
     return type->kind == TYPE_ARRAY ? (Address){.base = base} : address_at(trace, base, type);
 }
 
+static Poly trace_subscript(Trace *trace, Expr *subscript)
+{
+    return integer_offset(trace, trace_expr(trace, subscript).number, subscript->type);
+}
+
 static Address pointed_to(Trace *trace, Expr *pointer, Expr *subscript)
 {
     Address address = trace_expr(trace, pointer).address;
-    Poly elements = subscript ? trace_expr(trace, subscript).number : (Poly){0};
+    Poly elements = subscript ? trace_subscript(trace, subscript) : (Poly){0};
     if (!address.base)
         return address_at(trace, base_new(enclosing_loops(trace)), type_basic(TYPE_CHAR));
     address = address_moved(address, elements);
@@ -142,8 +147,8 @@ Address trace_lvalue(Trace *trace, Expr *lvalue)
     bool is_unary = lvalue->kind == EXPR_UNARY;
     if ((lvalue->kind == EXPR_INDEX && lvalue->left->type->kind == TYPE_VECTOR) ||
         (is_unary && (lvalue->op == OP_REAL || lvalue->op == OP_IMAGINARY))) {
-        Poly part = lvalue->right ? trace_expr(trace, lvalue->right).number
-                                  : poly_constant(lvalue->op == OP_IMAGINARY);
+        Poly part =
+            lvalue->right ? trace_subscript(trace, lvalue->right) : poly_constant(lvalue->op == OP_IMAGINARY);
         return address_moved(with_index(trace, trace_lvalue(trace, lvalue->left), lvalue->type), part);
     }
     if (lvalue->kind == EXPR_INDEX || (is_unary && lvalue->op == OP_DEREFERENCE))
@@ -256,7 +261,7 @@ static Value stable_value(Trace *trace, const Expr *lvalue, Address address)
     bool is_new;
     Atom *atom = atom_for(&trace->summary->atoms, key, &is_new);
     atom->varies |= address.base->varies;
-    atom->is_nonnegative = type_is_unsigned(lvalue->type);
+    atom_set_type(atom, lvalue->type);
     return (Value){.number = poly_atom(atom)};
 }
 

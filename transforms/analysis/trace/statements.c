@@ -5,8 +5,6 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 
-#include <stdlib.h>
-
 enum { MAX_LOOP_DEPTH = 60 };
 
 void trace_unseen(Trace *trace, const char *what)
@@ -81,96 +79,6 @@ static Loop *enter_loop(Trace *trace, Stmt *stmt)
     return loop;
 }
 
-static bool is_unchanged(const Trace *trace, Expr *expr)
-{
-    SymbolList variables = expr_free_variables(expr);
-    list_each (variable, variables)
-        if (set_has(trace->changes.variables, variable) &&
-            (type_is_scalar(variable->type) || map_get(&trace->is_declared, variable)))
-            return false;
-    return true;
-}
-
-/* The side of the condition that is not the index: in the tree, so that its reads are recorded as those. */
-static Value trace_bound(Trace *trace, const Stmt *stmt, const LoopShape *shape)
-{
-    const Expr *test = expr_unconverted(stmt->value);
-    Expr *bound = expr_mentions(test->left, shape->index) ? test->right : test->left;
-    Value value = trace_expr(trace, bound);
-    return type_is_floating(bound->type) ? derived_value(trace, shape->bound, value_varies(value)) : value;
-}
-
-/* The elements from one pointer to another, where they differ only in their last subscripts. */
-static Poly pointer_distance(Trace *trace, Address from, Address to)
-{
-    bool is_alike = from.base == to.base && from.steps.count == to.steps.count;
-    for (int i = 0; is_alike && i < from.steps.count; i++) {
-        const Step *a = &from.steps.items[i];
-        const Step *b = &to.steps.items[i];
-        is_alike = a->kind == b->kind && poly_equal(a->stride, b->stride) &&
-                   (i == from.steps.count - 1 || poly_equal(a->subscript, b->subscript));
-    }
-    if (!is_alike)
-        return unknown_value(trace, type_basic(TYPE_LONG), enclosing_loops(trace)).number;
-    return poly_subtract(list_last(to.steps).subscript, list_last(from.steps).subscript);
-}
-
-/* In a loop's header, a large unsigned constant means itself and not a negative number. */
-static Poly limit_value(Poly value, const Type *type)
-{
-    int64_t constant;
-    if (!type_is_unsigned(type) || !poly_is_constant(value, &constant) || constant >= 0)
-        return value;
-    return type_size(type) == 4 ? poly_constant((uint32_t)constant) : (Poly){.has_overflowed = true};
-}
-
-/* Gives the index its atom, and narrows the domain to the values that it takes. */
-static void count_loop(Trace *trace, Loop *loop, const LoopShape *shape, Value first)
-{
-    NestLoop *inner = &loop->nest_loop;
-    Value bound = trace_bound(trace, inner->stmt, shape);
-    Value step = {0};
-    if (shape->constant_step == 0)
-        step = trace_expr(trace, shape->step);
-    inner->is_rectangular = !inner->not_counted && value_is_invariant(first) && value_is_invariant(bound) &&
-                            value_is_invariant(step) && is_unchanged(trace, shape->first) &&
-                            is_unchanged(trace, shape->bound) && is_unchanged(trace, shape->step);
-    bool is_pointer = first.address.base != NULL;
-    Poly start = is_pointer ? (Poly){0} : limit_value(first.number, shape->index->type);
-    Poly end = is_pointer ? pointer_distance(trace, first.address, bound.address)
-                          : limit_value(bound.number, shape->bound->type);
-    loop->start = start;
-    loop->step = shape->constant_step ? poly_constant(shape->constant_step) : step.number;
-
-    LoopSet varies = loop_bit(inner) | value_varies(first);
-    Atom *counter = llabs(shape->constant_step) > 1 ? atom_new(&trace->summary->atoms, varies) : NULL;
-    loop->index = atom_new(&trace->summary->atoms, varies);
-    loop->index->is_determined = shape->constant_step != 0;
-    loop->index->loop = is_pointer ? NULL : inner;
-    Poly index = poly_atom(loop->index);
-    bind(trace, shape->index,
-         is_pointer ? (Value){.address = address_moved(first.address, index)} : (Value){.number = index});
-
-    int direction = shape->comparison == OP_LESS || shape->comparison == OP_LESS_EQUAL ? 1 : -1;
-    bool is_strict = shape->comparison == OP_LESS || shape->comparison == OP_GREATER;
-    Poly done = poly_scaled(poly_subtract(index, start), direction);
-    Poly left = poly_plus(poly_scaled(poly_subtract(end, index), direction), -is_strict);
-    Domain domain = domain_where(domain_where(trace->path.domain, done), left);
-    if (counter) {
-        counter->is_determined = true;
-        domain = domain_where_zero(
-            domain, poly_subtract(done, poly_scaled(poly_atom(counter), llabs(shape->constant_step))));
-    }
-    /* An unsigned loop whose lower end wraps around does not run at all. */
-    bool is_sure = is_pointer || integer_is_unwrapped(trace, direction > 0 ? start : end, shape->bound->type);
-    trace->path.domain = inner->not_counted || !is_sure ? domain_approximate(domain) : domain;
-    int64_t length;
-    if (!poly_is_constant(poly_add(done, left), &length)) {
-        list_add(&loop->slack, done);
-        list_add(&loop->slack, left);
-    }
-}
-
 static void trace_uncounted_loop(Trace *trace, Stmt *stmt, const Changes *changes)
 {
     trace->path.domain = domain_approximate(trace->path.domain);
@@ -220,7 +128,7 @@ static void trace_loop(Trace *trace, Stmt *stmt)
     LoopShape shape = loop->nest_loop.shape;
     bool has_limits = !loop->nest_loop.not_counted || !loop_recognise_limits(stmt, &shape);
     if (has_limits && !variable_is_in_memory(trace, shape.index)) {
-        count_loop(trace, loop, &shape, first);
+        trace_index(trace, loop, &shape, first);
         trace_stmt(trace, stmt->body);
     } else {
         trace_uncounted_loop(trace, stmt, &changes);

@@ -57,6 +57,7 @@ typedef struct {
     Path switch_entry;
     Changes switch_changes;
     Value returned;
+    int unwrapping; /* the depth of integer_unwrapped */
 } Trace;
 
 /* stability.c */
@@ -69,6 +70,9 @@ void trace_stmt(Trace *trace, Stmt *stmt);
 void trace_unseen(Trace *trace, const char *what);
 /* `value` may be NULL. */
 void declare_variable(Trace *trace, Symbol *variable, const Value *value);
+
+/* indices.c: gives the index its atom, and narrows the domain to the values that it takes. */
+void trace_index(Trace *trace, Loop *loop, const LoopShape *shape, Value first);
 
 /* calls.c */
 Value trace_call(Trace *trace, Expr *call);
@@ -98,6 +102,8 @@ typedef struct {
     int jump_count;
 } Fork;
 Test trace_test(Trace *trace, Expr *expr);
+/* `type` is the one that both are converted to. */
+Test trace_comparison(Trace *trace, Operator op, Type *type, Value left, Value right);
 Fork fork_begin(Trace *trace, Test test);
 void fork_turn(Trace *trace, Fork *fork);
 void fork_join(Trace *trace, const Fork *fork);
@@ -107,8 +113,40 @@ Value trace_conditional(Trace *trace, Expr *expr);
 Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly right);
 Poly integer_conversion(Trace *trace, Poly value, Type *from, Type *to);
 Poly integer_constant(Trace *trace, int64_t value, Type *type);
-/* Whether the polynomial is the value, although the type may wrap around. */
-bool integer_is_unwrapped(const Trace *trace, Poly value, Type *type);
+/* Of an expression that can be computed before the nest. */
+Poly integer_invariant(Trace *trace, Expr *expr);
+/* Without qualifiers and names; the integer type of an enum. */
+Type *type_plain(Type *type);
+
+/* wraps.c */
+/* Whether the polynomial of such a value may differ from it by a multiple of the type's range. */
+bool integer_is_modular(const Type *type);
+/* What the polynomial may be, here. */
+Interval integer_span(Trace *trace, Poly value, Interval enough);
+bool integer_fits(Trace *trace, Poly value, Interval wanted);
+/* The same, by a test before the nest if need be. */
+bool integer_assume(Trace *trace, Poly value, Interval wanted);
+/* Whether to assume also of what is not a subscript. */
+bool integer_is_eager(Trace *trace);
+/* Whether the polynomial is the very number that C means. */
+bool integer_is_value(Trace *trace, Poly value, Type *type);
+/* The value of that type which has the polynomial's low bits. */
+Poly integer_exact(Trace *trace, Poly value, Type *type);
+/* With what may have wrapped taken apart again where it can be, as far as that many bytes of it go. */
+Poly integer_unwrapped(Trace *trace, Poly value, int modulus_size);
+/* What a value of that type moves an address by. */
+Poly integer_offset(Trace *trace, Poly value, Type *type);
+
+/* One case of a value that is compared. Any of a higher rank is greater. */
+typedef struct {
+    Poly value;
+    Interval span;
+    int rank;
+    PolyList where;
+} Lap;
+typedef LIST(Lap) LapList;
+/* None if it may wrap too often to tell. */
+LapList integer_laps(Trace *trace, Poly value, Type *type);
 
 /* memory.c */
 Base *base_new(LoopSet varies);

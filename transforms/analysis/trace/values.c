@@ -25,7 +25,7 @@ Value unknown_value(Trace *trace, Type *type, LoopSet varies)
     if (is_pointer(type))
         return (Value){.address = address_at(trace, base_new(varies), type->base)};
     Atom *atom = atom_new(&trace->summary->atoms, varies);
-    atom->is_nonnegative = type_is_integer(type) && type_is_unsigned(type);
+    atom_set_type(atom, type);
     return (Value){.number = poly_atom(atom)};
 }
 
@@ -180,6 +180,13 @@ static Value operation(Trace *trace, Operator op, Type *type, Value left, Value 
     return unknown_value(trace, type, value_varies(left) | value_varies(right));
 }
 
+static Value as_offset(Trace *trace, Value value, const Expr *operand)
+{
+    if (type_is_integer(operand->type))
+        value.number = integer_offset(trace, value.number, operand->type);
+    return value;
+}
+
 static Value updated(Trace *trace, const Expr *update, Value old, Value operand)
 {
     Type *type = update->left->type;
@@ -190,7 +197,8 @@ static Value updated(Trace *trace, const Expr *update, Value old, Value operand)
         computed_in = type_is_integer(type) ? type_promoted(type) : type;
     }
     if (is_pointer(type))
-        return operation(trace, op, type, old, operand);
+        return operation(trace, op, type, old,
+                         update->right ? as_offset(trace, operand, update->right) : operand);
     Value result = operation(trace, op, computed_in, converted(trace, old, type, computed_in), operand);
     return converted(trace, result, computed_in, type);
 }
@@ -207,7 +215,9 @@ static Value assignment(Trace *trace, Expr *expr)
         reference->access.is_write = true;
         reference->access.is_read = !is_plain;
         reference->stored_varies = is_plain ? value_varies(value) : enclosing_loops(trace);
-        return is_plain ? value : unknown_value(trace, expr->type, enclosing_loops(trace));
+        /* A bit-field keeps only some of the bits. */
+        bool is_kept = is_plain && !(target->kind == EXPR_MEMBER && target->member->is_bit_field);
+        return is_kept ? value : unknown_value(trace, expr->type, enclosing_loops(trace));
     }
     Symbol *variable = target->symbol;
     if (trace->call_stack.count > 0 && !map_get(&trace->is_declared, variable))
@@ -253,6 +263,9 @@ static Value binary(Trace *trace, Expr *expr)
     Value right = trace_expr(trace, expr->right);
     if (expr->op == OP_COMMA)
         return right;
+    if (is_pointer(expr->type))
+        return operation(trace, expr->op, expr->type, as_offset(trace, left, expr->left),
+                         as_offset(trace, right, expr->right));
     if (!operator_is_comparison(expr->op))
         return operation(trace, expr->op, expr->type, left, right);
     if (type_is_integer(expr->left->type) && type_is_integer(expr->right->type))

@@ -25,20 +25,12 @@ static const Guard *guard_add_unknown(const Guard *outer)
     return guard_add(outer, -1, OP_NONE, NULL);
 }
 
-static const struct {
-    Operator op, negated, mirrored;
-} comparisons[] = {
-    {OP_LESS, OP_GREATER_EQUAL, OP_GREATER}, {OP_LESS_EQUAL, OP_GREATER, OP_GREATER_EQUAL},
-    {OP_GREATER, OP_LESS_EQUAL, OP_LESS},    {OP_GREATER_EQUAL, OP_LESS, OP_LESS_EQUAL},
-    {OP_EQUAL, OP_NOT_EQUAL, OP_EQUAL},      {OP_NOT_EQUAL, OP_EQUAL, OP_NOT_EQUAL},
-};
-
-static Operator changed(Operator op, bool negates)
+static Operator negated(Operator op)
 {
-    int row = 0;
-    while (comparisons[row].op != op)
-        row++;
-    return negates ? comparisons[row].negated : comparisons[row].mirrored;
+    static const Operator opposites[] = {
+        [OP_LESS] = OP_GREATER_EQUAL, [OP_GREATER_EQUAL] = OP_LESS, [OP_GREATER] = OP_LESS_EQUAL,
+        [OP_LESS_EQUAL] = OP_GREATER, [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL};
+    return opposites[op];
 }
 
 /* Reads `index`, `index + constant` or `index - constant`. Returns the axis, or -1. */
@@ -48,7 +40,8 @@ static int read_index(const Pattern *pattern, const Expr *expr, int64_t *shift)
     bool is_unsigned = type_is_unsigned(expr->type);
     expr = expr_unconverted(expr);
     if (expr->kind == EXPR_BINARY && (expr->op == OP_ADD || expr->op == OP_SUBTRACT) && !is_unsigned &&
-        !type_is_unsigned(expr->type) && constant_integer(expr->right, shift)) {
+        !type_is_unsigned(expr->type) && constant_integer(expr->right, shift) && *shift >= INT32_MIN &&
+        *shift <= INT32_MAX) {
         *shift = expr->op == OP_ADD ? *shift : -*shift;
         expr = expr->left;
     }
@@ -66,7 +59,7 @@ static Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operato
     int axis = read_index(pattern, left, &shift);
     if (axis < 0 || !type_is_integer(right->type) || !host_can_always_evaluate(pattern, right))
         return NULL;
-    Expr *value = expr_copy(right);
+    Expr *value = as_mark(right);
     if (shift != 0)
         value = expr_folded(OP_SUBTRACT, value, expr_integer(shift, type_basic(TYPE_LONG)));
     return guard_add(guard, axis, op, value);
@@ -82,10 +75,10 @@ static const Guard *assume(const Pattern *pattern, const Guard *guard, const Exp
         return assume(pattern, assume(pattern, guard, condition->left, truth), condition->right, truth);
     if (condition->kind != EXPR_BINARY || !operator_is_comparison(condition->op))
         return guard_add_unknown(guard);
-    Operator op = truth ? condition->op : changed(condition->op, true);
+    Operator op = truth ? condition->op : negated(condition->op);
     Guard *added = add_comparison(pattern, guard, op, condition->left, condition->right);
     if (!added)
-        added = add_comparison(pattern, guard, changed(op, false), condition->right, condition->left);
+        added = add_comparison(pattern, guard, comparison_mirrored(op), condition->right, condition->left);
     if (!added)
         return guard_add_unknown(guard);
     added->test = condition;

@@ -197,7 +197,7 @@ static bool indexes_every_write(const Nest *nest, const NestLoop *loop)
 static Expr *free_serial_axes(Kernel *kernel)
 {
     Expr *condition = NULL;
-    const Nest *nest = nest_analyse(kernel->body);
+    const Nest *nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
     list_each (loop, nest->loops) {
         if (loop->not_counted || !loop->stmt->plan || loop_is_parallel(loop) ||
             short_loop_count(&loop->shape) || !indexes_every_write(nest, loop))
@@ -304,12 +304,22 @@ Expr *stencil_call(const char *name, ExprList template_arguments, Type *result, 
                        result, arguments);
 }
 
+Expr *as_mark(const Expr *value)
+{
+    Interval values = interval_of_expr(value);
+    if (interval_within(values, (Interval){-MOST_TRIPS, MOST_TRIPS}) &&
+        interval_within(interval_of_expr(expr_unconverted(value)), values))
+        return expr_copy(value);
+    return stencil_call("mark", EXPRS(expr_type(type_unqualified(value->type))), type_basic(TYPE_LONG),
+                        EXPRS(expr_copy(value)));
+}
+
 static void add_bounds(ExprList *bounds, const LoopShape *shape)
 {
     int64_t first = 0;
     bool is_plain =
         !type_is_unsigned(shape->bound->type) || (constant_integer(shape->first, &first) && first >= 0);
-    if (shape->constant_step > 0 && is_plain) {
+    if (shape->constant_step > 0 && is_plain && type_size(shape->bound->type) <= 8) {
         list_add(bounds, expr_copy(shape->first));
         list_add(bounds, shape->comparison == OP_LESS ? expr_copy(shape->bound)
                                                       : expr_folded(OP_ADD, expr_copy(shape->bound),
@@ -317,7 +327,7 @@ static void add_bounds(ExprList *bounds, const LoopShape *shape)
         return;
     }
     bool is_up = shape->constant_step > 0;
-    Expr *start = expr_folded(OP_ADD, as_long(expr_copy(shape->first)), expr_int(!is_up));
+    Expr *start = expr_folded(OP_ADD, as_long(as_mark(shape->first)), expr_int(!is_up));
     Expr *finish = expr_folded(is_up ? OP_ADD : OP_SUBTRACT, expr_copy(start), loop_trip_count(shape));
     list_add(bounds, is_up ? start : finish);
     list_add(bounds, is_up ? finish : start);

@@ -49,6 +49,8 @@ const char *grid_name(const Grid *grid);
 
 /* The definition of a variable with the box of points. */
 Stmt *pattern_define_box(const Pattern *pattern);
+/* A copy that compares with every index of a modest box as `value` does, and leaves room to compute with. */
+Expr *as_mark(const Expr *value);
 /* Whether it can evaluate this even where a condition keeps the kernel from doing so. */
 bool host_can_always_evaluate(const Pattern *pattern, Expr *expr);
 /* The address of a base, or NULL if the launcher cannot work it out. */

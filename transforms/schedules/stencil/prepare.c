@@ -12,10 +12,10 @@
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/algebra/linear.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/expansion.h"
 #include "transforms/analysis/temporaries.h"
-#include "transforms/schedules/stencil/sums.h"
 #include "transforms/schedules/stencil/unroll.h"
 
 #include <stdlib.h>

@@ -11,10 +11,10 @@
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/algebra/linear.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/scalars.h"
-#include "transforms/schedules/stencil/sums.h"
 
 enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
 

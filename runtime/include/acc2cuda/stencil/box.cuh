@@ -65,6 +65,16 @@ struct Box {
     }
 };
 
+// A value that an index is compared with, or starts or ends at. One that no long holds, or only just, is
+// moved nearer, but stays far beyond any modest box.
+template <class T>
+inline long mark(T value)
+{
+    const long far = 1L << 62;
+    double rough = (double)value;
+    return rough >= 0x1p62 ? far : rough <= -0x1p62 ? -far : (long)value;
+}
+
 // From the first index and the end of each loop.
 template <class... Bounds>
 inline Box box(Bounds... bounds)
