@@ -177,14 +177,14 @@ static void lower_device_management(const Directive *directive, StmtList *out)
 
 /* ---- The pass */
 
-/* The host runs a region on one thread, so an atomic is its plain statement. OpenMP's is for its own threads.
- */
-static Stmt *host_atomic(const Stmt *construct)
+/* The host runs a region on one thread, so an atomic is its plain statement. OpenMP's is for its own threads
+ * too. In a region it becomes a lock, since nvcc rewrites some forms into what the host compiler refuses. */
+static Stmt *host_atomic(const Lowerer *lowerer, const Stmt *construct)
 {
     if (!directive_is_openmp(construct->directive))
         return construct->body;
     Stmt *pragma = stmt_new(STMT_PRAGMA, construct->location);
-    pragma->text = construct->directive->text;
+    pragma->text = lowerer->function->offload ? construct->directive->text : "omp critical(acc2cuda_atomic)";
     pragma->body = construct->body;
     return pragma;
 }
@@ -205,7 +205,7 @@ static void lower_directive(Stmt **slot, void *context)
         lower_device_management(stmt->directive, &statements);
     else if (kind != DIRECTIVE_ATOMIC)
         lower_region(lowerer, stmt, &statements);
-    *slot = kind == DIRECTIVE_ATOMIC ? host_atomic(stmt) : stmt_block(statements);
+    *slot = kind == DIRECTIVE_ATOMIC ? host_atomic(lowerer, stmt) : stmt_block(statements);
     (*slot)->location = stmt->location;
     list_each (comment, stmt->comments)
         list_insert(&(*slot)->comments, comment_index, comment);

@@ -172,11 +172,28 @@ static const Symbol *passed_between_loops(const Region *region, const Outside *o
     return NULL;
 }
 
+/* An array or struct of the gang's that `reader` only reads, and that the earlier loop may have changed. */
+static const Symbol *read_after(const GangCode *code, SymbolList outer, const GangLoop *earlier, Stmt *reader)
+{
+    Effects effects = effects_of_stmt(earlier->loop);
+    SymbolList variables = stmt_free_variables(reader);
+    list_each (variable, variables) {
+        if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC ||
+            type_is_arithmetic(variable->type) || stmt_may_write_through(reader, variable))
+            continue;
+        if (list_has(effects.written, variable) ||
+            (earlier->writes_own && effects.writes_memory && stmt_may_write_through(code->body, variable)))
+            return variable;
+    }
+    return NULL;
+}
+
 /* A variable of which each gang would hold only a part, where later code needs the whole. */
 static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
 {
     SymbolList outer = stmt_free_variables(code->body);
     list_each (shared, loops) {
+        bool changes_own = shared.writes_own;
         SymbolList written = effects_of_stmt(shared.loop).written;
         list_each (variable, written) {
             if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC)
@@ -184,11 +201,13 @@ static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
             if (type_is_scalar(variable->type) &&
                 scalar_is_live_after(code->body, shared.loop, variable, false))
                 return variable;
-            list_each (other, loops)
-                if (!type_is_scalar(variable->type) && other_index > shared_index &&
-                    stmt_mentions(other.loop, variable) && !stmt_may_write_through(other.loop, variable))
-                    return variable;
+            changes_own = true;
         }
+        const Symbol *read = NULL;
+        for (int later = shared_index + 1; changes_own && later < loops.count && !read; later++)
+            read = read_after(code, outer, &shared, loops.items[later].loop);
+        if (read)
+            return read;
     }
     return NULL;
 }

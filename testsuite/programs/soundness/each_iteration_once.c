@@ -60,6 +60,16 @@ static void own_and_shared_at_once(int n)
         for (int i = 0; i < n; i++)
             a[i] += cubes[i % 50];
     }
+#pragma acc parallel copy(a, b)
+    {
+        int halves[50], *place = halves;
+#pragma acc loop
+        for (int k = 0; k < 50; k++)
+            b[k] += place[k] = k / 2;
+#pragma acc loop gang
+        for (int i = 0; i < n; i++)
+            a[i] += halves[i % 50];
+    }
     show(__func__);
 }
 
