@@ -163,6 +163,9 @@ void nvcc_compile_written(const Job *job, const char *path, StringList host_flag
 {
     StringList command = compile_command(job->request, host_flags, !job->request->no_device_link);
     add_search_flags(&command, job->request->search_flags);
+    /* Files that are linked on the device are registered together, when the last of them is. */
+    if (!job->request->no_device_link)
+        add_words(&command, "-include", "acc2cuda/loading.cuh", NULL);
     compile(command, path, job->object);
     write_cuda_dependencies(job, path);
 }

@@ -272,7 +272,13 @@ const char *a2c_stated_cause(int device, const char *otherwise)
     size_t heap_mebibytes = (size_t)services->given.pages * ACC2CUDA_PAGE_BYTES >> 20;
     switch (mailbox->failure) {
     case ACC2CUDA_NO_FAILURE:
-        return otherwise;
+        if (!services->given.stack_bytes)
+            return otherwise;
+        /* A recursion through several files has no guard. */
+        snprintf(cause, sizeof cause,
+                 "%s (if a recursion went too deep: a thread's stack has %d KiB, which ACC2CUDA_STACK sets)",
+                 otherwise, services->given.stack_bytes >> 10);
+        break;
     case ACC2CUDA_ARRAY_IS_TOO_LARGE:
     case ACC2CUDA_WORK_HEAP_IS_FULL:
         snprintf(

@@ -27,6 +27,11 @@ MemoryKind a2c_cuda_memory_kind(const void *address);
 /* Returns how much dynamic shared memory the kernel can have: more than 48 KiB in all must be asked for. */
 size_t a2c_cuda_allow_shared(int device, const void *function, size_t bytes);
 
+/* ---- small_uploads.c */
+
+/* For the default stream. Has read the host's memory when it returns. */
+void a2c_upload_pageable(const Stream *stream, char *to, Range from);
+
 /* ---- unloading.c */
 
 /* While it is set, the atexit functions that this thread registers are CUDA's. */

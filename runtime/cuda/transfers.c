@@ -180,10 +180,8 @@ static bool copy_directly(const Plan *plan, bool to_device)
     bool pinned = a2c_cuda_memory_kind(transfer->hosts[0]) != MEMORY_PAGEABLE;
     if (!pinned && (stream->async || staging_pays(transfer->width)))
         return false;
-    /* Only this call, and not its async form, promises to have read pageable memory when it returns. */
     if (!pinned && to_device) {
-        CHECK(stream->device, cudaMemcpy, transfer->device, transfer->hosts[0], transfer->width,
-              cudaMemcpyHostToDevice);
+        a2c_upload_pageable(stream, transfer->device, transfer_host_range(transfer));
         return true;
     }
     copy_on_stream(plan, (Chunk){.rows = 1, .width = transfer->width}, transfer->hosts[0], to_device);

@@ -197,9 +197,8 @@ static void on_segmentation_fault(int number, siginfo_t *information, void *cont
 {
     char *address = information->si_addr;
     const Site *kernel = running;
+    acc2cuda_emulator_last_words();
     running = NULL;
-    if (kernel)
-        a2c_salvage_output();
     if (kernel && address >= a2c_arena.stacks.start && address < a2c_arena.stacks.end)
         a2c_fault_at(kernel, acc_error_execution, "the kernel's private data overflows a thread's stack");
     if (kernel)
@@ -218,8 +217,20 @@ static void on_segmentation_fault(int number, siginfo_t *information, void *cont
     raise(SIGSEGV);
 }
 
+void __sanitizer_set_death_callback(void (*callback)(void)) OPTIONAL;
+
+void acc2cuda_emulator_last_words(void)
+{
+    if (!running)
+        return;
+    a2c_salvage_output();
+    fflush(stdout);
+}
+
 void a2c_install_guard(void)
 {
+    if (__sanitizer_set_death_callback)
+        __sanitizer_set_death_callback(acc2cuda_emulator_last_words);
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) && gettid() == getpid()) {
         static char signal_stack[SIGNAL_STACK_BYTES];

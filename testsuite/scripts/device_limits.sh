@@ -10,6 +10,7 @@ expect 1 "the recursion of 'descend' overflows a thread's stack: it has 64 KiB" 
 contains output "before"
 expect 1 "ACC2CUDA_STACK" ./program recursion 5000
 expect 0 "result 1" env ACC2CUDA_STACK=400 ./program recursion 5000
+expect 134 "before" ./program failed-assertion 0
 expect 1 "alloca in 'grab' overflows" ./program alloca 100000
 
 expect 1 "is too small for the 5000000000 bytes of 'work'" ./program work 5000000000

@@ -40,6 +40,9 @@ __device__ inline void assert_fail(const char *assertion, const char *file, unsi
 #ifdef __CUDA_ARCH__
     __assert_fail(assertion, file, line, function);
 #else
+#ifdef ACC2CUDA_EMULATE
+    acc2cuda_emulator_last_words();
+#endif
     fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, assertion);
     ::abort();
 #endif

@@ -8,6 +8,7 @@
 
 #include "../openacc.h"
 #include "abi.h"
+#include "loading.cuh"
 #include "count.cuh"
 
 #include <stdio.h>

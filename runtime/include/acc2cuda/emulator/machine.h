@@ -42,6 +42,8 @@ void acc2cuda_emulator_lend(void *memory, size_t bytes, size_t room);
 int acc2cuda_emulator_stack_used(void);
 /* Gives the host its turn to read what kernels have printed. */
 void acc2cuda_emulator_serve(void);
+/* Writes out what has been printed, before a kernel ends the process. */
+void acc2cuda_emulator_last_words(void);
 
 #ifdef __cplusplus
 }
