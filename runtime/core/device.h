@@ -42,6 +42,8 @@ typedef struct Queue {
     size_t launched_count;
     VECTOR(Workspace) workspaces;
     struct Queue *next;
+    Entry by_number;
+    struct Queue *previous_busy, *next_busy;
 } Queue;
 
 /* One allocation of the back end. */
@@ -85,6 +87,9 @@ typedef struct {
     atomic_bool started;
     DeviceDescription description;
     Queue *queues; /* the synchronous one first; they last as long as the process */
+    Index queues_by_number;
+    Queue *busy; /* the async ones whose work is not known to be done */
+    int downloading_queues;
     Pool pool;
     VECTOR(char *) result_cells;
     VECTOR(Occupancy) occupancies;
@@ -144,6 +149,8 @@ Queue *a2c_find_queue(Device *device, int number);
 /* For walking the open queues, from device->queues. */
 Queue *a2c_next_queue(Device *device, const Queue *queue);
 void a2c_issue(Device *device, Queue *queue);
+/* The work that was last issued is a download. */
+void a2c_note_download(Device *device, Queue *queue);
 void a2c_wait_queue(Device *device, Queue *queue);
 bool a2c_queue_is_idle(Device *device, Queue *queue);
 /* Waits for every async queue that we gave work, except one. */

@@ -2,6 +2,8 @@
 #include "runtime/core/region.h"
 #include "runtime/core/services.h"
 
+#include <utlist.h>
+
 int a2c_queue_number(const Thread *thread, int async)
 {
     if (async == acc_async_noval || async == acc_async_default)
@@ -11,12 +13,15 @@ int a2c_queue_number(const Thread *thread, int async)
     return async;
 }
 
-static Queue **queue_link(Device *device, int number)
+static const void *key_of(int number)
 {
-    Queue **link = &device->queues;
-    while (*link && (*link)->number != number)
-        link = &(*link)->next;
-    return link;
+    return (const void *)(intptr_t)number; // NOLINT(performance-no-int-to-ptr)
+}
+
+static Queue *numbered(Device *device, int number)
+{
+    const Entry *entry = a2c_index_find(&device->queues_by_number, key_of(number), NULL);
+    return entry ? entry->item : number == acc_async_sync ? device->queues : NULL;
 }
 
 static bool is_open(const Queue *queue)
@@ -27,7 +32,7 @@ static bool is_open(const Queue *queue)
 Queue *a2c_find_queue(Device *device, int number)
 {
     lock_device(device);
-    Queue *queue = *queue_link(device, number);
+    Queue *queue = numbered(device, number);
     if (queue && !is_open(queue))
         queue = NULL;
     unlock_device(device);
@@ -39,12 +44,15 @@ Queue *a2c_queue(Device *device, int number)
     if (number == acc_async_sync)
         return device->queues;
     lock_device(device);
-    Queue **link = queue_link(device, number);
-    if (!*link) {
-        *link = a2c_allocate(sizeof **link);
-        **link = (Queue){.number = number, .stream = {.device = device->number, .async = true}};
+    Queue *queue = numbered(device, number);
+    if (!queue) {
+        queue = a2c_allocate(sizeof *queue);
+        *queue = (Queue){.number = number,
+                         .stream = {.device = device->number, .async = true},
+                         .next = device->queues->next};
+        a2c_index_add(&device->queues_by_number, key_of(number), NULL, &queue->by_number, queue);
+        device->queues->next = queue;
     }
-    Queue *queue = *link;
     if (!is_open(queue)) {
         a2c_backend_open(&queue->stream);
         queue->own_handle = queue->stream.handle;
@@ -59,7 +67,30 @@ void a2c_issue(Device *device, Queue *queue)
     queue->issued++;
     if (queue->stream.async)
         device->async_serial = device->last_serial;
+    if (queue->stream.async && !queue->previous_busy)
+        DL_APPEND2(device->busy, queue, previous_busy, next_busy);
     unlock_device(device);
+}
+
+void a2c_note_download(Device *device, Queue *queue)
+{
+    lock_device(device);
+    device->downloading_queues += queue->last_download <= queue->finished && queue->issued > queue->finished;
+    queue->last_download = queue->issued;
+    unlock_device(device);
+}
+
+static void note_progress(Device *device, Queue *queue, uint64_t ticket)
+{
+    device->downloading_queues -= queue->last_download > queue->finished && queue->last_download <= ticket;
+    if (ticket > queue->finished)
+        queue->finished = ticket;
+    if (ticket != queue->issued)
+        return;
+    queue->launched_count = 0;
+    if (queue->previous_busy)
+        DL_DELETE2(device->busy, queue, previous_busy, next_busy);
+    queue->previous_busy = queue->next_busy = NULL;
 }
 
 /* Asks the back end without the lock, so that other threads can go on queueing. */
@@ -76,10 +107,7 @@ static bool observe_progress(Device *device, Queue *queue, bool wait)
     if (a2c_needs & ACC2CUDA_NEEDS_OUTPUT)
         a2c_flush_output();
     lock_device(device);
-    if (ticket > queue->finished)
-        queue->finished = ticket;
-    if (ticket == queue->issued)
-        queue->launched_count = 0;
+    note_progress(device, queue, ticket);
     unlock_device(device);
     return true;
 }
@@ -107,9 +135,11 @@ Queue *a2c_next_queue(Device *device, const Queue *queue)
 void a2c_wait_busy_queues(Device *device, const Queue *except)
 {
     lock_device(device);
-    for (Queue *queue = device->queues->next; queue; queue = queue->next)
-        if (queue != except && queue->issued > queue->finished)
+    for (Queue *queue = device->busy, *next = NULL; queue; queue = next) {
+        next = queue->next_busy;
+        if (queue != except)
             a2c_wait_queue(device, queue);
+    }
     unlock_device(device);
 }
 

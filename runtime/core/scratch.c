@@ -58,10 +58,8 @@ static void read_temporary(Region *region, const Temporary *temporary, Range hos
 
 static bool other_queues_are_busy(const Region *region)
 {
-    for (const Queue *queue = region->device->queues->next; queue; queue = queue->next)
-        if (queue != region->queue && queue->issued > queue->finished)
-            return true;
-    return false;
+    const Queue *busy = region->device->busy;
+    return busy && (busy != region->queue || busy->next_busy);
 }
 
 static void read_present(Region *region, Mapping *mapping, Range host, void *value)

@@ -21,11 +21,8 @@ static void send(Region *region, const char *name, bool to_device, const Transfe
     a2c_end_work(region);
     if (a2c_auditing)
         a2c_audit_transfer(region, to_device, transfer);
-    if (!to_device && stream->async) {
-        lock_device(region->device);
-        region->queue->last_download = region->queue->issued;
-        unlock_device(region->device);
-    }
+    if (!to_device && stream->async)
+        a2c_note_download(region->device, region->queue);
 }
 
 void a2c_transfer(Region *region, const char *name, bool to_device, char *device, Range host)
@@ -87,22 +84,14 @@ void a2c_note_device_value(Mapping *mapping, Range host, const void *value)
         atomic_store(&mapping->has_shadow, true);
 }
 
-/* If so, an upload may carry a value that the host does not have yet. */
-static bool downloads_are_pending(const Device *device)
-{
-    for (const Queue *queue = device->queues->next; queue; queue = queue->next)
-        if (queue->last_download > queue->finished)
-            return true;
-    return false;
-}
-
 static void move_piece(Mover *mover, Mapping *mapping, Range host)
 {
     if (host.start >= host.end)
         return;
     if (mover->to_device) {
         a2c_note_device_value(mapping, host, host.start);
-        if (keeps_shadow(mapping) && downloads_are_pending(mover->region->device))
+        /* An upload may carry a value that the host does not have yet. */
+        if (keeps_shadow(mapping) && mover->region->device->downloading_queues > 0)
             atomic_store(&mapping->has_shadow, false);
     }
     add_piece(mover, mapping, host);

@@ -36,8 +36,9 @@ void a2c_arena_give(void *memory, size_t bytes);
 void *a2c_arena_pinned(size_t bytes);
 /* Fills `used` with poison, and tells AddressSanitizer that the rest of the block is out of bounds. */
 void a2c_arena_poison(Range block, Range used);
-/* The calling thread can touch global memory between these. */
+/* Between these, the calling thread can touch the parts of global memory that it has reached for. */
 void a2c_arena_unlock(void);
+void a2c_arena_reach(Range part);
 void a2c_arena_lock(void);
 
 /* ---- variables.c: a __device__ variable has one address, so its contents change with the device. */

@@ -11,11 +11,15 @@ void __asan_poison_memory_region(const volatile void *start, size_t bytes) __att
 void __asan_unpoison_memory_region(const volatile void *start, size_t bytes) __attribute__((weak));
 
 enum { SMALL_PART = 1 << 20, PINNED_BYTES = 64 << 20, GROWTH = 2 << 20, GAP = 256, LARGE = 1 << 20 };
+enum { MOST_REACHED = 1024 };
 
 Arena a2c_arena;
 
 static int key = -1;
 static int unlocks;
+/* Page protection costs by the page, so a transfer opens only what it needs. */
+static VECTOR(Range) reached;
+static bool has_reached_all;
 static char *global_top, *global_opened, *pinned_top;
 static VECTOR(char *) free_lists[SIZE_CLASSES];
 
@@ -62,12 +66,21 @@ void a2c_reserve_arena(size_t global_bytes)
 
 void a2c_arena_unlock(void)
 {
-    if (unlocks++ > 0)
-        return;
-    if (key >= 0)
+    if (unlocks++ == 0 && key >= 0)
         pkey_set(key, 0);
-    else
-        protect((Range){a2c_arena.global.start, global_opened}, PROT_READ | PROT_WRITE);
+}
+
+void a2c_arena_reach(Range part)
+{
+    Range all = {a2c_arena.global.start, global_opened};
+    if (key >= 0 || has_reached_all || !range_overlaps(part, a2c_arena.global))
+        return;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    has_reached_all = range_contains(part, all) || reached.count == MOST_REACHED;
+    part = has_reached_all ? all : range_common(part, all);
+    part.start -= (uintptr_t)part.start % page;
+    *vector_add(&reached) = part;
+    protect(part, PROT_READ | PROT_WRITE);
 }
 
 void a2c_arena_lock(void)
@@ -76,8 +89,13 @@ void a2c_arena_lock(void)
         return;
     if (key >= 0)
         pkey_set(key, PKEY_DISABLE_ACCESS);
-    else
+    if (has_reached_all)
         protect((Range){a2c_arena.global.start, global_opened}, PROT_NONE);
+    else
+        vector_each (part, &reached)
+            protect(*part, PROT_NONE);
+    reached.count = 0;
+    has_reached_all = false;
 }
 
 static bool open_up_to(const char *end)
@@ -87,7 +105,7 @@ static bool open_up_to(const char *end)
     size_t bytes = round_up((size_t)(end - global_opened), GROWTH);
     if (key >= 0 && pkey_mprotect(global_opened, bytes, PROT_READ | PROT_WRITE, key) != 0)
         return false;
-    if (key < 0 && unlocks > 0 && mprotect(global_opened, bytes, PROT_READ | PROT_WRITE) != 0)
+    if (has_reached_all && mprotect(global_opened, bytes, PROT_READ | PROT_WRITE) != 0)
         return false;
     global_opened += bytes;
     return true;
@@ -131,6 +149,7 @@ void a2c_arena_poison(Range block, Range used)
         __asan_poison_memory_region(used.end, (size_t)(block.end - used.end) + GAP);
         __asan_unpoison_memory_region(used.start, range_bytes(used));
     }
+    a2c_arena_reach(used);
     memset(used.start, POISON, range_bytes(used));
 }
 

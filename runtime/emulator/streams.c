@@ -43,14 +43,14 @@ typedef struct Work {
 /* Lines are never freed, since other lines may still await them. */
 struct Line {
     int device;
-    bool open;
+    bool is_listed; /* among those that are downloading */
     Work *first, *last;
     uint64_t queued, done, last_download;
     size_t payload_bytes;
 };
 
 static Line default_lines[MOST_DEVICES];
-static VECTOR(Line *) async_lines;
+static VECTOR(Line *) closed_lines, downloading_lines;
 
 static Line *line_of(const Stream *stream)
 {
@@ -62,8 +62,14 @@ static Line *line_of(const Stream *stream)
 
 static void run_until(Line *line, uint64_t position);
 
+static void reach_rows(const Transfer *transfer)
+{
+    a2c_arena_reach(range_at(transfer->device, (transfer->rows - 1) * transfer->pitch + transfer->width));
+}
+
 static void move_rows(const Transfer *transfer, bool to_device)
 {
+    reach_rows(transfer);
     for (size_t row = 0; row < transfer->rows; row++) {
         char *device = transfer->device + row * transfer->pitch;
         memcpy(to_device ? device : transfer->hosts[row], to_device ? transfer->hosts[row] : device,
@@ -74,6 +80,8 @@ static void move_rows(const Transfer *transfer, bool to_device)
 static void copy_between(const Work *work)
 {
     size_t bytes = range_bytes(work->used);
+    a2c_arena_reach(work->used);
+    a2c_arena_reach(range_at(work->source, bytes));
     if (!a2c_find_variable(work->used.start)) {
         memmove(work->used.start, work->source, bytes);
         return;
@@ -91,9 +99,11 @@ static void run(const Line *line, Work *work)
         a2c_show_variables_of(line->device);
     switch (work->kind) {
     case LAUNCH:
+        a2c_arena_reach(a2c_arena.global);
         a2c_run_grid(&work->kernel, &work->site);
         break;
     case UPLOAD:
+        reach_rows(&work->transfer);
         for (size_t row = 0; row < work->transfer.rows; row++)
             memcpy(work->transfer.device + row * work->transfer.pitch,
                    work->payload + row * work->transfer.width, work->transfer.width);
@@ -105,6 +115,7 @@ static void run(const Line *line, Work *work)
         copy_between(work);
         break;
     case ZERO:
+        a2c_arena_reach(work->used);
         memset(work->used.start, 0, range_bytes(work->used));
         break;
     case LEND:
@@ -157,6 +168,9 @@ static uint64_t enqueue(const Stream *stream, Work *work)
     uint64_t position = ++line->queued;
     if (work->kind == DOWNLOAD)
         line->last_download = position;
+    if (work->kind == DOWNLOAD && !line->is_listed)
+        *vector_add(&downloading_lines) = line;
+    line->is_listed |= work->kind == DOWNLOAD;
     a2c_emulator_unlock();
     return position;
 }
@@ -166,14 +180,8 @@ static uint64_t enqueue(const Stream *stream, Work *work)
 void a2c_backend_open(Stream *stream)
 {
     a2c_emulator_lock();
-    Line *line = NULL;
-    vector_each (known, &async_lines)
-        if (!(*known)->open)
-            line = *known;
-    if (!line)
-        line = *vector_add(&async_lines) = a2c_allocate(sizeof *line);
+    Line *line = closed_lines.count ? closed_lines.items[--closed_lines.count] : a2c_allocate(sizeof *line);
     line->device = stream->device;
-    line->open = true;
     stream->handle = line;
     a2c_emulator_unlock();
 }
@@ -182,7 +190,7 @@ void a2c_backend_close(Stream *stream)
 {
     a2c_emulator_lock();
     a2c_backend_wait(stream);
-    line_of(stream)->open = false;
+    *vector_add(&closed_lines) = line_of(stream);
     a2c_emulator_unlock();
 }
 
@@ -272,7 +280,8 @@ static void check_transfer(const Transfer *transfer)
 
 static void finish_downloads_to(Range host)
 {
-    vector_each (entry, &async_lines) {
+    size_t kept = 0;
+    vector_each (entry, &downloading_lines) {
         Line *line = *entry;
         uint64_t position = line->done;
         uint64_t needed = 0;
@@ -280,7 +289,11 @@ static void finish_downloads_to(Range host)
             if (work->kind == DOWNLOAD && range_overlaps(transfer_host_range(&work->transfer), host))
                 needed = position;
         run_until(line, needed);
+        line->is_listed = line->last_download > line->done;
+        if (line->is_listed)
+            downloading_lines.items[kept++] = line;
     }
+    downloading_lines.count = kept;
 }
 
 static void move_now(const Stream *stream, const Transfer *transfer, bool to_device)
