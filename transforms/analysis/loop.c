@@ -111,34 +111,19 @@ static void set_step(Header *header, Expr *amount, bool subtracts, const Type *c
 static bool read_step(Header *header, const Expr *step)
 {
     const Symbol *index = header->shape->index;
-    Expr *target = step ? expr_modified(step) : NULL;
-    if (!target || expr_variable(target) != index)
+    Update update;
+    if (!step || !update_of_expr(step, &update) || expr_variable(update.target) != index ||
+        update.steps.count != 1)
         return false;
-    if (step->kind == EXPR_UNARY) {
-        set_step(header, expr_int(1), step->op == OP_PRE_DECREMENT || step->op == OP_POST_DECREMENT,
-                 type_is_integer(index->type) ? type_promoted(index->type) : index->type);
-        return true;
-    }
-    Operator op = step->op;
-    Expr *amount = step->right;
-    const Type *computed_in = step->operand_type;
-    if (op == OP_NONE) {
-        const Expr *sum = expr_unconverted(step->right);
-        if (sum->kind != EXPR_BINARY)
+    list_each (type, update.conversions)
+        if (!type_wraps_or_widens(index->type, type))
             return false;
-        op = sum->op;
-        computed_in = sum->type;
-        if (is_index(sum->left, index))
-            amount = sum->right;
-        else if (op == OP_ADD && is_index(sum->right, index))
-            amount = sum->left;
-        else
-            return false;
-    }
-    amount = expr_unconverted(amount);
-    if ((op != OP_ADD && op != OP_SUBTRACT) || !type_is_integer(amount->type))
+    const UpdateStep *only = &update.steps.items[0];
+    bool subtracts = only->op == OP_SUBTRACT && !only->is_reversed;
+    const Expr *amount = expr_unconverted(only->operand);
+    if ((only->op != OP_ADD && !subtracts) || !type_is_integer(amount->type))
         return false;
-    set_step(header, expr_copy(amount), op == OP_SUBTRACT, computed_in);
+    set_step(header, expr_copy(amount), subtracts, only->type);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/algebra/interval.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/traps.h"
@@ -144,6 +145,22 @@ bool expr_is_truth_value(const Expr *expr)
             (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR));
 }
 
+/* The values of an integer operand, as far as the types within it tell. */
+static Interval operand_values(const Expr *operand)
+{
+    operand = expr_unwidened(operand);
+    if (operand->kind != EXPR_BINARY ||
+        (operand->op != OP_ADD && operand->op != OP_SUBTRACT && operand->op != OP_MULTIPLY) ||
+        !type_is_integer(operand->left->type))
+        return interval_of_expr(operand);
+    Interval left = operand_values(operand->left);
+    Interval right = operand_values(operand->right);
+    if (operand->op == OP_SUBTRACT)
+        right = interval_multiply(right, interval_point(-1));
+    Interval exact = operand->op == OP_MULTIPLY ? interval_multiply(left, right) : interval_add(left, right);
+    return interval_within(exact, interval_of_type(operand->type)) ? exact : interval_of_type(operand->type);
+}
+
 /* Whether converting each step's result to the target's own type leaves the steps free to change places. */
 static bool survives_storing(ReductionOperator op, const Type *own, const UpdateStep *step)
 {
@@ -154,7 +171,8 @@ static bool survives_storing(ReductionOperator op, const Type *own, const Update
     /* Rounding keeps numbers in their order, and wrapping does not. */
     const Type *operand = expr_unwidened(step->operand)->type;
     return !is_choice(op) || !type_is_integer(own) || type_is_floating(operand) ||
-           type_holds_values_of(own, operand);
+           type_holds_values_of(own, operand) ||
+           interval_within(operand_values(step->operand), interval_of_type(own));
 }
 
 static bool may_pass_through(ReductionOperator op, const Type *own, const Type *type)

@@ -176,6 +176,7 @@ static void still_parallel(int n)
     unsigned char wrapped = 3;
     double minus_zero = -0.0;
     bool some = false;
+    short fitting = 0;
 #pragma acc kernels
     for (int parallel = 0; parallel < n; parallel++) {
         if (v[parallel] > unsigned_most)
@@ -183,6 +184,8 @@ static void still_parallel(int n)
         through_double = (int)fmax(through_double, v[parallel]);
         swinging = swinging + (parallel % 2 ? -INT_MAX : INT_MAX) - (parallel == 1);
         wrapped += v[parallel];
+        signed char low_byte = (signed char)v[parallel];
+        fitting = low_byte * 100 - 1 < fitting ? low_byte * 100 - 1 : fitting;
         some += v[parallel] == 7;
         if (v[parallel] > N)
             minus_zero += 1;
@@ -190,7 +193,7 @@ static void still_parallel(int n)
 #pragma acc parallel loop reduction(&&:mask)
     for (int parallel = 0; parallel < n; parallel++)
         mask &= v[parallel] | 6;
-    printf("%u %d %d %d %d %d %d\n", unsigned_most, through_double, swinging, wrapped, some,
+    printf("%d %u %d %d %d %d %d %d\n", fitting, unsigned_most, through_double, swinging, wrapped, some,
            signbit(minus_zero) != 0, mask);
 }
 
