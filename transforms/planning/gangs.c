@@ -91,8 +91,7 @@ static bool may_be_parallel(Stmt *stmt, void *context)
     return stmt->plan && stmt->plan->mode != LOOP_SERIAL;
 }
 
-/* Memory or a jump that would have to reach from one kernel to the next. */
-static bool ties_kernels_together(Stmt *stmt)
+bool ties_kernels_together(Stmt *stmt)
 {
     if (!stmt || may_be_parallel(stmt, NULL))
         return false;

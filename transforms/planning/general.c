@@ -129,8 +129,9 @@ static Stmt *map_to_teams(Launch *launch)
     launch->mapping.gang_is_block = threads > 32;
     unit_include(kernel->unit, "acc2cuda/team.cuh");
     /* A piece of a split region has no gangs of the user's, so its loop takes them all. */
-    if (!kernel->gangs && stmt_is_parallel_loop(launch->body))
-        launch->body->plan->levels = LEVEL_GANG | LEVEL_VECTOR;
+    LoopPlan *outermost = launch->body->plan;
+    if (!kernel->gangs && outermost && outermost->mode == LOOP_PARALLEL)
+        outermost->levels = LEVEL_GANG | LEVEL_VECTOR;
     Team team = {&launch->mapping, symbol_variable("team", team_type()), WIDTH_GANG};
     assign_levels(&team, &launch->body, LEVEL_WORKER | LEVEL_VECTOR);
     launch->iterations = gang_iterations(kernel, launch->body);

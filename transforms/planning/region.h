@@ -128,6 +128,9 @@ StringList recognise_hidden_reductions(Stmt *loop, const Nest *nest);
 
 /* Whether the gang that an iteration goes to may show. It can be asked before the loops are settled. */
 bool region_tells_gangs_apart(const Region *region, ReductionList reductions);
+/* Memory or a jump would have to reach from one kernel to the next, outside the loops that may be parallel.
+ */
+bool ties_kernels_together(Stmt *stmt);
 /* NULL if the region can be split into kernels, else how it runs as one. `reductions` are the construct's. */
 KernelGangs *region_gangs(Region *region, ReductionList reductions);
 /* Makes the block `body` work on copies of these scalars, and combine them with the originals at its end. */

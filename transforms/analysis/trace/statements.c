@@ -4,6 +4,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/directives/atomic.h"
 
 enum { MAX_LOOP_DEPTH = 60 };
 
@@ -214,25 +215,10 @@ static void trace_jump(Trace *trace, const Stmt *stmt)
     trace->path.is_conditional = true;
 }
 
-static Expr *atomic_target(const Stmt *atomic)
+static Expr *atomic_target(const Stmt *construct)
 {
-    const Stmt *body = stmt_unbraced(atomic->body);
-    if (body->kind == STMT_EXPRESSION) {
-        Expr *expr = expr_unconverted(body->value);
-        if (directive_clause(atomic->directive, CLAUSE_READ))
-            return expr_unconverted(expr->right);
-        if (directive_clause(atomic->directive, CLAUSE_CAPTURE) && expr->right)
-            expr = expr_unconverted(expr->right);
-        return expr_modified(expr);
-    }
-    /* { v = x; x = ...; } or the reverse: x is what one statement reads and the other modifies. */
-    for (int i = 0; body->statements.count == 2 && i < 2; i++) {
-        const Expr *read = body->statements.items[i]->value;
-        const Expr *update = body->statements.items[!i]->value;
-        if (read && update && expr_equal(expr_unconverted(read->right), expr_modified(update)))
-            return expr_modified(update);
-    }
-    return NULL;
+    Atomic atomic;
+    return atomic_recognise(construct, &atomic) ? atomic.target : NULL;
 }
 
 static void trace_directive(Trace *trace, Stmt *stmt)
