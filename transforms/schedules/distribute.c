@@ -20,6 +20,8 @@ typedef struct {
     const NestLoop *loop; /* whose body is split */
     StmtList constants;   /* declarations that every piece repeats */
     StmtList pieces;
+    SymbolSet common;  /* what the body does not declare, and those constants */
+    SymbolSet changed; /* by a statement of the body other than its declaration */
 } Split;
 
 static bool is_worth_threads(const NestLoop *loop)
@@ -47,29 +49,30 @@ static void flatten(Stmt *stmt, StmtList *statements)
 
 static bool can_be_used_by_any_piece(const Split *split, Stmt *stmt)
 {
-    SymbolList outer = stmt_free_variables(split->loop->stmt->body);
-    list_each (constant, split->constants)
-        list_add(&outer, constant->symbol);
     SymbolList used = stmt_free_variables(stmt);
     list_each (variable, used)
-        if (!list_has(outer, variable))
+        if (!set_has(split->common, variable))
             return false;
     return true;
 }
 
 /* It declares a variable that holds one value, which any piece can work out. */
-static bool is_constant(const Split *split, Stmt *stmt, StmtList all)
+static bool is_constant(const Split *split, Stmt *stmt)
 {
-    if (stmt->kind != STMT_DECLARATION || !type_is_scalar(stmt->symbol->type) ||
-        effects_of_stmt(stmt).reads_memory || !stmt_is_repeatable(split->kernel, stmt) ||
-        !can_be_used_by_any_piece(split, stmt))
-        return false;
-    list_each (other, all) {
-        Effects effects = effects_of_stmt(other);
-        if (list_has(effects.written, stmt->symbol) || list_has(effects.escaping, stmt->symbol))
-            return false;
+    return stmt->kind == STMT_DECLARATION && type_is_scalar(stmt->symbol->type) &&
+           !set_has(split->changed, stmt->symbol) && !effects_of_stmt(stmt).reads_memory &&
+           stmt_is_repeatable(split->kernel, stmt) && can_be_used_by_any_piece(split, stmt);
+}
+
+static void survey_variables(Split *split, StmtList statements)
+{
+    SymbolList outer = stmt_free_variables(split->loop->stmt->body);
+    set_add_all(&split->common, outer);
+    list_each (stmt, statements) {
+        Effects effects = effects_of_stmt(stmt);
+        set_add_all(&split->changed, effects.written);
+        set_add_all(&split->changed, effects.escaping);
     }
-    return true;
 }
 
 /* Each long parallel loop is a piece, and so is what stands between two of them. */
@@ -77,11 +80,13 @@ static bool find_pieces(Split *split)
 {
     StmtList statements = {0};
     flatten(split->loop->stmt->body, &statements);
+    survey_variables(split, statements);
     bool pays = false;
     Stmt *between = NULL;
     list_each (stmt, statements) {
         const NestLoop *loop = stmt->kind == STMT_FOR ? nest_loop(split->kernel->nest, stmt) : NULL;
-        if (is_constant(split, stmt, statements)) {
+        if (is_constant(split, stmt)) {
+            set_add(&split->common, stmt->symbol);
             list_add(&split->constants, stmt);
         } else if (is_worth_threads(loop)) {
             pays |= has_inner_parallelism(loop);
@@ -149,7 +154,7 @@ Stmt *schedule_distribute(Kernel *kernel)
     for (const NestLoop *loop = split.loop; loop; loop = loop->parent)
         if (!loop_is_fixed(kernel, loop))
             return NULL;
-    if (!find_pieces(&split))
+    if (split.loop->children.count == 0 || !find_pieces(&split))
         return NULL;
     unit_report(kernel->unit, kernel->location, "distribute: the body of loop %s becomes %d kernels",
                 split.loop->shape.index->name, split.pieces.count);

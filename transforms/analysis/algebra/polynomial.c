@@ -26,6 +26,11 @@ void atom_set_type(Atom *atom, const Type *type)
     }
 }
 
+typedef struct {
+    AtomKey key;
+    Atom *atom;
+} KnownAtom;
+
 static bool keys_equal(const AtomKey *a, const AtomKey *b)
 {
     if (a->operation != b->operation || a->subject != b->subject || a->operands.count != b->operands.count)
@@ -72,7 +77,6 @@ Atom *atom_invariant(Atoms *atoms, Expr *expr)
     atom = atom_new(atoms, 0);
     atom->expr = expr;
     atom_set_type(atom, expr->type);
-    list_add(&atoms->known, (KnownAtom){{.subject = atom}, atom});
     map_file(&atoms->invariants, expr_hash(expr), atom);
     return atom;
 }

@@ -59,13 +59,7 @@ typedef struct {
 } AtomKey;
 
 typedef struct {
-    AtomKey key;
-    Atom *atom;
-} KnownAtom;
-
-typedef struct {
     int count;
-    LIST(KnownAtom) known;
     Map computed, invariants; /* filed by their keys, and by their expressions */
 } Atoms;
 

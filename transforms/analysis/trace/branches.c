@@ -131,26 +131,23 @@ static Value chosen(Trace *trace, const Test *test, Type *type, Value first, Val
     return value;
 }
 
-static void collect_bound(SymbolList *variables, const Binding *newest, const Binding *end)
+/* Those that were bound before the fork, and again since. */
+static void collect_bound(Trace *trace, SymbolSet *variables, const Binding *newest)
 {
-    for (; newest != end; newest = newest->older)
-        list_add_once(variables, (Symbol *)newest->variable);
+    for (; newest != trace->path.bindings; newest = newest->older)
+        if (binding_of(trace, newest->variable))
+            set_add(variables, (Symbol *)newest->variable);
 }
 
-static bool is_bound(const Binding *binding, const Symbol *variable)
-{
-    while (binding && binding->variable != variable)
-        binding = binding->older;
-    return binding != NULL;
-}
-
-static Value value_on(Trace *trace, const Path *path, Symbol *variable)
+static Value *values_on(Trace *trace, const Path *path, SymbolList variables)
 {
     const Binding *bindings = trace->path.bindings;
     trace->path.bindings = path->bindings;
-    Value value = variable_value(trace, variable);
+    Value *values = NEW_ARRAY(Value, variables.count);
+    list_each (variable, variables)
+        values[variable_index] = variable_value(trace, variable);
     trace->path.bindings = bindings;
-    return value;
+    return values;
 }
 
 void fork_join(Trace *trace, const Fork *fork)
@@ -163,14 +160,14 @@ void fork_join(Trace *trace, const Fork *fork)
         trace->path.is_conditional = true;
         trace->path.is_optional = fork->first.is_optional || second.is_optional;
     }
-    SymbolList variables = {0};
-    collect_bound(&variables, fork->first.bindings, fork->before.bindings);
-    collect_bound(&variables, second.bindings, fork->before.bindings);
-    list_each (variable, variables)
-        if (is_bound(fork->before.bindings, variable))
-            bind(trace, variable,
-                 chosen(trace, &fork->test, variable->type, value_on(trace, &fork->first, variable),
-                        value_on(trace, &second, variable)));
+    SymbolSet variables = {0};
+    collect_bound(trace, &variables, fork->first.bindings);
+    collect_bound(trace, &variables, second.bindings);
+    const Value *firsts = values_on(trace, &fork->first, variables.list);
+    const Value *seconds = values_on(trace, &second, variables.list);
+    list_each (variable, variables.list)
+        bind(trace, variable,
+             chosen(trace, &fork->test, variable->type, firsts[variable_index], seconds[variable_index]));
 }
 
 Value trace_conditional(Trace *trace, Expr *expr)

@@ -74,6 +74,14 @@ static bool computes_only(const Symbol *callee)
     return !effects.reads_memory && !effects.writes_memory && !effects.has_unknown_effects;
 }
 
+static bool is_known_to_compute_only(Trace *trace, const Symbol *callee)
+{
+    static bool answers[] = {false, true};
+    if (!map_get(&trace->only_computes, callee))
+        map_put(&trace->only_computes, callee, &answers[computes_only(callee)]);
+    return *(const bool *)map_get(&trace->only_computes, callee);
+}
+
 Value trace_call(Trace *trace, Expr *call)
 {
     ValueList arguments = {0};
@@ -91,7 +99,7 @@ Value trace_call(Trace *trace, Expr *call)
         result = follow(trace, callee, &arguments, call->type);
     } else {
         result = unknown_value(trace, call->type, enclosing_loops(trace));
-        if (!callee || !computes_only(callee)) {
+        if (!callee || !is_known_to_compute_only(trace, callee)) {
             trace_expr(trace, call->left);
             trace_unseen(trace, callee ? string_format("it calls '%s'", callee->name)
                                        : "it calls a function through a pointer");

@@ -5,6 +5,8 @@
 
 #include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/walk.h"
+#include "transforms/analysis/temporaries.h"
 #include "transforms/analysis/updates.h"
 
 #include <stdlib.h>
@@ -48,6 +50,8 @@ Poly integer_invariant(Trace *trace, Expr *expr)
     bool is_constant = constant_integer(expr, &value) && type_size(expr->type) <= 8;
     if (is_constant && !poly_constant(value).has_overflowed)
         return poly_constant(value);
+    if (expr_is_larger(expr, LONGEST_EXPANSION))
+        return unknown_value(trace, expr->type, 0).number;
     Atom *atom = atom_invariant(&trace->summary->atoms, expr);
     if (is_constant)
         atom->values = interval_point(value);

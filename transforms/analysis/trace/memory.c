@@ -265,20 +265,12 @@ static Value stable_value(Trace *trace, const Expr *lvalue, Address address)
     return (Value){.number = poly_atom(atom)};
 }
 
-static bool is_known_invariant(const Trace *trace, const Expr *expr)
-{
-    list_each (known, trace->summary->atoms.known)
-        if (expr_equal(known.atom->expr, expr))
-            return true;
-    return false;
-}
-
 /* Under an invariant test, such as `if (p)`, a load may be one that must not be made beforehand. */
 static Expr *load_before_nest(Trace *trace, Expr *lvalue, Address address)
 {
     Expr *expr = value_is_invariant((Value){.address = address}) ? expr_before_nest(trace, lvalue) : NULL;
     bool is_safe = !trace->path.is_optional || (address.base->is_object && address_last_row(&address) == 0);
-    return expr && (is_safe || is_known_invariant(trace, expr)) ? expr : NULL;
+    return expr && (is_safe || atom_known_for(&trace->summary->atoms, expr)) ? expr : NULL;
 }
 
 Value trace_load(Trace *trace, Expr *lvalue)

@@ -144,12 +144,12 @@ static void trace_switch(Trace *trace, Stmt *stmt)
     Changes changes = changes_of(stmt->body);
     trace->path.domain = domain_approximate(trace->path.domain);
     trace->path.is_conditional = true;
+    /* The cases share these unknowns, which is harmless: nothing compares two cases within one iteration. */
+    forget(trace, &changes);
     trace->switch_entry = trace->path;
-    trace->switch_changes = changes;
     trace->switch_nesting = ++trace->nesting;
     trace_stmt(trace, stmt->body);
     trace->switch_entry = before.switch_entry;
-    trace->switch_changes = before.switch_changes;
     trace->switch_nesting = before.switch_nesting;
     leave(trace, &before, &changes);
     if (effects_of_stmt(stmt).continues) {
@@ -166,7 +166,6 @@ static void trace_case(Trace *trace)
         return;
     }
     trace->path = trace->switch_entry;
-    forget(trace, &trace->switch_changes);
 }
 
 static bool is_running_index(const Trace *trace, const Symbol *variable)

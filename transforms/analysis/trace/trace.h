@@ -17,6 +17,8 @@ typedef struct Binding {
     const Symbol *variable;
     Value value;
     const struct Binding *older;
+    const struct Binding *hidden; /* the one before it for this variable */
+    int depth;                    /* the number of older ones */
 } Binding;
 
 /* What holds at one point of the code. */
@@ -45,9 +47,13 @@ typedef struct {
     Changes changes;
     Map stores; /* a source -> one of each kind of store from it */
     Path path;
+    Map current;            /* Symbol -> its newest Binding, */
+    const Binding *indexed; /* among this one and those older */
     NestLoop *loop;
-    Map bases;       /* Symbol or Atom -> Base */
-    Map is_declared; /* in the nest */
+    Map bases;         /* Symbol or Atom -> Base */
+    Map is_declared;   /* in the nest */
+    Map constants;     /* for variable_is_constant */
+    Map only_computes; /* a function that is not followed -> whether it does */
     Expr *atomic_target;
     SymbolList call_stack, labels_passed;
     LIST(Goto) gotos;
@@ -55,7 +61,6 @@ typedef struct {
     int jump_count, return_count;
     int nesting, switch_nesting; /* of branches and loops: here, and at the innermost switch */
     Path switch_entry;
-    Changes switch_changes;
     Value returned;
     int unwrapping; /* the depth of integer_unwrapped */
 } Trace;
@@ -77,6 +82,11 @@ void trace_index(Trace *trace, Loop *loop, const LoopShape *shape, Value first);
 /* calls.c */
 Value trace_call(Trace *trace, Expr *call);
 
+/* bindings.c */
+void bind(Trace *trace, const Symbol *variable, Value value);
+/* The newest on the current path; NULL if there is none. */
+const Binding *binding_of(Trace *trace, const Symbol *variable);
+
 /* values.c */
 Value trace_expr(Trace *trace, Expr *expr);
 void trace_initializer(Trace *trace, const Initializer *initializer);
@@ -89,7 +99,6 @@ Value derived_value(Trace *trace, Expr *expr, LoopSet varies);
 LoopSet enclosing_loops(const Trace *trace);
 LoopSet value_varies(Value value);
 bool value_is_invariant(Value value);
-void bind(Trace *trace, const Symbol *variable, Value value);
 Value variable_value(Trace *trace, Symbol *variable);
 bool variable_is_in_memory(const Trace *trace, const Symbol *variable);
 /* A copy that can be computed before the nest, given that the loads in it can; else NULL. */

@@ -8,6 +8,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/temporaries.h"
 #include "transforms/analysis/traps.h"
 
 static bool is_pointer(const Type *type)
@@ -66,14 +67,6 @@ bool variable_is_in_memory(const Trace *trace, const Symbol *variable)
     return !type_is_scalar(variable->type) || set_has(trace->changes.in_memory, variable);
 }
 
-void bind(Trace *trace, const Symbol *variable, Value value)
-{
-    Binding *binding = NEW(Binding);
-    value.address.is_loose |= value.address.steps.count - address_last_row(&value.address) > 1;
-    *binding = (Binding){variable, value, trace->path.bindings};
-    trace->path.bindings = binding;
-}
-
 /* The extents of a parameter such as `double a[][n]` are set only after it has its value. */
 static Value as_declared(Trace *trace, const Symbol *variable, Value value)
 {
@@ -87,17 +80,16 @@ Value variable_value(Trace *trace, Symbol *variable)
     if ((variable->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
         variable_is_in_memory(trace, variable))
         return unknown_value(trace, variable->type, enclosing_loops(trace));
-    for (const Binding *binding = trace->path.bindings; binding; binding = binding->older)
-        if (binding->variable == variable)
-            return as_declared(trace, variable, binding->value);
+    const Binding *binding = binding_of(trace, variable);
+    if (binding)
+        return as_declared(trace, variable, binding->value);
     if (set_has(trace->changes.variables, variable))
         return unknown_value(trace, variable->type, enclosing_loops(trace));
     if (is_pointer(variable->type))
         return (Value){.address =
                            address_at(trace, base_of_variable(trace, variable, false), variable->type->base)};
     int64_t constant;
-    if (type_is_integer(variable->type) && type_is_const(variable->type) && variable->initializer &&
-        variable->initializer->value && constant_integer(variable->initializer->value, &constant))
+    if (variable_is_constant(&trace->constants, variable, &constant))
         return (Value){.number = integer_constant(trace, constant, variable->type)};
     return invariant_value(trace, expr_name(variable), variable);
 }
@@ -120,7 +112,8 @@ static Expr *variable_before_nest(Trace *trace, Symbol *variable)
 
 Expr *expr_before_nest(Trace *trace, Expr *expr)
 {
-    if (!expr_is_pure(expr) || expr_may_trap_apart_from_loads(expr))
+    if (expr_is_larger(expr, LONGEST_EXPANSION) || !expr_is_pure(expr) ||
+        expr_may_trap_apart_from_loads(expr))
         return NULL;
     Substitution substitution = {0};
     SymbolList variables = expr_free_variables(expr);
@@ -129,7 +122,7 @@ Expr *expr_before_nest(Trace *trace, Expr *expr)
         if (is_outside_object || !set_has(trace->changes.variables, variable))
             continue;
         Expr *value = type_is_variably_modified(expr->type) ? NULL : variable_before_nest(trace, variable);
-        if (!value)
+        if (!value || expr_is_larger(value, LONGEST_EXPANSION))
             return NULL;
         map_put(&substitution.values, variable, value);
     }

@@ -414,7 +414,7 @@ Stmt *pattern_bind_indices(const Pattern *pattern, Stmt *iteration, SymbolList *
 
 typedef struct {
     int total, repeats;
-    SymbolList unrolled; /* the indices of the loops so far */
+    SymbolSet unrolled; /* the indices of the loops so far */
 } Tally;
 
 bool is_power_of_two(const Expr *expr)
@@ -438,13 +438,17 @@ static bool is_fused_sum(const Expr *expr)
            (is_product(expr->left) || is_product(expr->right));
 }
 
-static bool folds_away(const Tally *tally, Expr *expr)
+static bool names_other_variable(Expr *expr, void *tally)
 {
-    SymbolList variables = expr_free_variables(expr);
-    list_each (variable, variables)
-        if (!list_has(tally->unrolled, variable))
-            return false;
-    return true;
+    return expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
+           !set_has(((const Tally *)tally)->unrolled, expr->symbol);
+}
+
+/* The right side first: it is the short one in a long chain. */
+static bool folds_away(Tally *tally, Expr *expr)
+{
+    return !expr_any(expr->right, names_other_variable, tally) &&
+           !expr_any(expr, names_other_variable, tally);
 }
 
 static bool count_operation(Expr **slot, void *context)
@@ -480,7 +484,7 @@ static bool enter_loop(Stmt **slot, void *context)
         return false;
     }
     if ((*slot)->kind == STMT_FOR)
-        list_add(&tally->unrolled, loop_initialised_variable(*slot));
+        set_add(&tally->unrolled, loop_initialised_variable(*slot));
     tally->repeats *= repeats_of(*slot);
     return true;
 }
