@@ -111,10 +111,33 @@ void a2c_flush_patches(Region *region)
     region->patches.count = 0;
 }
 
+static char *expose_to(Mapping *target, char *slot, const char *value)
+{
+    for (int i = 0; i < MOST_ATTACHERS; i++) {
+        if (!target->attachers[i] || target->attachers[i] == slot) {
+            target->attachers[i] = slot;
+            return expose_for_now(target, value);
+        }
+    }
+    return expose(target, value);
+}
+
+bool a2c_is_attached_to(Device *device, const Mapping *target)
+{
+    for (int i = 0; i < MOST_ATTACHERS && target->attachers[i]; i++) {
+        const char *slot = target->attachers[i];
+        const Mapping *holder = a2c_containing(device, range_at(slot, sizeof(char *)));
+        const Attachment *known = holder ? find_attachment(holder, slot) : NULL;
+        if (known && known->count > 0 && known->device_value == device_address(target, known->host_value))
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether the device's pointer had to change. */
 static bool point(Region *region, Mapping *holder, Attachment *attachment, char *value, Mapping *target)
 {
-    char *device_value = target ? expose(target, value) : value;
+    char *device_value = target ? expose_to(target, attachment->slot, value) : value;
     attachment->host_value = value;
     attachment->is_origin = target && target->origin == value;
     if (attachment->count > 0 && attachment->device_value == device_value)
@@ -132,6 +155,13 @@ static Mapping *holder_of(Device *device, const char *slot, Mapping *likely)
     return likely && range_contains(likely->host, range) ? likely : a2c_containing(device, range);
 }
 
+static const Attachment *attachment_at(Device *device, const char *slot)
+{
+    const Mapping *holder = slot ? holder_of(device, slot, NULL) : NULL;
+    const Attachment *known = holder ? find_attachment(holder, slot) : NULL;
+    return known && known->count > 0 && known->host_value == host_value(slot) ? known : NULL;
+}
+
 void a2c_find_target(Region *region, Clause *clause)
 {
     clause->target = clause->mapping;
@@ -145,9 +175,14 @@ void a2c_find_target(Region *region, Clause *clause)
                        .value = host_value(clause->pointer),
                        .flags = clause->flags | ACC2CUDA_IF_PRESENT,
                        .is_origin = !region->site.file};
-    const Attachment *known = find_attachment(holder, clause->pointer);
-    if (known && known->count > 0 && known->host_value == pointer.value)
+    const Attachment *known =
+        could_be_address(pointer.value) ? attachment_at(region->device, clause->beside) : NULL;
+    if (!known)
+        known = attachment_at(region->device, clause->pointer);
+    if (known) {
+        pointer.value = known->host_value;
         pointer.was_on_device = known->device_value;
+    }
     clause->target = a2c_target_of(region, &pointer).mapping;
 }
 

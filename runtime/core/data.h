@@ -17,7 +17,7 @@ typedef struct {
 /* Those in one stretch of a mapping, in order of address. Stretches are short, so inserting is cheap. */
 typedef VECTOR(Attachment) Attachments;
 
-enum { SHADOW_BYTES = 1024 };
+enum { SHADOW_BYTES = 1024, MOST_ATTACHERS = 4 };
 
 /* Finds data by the pointer that it was mapped from, when that lies outside it, as with p[3:n]. */
 typedef struct {
@@ -50,11 +50,13 @@ struct Mapping {
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
     int moves;
-    atomic_bool may_have_values; /* it was written, or its address was given out */
-    atomic_bool fixed;           /* its device address may be kept somewhere */
-    char *origin;                /* the pointer that it was mapped from */
+    atomic_bool may_have_values;     /* it was written, or its address was given out */
+    atomic_bool fixed;               /* its device address may be kept somewhere */
+    char *attachers[MOST_ATTACHERS]; /* pointers that have been attached to it; with more, it is fixed */
+    char *origin;                    /* the pointer that it was mapped from */
     Base *base;
     Mapping *prev, *next; /* with the same base; `next` is older */
+    Mapping *newer, *older;
     Place *place;
     Attachments *stretches; /* NULL until a pointer in it is attached */
     Audit *audit;           /* under --check */
@@ -91,13 +93,19 @@ static inline void note_values(Mapping *mapping)
     atomic_store_explicit(&mapping->may_have_values, true, memory_order_relaxed);
 }
 
-static inline char *expose(Mapping *mapping, const volatile void *host)
+/* For an address that is kept where the runtime can tell when it is dropped. */
+static inline char *expose_for_now(Mapping *mapping, const volatile void *host)
 {
     note_values(mapping);
-    atomic_store_explicit(&mapping->fixed, true, memory_order_relaxed);
     if (keeps_shadow(mapping))
         atomic_store(&mapping->exposed, true);
     return device_address(mapping, host);
+}
+
+static inline char *expose(Mapping *mapping, const volatile void *host)
+{
+    atomic_store_explicit(&mapping->fixed, true, memory_order_relaxed);
+    return expose_for_now(mapping, host);
 }
 
 /* One transfer must stay within one allocation. */
@@ -209,6 +217,8 @@ void a2c_detach_links(Region *region, const Link *links, size_t count, bool fina
 void a2c_refresh_attachments(Region *region, Mapping *mapping, Range host);
 /* The first attached pointer that overlaps the range, or NULL. */
 Attachment *a2c_first_attached(const Mapping *mapping, Range host);
+/* Whether a pointer is still attached to it, unless it is fixed anyway. */
+bool a2c_is_attached_to(Device *device, const Mapping *target);
 void a2c_free_attachments(Mapping *mapping);
 void a2c_flush_patches(Region *region);
 

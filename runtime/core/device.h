@@ -52,6 +52,9 @@ struct Block {
     Range used;
     Range
         frame; /* the host bytes that `used` stands for, if it holds several mappings in their host places */
+    /* All the data in this host range that was made up to that serial number lies here. */
+    Range gathered;
+    uint64_t gathered_serial;
     int users;
     bool from_acc_malloc, holds_pointers;
     bool holds_neighbours; /* arrays that were joined only in case a pointer was the end of the one before */
@@ -95,6 +98,7 @@ typedef struct {
     VECTOR(Occupancy) occupancies;
 
     RangeSet mappings, bases;
+    struct Mapping *newest;
     RangeSet places; /* the mappings by device address, from the first time that one is sought so */
     bool keeps_places;
     Index displaced; /* those whose device memory another has too */
@@ -102,7 +106,7 @@ typedef struct {
     Index tables, table_views;
     VECTOR(Table *) dissolved_tables;
     /* Mappings are numbered as they are made. Async work and stored pointers may affect those up to here. */
-    uint64_t last_serial, async_serial, distrusted_serial;
+    uint64_t last_serial, async_serial, distrusted_serial, kept_serial;
     uint64_t pointer_epoch; /* changes when a row of some table is pointed elsewhere */
 
     RangeSet audits;           /* under --check, by device address */

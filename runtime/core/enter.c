@@ -265,11 +265,17 @@ void a2c_enter_data(Region *region, bool structured)
     vector_each (clause, &region->clauses) {
         if (clause->flags & ACC2CUDA_UNBOUNDED)
             enter_unbounded(region, clause, structured);
-        if (clause->pointer)
+        if (clause->pointer && !clause->beside)
             a2c_find_target(region, clause);
     }
     vector_each (clause, &region->clauses)
         if (clause->target)
             clause->attached = a2c_attach(region, clause->pointer, clause->target);
+    vector_each (clause, &region->clauses) {
+        if (!clause->beside)
+            continue;
+        a2c_find_target(region, clause);
+        clause->attached = clause->target && a2c_attach(region, clause->pointer, clause->target);
+    }
     a2c_flush_patches(region);
 }

@@ -35,10 +35,11 @@ static Range widen(Device *device, Range whole)
     return whole;
 }
 
-static bool can_move(const Device *device, const Mapping *piece)
+static bool can_move(Device *device, const Mapping *piece)
 {
     return piece->block && !atomic_load(&piece->fixed) && !piece->table_uses &&
-           piece->serial > device->distrusted_serial;
+           piece->serial > device->distrusted_serial && piece->serial > device->kept_serial &&
+           !a2c_is_attached_to(device, piece);
 }
 
 static void move_into(Region *region, Mapping *piece, Block *frame)
@@ -50,6 +51,7 @@ static void move_into(Region *region, Mapping *piece, Block *frame)
     a2c_end_work(region);
     frame->users++;
     frame->holds_pointers |= piece->block->holds_pointers;
+    piece->block->gathered = (Range){0};
     a2c_pool_give(device, piece->block, region->queue);
     piece->moves++;
     a2c_relocate(device, piece, address, frame);
@@ -100,9 +102,19 @@ static void carry_out(Region *region, const Plan *plan, Block *frame)
     frame->users -= !plan->frame;
 }
 
+/* A frame that is outgrown doubles, within the array. */
+static Range with_room(Range range, Range array)
+{
+    size_t half = range_bytes(range) / 2;
+    return range_around(range, range_common(array, (Range){range.start - half, range.end + half}));
+}
+
 static Block *gather(Region *region, const Clause *clause, Range whole)
 {
     Plan plan = plan_move(region->device, whole);
+    if (!plan.frame && !plan.obstacle && plan.most_moves > 0 &&
+        plan.bytes < region->device->description.memory / SHARE_IN_CASE)
+        plan = plan_move(region->device, with_room(whole, a2c_section_span(&clause->section).range));
     if (plan.obstacle)
         a2c_fault(
             acc_error_partly_present,
@@ -179,6 +191,26 @@ static bool is_named_around(const Region *region, const Clause *implicit)
     return false;
 }
 
+/* An array that was gathered before needs a look only at the data that is newer. Returns false if that does
+ * not fit. */
+static bool gather_newer(Region *region, Block *frame, Range whole)
+{
+    Device *device = region->device;
+    if (!frame || !range_contains(frame->gathered, whole))
+        return false;
+    for (Mapping *piece = device->newest; piece && piece->serial > frame->gathered_serial;
+         piece = piece->older) {
+        if (piece->block == frame || !range_overlaps(piece->host, frame->gathered))
+            continue;
+        if (!range_contains(frame->frame, piece->host) || !can_move(device, piece))
+            return false;
+        carry_out(region, &(Plan){.frame = frame, .range = piece->host, .bytes = range_bytes(piece->host)},
+                  frame);
+    }
+    frame->gathered_serial = device->last_serial;
+    return true;
+}
+
 static void join_pieces(Region *region, size_t clause_number)
 {
     Device *device = region->device;
@@ -189,7 +221,8 @@ static void join_pieces(Region *region, size_t clause_number)
     bool is_single = clause->section.dimensions[0].count == 1;
     bool fills_gaps = clause->section.rank == 1 && clause->action != ACC2CUDA_PRESENT &&
                       (is_single || (clause->flags & ACC2CUDA_ALL_USED));
-    if (!fills_gaps && is_named_around(region, clause))
+    if (!fills_gaps &&
+        (is_named_around(region, clause) || gather_newer(region, clause->mapping->block, whole)))
         return;
     Mapping *first = next_piece(device, whole, NULL);
     Range present = first->host;
@@ -201,6 +234,8 @@ static void join_pieces(Region *region, size_t clause_number)
     Range joined = fills_gaps ? whole : present;
     Block *frame =
         gather(region, clause, tails && tails->is_struct ? a2c_around_pieces(tails, joined) : joined);
+    frame->gathered = whole;
+    frame->gathered_serial = device->last_serial;
     for (Range rest = whole; fills_gaps && rest.start < rest.end;) {
         const Mapping *piece = a2c_ranges_first(&device->mappings, rest);
         Range gap = {rest.start, piece ? piece->host.start : rest.end};

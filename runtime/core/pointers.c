@@ -164,6 +164,11 @@ static bool was_mapped_as(const Mapping *mapping, const Pointer *pointer)
            (pointer->is_origin || have_one_name(mapping->name, pointer->name));
 }
 
+static bool only_goes_back(const Pointer *pointer)
+{
+    return (pointer->flags & (ACC2CUDA_FORWARD | ACC2CUDA_BACKWARD)) == ACC2CUDA_BACKWARD;
+}
+
 /* Returns whether the name has settled it. */
 static bool keep_named(Readings *readings, const Pointer *pointer)
 {
@@ -173,7 +178,9 @@ static bool keep_named(Readings *readings, const Pointer *pointer)
         readings->inside = NULL;
     if (readings->opened && readings->opened->origin != pointer->value)
         readings->opened = NULL;
-    readings->ending = readings->next = NULL;
+    readings->next = NULL;
+    if (!only_goes_back(pointer))
+        readings->ending = NULL;
     return true;
 }
 
@@ -288,6 +295,10 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
     }
     if (!likely)
         return (Target){0};
+    if (only_goes_back(pointer) && is_touched(readings.ending, pointer)) {
+        allow_for(region, pointer, readings.ending, likely);
+        return (Target){.mapping = readings.ending};
+    }
     /* Of a pipeline's pieces, an open clause has picked one. */
     if (inside && inside->origin != pointer->value)
         allow_for(region, pointer, likely, inside);
@@ -317,8 +328,7 @@ Target a2c_target_of(Region *region, const Pointer *pointer)
     Readings readings = readings_of(device, &opened, pointer->value, pointer->size);
     Target target = {.mapping = kept_target(&readings, pointer)};
     /* The program has said that nothing need be there. */
-    if (opened.may_be_absent &&
-        (pointer->flags & (ACC2CUDA_FORWARD | ACC2CUDA_BACKWARD)) != ACC2CUDA_BACKWARD && !readings.inside)
+    if (opened.may_be_absent && !only_goes_back(pointer) && !readings.inside)
         readings.ending = NULL;
     if (!target.mapping)
         target = decide(region, pointer, readings);

@@ -83,6 +83,7 @@ Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *bas
     atomic_init(&mapping->may_have_values, !block);
     atomic_init(&mapping->exposed, !shadowed);
     a2c_ranges_add(&device->mappings, mapping);
+    DL_PREPEND2(device->newest, mapping, newer, older);
     if (!range_contains(host, range_at(base, 1)))
         add_base(device, mapping, base);
     if (device->keeps_places)
@@ -97,6 +98,7 @@ void a2c_remove_mapping(Device *device, Mapping *mapping, Queue *queue)
     if (a2c_auditing)
         a2c_audit_removed(device, mapping);
     a2c_ranges_remove(&device->mappings, mapping);
+    DL_DELETE2(device->newest, mapping, newer, older);
     if (mapping->base)
         remove_base(device, mapping);
     if (mapping->block)
@@ -176,7 +178,12 @@ char *a2c_lend(Region *region, Mapping *mapping, const volatile void *host)
 
 void acc2cuda_keep_addresses(Region *region)
 {
+    if (!region->device)
+        return;
     region->stores_pointers = true;
+    lock_device(region->device);
+    region->device->kept_serial = region->device->last_serial;
+    unlock_device(region->device);
 }
 
 void acc2cuda_require_apart(Region *region, const char *pointer_name, const volatile void *pointer,

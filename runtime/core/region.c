@@ -185,7 +185,7 @@ void acc2cuda_map(Region *region, int action, const char *name, const volatile v
     clause->action = action & ACC2CUDA_ACTION_MASK;
     clause->flags = action & ~ACC2CUDA_ACTION_MASK;
     clause->name = name;
-    clause->object = NULL;
+    clause->object = clause->beside = NULL;
     clause->mapping = clause->target = NULL;
     clause->table = NULL;
     clause->attached = clause->is_partly_present = false;
@@ -212,6 +212,11 @@ void acc2cuda_map_rows(Region *region, ptrdiff_t first, ptrdiff_t count, size_t 
 void acc2cuda_map_pointer(Region *region, const volatile void *pointer_address)
 {
     last_clause(region)->pointer = (char *)pointer_address;
+}
+
+void acc2cuda_map_beside(Region *region, const volatile void *pointer_address)
+{
+    last_clause(region)->beside = (char *)pointer_address;
 }
 
 void acc2cuda_map_within(Region *region, const volatile void *object)

@@ -11,6 +11,7 @@ struct Clause {
     int action, flags;
     const char *name;
     char *pointer; /* the address of the pointer to attach and detach, if any */
+    char *beside;  /* the address of another pointer, whose target that one takes */
     char *object;  /* the struct whose flexible array member it names, if any */
     /* Set on entry. A structured clause holds a reference to the table if it has one, else to the mapping. */
     Mapping *mapping;

@@ -173,6 +173,17 @@ static bool is_on_device(Region *region, const volatile void *pointer)
     return is_there;
 }
 
+/* The other pointer is a device address already, as an attached member is. */
+static void *beside_device_address(Region *region, const volatile void *host, const char *other)
+{
+    lock_device(region->device);
+    const Mapping *mapping = a2c_mapping_on_device(region->device, other);
+    void *address =
+        mapping && range_contains(mapping->host, range_at(host, 0)) ? device_address(mapping, host) : NULL;
+    unlock_device(region->device);
+    return address ? address : translate(region, NULL, host, false);
+}
+
 void *acc2cuda_device_pointer_beside(Region *region, const volatile void *host, const char *other_name,
                                      const volatile void *other)
 {
@@ -180,7 +191,7 @@ void *acc2cuda_device_pointer_beside(Region *region, const volatile void *host, 
         return (void *)host;
     char *beside = translate(region, other_name, other, false);
     if (beside == other && is_on_device(region, other))
-        return translate(region, NULL, host, false);
+        return beside_device_address(region, host, beside);
     return beside + ((intptr_t)host - (intptr_t)other);
 }
 

@@ -68,6 +68,82 @@ TEST(wrong_data_is_named_with_its_line)
     expect_fault(negative_length, "data has a length of -3");
 }
 
+/* acc_create gives the device address out, so none of this data can move. */
+static void follow(int *pointer, int flags)
+{
+    acc2cuda_region *region = BEGIN(COMPUTE);
+    acc2cuda_enter(region);
+    acc2cuda_follow(region, flags, "p", pointer, sizeof *pointer);
+    int *device = acc2cuda_device_pointer(region, "p", pointer);
+    fprintf(stderr, "p is %s\n",
+            device == pointer     ? "the host's"
+            : acc_hostptr(device) ? "a start"
+                                  : "an end");
+    acc2cuda_end(region);
+}
+
+static void fixed_neighbours(void)
+{
+    acc_create(data, 40);
+    acc_create(data + 10, 40);
+    follow(data + 10, ACC2CUDA_FORWARD);
+}
+
+static void fixed_neighbours_backward(void)
+{
+    acc_create(data, 40);
+    acc_create(data + 10, 40);
+    follow(data + 10, ACC2CUDA_BACKWARD);
+}
+
+static void absent_neighbour(void)
+{
+    acc_create(data, 40);
+    follow(data + 10, ACC2CUDA_FORWARD);
+}
+
+static void make_one_based_neighbour(void)
+{
+    acc_create(data, 44);
+    int *vector = data + 10;
+    acc2cuda_region *region = BEGIN(ENTER_DATA);
+    MAP(region, ACC2CUDA_CREATE, vector, 1, 10);
+    run(region);
+}
+
+static void fixed_one_based(void)
+{
+    make_one_based_neighbour();
+    follow(data + 10, ACC2CUDA_FORWARD);
+}
+
+static void update_one_based(void)
+{
+    make_one_based_neighbour();
+    int *p = data + 10;
+    acc2cuda_region *region = BEGIN(UPDATE);
+    MAP(region, ACC2CUDA_UPDATE_HOST | ACC2CUDA_UNBOUNDED, p, 0, 1);
+    run(region);
+}
+
+static void absent_flexible_member(void)
+{
+    acc2cuda_region *region = BEGIN(COMPUTE);
+    MAP(region, ACC2CUDA_COPY, data, 0, 2);
+    acc2cuda_enter(region);
+    acc2cuda_require_member(region, "v->x", data, 2 * sizeof *data);
+}
+
+TEST(an_address_with_two_readings_is_never_settled_in_silence)
+{
+    expect_exit(0, fixed_neighbours, "warning: p is taken to belong to", "p is a start");
+    expect_exit(0, fixed_neighbours_backward, "warning: p is taken to belong to", "p is an end");
+    expect_exit(0, absent_neighbour, "warning: p points just past", "p is the host's");
+    expect_fault(fixed_one_based, "p leads to both the data and vector");
+    expect_fault(update_one_based, "p leads to both the data and vector");
+    expect_fault(absent_flexible_member, "v->x points to data that is not present");
+}
+
 static void exhaust_memory(void)
 {
     setenv("ACC2CUDA_EMULATED_MEMORY", "16", 1);
@@ -264,6 +340,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_data_is_named_with_its_line),
+        cmocka_unit_test(an_address_with_two_readings_is_never_settled_in_silence),
         cmocka_unit_test(idle_memory_is_given_back_before_the_device_is_full),
         cmocka_unit_test(wrong_arguments_are_faults),
         cmocka_unit_test(the_environment_chooses_the_device),

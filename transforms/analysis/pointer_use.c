@@ -260,3 +260,12 @@ PointerUse pointer_use(Stmt *code, const Expr *pointer)
     } while (search.has_grown);
     return search.use;
 }
+
+Expr *pointer_start(Expr *pointer)
+{
+    if (pointer->kind == EXPR_UNARY && pointer->op == OP_ADDRESS && pointer->left->kind == EXPR_INDEX)
+        return pointer_start(pointer->left->left);
+    bool is_sum = pointer->kind == EXPR_BINARY && (pointer->op == OP_ADD || pointer->op == OP_SUBTRACT);
+    bool keeps_start = (is_sum || pointer->kind == EXPR_CAST) && pointer->left->type->kind == TYPE_POINTER;
+    return keeps_start ? pointer_start(pointer->left) : pointer;
+}

@@ -13,6 +13,9 @@ typedef struct {
 
 /* `pointer` is a pointer variable or member, or an array variable. */
 PointerUse pointer_use(Stmt *code, const Expr *pointer);
+/* The `p` of `p + n`, `&p[n]` or a cast of those. */
+Expr *pointer_start(Expr *pointer);
+
 static inline bool is_only_compared(const PointerUse *use)
 {
     return !use->goes_forward && !use->goes_back && !use->escapes;

@@ -8,6 +8,7 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/spell.h"
@@ -152,19 +153,6 @@ static void choose_anchors(Describer *describer, const Effects *effects)
     }
 }
 
-/* The variable of `p`, `p + n` or `&p[n]`. */
-static Expr *leading_name(Expr *operand)
-{
-    while (operand && operand->kind != EXPR_NAME) {
-        bool is_sum = operand->kind == EXPR_BINARY && (operand->op == OP_ADD || operand->op == OP_SUBTRACT);
-        if (operand->kind == EXPR_UNARY && operand->op == OP_ADDRESS && operand->left->kind == EXPR_INDEX)
-            operand = operand->left->left;
-        else
-            operand = is_sum || operand->kind == EXPR_CAST ? operand->left : NULL;
-    }
-    return operand;
-}
-
 static bool is_this(Expr *expr, void *sought)
 {
     return expr == sought;
@@ -179,9 +167,10 @@ static void compare_through_twins(Describer *describer, const Root *root, StmtLi
     Map twins = {0};
     list_each (operand, root->use.compared) {
         Symbol *partner = sole_source(describer, root->use.others.items[operand_index]);
-        Expr *name = leading_name(operand);
-        if (!partner || partner == variable || map_get(&describer->result->anchors, partner) || !name ||
-            name->symbol != variable || !stmt_any_expr(describer->piece, is_this, operand))
+        Expr *name = pointer_start(operand);
+        if (!partner || partner == variable || map_get(&describer->result->anchors, partner) ||
+            name->kind != EXPR_NAME || name->symbol != variable ||
+            !stmt_any_expr(describer->piece, is_this, operand))
             continue;
         Symbol *twin = map_get(&twins, partner);
         if (!twin) {
@@ -210,6 +199,9 @@ static bool steps(Expr *expr, void *variable)
     const Expr *value = expr->right;
     while (value->kind == EXPR_CAST)
         value = value->left;
+    list_each (argument, value->arguments)
+        if (argument->type->kind == TYPE_POINTER)
+            return true;
     return value->kind == EXPR_BINARY || (value->kind == EXPR_UNARY && value->op == OP_ADDRESS);
 }
 
@@ -218,15 +210,25 @@ static bool is_stepped(const Region *region, void *variable)
     return stmt_any_expr(region->function->symbol->body, steps, variable);
 }
 
+/* p[0:0] only asks for the data that p points into. */
+static bool gives_bounds(Expr *argument, const Symbol *pointer)
+{
+    if (argument->kind != EXPR_SECTION || expr_variable(section_array(argument)) != pointer)
+        return false;
+    const Expr *length = section_ranges(argument).items[0]->length;
+    int64_t count = 0;
+    return !length || !constant_integer(length, &count) || count > 0;
+}
+
 /* A clause gives its bounds, and it has the value that it had there, or one that it swapped that for. */
 static bool is_accounted_for(const Region *region, Symbol *pointer)
 {
     if (list_has(region->mapped_addresses, pointer) || set_has(region->bounded_pointers, pointer))
         return true;
     const Clause *clause = region_clause_for(region, pointer);
-    if (clause)
+    if (clause && !region_may_skip(region, clause))
         list_each (argument, clause->arguments)
-            if (argument->kind == EXPR_SECTION && expr_variable(section_array(argument)) == pointer)
+            if (gives_bounds(argument, pointer))
                 return !region_recall(region, &region->function->facts->is_stepped, pointer, is_stepped,
                                       pointer);
     return false;

@@ -113,16 +113,19 @@ static bool names_whole(const Clause *clause, const Symbol *variable)
     return false;
 }
 
+bool region_may_skip(const Region *region, const Clause *clause)
+{
+    list_each (directive, region->visible)
+        if (directive != region->directive && list_has(directive->clauses, clause))
+            return directive_clause(directive, CLAUSE_IF) && clause->kind != CLAUSE_DEVICEPTR;
+    return false;
+}
+
 static bool is_surely_mapped(const Region *region, const Symbol *variable)
 {
     const Clause *clause = region_clause_for(region, variable);
     /* s.a[0:n] maps what a member points to, and not s. */
-    if (!clause || !names_whole(clause, variable))
-        return false;
-    list_each (directive, region->visible)
-        if (directive != region->directive && list_has(directive->clauses, clause))
-            return !directive_clause(directive, CLAUSE_IF) || clause->kind == CLAUSE_DEVICEPTR;
-    return true;
+    return clause && names_whole(clause, variable) && !region_may_skip(region, clause);
 }
 
 static bool needs_mapping(const Region *region, const Symbol *variable)
@@ -153,6 +156,22 @@ static bool is_outer_member(const Mapper *mapper, const Expr *expr)
     return variable && list_has(mapper->free, variable) && needs_mapping(mapper->region, variable);
 }
 
+/* The one member, itself followed, that a member which is only compared is compared with. */
+static Expr *partner_of(const Mapper *mapper, const PointerUse *use)
+{
+    Expr *partner = NULL;
+    list_each (other, use->others) {
+        Expr *start = pointer_start(other);
+        if (start->kind != EXPR_MEMBER || (partner && !expr_equal(partner, start)))
+            return NULL;
+        partner = start;
+    }
+    if (!partner || !is_only_compared(use) || !is_outer_member(mapper, partner))
+        return NULL;
+    PointerUse partners_use = pointer_use(mapper->region->body, partner);
+    return is_only_compared(&partners_use) ? NULL : partner;
+}
+
 /* A struct that the region maps by itself must lead to the members' targets that are present already. */
 static bool attach_member(Expr **slot, void *context)
 {
@@ -167,6 +186,11 @@ static bool attach_member(Expr **slot, void *context)
     PointerUse use = pointer_use(mapper->region->body, member);
     region_map(mapper->region->unit, mapper->region->handle,
                reach_flags(&use, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT"), expr_copy(member), mapper->out);
+    Expr *partner = partner_of(mapper, &use);
+    if (partner)
+        list_add(mapper->out,
+                 stmt_foreign_call("acc2cuda_map_beside", EXPRS(expr_name(mapper->region->handle),
+                                                                expr_unary(OP_ADDRESS, expr_copy(partner)))));
     return true;
 }
 

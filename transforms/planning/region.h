@@ -86,6 +86,8 @@ Expr *region_value_of(const Region *region, Symbol *variable);
 /* ---- implicit_data.c */
 
 void map_implicit_data(Region *region, StmtList *out);
+/* Whether the clause is on a data construct around the region that an `if` may turn off. */
+bool region_may_skip(const Region *region, const Clause *clause);
 
 /* ---- aliased_scalars.c */
 

@@ -85,6 +85,9 @@ void acc2cuda_map_inner(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t coun
 void acc2cuda_map_rows(acc2cuda_region *region, ptrdiff_t first, ptrdiff_t count, size_t size);
 /* The last clause's base was read from this pointer: attach and detach it, if it is present itself. */
 void acc2cuda_map_pointer(acc2cuda_region *region, const volatile void *pointer_address);
+/* The last clause attaches a pointer that is only compared with this one, and it keeps its distance from
+ * that. */
+void acc2cuda_map_beside(acc2cuda_region *region, const volatile void *pointer_address);
 /* The last clause names the flexible array member of this struct, and must lie right after it. */
 void acc2cuda_map_within(acc2cuda_region *region, const volatile void *object);
 
