@@ -30,12 +30,12 @@ typedef struct {
     Claims claims[MAX_RUN_DEPTH];
     Bounds bounds[2];
     bool has_bounds[2];
+    Expr *bounds_conditions[2];
     Expr *disjoint;
     Expr *assumed; /* the claims of the nest hold only if this does; may be NULL */
     Machine machine;
     const char *inputs;
     bool is_at_edges;
-    ExprList bounds_tests;
 } Trial;
 
 /* How often each kind of claim was put to the test. */
@@ -128,20 +128,12 @@ static bool goes_through(const Touch *touch, int array)
                  : spelling[0] != 'b' && spelling[0] != 'p' && spelling[0] != 'g' && spelling[0] != 'i';
 }
 
-/* Whether a test that bounds may rely on fails. */
-static bool gave_up(const Trial *trial)
-{
-    list_each (test, trial->bounds_tests)
-        if (!value(trial, test))
-            return true;
-    return false;
-}
-
 static void check_bounds(Trial *trial, int array, int64_t base)
 {
     const Bounds *bounds = &trial->bounds[array];
-    /* With a subscript that may wrap no section is given, and an inexact one may be too long to count. */
-    if (trial->is_at_edges && (!bounds->is_exact || (value(trial, bounds->count) == 0 && gave_up(trial))))
+    const Expr *condition = trial->bounds_conditions[array];
+    /* Inexact ones may then be too long to count. */
+    if ((condition && !value(trial, condition)) || (trial->is_at_edges && !bounds->is_exact))
         return;
     int64_t low = base + 4 * value(trial, bounds->first);
     int64_t end = low + 4 * value(trial, bounds->count);
@@ -267,8 +259,8 @@ static Trial analysed(const char *source, Assumptions *assumptions)
     trial.assumed = assumptions ? assumptions_test(assumptions) : NULL;
     const Nest *plain = assumptions ? nest_analyse(trial.fragment.code) : trial.nest;
     for (int array = 0; array < COUNT_OF(arrays); array++)
-        trial.has_bounds[array] =
-            !bounds_of(plain, fragment_variable(&trial.fragment, arrays[array]), &trial.bounds[array]);
+        trial.has_bounds[array] = !bounds_assuming(plain, fragment_variable(&trial.fragment, arrays[array]),
+                                                   &trial.bounds[array], &trial.bounds_conditions[array]);
     return trial;
 }
 
@@ -310,12 +302,6 @@ static void try_edges(int seed)
     Assumptions assumptions = {.is_eager = seed % 3 == 0};
     Trial trial = analysed(random_nest_of_any_types(&generator), seed % 4 ? &assumptions : NULL);
     trial.is_at_edges = true;
-    for (int eager = 0; eager < 2; eager++) {
-        Assumptions made = {.is_eager = eager};
-        nest_analyse_assuming(trial.fragment.code, &made);
-        if (made.made.count > 0)
-            list_add(&trial.bounds_tests, assumptions_test(&made));
-    }
     for (int run = 0; run < EDGE_RUNS; run++) {
         int64_t b = FAR + (below(&generator, 2) ? FAR : 4 * (below(&generator, 40) - 20));
         int64_t edge = random_edge(&generator);

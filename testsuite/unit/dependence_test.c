@@ -260,12 +260,14 @@ static void finds_table_sections(void **state)
     (void)state;
     Fragment fragment = parse(I J "a[i] += rows[i + 1][j] + rows[i][j + 2];");
     Machine machine = machine_for(&fragment);
-    const Expr *section = bounds_of_table(nest_analyse(fragment.code), fragment_variable(&fragment, "rows"));
+    const Expr *section =
+        bounds_of_table(nest_analyse(fragment.code), fragment_variable(&fragment, "rows"), &(Expr *){NULL});
     assert_non_null(section);
     assert_int_equal(machine_evaluate(&machine, section->length), 9);
     assert_int_equal(machine_evaluate(&machine, section->left->length), 11);
     fragment = parse(I "for (j = 0; j <= i; j++) rows[i][j] = 0;");
-    assert_null(bounds_of_table(nest_analyse(fragment.code), fragment_variable(&fragment, "rows")));
+    assert_null(
+        bounds_of_table(nest_analyse(fragment.code), fragment_variable(&fragment, "rows"), &(Expr *){NULL}));
 }
 
 static void recovers_dimensions(void **state)

@@ -62,9 +62,10 @@ bool assume_within(Assumptions *assumptions, RangeList ranges, Interval known, I
 {
     Assumptions trial = {.can_test = assumptions->can_test, .context = assumptions->context};
     list_each (range, ranges) {
-        Expr *when = minds_when || ranges.count > 1 ? constraints_test(range.when) : NULL;
+        Expr *when = constraints_test(range.when);
         if ((known.low < wanted.low && !assume_end(&trial, &range, false, wanted.low, when)) ||
-            (known.high > wanted.high && !assume_end(&trial, &range, true, wanted.high, when)))
+            (known.high > wanted.high &&
+             !assume_end(&trial, &range, true, wanted.high, minds_when || ranges.count > 1 ? when : NULL)))
             return false;
     }
     list_each (assumption, trial.made)

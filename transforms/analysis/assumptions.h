@@ -24,7 +24,8 @@ typedef struct Assumptions {
 } Assumptions;
 
 /* Assumes that the ranges lie within `wanted`, unless that cannot be tested or could hardly hold. An end that
- * lies within `known` needs no test. `minds_when` excuses a range whose conditions fail. */
+ * lies within `known` needs no test. A range whose conditions fail, as those of an empty loop do, is excused
+ * from the lower end, and given `minds_when` from the upper one too. */
 bool assume_within(Assumptions *assumptions, RangeList ranges, Interval known, Interval wanted,
                    bool minds_when);
 /* The test that all hold, which cannot overflow itself; NULL if there are none. */

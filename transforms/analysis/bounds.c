@@ -91,7 +91,7 @@ static Expr *farthest(RangeList ends, int side)
 }
 
 /* `unit` is the size of an element where the extent is in bytes; else 1. */
-static Bounds bounds_from(const Nest *nest, const Extent *extent, Poly unit)
+static Bounds bounds_from(const Extent *extent, Poly unit)
 {
     const RangeList *ends = extent->ends;
     Bounds bounds = {.first = poly_expr((Poly){0}), .count = poly_expr((Poly){0}), .is_exact = true};
@@ -115,8 +115,6 @@ static Bounds bounds_from(const Nest *nest, const Extent *extent, Poly unit)
         ends[0].count == 1 && ends[1].count == 1 && !is_in_bytes
             ? poly_expr(poly_plus(poly_subtract(ends[1].items[0].high, ends[0].items[0].low), 1))
             : expr_folded(OP_ADD, expr_folded(OP_SUBTRACT, last, expr_copy(bounds.first)), expr_int(1));
-    if (nest->assumptions)
-        is_touched = expr_folded(OP_AND, is_touched, assumptions_test(nest->assumptions));
     bounds.count = !is_touched || is_touched->kind == EXPR_INTEGER
                        ? count
                        : expr_conditional(is_touched, count, bounds.count);
@@ -175,7 +173,7 @@ static const Base *base_of(const Nest *nest, const Symbol *variable)
     return NULL;
 }
 
-static const char *bounds_in(const Nest *nest, const Symbol *variable, Bounds *bounds)
+const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
 {
     const char *why = hidden_uses(nest, variable);
     const Base *base = base_of(nest, variable);
@@ -200,7 +198,7 @@ static const char *bounds_in(const Nest *nest, const Symbol *variable, Bounds *b
         if (!extend(nest->summary, &extent, reference, first, size))
             return string_format("the range of %s is not known", expr_spelling(reference->access.expr));
     }
-    *bounds = bounds_from(nest, &extent, is_in_bytes ? element : poly_constant(1));
+    *bounds = bounds_from(&extent, is_in_bytes ? element : poly_constant(1));
     bounds->is_written = is_written;
     return NULL;
 }
@@ -255,7 +253,7 @@ static Expr *table_section_in(const Nest *nest, Symbol *table)
                           !extend(nest->summary, &extent, reference, step->subscript, poly_constant(1)))))
                 return NULL;
         }
-        Bounds bounds = bounds_from(nest, &extent, poly_constant(1));
+        Bounds bounds = bounds_from(&extent, poly_constant(1));
         if (!bounds.is_exact)
             return NULL;
         Expr *inner = expr_new(EXPR_SECTION, section->type->base, table->location);
@@ -273,7 +271,7 @@ static const Nest *attempt(const Nest *nest, int number)
     Summary *summary = nest->summary;
     if (number == 0)
         return nest;
-    if (!summary->may_wrap || number > COUNT_OF(summary->assuming))
+    if (!nest->may_wrap || number > COUNT_OF(summary->assuming))
         return NULL;
     Nest **again = &summary->assuming[number - 1];
     if (!*again) {
@@ -284,25 +282,32 @@ static const Nest *attempt(const Nest *nest, int number)
     return *again;
 }
 
-const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
+const char *bounds_assuming(const Nest *nest, const Symbol *variable, Bounds *bounds, Expr **condition)
 {
-    const char *why_not = bounds_in(nest, variable, bounds);
+    *condition = NULL;
+    const char *why_not = bounds_of(nest, variable, bounds);
     for (int number = 1; (why_not || !bounds->is_exact) && attempt(nest, number); number++) {
         Bounds assumed = {0};
-        if (!bounds_in(attempt(nest, number), variable, &assumed) && assumed.is_exact) {
+        if (!bounds_of(attempt(nest, number), variable, &assumed) && assumed.is_exact) {
             *bounds = assumed;
+            *condition = assumptions_test(attempt(nest, number)->assumptions);
             return NULL;
         }
     }
     return why_not;
 }
 
-Expr *bounds_of_table(const Nest *nest, Symbol *table)
+Expr *bounds_of_table(const Nest *nest, Symbol *table, Expr **condition)
 {
-    Expr *section = NULL;
-    for (int number = 0; !section && attempt(nest, number); number++)
-        section = table_section_in(attempt(nest, number), table);
-    return section;
+    *condition = NULL;
+    for (int number = 0; attempt(nest, number); number++) {
+        Expr *section = table_section_in(attempt(nest, number), table);
+        if (section && number > 0)
+            *condition = assumptions_test(attempt(nest, number)->assumptions);
+        if (section)
+            return section;
+    }
+    return NULL;
 }
 
 Expr *bounds_disjoint(const Nest *nest)

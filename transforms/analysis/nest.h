@@ -68,6 +68,7 @@ typedef struct {
     AccessList accesses;
     const char *opaque;              /* something whose accesses are not listed, such as a call; else NULL */
     struct Assumptions *assumptions; /* all the above holds only if these do; may be NULL */
+    bool may_wrap;                   /* more assumptions might tell more */
     struct Summary *summary;
 } Nest;
 

@@ -78,7 +78,6 @@ typedef struct Summary {
     Map loops;          /* Stmt -> NestLoop */
     const char *unseen; /* something whose references are not known; else NULL */
     bool has_calls, has_unseen_jumps;
-    bool may_wrap;      /* assumptions might tell more */
     Nest *assuming[2];  /* for bounds: the same nest with assumptions, and with eager ones; on demand */
     SymbolList changed; /* the variables that the nest assigns or declares */
     Unit *unit;         /* and the region, if device extents may be asked for */

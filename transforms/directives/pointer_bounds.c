@@ -44,12 +44,17 @@ static bool is_assigned_on_device(Stmt *stmt, const Expr *pointer)
 
 static Expr *touched_section(const Nest *nest, const Expr *pointer)
 {
-    if (pointer->type->base->kind == TYPE_POINTER)
-        return bounds_of_table(nest, pointer->symbol);
+    Expr *section = NULL;
+    Expr *condition;
     Bounds bounds;
-    if (bounds_of(nest, pointer->symbol, &bounds) || !bounds.is_exact)
-        return NULL;
-    return section_new(expr_copy(pointer), bounds.first, bounds.count);
+    if (pointer->type->base->kind == TYPE_POINTER)
+        section = bounds_of_table(nest, pointer->symbol, &condition);
+    else if (!bounds_assuming(nest, pointer->symbol, &bounds, &condition) && bounds.is_exact)
+        section = section_new(expr_copy(pointer), bounds.first, bounds.count);
+    /* If a subscript may wrap around, the clause covers nothing, as one without bounds would. */
+    for (Expr *level = section; condition && level && level->kind == EXPR_SECTION; level = level->left)
+        level->length = expr_conditional(expr_copy(condition), level->length, expr_int(0));
+    return section;
 }
 
 /* Returns what stands for the pointer in the clause, or NULL if it has moved to a clause of its own. */

@@ -259,8 +259,13 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
     if (root->use.escapes || !type_is_complete(root->variable->type->base))
         return false;
     describer->nest = describer->nest ? describer->nest : nest_analyse(describer->piece);
-    return !bounds_of(describer->nest, root->variable, bounds) && is_plain_value(describer, bounds->first) &&
-           is_plain_value(describer, bounds->count);
+    Expr *condition;
+    if (bounds_assuming(describer->nest, root->variable, bounds, &condition))
+        return false;
+    /* The runtime takes a negative count for an unknown one. */
+    if (condition)
+        bounds->count = expr_conditional(condition, bounds->count, expr_int(-1));
+    return is_plain_value(describer, bounds->first) && is_plain_value(describer, bounds->count);
 }
 
 static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)

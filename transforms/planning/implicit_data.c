@@ -76,6 +76,23 @@ static Expr *declared_section(Symbol *pointer)
     return section(pointer, expr_int(0), array->extent ? expr_name(array->extent) : expr_int(array->length));
 }
 
+/* Where a subscript may wrap around after all, the pointer fares as one whose bounds are not known. */
+static void map_unless_wrapping(Mapper *mapper, Symbol *pointer, Expr *target, Expr *condition,
+                                bool is_all_used)
+{
+    bool is_written = stmt_may_write_through(mapper->region->body, pointer);
+    StmtList *out = mapper->out;
+    StmtList inferred = {0};
+    StmtList declared = {0};
+    mapper->out = &inferred;
+    map(mapper, target, is_written, is_all_used);
+    mapper->out = &declared;
+    if (declared_section(pointer))
+        map(mapper, declared_section(pointer), is_written, false);
+    mapper->out = out;
+    list_add(out, stmt_if(condition, stmt_block(inferred), declared.count ? stmt_block(declared) : NULL));
+}
+
 static void map_target(Mapper *mapper, Symbol *pointer)
 {
     Region *region = mapper->region;
@@ -85,15 +102,21 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         mapper->nest = nest_analyse(region->body);
     Bounds bounds = {0};
     const char *why_not = NULL;
-    Expr *target = pointer->type->base->kind == TYPE_POINTER ? bounds_of_table(mapper->nest, pointer) : NULL;
-    if (!target && !(why_not = bounds_of(mapper->nest, pointer, &bounds)) && bounds.is_exact)
+    Expr *condition = NULL;
+    Expr *target =
+        pointer->type->base->kind == TYPE_POINTER ? bounds_of_table(mapper->nest, pointer, &condition) : NULL;
+    if (!target && !(why_not = bounds_assuming(mapper->nest, pointer, &bounds, &condition)) &&
+        bounds.is_exact)
         target = section(pointer, bounds.first, bounds.count);
-    bool is_inferred = target && host_can_evaluate(mapper, target);
+    bool is_inferred =
+        target && host_can_evaluate(mapper, target) && (!condition || host_can_evaluate(mapper, condition));
     if (!is_inferred)
         target = declared_section(pointer);
     if (target && !list_has(mapper->effects.written, pointer))
         set_add(&region->bounded_pointers, pointer);
-    if (target)
+    if (is_inferred && condition)
+        map_unless_wrapping(mapper, pointer, target, condition, bounds.is_exact);
+    else if (target)
         map(mapper, target, stmt_may_write_through(region->body, pointer), is_inferred && bounds.is_exact);
     else
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",

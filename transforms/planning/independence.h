@@ -5,6 +5,10 @@
 #include "ast/unit.h"
 #include "transforms/analysis/dependence.h"
 
+/* The nest on which loops are decided. `region` may be NULL; see nest_use_device_extents. The assumptions
+ * turn eager if only that frees an outermost loop that is left to the compiler. */
+Nest *nest_to_decide(Unit *unit, Symbol *region, Stmt *stmt, struct Assumptions *assumptions);
+
 /* Whether the loop can run in parallel, perhaps behind the check that `*dependence` then describes. If not,
  * it is made serial. A loop that the user marked independent is believed unless that is provably wrong. */
 bool loop_may_be_parallel(Unit *unit, const Nest *nest, Stmt *loop, Dependence *dependence);

@@ -167,9 +167,8 @@ static void decide_loop(Decisions *decisions, Stmt *loop)
 static void decide_loops(Decisions *decisions)
 {
     Kernel *kernel = decisions->kernel;
-    kernel->nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
-    if (decisions->may_check)
-        nest_use_device_extents(kernel->nest, kernel->unit, kernel->region);
+    kernel->nest = nest_to_decide(kernel->unit, decisions->may_check ? kernel->region : NULL, kernel->body,
+                                  kernel->assumptions);
     list_each (loop, kernel->nest->loops)
         if (loop->stmt->plan)
             decide_loop(decisions, loop->stmt);
@@ -189,11 +188,17 @@ static void decide_loops(Decisions *decisions)
         kernel->nest = nest_analyse_assuming(kernel->body, kernel->assumptions);
 }
 
-static Stmt *schedule_unchecked(const Kernel *original)
+static Kernel *plain_variant(const Kernel *original, const char *suffix)
 {
     Kernel *kernel = kernel_variant(original, NULL);
-    kernel->name = string_format("%s_fallback", kernel->name);
+    kernel->name = string_format("%s_%s", kernel->name, suffix);
     kernel->next_schedule = PLAIN_SCHEDULE;
+    return kernel;
+}
+
+static Stmt *schedule_unchecked(const Kernel *original)
+{
+    Kernel *kernel = plain_variant(original, "fallback");
     decide_loops(&(Decisions){.kernel = kernel});
     return first_schedule_that_accepts(kernel);
 }
@@ -217,6 +222,28 @@ static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
     list_add(out, kernel_launch(kernel, expr_name(tester), expr_int(1), expr_int(1), NULL, arguments));
     list_add(out, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
     return expr_name(holds);
+}
+
+static Stmt *behind_tests(const Decisions *decisions, Stmt *launch, Stmt *(*otherwise)(const Kernel *),
+                          const Kernel *original)
+{
+    if (!decisions->on_host && !decisions->on_device)
+        return launch;
+    StmtList code = {0};
+    Expr *on_device =
+        decisions->on_device ? test_on_device(decisions->kernel, decisions->on_device, &code) : NULL;
+    Expr *test = expr_folded(OP_AND, decisions->on_host, on_device);
+    list_add(&code, stmt_if(test, launch, unreported(otherwise, original)));
+    return stmt_sequence(code);
+}
+
+/* A subscript that wraps need not tie the iterations together: it may only be read. */
+static Stmt *schedule_wrapping(const Kernel *original)
+{
+    Decisions decisions = {.kernel = plain_variant(original, "wrapping"), .may_check = true};
+    decide_loops(&decisions);
+    return behind_tests(&decisions, first_schedule_that_accepts(decisions.kernel), schedule_unchecked,
+                        original);
 }
 
 /* A loop that the user marked is parallel without it, so it is not worth a test on the device. */
@@ -248,13 +275,7 @@ static Stmt *schedule_checked(const Kernel *original)
                     "a check at launch makes sure that no subscript or index wraps around");
         require(&decisions, does_not_wrap);
     }
-    if (!decisions.on_host && !decisions.on_device)
-        return launch;
-    StmtList code = {0};
-    Expr *on_device = decisions.on_device ? test_on_device(kernel, decisions.on_device, &code) : NULL;
-    Expr *test = expr_folded(OP_AND, decisions.on_host, on_device);
-    list_add(&code, stmt_if(test, launch, unreported(schedule_unchecked, original)));
-    return stmt_sequence(code);
+    return behind_tests(&decisions, launch, does_not_wrap ? schedule_wrapping : schedule_unchecked, original);
 }
 
 static Stmt *schedule_split_piece(Kernel *kernel)

@@ -36,10 +36,8 @@ static bool is_too_short(Stmt *loop)
 
 static Nest *analyse(const Region *region, Stmt *loop)
 {
-    Nest *nest = nest_analyse_assuming(loop, NEW(Assumptions));
-    if (loop->plan->mode == LOOP_AUTO)
-        nest_use_device_extents(nest, region->unit, region->handle);
-    return nest;
+    return nest_to_decide(region->unit, loop->plan->mode == LOOP_AUTO ? region->handle : NULL, loop,
+                          NEW(Assumptions));
 }
 
 static Verdict verdict_on(const Nest *nest, const Stmt *loop)

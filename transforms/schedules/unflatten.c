@@ -12,6 +12,8 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
+#include "transforms/analysis/conditions.h"
+#include "transforms/analysis/traps.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 
@@ -22,6 +24,7 @@ typedef struct {
     const Symbol *index;
     Expr *length; /* of a row */
     Symbol *row, *column;
+    Expr *condition;
 } Rows;
 
 static bool divides(Expr *expr, void *unused)
@@ -68,15 +71,30 @@ static bool consider_divisor(Expr *expr, void *context)
     return false;
 }
 
+/* Whether index / (length * factor) is row / factor, if need be by a check that the product has not wrapped.
+ */
+static bool divides_in_turn(Rows *rows, const Expr *quotient, const Expr *factor)
+{
+    if (!type_is_unsigned(quotient->type) && !type_is_unsigned(factor->type))
+        return true;
+    if (!kernel_host_can_evaluate(rows->kernel, quotient->right) || expr_may_trap(quotient->right))
+        return false;
+    Expr *times =
+        expr_binary(OP_DIVIDE, expr_cast(expr_copy(expr_unconverted(quotient->right)), quotient->type),
+                    expr_copy(rows->length));
+    rows->condition = condition_and(rows->condition, expr_folded(OP_EQUAL, times, expr_copy(factor)));
+    return true;
+}
+
 static bool replace_division(Expr **slot, void *context)
 {
-    const Rows *rows = context;
+    Rows *rows = context;
     Expr *expr = *slot;
     Expr *divisor = divisor_of_index(rows, expr);
     Expr *factor = divisor ? other_factor(divisor, rows->length) : NULL;
     if (divisor && is_same_value(divisor, rows->length))
         *slot = expr_convert(expr_name(expr->op == OP_DIVIDE ? rows->row : rows->column), expr->type);
-    else if (factor && expr->op == OP_DIVIDE)
+    else if (factor && expr->op == OP_DIVIDE && divides_in_turn(rows, expr, factor))
         *slot = expr_convert(expr_binary(OP_DIVIDE, expr_name(rows->row), factor), expr->type);
     return *slot == expr;
 }
@@ -135,11 +153,12 @@ Stmt *schedule_unflatten(Kernel *kernel)
     if (constant_integer(condition, &holds) && !holds)
         return NULL;
 
-    unit_report(kernel->unit, kernel->location, "unflatten: loop %s becomes two, with rows of %s%s",
-                shape->index->name, expr_spelling(rows.length), condition_remark(condition));
     Kernel split = *kernel;
     split.name = string_format("%s_2d", kernel->name);
+    rows.condition = condition;
     split.body = two_loops(&rows, clone_stmt(kernel->body, NULL), row_count);
+    unit_report(kernel->unit, kernel->location, "unflatten: loop %s becomes two, with rows of %s%s",
+                shape->index->name, expr_spelling(rows.length), condition_remark(rows.condition));
     split.nest = nest_analyse_assuming(split.body, kernel->assumptions);
-    return launch_if(kernel, condition, kernel_schedule_part(&split));
+    return launch_if(kernel, rows.condition, kernel_schedule_part(&split));
 }

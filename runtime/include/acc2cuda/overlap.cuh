@@ -29,7 +29,7 @@ inline bool holds(acc2cuda_region *region, const volatile void *device, long fir
 {
     size_t before, from;
     acc2cuda_device_extent(region, (const void *)((size_t)device + (size_t)first * size), &before, &from);
-    return count <= 0 || from / size >= (size_t)count;
+    return count == 0 || from / size >= (size_t)count;
 }
 
 } // namespace overlap

@@ -130,6 +130,23 @@ static void inner_loops(int *p, unsigned n, unsigned stride)
     }
 }
 
+static void divisor_that_wraps(int *p, unsigned n, unsigned m, unsigned planes)
+{
+#pragma acc parallel loop copy(p[0 : SIZE])
+    for (unsigned at = 0; at < n; at++)
+        p[at] += (int)(at % m + at / m + 100 * (at / (m * planes)));
+}
+
+static void wide_bit_field(int *p, unsigned long back)
+{
+    struct {
+        unsigned long back : 40;
+    } by = {back};
+#pragma acc kernels copy(p[0 : SIZE])
+    for (int i = 1; i < 1000; i++)
+        p[i] += p[i + by.back];
+}
+
 int main(void)
 {
     show("start");
@@ -150,4 +167,8 @@ int main(void)
     show("afterwards");
     inner_loops(a, 1000, 3);
     show("inner");
+    divisor_that_wraps(a, SIZE, 128, (1U << 25) + 2);
+    show("divisor");
+    wide_bit_field(a, -1UL);
+    show("bit-field");
 }

@@ -220,6 +220,7 @@ static void apply_plans(Reference *reference)
 Reference *record_reference(Trace *trace, Expr *lvalue, Address address)
 {
     Reference *reference = NEW(Reference);
+    trace->has_wide_bit_fields |= is_wide_bit_field(lvalue, NULL);
     Base *base = address.base;
     reference->address = with_own_steps(address, address.steps.count);
     reference->access = (Access){.expr = lvalue, .type = lvalue->type, .loop = trace->loop};

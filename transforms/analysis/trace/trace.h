@@ -62,6 +62,7 @@ typedef struct {
     int nesting, switch_nesting; /* of branches and loops: here, and at the innermost switch */
     Path switch_entry;
     Value returned;
+    bool has_wide_bit_fields;
     int unwrapping; /* the depth of integer_unwrapped */
 } Trace;
 
@@ -143,6 +144,8 @@ bool integer_is_value(Trace *trace, Poly value, Type *type);
 Poly integer_exact(Trace *trace, Poly value, Type *type);
 /* With what may have wrapped taken apart again where it can be, as far as that many bytes of it go. */
 Poly integer_unwrapped(Trace *trace, Poly value, int modulus_size);
+/* An unsigned one of more than 32 bits: gcc computes with it in its own width. `context` is not used. */
+bool is_wide_bit_field(Expr *expr, void *context);
 /* What a value of that type moves an address by. */
 Poly integer_offset(Trace *trace, Poly value, Type *type);
 

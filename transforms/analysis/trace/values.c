@@ -231,6 +231,12 @@ static Value truth_value(Trace *trace, Expr *expr)
                      : unknown_value(trace, expr->type, test.varies);
 }
 
+static bool has_odd_width(const Trace *trace, Expr *expr)
+{
+    return trace->has_wide_bit_fields && type_is_integer(expr->type) &&
+           expr_any(expr, is_wide_bit_field, NULL);
+}
+
 static Value unary(Trace *trace, Expr *expr)
 {
     if (operator_is_step(expr->op))
@@ -242,7 +248,8 @@ static Value unary(Trace *trace, Expr *expr)
     if (expr->op == OP_NOT)
         return truth_value(trace, expr);
     Value operand = trace_expr(trace, expr->left);
-    if (!type_is_integer(expr->type) || expr->op == OP_REAL || expr->op == OP_IMAGINARY)
+    if (!type_is_integer(expr->type) || expr->op == OP_REAL || expr->op == OP_IMAGINARY ||
+        has_odd_width(trace, expr))
         return unknown_value(trace, expr->type, value_varies(operand));
     Value from = {.number = poly_constant(expr->op == OP_COMPLEMENT ? -1 : 0)};
     return expr->op == OP_PLUS ? operand : operation(trace, OP_SUBTRACT, expr->type, from, operand);
@@ -256,6 +263,8 @@ static Value binary(Trace *trace, Expr *expr)
     Value right = trace_expr(trace, expr->right);
     if (expr->op == OP_COMMA)
         return right;
+    if (has_odd_width(trace, expr))
+        return derived_value(trace, expr, value_varies(left) | value_varies(right));
     if (is_pointer(expr->type))
         return operation(trace, expr->op, expr->type, as_offset(trace, left, expr->left),
                          as_offset(trace, right, expr->right));

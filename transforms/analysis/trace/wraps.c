@@ -20,6 +20,13 @@ bool integer_is_modular(const Type *type)
     return type_is_unsigned(type) && (type_size(type) == 4 || type_size(type) == 8);
 }
 
+bool is_wide_bit_field(Expr *expr, void *context)
+{
+    (void)context;
+    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field && expr->member->bit_width > 32 &&
+           type_is_unsigned(expr->type);
+}
+
 static bool ranges_of(Trace *trace, Poly value, RangeList *ranges)
 {
     return range_of(&trace->summary->atoms, value, domain_defining(trace->path.domain, value), NULL, ranges);
@@ -52,7 +59,7 @@ bool integer_assume(Trace *trace, Poly value, Interval wanted)
     Interval known = integer_span(trace, value, wanted);
     if (interval_within(known, wanted))
         return true;
-    trace->summary->may_wrap = true;
+    trace->nest->may_wrap = true;
     RangeList ranges = {0};
     return trace->nest->assumptions && ranges_of(trace, value, &ranges) &&
            assume_within(trace->nest->assumptions, ranges, known, wanted, trace->path.is_optional);
@@ -60,7 +67,7 @@ bool integer_assume(Trace *trace, Poly value, Interval wanted)
 
 bool integer_is_eager(Trace *trace)
 {
-    trace->summary->may_wrap = true;
+    trace->nest->may_wrap = true;
     return trace->nest->assumptions && trace->nest->assumptions->is_eager;
 }
 
