@@ -7,6 +7,8 @@
  * An empty signature takes anything. A family has a version for double, and one with `f` after its name. */
 #include "ast/library.h"
 
+#include "ast/query.h"
+
 #include <string.h>
 
 enum {
@@ -205,6 +207,24 @@ bool library_is_pure(const Symbol *function)
 {
     Entry entry;
     return find_entry(function, &entry) && (entry.group->flags & PURE);
+}
+
+bool library_only_prints(const Expr *call)
+{
+    Entry entry;
+    if (!find_entry(expr_callee(call), &entry) || !(entry.group->flags & OUTPUT) || !call->arguments.count)
+        return false;
+    if (!string_equal(entry.name, "printf") || call->arguments.count == 1)
+        return true;
+    const Expr *format = expr_unconverted(call->arguments.items[0]);
+    if (format->kind != EXPR_STRING)
+        return false;
+    for (const char *at = strchr(format->text, '%'); at; at = strchr(at + (*at != 0), '%')) {
+        at += 1 + strspn(at + 1, "0123456789$-+ #'I.*hljztLqZ");
+        if (*at == 'n')
+            return false;
+    }
+    return true;
 }
 
 bool library_is_intrinsic(const Symbol *function)

@@ -8,6 +8,8 @@
 bool library_runs_on_device(const Symbol *function);
 /* Its result depends only on its arguments' values, and it has no effect (errno aside). */
 bool library_is_pure(const Symbol *function);
+/* A call of printf, puts or putchar that stores nothing: its format, if any, is a literal without `%n`. */
+bool library_only_prints(const Expr *call);
 
 /* How C++ calls a library function. */
 typedef struct {

@@ -21,7 +21,7 @@ static void *find(const char *name)
         static __typeof__(name) *_Atomic function;                                                           \
         if (!function)                                                                                       \
             function = (__typeof__(name) *)find(#name);                                                      \
-        function;                                                                                            \
+        (__typeof__(name) *)function;                                                                        \
     })
 
 /* The driver numbers its errors as the runtime library does. */

@@ -13,7 +13,8 @@ Stmt *check_region(const Region *region, const Stmt *host, Stmt *device, const K
 typedef struct {
     const char *obstacle; /* why it cannot be replayed, or NULL */
     bool has_atomics, depends_on_order, uses_float, prints;
-    SymbolList routines; /* the device twins that it reaches */
+    SymbolList routines;   /* the device twins that it reaches */
+    const Expr *statement; /* while surveying: the last one, whose value is not used */
 } Survey;
 
 Survey survey_for_replay(Stmt *code);

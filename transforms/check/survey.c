@@ -64,6 +64,8 @@ static bool survey_stmt(Stmt **slot, void *context)
         survey->depends_on_order |= !atomic_recognise(*slot, &atomic) || atomic.kind != ATOMIC_UPDATE ||
                                     atomic.capture || atomic.is_reversed;
     }
+    if ((*slot)->kind == STMT_EXPRESSION)
+        survey->statement = (*slot)->value->kind == EXPR_CAST ? (*slot)->value->left : (*slot)->value;
     if ((*slot)->kind == STMT_ASM)
         survey->obstacle = "it has assembly code";
     return true;
@@ -81,6 +83,8 @@ static bool survey_expr(Expr **slot, void *context)
         return true;
     CallKind kind = replay_call_kind(expr);
     survey->prints |= kind == CALL_PRINT;
+    if (kind == CALL_PRINT && (expr != survey->statement || !library_only_prints(expr)))
+        survey->obstacle = "it may use how much it has printed, and a replay prints nothing";
     if (kind == CALL_ROUTINE)
         list_add_once(&survey->routines, expr_callee(expr)->twin);
     if (kind == CALL_UNKNOWN)

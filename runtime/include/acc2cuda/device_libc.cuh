@@ -15,7 +15,7 @@ namespace acc2cuda
 {
 namespace libc
 {
-/* ---- Output and failure */
+/* ---- Output and failure. The first two are for files that print by CUDA's printf, and not by stdio.cuh. */
 
 __device__ inline int puts(const char *line)
 {

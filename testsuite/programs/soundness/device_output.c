@@ -74,6 +74,25 @@ static void results(void)
     printf("| %ld\n", total);
 }
 
+/* The analyses must see that `%n` stores. */
+static void counts_decide(void)
+{
+    int ends[8] = {0}, length = 1;
+#pragma acc kernels copy(ends, length)
+    {
+        printf("%%n five%n\n", &length);
+        for (int i = 0; i < length; i++)
+            ends[i] += length;
+    }
+#pragma acc serial copy(ends)
+    for (int i = 0; i < 8; i++) {
+        int column = 0;
+        printf(i % 2 ? "%*s%n" : "%*s|%n", i, "", &column);
+        ends[i] += column;
+    }
+    printf("%d %d %d\n", ends[0], ends[6], ends[7]);
+}
+
 #pragma acc routine seq
 static void print_with(char letter, int value)
 {
@@ -127,6 +146,7 @@ int main(void)
 {
     conversions();
     results();
+    counts_decide();
     made_formats();
     long_string();
     order();

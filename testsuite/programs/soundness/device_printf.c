@@ -1,4 +1,5 @@
 /* Conversions of C99 that CUDA's printf does not list (it has only h, l and ll), and its result. */
+/* test: also --check */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -4,5 +4,5 @@ int main(void)
 {
 #pragma acc parallel loop
     for (int i = 0; i < 400000; i++)
-        printf("line %d\n", i - i);
+        printf("line %d\n", i / 400000);
 }

@@ -24,7 +24,7 @@ bool call_may_store_through(const Expr *call, const Expr *argument)
     if (!library_runs_on_device(callee))
         return true;
     return argument->type->kind == TYPE_POINTER && !type_is_const(argument->type->base) &&
-           !library_is_pure(callee) && !string_equal(callee->name, "printf");
+           !library_is_pure(callee) && !library_only_prints(call);
 }
 
 static void note_call(Changes *changes, const Expr *call)
