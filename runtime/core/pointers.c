@@ -110,8 +110,9 @@ static Readings readings_of(Device *device, const Opened *opened, const char *va
 {
     const Base *base = a2c_base_at(device, value);
     Readings readings = {.opened = opened->clause ? opened->clause->mapping : NULL,
-                         .inside = mapping_at(device, value),
                          .based = base ? base->newest : NULL};
+    bool is_open = readings.opened && range_contains(readings.opened->host, range_at(value, 1));
+    readings.inside = is_open ? readings.opened : mapping_at(device, value);
     if (!readings.inside || readings.inside->host.start == value)
         readings.ending = mapping_at(device, value - 1);
     if (readings.inside && readings.inside->host.end <= value + size) {
@@ -176,7 +177,7 @@ static bool keep_named(Readings *readings, const Pointer *pointer)
         return false;
     if (readings->inside && readings->inside->origin != pointer->value)
         readings->inside = NULL;
-    if (readings->opened && readings->opened->origin != pointer->value)
+    if (!was_mapped_as(readings->opened, pointer))
         readings->opened = NULL;
     readings->next = NULL;
     if (!only_goes_back(pointer))
@@ -274,14 +275,30 @@ static Mapping *kept_target(const Readings *readings, const Pointer *pointer)
     return NULL;
 }
 
+/* Of those, an open clause may pick one, as in a pipeline. */
+static bool are_pieces(const Mapping *a, const Mapping *b)
+{
+    return a->origin == b->origin && have_one_name(a->name, b->name);
+}
+
+static bool is_only_inside(const Readings *readings)
+{
+    return readings->inside && !readings->based && !readings->ending && !readings->next &&
+           (!readings->opened || readings->opened == readings->inside);
+}
+
 static Target decide(Region *region, const Pointer *pointer, Readings readings)
 {
+    if (is_only_inside(&readings) && is_touched(readings.inside, pointer))
+        return (Target){.mapping = readings.inside, .is_alone = true};
     keep_named(&readings, pointer);
     Mapping *inside = is_touched(readings.inside, pointer) ? readings.inside : NULL;
     Mapping *likely = is_touched(readings.opened, pointer) ? readings.opened : NULL;
+    if (!likely && was_mapped_as(inside, pointer) && readings.based && !are_pieces(inside, readings.based))
+        likely = inside;
     if (!likely)
         likely = readings.based ? settle_based(region, pointer, inside) : inside;
-    else if (readings.based && likely->origin != pointer->value)
+    else if (readings.based && !are_pieces(likely, readings.based))
         allow_for(region, pointer, likely, readings.based);
     if (!likely && is_touched(readings.next, pointer) && pointer->has_bounds)
         likely = readings.next;
@@ -299,13 +316,18 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
         allow_for(region, pointer, readings.ending, likely);
         return (Target){.mapping = readings.ending};
     }
-    /* Of a pipeline's pieces, an open clause has picked one. */
-    if (inside && inside->origin != pointer->value)
+    if (inside && !are_pieces(likely, inside))
         allow_for(region, pointer, likely, inside);
     allow_for(region, pointer, likely, readings.next);
     if (!pointer->is_no_end)
         allow_for(region, pointer, likely, readings.ending);
     return (Target){.mapping = likely, .is_alone = likely == inside && !readings.based && !readings.next};
+}
+
+static Mapping *holding(Device *device, const Opened *opened, Range touched)
+{
+    bool is_open = opened->clause && range_contains(opened->clause->mapping->host, touched);
+    return is_open ? opened->clause->mapping : a2c_containing(device, touched);
 }
 
 Target a2c_target_of(Region *region, const Pointer *pointer)
@@ -321,7 +343,7 @@ Target a2c_target_of(Region *region, const Pointer *pointer)
                         .may_be_absent = true};
     if (pointer->has_bounds && pointer->touched.start >= pointer->touched.end)
         return (Target){.mapping = a2c_likeliest_target(region, pointer->value), .may_be_absent = true};
-    Mapping *whole = pointer->has_bounds ? a2c_containing(device, pointer->touched) : NULL;
+    Mapping *whole = pointer->has_bounds ? holding(device, &opened, pointer->touched) : NULL;
     if (whole)
         return (Target){.mapping = whole,
                         .is_alone = range_contains(whole->host, range_at(pointer->value, 1))};

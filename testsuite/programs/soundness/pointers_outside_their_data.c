@@ -176,6 +176,39 @@ static void renamed(void)
     show("renamed");
 }
 
+static void same_value_as_a_clause(const double *end, double *next)
+{
+#pragma acc enter data copyin(next[0 : N])
+#pragma acc data copyin(end[-N : N])
+    {
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            next[order[i]] = end[i - N] + i;
+#pragma acc update self(next)
+    }
+#pragma acc exit data delete (next)
+    show("same value");
+}
+
+static void mint_neighbours(double *u, double *v)
+{
+#pragma mint copy(u, toDevice, N)
+#pragma mint copy(v, toDevice, N)
+#pragma mint copy(order, toDevice, N)
+#pragma mint parallel
+    for (int step = 0; step < 3; step++) {
+#pragma mint for nest(all)
+        for (int i = 0; i < N; i++)
+            v[i] = u[order[i]] + (double)(v - u);
+        double *kept = u;
+        u = v;
+        v = kept;
+    }
+#pragma mint copy(u, fromDevice, N)
+#pragma mint copy(v, fromDevice, N)
+    show("mint");
+}
+
 static void growing_array(void)
 {
     for (int part = 0; part < 8; part++) {
@@ -207,6 +240,8 @@ int main(void)
     against_an_array(pool + 3L * N);
     against_an_array(pool + 8L * N);
     renamed();
+    same_value_as_a_clause(pool + N, pool + N);
+    mint_neighbours(pool, pool + N);
     growing_array();
     return 0;
 }
