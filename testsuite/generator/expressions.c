@@ -32,7 +32,7 @@ static Value any_position(void)
 
 Value any_number(int number)
 {
-    if (program.region == REGION_NONE || number < 0 || !rarely(12))
+    if (number < 0 || !may_load_bounds() || !rarely(12))
         return spelled(number);
     return load(new_fixed(any_index_type(number), 0, literal(number).text, number, number), NULL);
 }

@@ -2,7 +2,6 @@
 #include "testsuite/generator/program.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     const Type *type;
@@ -39,11 +38,10 @@ static void count_up(Loop *loop, const Index *index)
 {
     const char *next = advance(index, false);
     const char *start = rarely(20) ? any_number(index->low).text : literal(index->low).text, *test;
-    /* With `!=`, only a visible unit step shows the direction, which a loop directive needs. */
-    bool may_be_unequal = loop->iterations != ITERATIONS_INDEPENDENT || strstr(next, "++");
+
     if (!rarely(20))
         test = relation(index, "<", ">", any_number(index->high).text);
-    else if (!may_be_unequal || chance(50))
+    else if (chance(50))
         test = relation(index, "<=", ">=", any_number(index->high - 1).text);
     else
         test = relation(index, "!=", "!=", any_number(loop->last + index->step).text);
@@ -123,7 +121,7 @@ static void count_in_strides(Loop *loop, const Index *index)
 static void count_by_outer(Loop *loop, const Index *index, const Loop *outer)
 {
     const char *start = literal(index->low).text, *end = any_number(index->high).text;
-    if (outer->extent <= index->high && chance(60)) {
+    if (outer->extent <= index->high && (!may_load_bounds() || chance(60))) {
         if (chance(50))
             start = outer->position.text;
         else
@@ -169,7 +167,7 @@ static void count_by_while(Loop *loop, const Index *index)
 
 bool choose_header(Loop *loop, LoopRequest request)
 {
-    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, POINTER, PAST_ZERO, ACROSS_END, WHILE };
+    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, POINTER, ACROSS_END, PAST_ZERO, WHILE };
     Index index = {any_index_type(request.high + 8), new_name("i", false), .low = request.low,
                    .high = request.high, .step = 1};
     const Loop *outer = program.loops.count ? list_last(program.loops) : NULL;
@@ -182,12 +180,12 @@ bool choose_header(Loop *loop, LoopRequest request)
     loop->last = index.low + (index.high - 1 - index.low) / index.step * index.step;
 
     int is_unsigned = !index.type->is_signed, is_uncounted = request.iterations != ITERATIONS_INDEPENDENT;
-    int follows = outer && outer->position.text && !outer->joins && !request.is_exact;
-    int form =
-        request.is_plain || !rarely(is_unsigned ? 60 : 25)
-            ? UP
-            : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, program.region != REGION_MINT,
-                       (1 + 3 * is_unsigned) * is_uncounted, 4 * is_unsigned * is_uncounted, is_uncounted);
+    int follows = outer && outer->position.text && !outer->joins && !request.is_exact &&
+                  (outer->extent <= request.high || may_load_bounds());
+    int form = request.is_plain || !rarely(is_unsigned ? 60 : 25)
+                   ? UP
+                   : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, program.region != REGION_MINT,
+                              4 * is_unsigned, (1 + 3 * is_unsigned) * is_uncounted, is_uncounted);
     switch (form) {
     case UP:
         count_up(loop, &index);

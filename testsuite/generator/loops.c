@@ -8,6 +8,17 @@ static long most_runs(void)
     return program.is_large ? 60000 : 5000;
 }
 
+/* A loop whose bounds only the device knows is launched on a million threads. The emulator cannot do that
+ * often. */
+bool may_load_bounds(void)
+{
+    list_each (loop, program.loops)
+        if (loop->head->directive && loop->iterations == ITERATIONS_INDEPENDENT &&
+            program.region != REGION_KERNELS)
+            return true;
+    return program.is_large || program.runs <= 20;
+}
+
 int any_extent(void)
 {
     int size = program.loops.count ? weighted(3, 4, 2) : weighted(1, 3, 3);
@@ -50,12 +61,14 @@ static void choose_levels(Loop *loop)
 {
     static const char *const names[] = {"gang", "worker", "vector"};
     Level first = program.level;
-    /* A loop without a level may be given the gangs. */
+    /* A loop without a level may be given the gangs, which then no longer repeat it. */
     program.level = first == LEVEL_GANG ? LEVEL_WORKER : first;
-    if (!chance(55))
+    bool needs_level = program.region == REGION_REDUNDANT && first < LEVEL_NONE;
+    if (!needs_level && !chance(55))
         return;
     for (Level level = first; level < LEVEL_NONE; level++) {
-        if (!(level == LEVEL_GANG && must_be_gang_loop()) && !chance(level == LEVEL_WORKER ? 30 : 55))
+        bool is_needed = level == LEVEL_GANG ? must_be_gang_loop() : level == LEVEL_VECTOR && needs_level;
+        if (!is_needed && !chance(level == LEVEL_WORKER ? 30 : 55))
             continue;
         const char *argument = "";
         if (level == LEVEL_GANG && rarely(10))
@@ -64,6 +77,7 @@ static void choose_levels(Loop *loop)
             argument = level == LEVEL_VECTOR ? text_of("(32)", "(128)") : "(4)";
         add_clause(loop, joined(names[level], argument));
         program.level = level + 1;
+        needs_level = false;
     }
 }
 
@@ -98,7 +112,9 @@ static void choose_directive(Loop *loop, LoopRequest request, bool is_counted)
         choose_levels(loop);
         join_loops(loop, request.tight);
     } else if (!*loop->finish && rarely(25)) {
-        loop->directive = is_counted && chance(50) ? "#pragma acc loop auto" : "#pragma acc loop seq";
+        loop->directive = is_counted && program.region != REGION_REDUNDANT && chance(50)
+                              ? "#pragma acc loop auto"
+                              : "#pragma acc loop seq";
         if (program.level == LEVEL_GANG && mentions(loop->directive, "auto"))
             program.level = LEVEL_WORKER;
     }

@@ -107,7 +107,7 @@ const char *any_step(void)
                                                   matrix_product};
     int is_outermost = program.runs == 1;
     return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 11 * is_outermost,
-                           3 * is_outermost)]();
+                           4 * is_outermost)]();
 }
 
 const char *any_program(const char *header, const char *tag, bool is_large)

@@ -145,6 +145,7 @@ typedef struct {
     bool is_plain; /* and in rising order, with the index as the position */
 } LoopRequest;
 
+bool may_load_bounds(void);
 int any_extent(void);
 Iterations any_iterations(void);
 Loop *open_loop(LoopRequest request);

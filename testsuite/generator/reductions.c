@@ -181,7 +181,10 @@ static Object *new_target(Use use, const char *operation)
     if (use == USE_OWN)
         return new_object(taking(shape_to_own(), operation));
     const Type *type = usual_type();
-    if (use == USE_REDUCE && (program.region == REGION_MINT || !chance(30)))
+    /* Without a clause to name it in, a target may lie anywhere. */
+    if (use == USE_REDUCE && !is_shared(&(Object){0}) && program.region != REGION_MINT && chance(50))
+        return new_object(taking((Object){.type = type}, operation));
+    if (use == USE_REDUCE && (program.region == REGION_MINT || !chance(40)))
         return new_scalar(type, operation);
     Object shape = {type, .rank = chance(80), .extent = {program.sizes[choose(2)]}, .must_be_aligned = true,
                     .must_be_named = use == USE_REDUCE};

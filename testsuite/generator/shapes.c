@@ -11,7 +11,7 @@ static void open_independent(int extent, int tight)
 /* Writes every element of a new array, perhaps from one that lies the other way. */
 static const char *whole_array(void)
 {
-    int rows = program.sizes[1], columns = program.sizes[2] > 200 ? rows + 17 : program.sizes[2];
+    int rows = program.sizes[1] + 7, columns = program.sizes[2] > 200 ? rows + 17 : program.sizes[2];
     open_independent(rows, 1);
     open_independent(columns, 0);
     Object *target =
@@ -20,7 +20,8 @@ static const char *whole_array(void)
     Value value = PART(any_expression(0));
     if (chance(70)) {
         Object *source = new_object((Object){usual_type(), 2, {columns, rows}, .is_transposed = true});
-        Value loaded = load(source, claim(source, USE_READ, ""));
+        const Value *anywhere = claim(source, USE_READ, ""), mirrored[] = {subscripts[1], subscripts[0]};
+        Value loaded = load(source, rarely(20) ? anywhere : mirrored);
         value = chance(40) ? combined(loaded, '+', value) : loaded;
     }
     const char *body = store(target, subscripts, storable(target, value));
@@ -83,14 +84,15 @@ static const char *recurrence(void)
 /* Sums and the like, for the compiler to find. */
 static const char *bare_accumulation(void)
 {
-    open_loop((LoopRequest){0, program.sizes[2],
-                            .iterations = program.region == REGION_KERNELS ? ITERATIONS_NEARLY
-                                                                           : ITERATIONS_INDEPENDENT});
+    bool is_kernels = program.region == REGION_KERNELS;
+    open_loop(
+        (LoopRequest){0, program.sizes[2],
+                      .iterations = is_kernels && chance(60) ? ITERATIONS_FREE : ITERATIONS_INDEPENDENT});
     return close_loop(PART(any_accumulation()));
 }
 
 const char *shaped_nest(void)
 {
     static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence};
-    return makers[weighted(5, 3, 3, 2)]();
+    return makers[weighted(7, 5, 2, 3)]();
 }

@@ -268,11 +268,15 @@ static void store_in_own_struct(Object *object, bool is_flexible)
 
 static void store_in_cells(Object *object)
 {
-    const char *tag = object->cell = new_name("Cell", true), *name = object->base = new_name("c", false);
-    const char *pointer = string_format("struct %s *%s", tag, name);
-    const char *members = string_format("%s%s value;%s", text_of("", "char tag; ", "double other; "),
-                                        object->type->name, text_of("", " int last;"));
-    declare((Declaration){tag, string_format("struct %s { %s };\n", tag, members), NULL, true, true});
+    if (!object->cell) {
+        const char *members = string_format("%s%s value;%s", text_of("", "char tag; ", "double other; "),
+                                            object->type->name, text_of("", " int last;"));
+        object->cell = new_name("Cell", true);
+        declare((Declaration){object->cell, string_format("struct %s { %s };\n", object->cell, members), NULL,
+                              true, true});
+    }
+    const char *name = object->base = new_name("c", false);
+    const char *pointer = string_format("struct %s *%s", object->cell, name);
     declare((Declaration){
         name, string_format("%s = calloc(%d, sizeof *%s);\n", pointer, element_count(object), name),
         .parameter = pointer});
