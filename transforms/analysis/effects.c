@@ -154,6 +154,9 @@ static void access_object(Scan *scan, Expr *lvalue, unsigned use)
     effects->has_atomics |= (lvalue->type->qualifiers & QUALIFIER_ATOMIC) != 0;
     if (use & USE_WRITE)
         note_store(scan, lvalue);
+    effects->finds_pointers |= (use & USE_READ) && type_holds_pointer(lvalue->type) &&
+                               (lvalue->kind != EXPR_NAME || type_is_record(lvalue->type) ||
+                                (scan->call_depth > 0 && is_outside(scan, lvalue->symbol)));
     if (lvalue->kind != EXPR_NAME && lvalue_is_in_union(lvalue) && holds_pointer_or_shares_with_one(lvalue))
         scan->loses_track = effects->keeps_addresses = true;
     scan->loses_track |= lvalue->kind != EXPR_NAME && lvalue->type->kind == TYPE_POINTER &&
@@ -253,6 +256,7 @@ static void scan_call(Scan *scan, Expr *call)
     scan_expr(scan, call->left);
     Effects *effects = &scan->effects;
     effects->reads_memory = effects->writes_memory = true;
+    effects->finds_pointers |= !library_runs_on_device(callee);
     effects->has_unknown_effects |= !callee || !only_uses_arguments(callee);
     list_each (argument, call->arguments) {
         bool is_stored_through =
@@ -403,6 +407,7 @@ static Effects finish(Scan *scan)
     scan->effects.escaping = scan->escaping.list;
     scan->effects.writes_pointers |= scan->loses_track && scan->stores_bytes;
     scan->effects.keeps_addresses |= scan->effects.writes_pointers;
+    scan->effects.finds_pointers |= scan->loses_track;
     scan->effects.observes_addresses |= scan->effects.keeps_addresses;
     return scan->effects;
 }

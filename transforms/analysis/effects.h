@@ -13,6 +13,7 @@ typedef struct {
     /* Through a pointer; in callees too. */
     bool reads_memory, writes_memory;
     bool writes_pointers;    /* may change one that lies in an array or behind a pointer, by its bytes too */
+    bool finds_pointers;     /* elsewhere than in its own variables: in memory, integers or unseen code */
     bool keeps_addresses;    /* may leave one, in any form, where later code can find it */
     bool observes_addresses; /* its results may depend on where its data lies */
     bool has_atomics;

@@ -178,6 +178,10 @@ Nest *nest_analyse_assuming(Stmt *stmt, struct Assumptions *assumptions)
                 publish(nest->summary, reference);
         }
     }
+    /* Schedules take the addresses of what they stage. */
+    list_each (access, nest->accesses)
+        if (!nest->opaque && !lvalue_is_aligned(access->expr))
+            nest->opaque = "it uses a packed struct";
     list_each (loop, nest->loops)
         map_put(&nest->summary->loops, loop->stmt, loop);
     return nest;

@@ -66,17 +66,6 @@ static bool may_change(const Region *region, const Changes *changes, const Symbo
     return false;
 }
 
-/* No reference can be bound to a member of a packed struct. */
-static bool is_aligned(const Expr *member)
-{
-    for (; member->kind == EXPR_MEMBER; member = member->left) {
-        int alignment = type_alignment(member->type);
-        if (member->member->offset % alignment || member->left->type->tag->alignment % alignment)
-            return false;
-    }
-    return true;
-}
-
 static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *out)
 {
     Type *type = type_unqualified(member->type);
@@ -98,7 +87,7 @@ static bool can_read_by_member(const Region *region, const Changes *changes, Sym
         return false;
     list_each (member, members)
         if (!type_is_scalar(member->type) ||
-            (member->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) || !is_aligned(member) ||
+            (member->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
             may_change(region, changes, root, member))
             return false;
     return members.count > 0;

@@ -130,14 +130,6 @@ static void add_results(Outliner *outliner, ReductionList reductions, SymbolList
     }
 }
 
-static bool loads_pointer(Expr *expr, void *context)
-{
-    (void)context;
-    bool is_load = expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX || expr->kind == EXPR_CALL ||
-                   (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
-    return is_load && expr->type->kind == TYPE_POINTER;
-}
-
 /* Distinct variables cannot overlap, and the kernel should know that, unless some pointer might lead into
  * one. */
 static void mark_distinct_objects(Outliner *outliner)
@@ -146,7 +138,7 @@ static void mark_distinct_objects(Outliner *outliner)
         if (parameter->type->kind == TYPE_POINTER && !(parameter->type->qualifiers & QUALIFIER_RESTRICT) &&
             !list_has(outliner->references, parameter))
             return;
-    if (stmt_any_expr(outliner->piece, loads_pointer, NULL))
+    if (outliner->effects.finds_pointers || !unit_allows(outliner->region->unit, OPTIMISATION_RESTRICT))
         return;
     list_each (reference, outliner->references)
         if (!outliner->referenced.items[reference_index]->offload)

@@ -206,22 +206,18 @@ static Stmt *schedule_unchecked(const Kernel *original)
 /* For a test that follows pointers: a kernel of one thread makes it. */
 static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
 {
-    Symbol *holds = symbol_variable("independent", type_basic(TYPE_INT));
-    Symbol *answer = symbol_parameter("independent", type_pointer_to(holds->type));
-    SymbolList parameters = expr_free_variables(test);
-    ExprList arguments = kernel_arguments(parameters);
-    list_add(&parameters, answer);
-    ExprList place =
-        EXPRS(expr_name(kernel->region), expr_unary(OP_ADDRESS, expr_name(holds)), expr_sizeof(holds->type));
-    list_add(&arguments,
-             expr_cast(expr_foreign_call("acc2cuda_result", type_pointer_to(type_basic(TYPE_VOID)), place),
-                       answer->type));
+    Type *truth = type_basic(TYPE_INT);
+    Symbol *answer = symbol_variable("independent", type_pointer_to(truth));
+    Expr *place = expr_foreign_call("acc2cuda_scratch", type_pointer_to(type_basic(TYPE_VOID)),
+                                    EXPRS(expr_name(kernel->region), expr_sizeof(truth)));
+    list_add(out, stmt_define(answer, expr_cast(place, answer->type)));
     Stmt *body = stmt_expression(expr_assign(expr_unary(OP_DEREFERENCE, expr_name(answer)), test));
+    SymbolList parameters = stmt_free_variables(body);
     Symbol *tester = kernel_define(kernel, "test", parameters, body);
-    list_add(out, stmt_define(holds, expr_int(0)));
-    list_add(out, kernel_launch(kernel, expr_name(tester), expr_int(1), expr_int(1), NULL, arguments));
-    list_add(out, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
-    return expr_name(holds);
+    list_add(out, kernel_launch(kernel, expr_name(tester), expr_int(1), expr_int(1), NULL,
+                                kernel_arguments(parameters)));
+    return expr_foreign_call("acc2cuda::value", truth,
+                             EXPRS(expr_name(kernel->region), expr_unary(OP_DEREFERENCE, expr_name(answer))));
 }
 
 static Stmt *behind_tests(const Decisions *decisions, Stmt *launch, Stmt *(*otherwise)(const Kernel *),

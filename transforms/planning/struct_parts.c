@@ -11,6 +11,7 @@
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/directives/runtime_calls.h"
 
 static bool is_member_of(const Expr *expr, const Symbol *root)
@@ -60,7 +61,7 @@ typedef struct {
 static bool collect_part(Expr **slot, void *context)
 {
     Parts *parts = context;
-    if (!is_member_of(*slot, parts->root) || (*slot)->member->is_bit_field)
+    if (!is_member_of(*slot, parts->root) || (*slot)->member->is_bit_field || !lvalue_is_aligned(*slot))
         return true;
     parts->uses++;
     list_each (member, parts->members)

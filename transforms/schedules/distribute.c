@@ -137,11 +137,7 @@ static Stmt *launch_piece(const Split *split, Stmt *piece, int number)
         if (stmt_mentions(piece, result.variable))
             list_add(&kernel->results, result);
 
-    Stmt *launch = stmt_block(STMTS(kernel_schedule_part(kernel)));
-    /* A later piece must start from this one's totals. */
-    if (kernel->results.count > 0 && number < split->pieces.count)
-        list_add(&launch->statements, stmt_foreign_call("acc2cuda_finish", EXPRS(expr_name(kernel->region))));
-    return launch;
+    return stmt_block(STMTS(kernel_schedule_part(kernel)));
 }
 
 Stmt *schedule_distribute(Kernel *kernel)

@@ -64,6 +64,18 @@ bool lvalue_is_in_union(const Expr *lvalue)
     return false;
 }
 
+bool lvalue_is_aligned(const Expr *lvalue)
+{
+    for (; lvalue; lvalue = lvalue_container(lvalue)) {
+        if (lvalue->kind != EXPR_MEMBER || lvalue->member->is_bit_field)
+            continue;
+        int alignment = type_alignment(lvalue->type);
+        if (lvalue->member->offset % alignment || lvalue->left->type->tag->alignment % alignment)
+            return false;
+    }
+    return true;
+}
+
 static bool are_different_members(const Expr *a, const Expr *b)
 {
     return !ignores_types && a->kind == EXPR_MEMBER && b->kind == EXPR_MEMBER && a->member != b->member &&

@@ -12,6 +12,8 @@ bool types_may_alias(Type *a, Type *b);
 /* Also knows that a union's members overlap, and that a struct's do not. */
 bool lvalues_may_alias(const Expr *a, const Expr *b);
 bool lvalue_is_in_union(const Expr *lvalue);
+/* False for a part of a packed struct: no pointer or reference to it can be used. */
+bool lvalue_is_aligned(const Expr *lvalue);
 /* Whether an access of this type could touch a pointer, or a part of one. */
 bool type_may_alias_pointer(Type *type);
 
