@@ -210,9 +210,9 @@ Stmt *schedule_teams(Kernel *kernel, int outer_loops, Expr *lanes)
 {
     Launch launch = new_launch(kernel);
     launch.lanes = lanes;
-    int depth = 0;
-    for (Stmt *loop = launch.body; loop; loop = tightly_nested_loop(loop), depth++)
-        loop->plan->is_collapsed = depth > 0 && depth < outer_loops;
+    int depth = 1;
+    for (Stmt *loop = launch.body; (loop = tightly_nested_loop(loop)); depth++)
+        loop->plan->is_collapsed = depth < outer_loops;
     return map_to_teams(&launch);
 }
 

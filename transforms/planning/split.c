@@ -249,7 +249,8 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;
     }
-    if (stmt->kind == STMT_IF || stmt_is_loop(stmt))
+    /* A loop that has only now turned out serial may have an array of its own. */
+    if (stmt->kind == STMT_IF || (stmt_is_loop(stmt) && !ties_kernels_together(stmt->body)))
         return split_control(splitter, stmt);
     return outline_kernel(region, stmt, NULL);
 }
