@@ -246,13 +246,19 @@ void *acc2cuda_scratch_if_available(Region *region, size_t bytes)
     return scratch(region, bytes, false);
 }
 
-void *acc2cuda_snapshot(Region *region, const volatile void *host, size_t bytes)
+void *acc2cuda_region_memory(Region *region, size_t bytes)
 {
     Block *block = take(region, bytes, true);
     *vector_add(&region->snapshots) = block;
-    if (bytes)
-        a2c_transfer(region, "firstprivate data", true, block->used.start, range_at(host, bytes));
     return block->used.start;
+}
+
+void *acc2cuda_snapshot(Region *region, const volatile void *host, size_t bytes)
+{
+    char *copy = acc2cuda_region_memory(region, bytes);
+    if (bytes)
+        a2c_transfer(region, "firstprivate data", true, copy, range_at(host, bytes));
+    return copy;
 }
 
 void a2c_drop_snapshots(Region *region)

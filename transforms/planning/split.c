@@ -20,7 +20,8 @@ enum { SHORTEST_REPEATED_LOOP = 32 };
 
 typedef struct {
     Region *region;
-    Map parallel; /* the loops found to be so */
+    Map parallel;    /* the loops found to be so */
+    StmtList arrays; /* the definitions of those that last for the whole region */
 } Splitter;
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
@@ -237,6 +238,43 @@ static Stmt *split_control(Splitter *splitter, Stmt *stmt)
     return stmt;
 }
 
+/* A work array of a loop that the host runs passes data between kernels, so it gets device memory. */
+static bool move_array_to_region(Splitter *splitter, Stmt *declaration, Stmt *scope)
+{
+    Region *region = splitter->region;
+    Symbol *array = declaration->kind == STMT_DECLARATION ? declaration->symbol : NULL;
+    if (!array || array->kind != SYMBOL_VARIABLE || array->storage != STORAGE_AUTOMATIC ||
+        array->linkage != LINKAGE_NONE || array->type->kind != TYPE_ARRAY || array->initializer ||
+        type_is_record(type_element(array->type)))
+        return false;
+    for (const Type *type = array->type; type; type = type->base)
+        if (type->extent && !list_has(region->outer_variables, type->extent))
+            return false;
+    Symbol *pointer =
+        symbol_variable(array->name, type_qualified(type_reference_to(array->type), QUALIFIER_RESTRICT));
+    Expr *memory = expr_foreign_call("acc2cuda_region_memory", type_pointer_to(type_basic(TYPE_VOID)),
+                                     EXPRS(expr_name(region->handle), expr_sizeof(array->type)));
+    list_add(&splitter->arrays, stmt_define(pointer, expr_cast(memory, type_unqualified(pointer->type))));
+    list_add(&region->device_pointers, pointer);
+    replace_by_reference(scope, array, pointer);
+    return true;
+}
+
+static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
+{
+    if (!stmt || stmt->plan || !holds_parallel_loop(splitter, stmt))
+        return;
+    StmtList kept = {0};
+    list_each (inner, stmt->statements) {
+        move_arrays_to_region(splitter, inner);
+        if (!move_array_to_region(splitter, inner, stmt))
+            list_add(&kept, inner);
+    }
+    stmt->statements = kept;
+    move_arrays_to_region(splitter, stmt->body);
+    move_arrays_to_region(splitter, stmt->otherwise);
+}
+
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 {
     Region *region = splitter->region;
@@ -249,7 +287,12 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;
     }
-    /* A loop that has only now turned out serial may have an array of its own. */
+    /* A loop that has only now turned out serial may have arrays of its own. */
+    if (stmt_is_loop(stmt)) {
+        region->host_loops++;
+        move_arrays_to_region(splitter, stmt->body);
+        region->host_loops--;
+    }
     if (stmt->kind == STMT_IF || (stmt_is_loop(stmt) && !ties_kernels_together(stmt->body)))
         return split_control(splitter, stmt);
     return outline_kernel(region, stmt, NULL);
@@ -260,5 +303,7 @@ Stmt *split_region(Region *region)
     Splitter splitter = {.region = region};
     if (!holds_parallel_loop(&splitter, region->body))
         return outline_kernel(region, region->body, NULL);
-    return split_stmt(&splitter, region->body);
+    Stmt *code = split_stmt(&splitter, region->body);
+    prepend_statements(&code, splitter.arrays);
+    return code;
 }

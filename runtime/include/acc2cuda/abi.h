@@ -141,6 +141,8 @@ void acc2cuda_finish(acc2cuda_region *region);
 /* Pooled device memory for the launches before the next acc2cuda_finish or acc2cuda_end. */
 void *acc2cuda_scratch(acc2cuda_region *region, size_t bytes);
 void *acc2cuda_scratch_if_available(acc2cuda_region *region, size_t bytes);
+/* The same, until acc2cuda_end. */
+void *acc2cuda_region_memory(acc2cuda_region *region, size_t bytes);
 /* A device copy of host memory as it is now, until acc2cuda_end (firstprivate). */
 void *acc2cuda_snapshot(acc2cuda_region *region, const volatile void *host, size_t bytes);
 /* Memory of the region's queue for combining blocks' results, at no cost per launch. Its first

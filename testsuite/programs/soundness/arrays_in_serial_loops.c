@@ -1,4 +1,6 @@
 /* A loop that turns out serial, and whose own array, struct or jump reaches across its parallel loops. */
+/* test: report each iteration gets its own 'next' */
+/* test: report stencil: 1D, 2 points of 'u' */
 #include <stdio.h>
 
 enum { N = 500, STEPS = 5 };
@@ -9,8 +11,25 @@ static void double_it(int *place)
     *place *= 2;
 }
 
+/* A work array that nothing reads afterwards still leaves each sweep a kernel of its own. */
+static void smooth(int n)
+{
+    double u[N], next[n];
+    for (int i = 0; i < N; i++)
+        u[i] = i % 7;
+#pragma acc kernels
+    for (int t = 0; t < 20; t++) {
+        for (int i = 1; i < n - 1; i++)
+            next[i] = 0.5 * (u[i - 1] + u[i + 1]);
+        for (int i = 1; i < n - 1; i++)
+            u[i] = next[i];
+    }
+    printf("%f %f\n", u[1], u[N / 2]);
+}
+
 int main(void)
 {
+    smooth(N);
 #pragma acc kernels copy(a)
     for (int t = 0; t < STEPS; t++) {
         int weights[2] = {1, a[t] % 3};
