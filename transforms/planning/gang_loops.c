@@ -213,7 +213,8 @@ static bool takes_gangs(const Search *search, Stmt *loop, unsigned writes)
     if (!code->keeps_levels)
         return (writes & WRITES_SHARED) &&
                (!plan->levels || (!(writes & (WRITES_OWN | REDUCES_OWN)) && !uses_gang_state(search, loop)));
-    bool sums_own = code->owner->kind == DIRECTIVE_PARALLEL && !(writes & FILLS_OWN);
+    bool sums_own =
+        code->owner->kind == DIRECTIVE_PARALLEL && plan->mode == LOOP_PARALLEL && !(writes & FILLS_OWN);
     return !plan->levels && ((writes & WRITES_SHARED) || sums_own);
 }
 

@@ -143,6 +143,21 @@ static void private_histograms(int gangs)
         total += own;
     }
     assert(own == 0 && total == N);
+
+    /* Loops that may be serial, and that change nothing but a gang's own. */
+#pragma acc parallel num_gangs(gangs) copy(total)
+    {
+        int count = 0, state = 1;
+#pragma acc loop auto
+        for (int i = 0; i < N; i++)
+            count++;
+#pragma acc loop
+        for (int i = 0; i < 3; i++)
+            state = 2 * state + 1;
+#pragma acc atomic
+        total += count + state;
+    }
+    assert(total == N + gangs * (N + 15));
 }
 
 static void expect_chunks(const int *gang_of, int chunk, int gangs)
