@@ -15,9 +15,9 @@ typedef struct {
     Effects effects;
     Map is_local;
     SymbolSet read, written, escaping, callees, labels, targets;
-    bool loses_track;       /* of what some pointer leads to, which may be other pointers */
-    bool stores_bytes;      /* or anything else that could be part of a pointer */
-    StmtList planned_loops; /* around the current statement */
+    bool loses_track;  /* of what some pointer leads to, which may be other pointers */
+    bool stores_bytes; /* or anything else that could be part of a pointer */
+    Map privatised;    /* variable -> the outermost loop around the current statement that has its own */
     int loop_depth, switch_depth, call_depth;
 } Scan;
 
@@ -70,12 +70,8 @@ bool type_holds_pointer(Type *type)
 
 static bool is_outside(const Scan *scan, const Symbol *variable)
 {
-    if (variable->kind != SYMBOL_VARIABLE || map_get(&scan->is_local, variable))
-        return false;
-    list_each (loop, scan->planned_loops)
-        if (loop_privatises(loop, variable))
-            return false;
-    return true;
+    return variable->kind == SYMBOL_VARIABLE && !map_get(&scan->is_local, variable) &&
+           !map_get(&scan->privatised, variable);
 }
 
 static void use_variable(Scan *scan, Symbol *variable, unsigned use)
@@ -208,12 +204,12 @@ static void scan_function(Scan *scan, Symbol *function)
     set_add(&scan->callees, function);
     list_each (parameter, function->parameters)
         map_put(&scan->is_local, parameter, parameter);
-    StmtList planned_loops = scan->planned_loops;
-    scan->planned_loops = NO_STMTS;
+    Map privatised = scan->privatised;
+    scan->privatised = (Map){0};
     scan->call_depth++;
     scan_stmt(scan, function->body);
     scan->call_depth--;
-    scan->planned_loops = planned_loops;
+    scan->privatised = privatised;
 }
 
 /* Library functions that do nothing but read and write through their arguments. */
@@ -316,16 +312,19 @@ static void scan_declaration(Scan *scan, const Stmt *stmt)
 
 static void scan_loop(Scan *scan, Stmt *loop)
 {
-    if (loop->plan)
-        list_add(&scan->planned_loops, loop);
+    SymbolList privates = loop_private_variables(loop);
+    list_each (variable, privates)
+        if (!map_get(&scan->privatised, variable))
+            map_put(&scan->privatised, variable, loop);
     scan_stmt(scan, loop->init);
     scan_expr(scan, loop->value);
     scan->loop_depth++;
     scan_stmt(scan, loop->body);
     scan->loop_depth--;
     scan_expr(scan, loop->step);
-    if (loop->plan)
-        scan->planned_loops.count--;
+    list_each (variable, privates)
+        if (map_get(&scan->privatised, variable) == loop)
+            map_put(&scan->privatised, variable, NULL);
 }
 
 static void scan_directive(Scan *scan, const Stmt *stmt)

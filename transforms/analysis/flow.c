@@ -180,12 +180,10 @@ static void through_expr(Pass *pass, Expr *expr, Word *live)
 /* Gives the loop's own variables the bits that they have in `from`; without that, none. */
 static void copy_privates(const Pass *pass, const Stmt *loop, Word *to, const Word *from)
 {
-    for (int i = 0; loop->plan && i <= loop->plan->privates.count; i++) {
-        const Expr *item = i < loop->plan->privates.count ? loop->plan->privates.items[i] : NULL;
-        const Symbol *variable = item ? clause_variable_root(item) : loop_initialised_variable(loop);
+    SymbolList privates = loop_private_variables(loop);
+    list_each (variable, privates) {
         Place place = place_of(pass->flow, variable);
-        if (place.bits && (expr_variable(item) || loop_privatises(loop, variable)))
-            to[place.word] = (to[place.word] & ~place.bits) | (from ? from[place.word] & place.bits : 0);
+        to[place.word] = (to[place.word] & ~place.bits) | (from ? from[place.word] & place.bits : 0);
     }
 }
 

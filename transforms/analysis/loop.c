@@ -44,16 +44,25 @@ Symbol *loop_initialised_variable(const Stmt *loop)
     return read_initialisation(loop, &first);
 }
 
+SymbolList loop_private_variables(const Stmt *loop)
+{
+    SymbolList variables = {0};
+    if (!loop->plan)
+        return variables;
+    list_each (item, loop->plan->privates) {
+        Symbol *root = clause_variable_root(item);
+        if (expr_variable(item) || (root && item->kind == EXPR_SECTION && root->type->kind == TYPE_ARRAY))
+            list_add(&variables, root);
+    }
+    if (loop->plan->directive && loop_initialised_variable(loop))
+        list_add(&variables, loop_initialised_variable(loop));
+    return variables;
+}
+
 bool loop_privatises(const Stmt *loop, const Symbol *variable)
 {
-    if (!loop->plan)
-        return false;
-    list_each (item, loop->plan->privates)
-        if (expr_variable(item) == variable ||
-            (item->kind == EXPR_SECTION && variable->type->kind == TYPE_ARRAY &&
-             clause_variable_root(item) == variable))
-            return true;
-    return loop->plan->directive && loop_initialised_variable(loop) == variable;
+    SymbolList variables = loop_private_variables(loop);
+    return list_has(variables, variable);
 }
 
 /* The index itself, under conversions that keep all its bits. */

@@ -32,7 +32,8 @@ const char *loop_recognise(const Stmt *loop, LoopShape *shape);
 const char *loop_recognise_limits(const Stmt *loop, LoopShape *shape);
 /* The one variable that the first clause of a `for` sets; else NULL. */
 Symbol *loop_initialised_variable(const Stmt *loop);
-/* Whether the loop has its own copy of the variable, as a private of its plan or as a directive's index. */
+/* The variables of which the loop has its own copy, as privates of its plan or as a directive's index. */
+SymbolList loop_private_variables(const Stmt *loop);
 bool loop_privatises(const Stmt *loop, const Symbol *variable);
 bool shape_counts_up(const LoopShape *shape);
 /* The values of an integer index that its condition sees unchanged. */

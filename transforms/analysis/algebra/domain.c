@@ -9,6 +9,8 @@ enum { MAX_PIECES = 24, PROOF_STEPS = 48, PROOF_DEPTH = 6, MAX_FACTS = 64 };
 /* The constraints of a piece, and of all the pieces of a definition. Without these limits, each link of a
  * chain of tests or values would carry all those before it. */
 enum { MAX_CONSTRAINTS = 96, MAX_DEFINITION = 64 };
+/* Of one polynomial: the older ones go without their definitions. Three that are not exact count as many. */
+enum { MAX_DEFINED_ATOMS = 9 };
 
 typedef struct {
     PolyList facts;
@@ -194,18 +196,29 @@ static void add_piece(Domain *domain, PolyList piece)
     list_add(&domain->pieces, piece);
 }
 
+/* Makes the constraint as weak as the piece's that is parallel to it. Returns false if there is none. */
+static bool weaken_for(PolyList piece, Poly *constraint)
+{
+    list_each (other, piece)
+        if (are_parallel(other, *constraint)) {
+            *constraint = poly_constant_term(other) > poly_constant_term(*constraint) ? other : *constraint;
+            return true;
+        }
+    return false;
+}
+
 Domain domain_hull(Domain domain)
 {
     Domain result = {.is_approximate = true};
+    PolyList candidates = domain.pieces.count > 0 ? domain.pieces.items[0] : (PolyList){0};
     PolyList shared = {0};
-    list_each (candidates, domain.pieces)
-        list_each (constraint, candidates) {
-            bool is_shared = true;
-            list_each (piece, domain.pieces)
-                is_shared &= has_constraint(piece, constraint);
-            if (is_shared)
-                constraints_add(&shared, constraint);
-        }
+    list_each (constraint, candidates) {
+        bool is_shared = true;
+        for (int i = 1; is_shared && i < domain.pieces.count; i++)
+            is_shared = weaken_for(domain.pieces.items[i], &constraint);
+        if (is_shared)
+            list_add(&shared, constraint);
+    }
     list_add(&result.pieces, shared);
     return result;
 }
@@ -261,13 +274,19 @@ static bool rests_on_other_definitions(Poly constraint, const Atom *atom)
     return false;
 }
 
-/* One that has grown too long loses what it says of earlier atoms. */
-static Domain definition_of(Atom *atom)
+static int length_of(Domain domain)
 {
     int length = 0;
-    list_each (piece, atom->definition.pieces)
+    list_each (piece, domain.pieces)
         length += piece.count;
-    if (length <= MAX_DEFINITION)
+    return length;
+}
+
+/* One that has grown too long loses what it says of earlier atoms; sooner, if it is not exact anyway. */
+static Domain definition_of(Atom *atom)
+{
+    int longest = atom->definition.is_approximate ? MAX_DEFINITION / 2 : MAX_DEFINITION;
+    if (length_of(atom->definition) <= longest)
         return atom->definition;
     Domain shorter = {.is_approximate = true};
     list_each (piece, atom->definition.pieces) {
@@ -277,16 +296,23 @@ static Domain definition_of(Atom *atom)
                 list_add(&own, constraint);
         add_piece(&shorter, own);
     }
-    atom->definition = shorter;
-    return shorter;
+    atom->definition = length_of(shorter) > MAX_DEFINITION / 2 ? domain_hull(shorter) : shorter;
+    return atom->definition;
 }
 
 Domain domain_defining(Domain domain, Poly poly)
 {
+    int used = 0;
     for (int i = 0; i < poly.count; i++)
-        for (int f = 0; f < poly.terms[i].degree; f++)
-            if (poly.terms[i].factors[f]->definition.pieces.count > 0)
-                domain = domain_intersect(domain, definition_of(poly.terms[i].factors[f]));
+        for (int f = 0; f < poly.terms[i].degree; f++) {
+            if (poly.terms[i].factors[f]->definition.pieces.count == 0)
+                continue;
+            Domain definition = definition_of(poly.terms[i].factors[f]);
+            used += definition.is_approximate ? MAX_DEFINED_ATOMS / 3 : 1;
+            if (used > MAX_DEFINED_ATOMS)
+                return domain_approximate(domain);
+            domain = domain_intersect(domain, definition);
+        }
     return domain;
 }
 

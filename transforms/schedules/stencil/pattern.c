@@ -160,6 +160,22 @@ static bool grids_are_same(const Pattern *pattern, const Grid *a, const Grid *b)
     return a->base == b->base && a->type->kind == b->type->kind && expr_equal(a->start, b->start);
 }
 
+/* The pattern's grid that is the same as this one, with its tap added. */
+static Grid *known_grid(Pattern *pattern, Grid *grid)
+{
+    uint64_t hash = hash_with((uintptr_t)grid->base, expr_hash(grid->start));
+    for (const Filed *filed = map_filed_under(&pattern->filed_grids, hash); filed; filed = filed->next) {
+        Grid *known = filed->item;
+        if (grids_are_same(pattern, known, grid)) {
+            list_add(&known->taps, grid->taps.items[0]);
+            return known;
+        }
+    }
+    map_file(&pattern->filed_grids, hash, grid);
+    list_add(&pattern->grids, grid);
+    return grid;
+}
+
 static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
 {
     Grid *grid = NEW(Grid);
@@ -167,14 +183,7 @@ static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
         list_add(&pattern->others, access);
         return !access->is_write && !access->is_atomic;
     }
-    list_each (known, pattern->grids) {
-        if (grids_are_same(pattern, known, grid)) {
-            list_add(&known->taps, grid->taps.items[0]);
-            grid = known;
-            break;
-        }
-    }
-    list_add_once(&pattern->grids, grid);
+    grid = known_grid(pattern, grid);
     grid->is_read |= access->is_read;
     grid->is_written |= access->is_write;
     return true;

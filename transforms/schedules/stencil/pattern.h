@@ -31,6 +31,7 @@ typedef struct {
     NestLoop *axes[MOST_AXES];
     GridList grids;
     AccessList others; /* reads that are not of that form */
+    Map filed_grids;   /* by their bases and starts */
 } Pattern;
 
 /* NULL unless the parallel loops make a box, every write is to a grid, and all other loops are short. */
