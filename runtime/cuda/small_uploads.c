@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    BUFFER_BYTES = 4 << 20,
-    MOST_BUFFERED = BUFFER_BYTES / 2,
+    BUFFER_BYTES = 1 << 20,
+    MOST_BUFFERED = 64 << 10, /* beyond it, our copy can cost more than the wait */
     /* Making the buffer costs about as much as this many waits. */
     BUFFER_PAYS_AFTER = 256,
     CACHE_LINE = 64,
