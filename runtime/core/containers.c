@@ -59,17 +59,27 @@ void *a2c_ranges_find(const RangeSet *set, Range range)
     return node ? *node : NULL;
 }
 
+typedef struct {
+    Range range;
+    const Range **first;
+} FirstSearch;
+
+/* Notes a member that overlaps, and goes on below it. */
+static int compare_for_first(const void *key, const void *member)
+{
+    const FirstSearch *search = key;
+    int order = compare_ranges(&search->range, member);
+    if (order == 0)
+        *search->first = member;
+    return order > 0 ? 1 : -1;
+}
+
 void *a2c_ranges_first(const RangeSet *set, Range range)
 {
-    Range *first = NULL;
-    while (range.start < range.end) {
-        Range *lower = a2c_ranges_find(set, range);
-        if (!lower)
-            break;
-        first = lower;
-        range.end = lower->start;
-    }
-    return first;
+    const Range *first = NULL;
+    if (range.start < range.end)
+        tfind(&(FirstSearch){range, &first}, &set->root, compare_for_first);
+    return (void *)first;
 }
 
 void *a2c_ranges_any(const RangeSet *set)

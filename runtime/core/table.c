@@ -141,16 +141,15 @@ void acc2cuda_distrust_tables(Region *region)
     unlock_device(region->device);
 }
 
-void acc2cuda_distrust_table_at(Region *region, const volatile void *address)
+void acc2cuda_distrust_table_at(Region *region, const volatile void *device)
 {
-    Device *device = region->device;
-    if (!device)
+    if (!region->device)
         return;
-    lock_device(device);
-    const Block *block = device->tables.buckets ? a2c_pool_find(device, address) : NULL;
+    lock_device(region->device);
+    const Block *block = region->device->tables.buckets ? a2c_pool_find(region->device, device) : NULL;
     if (block && block->holds_pointers)
         acc2cuda_distrust_tables(region);
-    unlock_device(device);
+    unlock_device(region->device);
 }
 
 /* ---- Lifetime */

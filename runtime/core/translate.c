@@ -241,14 +241,15 @@ void acc2cuda_device_extent(Region *region, const volatile void *device, size_t 
     if (!region->device)
         return;
     lock_device(region->device);
-    /* The address of p[1000:n] may lie in any block. */
+    const Block *block = a2c_pool_find(region->device, device);
+    Range extent = block ? block->used : (Range){0};
     Target target = lent_as(region, device);
-    const Block *block = target.mapping ? target.mapping->block : a2c_pool_find(region->device, device);
-    if (block && (target.mapping || range_contains(block->used, range_at(device, 0)))) {
-        Range extent = block->holds_neighbours && target.is_alone
-                           ? range_at(target.mapping->device, range_bytes(target.mapping->host))
-                           : block->used;
-        extent = range_around(extent, range_at(device, 0));
+    /* The address of p[1000:n] may lie in any block. */
+    if (target.mapping && target.mapping->block && target.mapping->block != block)
+        extent = (Range){0};
+    else if (target.mapping && target.is_alone && block && block->holds_neighbours)
+        extent = range_at(target.mapping->device, range_bytes(target.mapping->host));
+    if (extent.start && range_contains(extent, range_at(device, 0))) {
         *before = (size_t)((const char *)device - extent.start);
         *from = (size_t)(extent.end - (const char *)device);
     }

@@ -160,7 +160,9 @@ static uint64_t enqueue(const Stream *stream, Work *work)
 {
     a2c_emulator_lock();
     Line *line = line_of(stream);
-    while (line->queued - line->done >= MOST_QUEUED || line->payload_bytes > MOST_QUEUED_BYTES)
+    if (line->queued - line->done >= MOST_QUEUED)
+        run_until(line, line->done + MOST_QUEUED / 4);
+    while (line->payload_bytes > MOST_QUEUED_BYTES)
         run_until(line, line->done + 1);
     *(line->first ? &line->last->next : &line->first) = work;
     line->last = work;

@@ -243,6 +243,31 @@ TEST(mapped_data_outlives_exit_data)
     acc_free(device);
 }
 
+/* Launchers test arrays for overlap by their extents, so joining must not cost a loop its parallelism. */
+TEST(neighbours_agree_and_keep_their_own_extents)
+{
+    static int pool[20];
+    int *first = pool;
+    int *second = pool + 10;
+    acc2cuda_region *data = BEGIN(DATA);
+    MAP(data, ACC2CUDA_CREATE, first, 0, 10);
+    MAP(data, ACC2CUDA_CREATE, second, 0, 10);
+    acc2cuda_enter(data);
+    acc2cuda_region *compute = BEGIN(COMPUTE);
+    acc2cuda_enter(compute);
+    acc2cuda_follow(compute, ACC2CUDA_FORWARD, "p", second, sizeof(int));
+    int *p = acc2cuda_device_pointer(compute, "p", second);
+    assert_ptr_equal((int *)acc2cuda_device_pointer(compute, "first", first) + 10, p);
+    size_t before = 1;
+    size_t from = 0;
+    acc2cuda_device_extent(compute, p, &before, &from);
+    assert_int_equal(before, 0);
+    assert_int_equal(from, 10 * sizeof(int));
+    acc2cuda_end(compute);
+    assert_ptr_equal(acc_hostptr(p - 1), second - 1);
+    acc2cuda_end(data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,6 +284,7 @@ int main(void)
         cmocka_unit_test(a_scalar_whose_address_was_stored_is_always_read_from_the_device),
         cmocka_unit_test(a_value_that_is_partly_present_has_both_sides_bytes),
         cmocka_unit_test(mapped_data_outlives_exit_data),
+        cmocka_unit_test(neighbours_agree_and_keep_their_own_extents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

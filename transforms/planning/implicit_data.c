@@ -10,6 +10,7 @@
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/runtime_calls.h"
+#include "transforms/planning/device_pointers.h"
 
 typedef struct {
     Region *region;
@@ -112,13 +113,13 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         target && host_can_evaluate(mapper, target) && (!condition || host_can_evaluate(mapper, condition));
     if (!is_inferred)
         target = declared_section(pointer);
-    if (target && !list_has(mapper->effects.written, pointer))
+    if (target && !(is_inferred && condition) && !list_has(mapper->effects.written, pointer))
         set_add(&region->bounded_pointers, pointer);
     if (is_inferred && condition)
         map_unless_wrapping(mapper, pointer, target, condition, bounds.is_exact);
     else if (target)
         map(mapper, target, stmt_may_write_through(region->body, pointer), is_inferred && bounds.is_exact);
-    else
+    else if (pointer_may_be_followed(region->body, pointer))
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
                     pointer->name,
                     why_not ? why_not : "the elements that the region touches depend on its data");
