@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 enum { MAX_PIECES = 24, PROOF_STEPS = 48, PROOF_DEPTH = 6, MAX_FACTS = 64 };
-/* The constraints of a piece, and of all the pieces of a definition. Without these limits, each link of a
+/* The constraints of a piece, and the terms of a whole definition. Without these limits, each link of a
  * chain of tests or values would carry all those before it. */
-enum { MAX_CONSTRAINTS = 96, MAX_DEFINITION = 64 };
+enum { MAX_CONSTRAINTS = 96, MAX_DEFINITION = 160, FEW_TERMS = 6 };
 /* Of one polynomial: the older ones go without their definitions. Three that are not exact count as many. */
 enum { MAX_DEFINED_ATOMS = 9 };
 
@@ -278,7 +278,8 @@ static int length_of(Domain domain)
 {
     int length = 0;
     list_each (piece, domain.pieces)
-        length += piece.count;
+        list_each (constraint, piece)
+            length += constraint.count;
     return length;
 }
 
@@ -292,7 +293,7 @@ static Domain definition_of(Atom *atom)
     list_each (piece, atom->definition.pieces) {
         PolyList own = {0};
         list_each (constraint, piece)
-            if (!rests_on_other_definitions(constraint, atom))
+            if (constraint.count <= FEW_TERMS && !rests_on_other_definitions(constraint, atom))
                 list_add(&own, constraint);
         add_piece(&shorter, own);
     }
