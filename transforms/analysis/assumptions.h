@@ -9,6 +9,11 @@ typedef struct {
     Expr *when, *value;
     int64_t limit;
     bool is_upper;
+    /* The same in the terms of its nest: where the facts hold, `end` does not pass `wanted`. */
+    const Atoms *atoms;
+    PolyList facts;
+    Poly end;
+    int64_t wanted;
 } Assumption;
 
 typedef struct Assumptions {
@@ -26,8 +31,8 @@ typedef struct Assumptions {
 /* Assumes that the ranges lie within `wanted`, unless that cannot be tested or could hardly hold. An end that
  * lies within `known` needs no test. A range whose conditions fail, as those of an empty loop do, is excused
  * from the lower end, and given `minds_when` from the upper one too. */
-bool assume_within(Assumptions *assumptions, RangeList ranges, Interval known, Interval wanted,
-                   bool minds_when);
+bool assume_within(Assumptions *assumptions, const Atoms *atoms, RangeList ranges, Interval known,
+                   Interval wanted, bool minds_when);
 /* The test that all hold, which cannot overflow itself; NULL if there are none. */
 Expr *assumptions_test(const Assumptions *assumptions);
 

@@ -206,7 +206,19 @@ int64_t affine_coefficient(const Affine *affine, const NestLoop *loop)
     return 0;
 }
 
-Expr *access_stride(const Access *access, const NestLoop *loop)
+static Poly without_wraps(Poly poly, int depth)
+{
+    Poly result = poly;
+    for (int i = 0; depth > 0 && i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++) {
+            const Atom *atom = poly.terms[i].factors[f];
+            if (atom->wrapped)
+                result = poly_substitute(result, atom, without_wraps(*atom->wrapped, depth - 1));
+        }
+    return result;
+}
+
+static Expr *stride_of(const Access *access, const NestLoop *loop, bool minds_wraps)
 {
     const Reference *reference = (const Reference *)access;
     const Address *address = &reference->address;
@@ -214,16 +226,27 @@ Expr *access_stride(const Access *access, const NestLoop *loop)
     if (!reference_is_in(reference, loop))
         return poly_expr((Poly){0});
     int row = address_last_row(address);
-    Poly rest = address_offset(address, row);
+    Poly rest = without_wraps(address_offset(address, row), minds_wraps ? 0 : MOST_NESTED_WRAPS);
     Poly bytes = counted->index ? poly_coefficient(rest, counted->index, &rest) : (Poly){0};
     LoopSet varies = address->base->varies | poly_varies(rest);
     for (int i = 0; i < row; i++)
         varies |= poly_varies(address->steps.items[i].subscript);
-    if ((varies & loop_bit(loop)) || access->type->kind == TYPE_FOREIGN)
+    if ((varies & loop_bit(loop)) || access->type->kind == TYPE_FOREIGN ||
+        (minds_wraps && counted->may_wrap && !poly_is_zero(bytes)))
         return NULL;
     Poly elements =
         poly_divide(poly_multiply(bytes, counted->step), poly_constant(type_size(access->type)), &rest);
     return poly_is_zero(rest) && poly_is_invariant(elements) ? poly_expr(elements) : NULL;
+}
+
+Expr *access_stride(const Access *access, const NestLoop *loop)
+{
+    return stride_of(access, loop, true);
+}
+
+Expr *access_usual_stride(const Access *access, const NestLoop *loop)
+{
+    return stride_of(access, loop, false);
 }
 
 Expr *access_first_address(const Access *access)

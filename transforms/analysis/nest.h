@@ -84,6 +84,8 @@ NestLoop *nest_loop(const Nest *nest, const Stmt *loop);
 int64_t affine_coefficient(const Affine *affine, const NestLoop *loop);
 /* A long: the elements between the access in one iteration of `loop` and in the next. NULL when unknown. */
 Expr *access_stride(const Access *access, const NestLoop *loop);
+/* The same, between iterations in which nothing wraps around: fit only to estimate costs. */
+Expr *access_usual_stride(const Access *access, const NestLoop *loop);
 
 /* Its address, as a pointer to const, when all its loops are in their first iterations. NULL when unknown. */
 Expr *access_first_address(const Access *access);

@@ -8,6 +8,9 @@
 #include "transforms/analysis/memory/types.h"
 #include "transforms/analysis/nest.h"
 
+/* How deep a value that may have wrapped is taken apart. */
+enum { MOST_NESTED_WRAPS = 4 };
+
 typedef struct Reference Reference;
 typedef LIST(Reference *) ReferenceList;
 typedef LIST(ReferenceList) ReferenceGroups;
@@ -18,6 +21,7 @@ typedef struct {
     Atom *index; /* of a pointer: its distance from the first value. NULL if the header is not understood */
     PolyList slack; /* how far the index is from each end, unless the length is constant */
     Poly start, step;
+    bool may_wrap;          /* so that the index does not always move by the step */
     const char *unseen;     /* something in it whose references are not known; else NULL */
     ReferenceGroups groups; /* the references in it, by base */
 } Loop;

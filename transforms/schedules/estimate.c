@@ -65,6 +65,12 @@ static Expr *half_way(const Band *band, const NestLoop *loop, Expr *expr)
     return launcher_may_evaluate(band->kernel, expr) ? expr : NULL;
 }
 
+static bool is_constant(const Expr *expr, int64_t wanted)
+{
+    int64_t value = 0;
+    return expr && constant_integer(expr, &value) && value == wanted;
+}
+
 /* Compressed rows: an array that the loop walks is shared out among the iterations around it. */
 static Expr *guess_from_array(const Band *band, const NestLoop *loop)
 {
@@ -76,7 +82,7 @@ static Expr *guess_from_array(const Band *band, const NestLoop *loop)
     }
     list_each (access, band->nest->accesses) {
         Symbol *array = access_pointer_parameter(band, access);
-        if (!array || !access_has_stride(access, loop, 1))
+        if (!array || !is_constant(access_usual_stride(access, loop), 1))
             continue;
         unit_include(band->kernel->unit, "acc2cuda/grid.cuh");
         return expr_foreign_call("acc2cuda::typical_row", type_basic(TYPE_LONG),
@@ -126,11 +132,7 @@ Expr *band_has_few_iterations(const Band *band)
 
 bool access_has_stride(const Access *access, const NestLoop *loop, int64_t stride)
 {
-    if (!loop_contains(loop, access->loop))
-        return false;
-    const Expr *distance = access_stride(access, loop);
-    int64_t value = 0;
-    return distance && constant_integer(distance, &value) && value == stride;
+    return loop_contains(loop, access->loop) && is_constant(access_stride(access, loop), stride);
 }
 
 /* As value[k] does for `row`, in `for (k = first[row]; ...)`. */
@@ -156,7 +158,7 @@ static long access_cost(const Band *band, const Access *access, const NestLoop *
 {
     if (!loop_contains(loop, access->loop))
         return 0;
-    const Expr *distance = access_stride(access, loop);
+    const Expr *distance = access_usual_stride(access, loop);
     int64_t value = 0;
     if (!distance || !constant_integer(distance, &value) || llabs(value) >= SCATTERED)
         return SCATTERED + dimensions_inside(access, loop);

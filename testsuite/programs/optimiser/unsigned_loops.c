@@ -1,5 +1,7 @@
 /* Ordinary loops over size_t and unsigned get the mappings and the inferred bounds that loops over int do. */
-/* test: no-report stays serial */
+/* test: no-report loop i stays serial */
+/* test: no-report loop j stays serial */
+/* test: no-report loop k stays serial */
 /* test: no-report must be present */
 /* test: no-report done with atomics */
 /* test: report no subscript or index wraps around */
@@ -7,6 +9,8 @@
 /* test: report transpose: */
 /* test: report unflatten: loop at */
 /* test: report stencil */
+/* test: report neighbouring threads share loop entry */
+/* test: report neighbouring threads share loop column */
 #include <stdio.h>
 
 enum { ROWS = 70, COLUMNS = 90, SIZE = ROWS * COLUMNS };
@@ -52,6 +56,18 @@ static void with_unsigned(unsigned n, unsigned m, unsigned low, unsigned stride,
             y[i * m + j] += x[(i - 1) * m + j] + x[(i + 1) * m + j] + x[i * m + j - 1] + x[i * m + j + 1];
 }
 
+static void rows_from_data(const size_t *first, const unsigned *row_of, unsigned m, const float *x, float *y)
+{
+#pragma acc parallel loop copyin(first[0 : ROWS + 1], x[0 : SIZE]) copy(y[0 : ROWS])
+    for (size_t row = 0; row < ROWS; row++)
+        for (size_t entry = first[row]; entry < first[row + 1]; entry++)
+            y[row] += x[entry];
+#pragma acc parallel loop copyin(row_of[0 : ROWS], x[0 : SIZE])
+    for (unsigned row = 0; row < ROWS; row++)
+        for (unsigned column = 0; column < m; column++)
+            y[row] += x[row_of[row] * m + column];
+}
+
 int main(void)
 {
     static float x[SIZE], y[SIZE];
@@ -59,6 +75,13 @@ int main(void)
         x[i] = (float)(i % 17);
     with_size(ROWS, COLUMNS, 3, x, y);
     with_unsigned(ROWS, COLUMNS, 3, 4, x, y);
+    size_t first[ROWS + 1] = {0};
+    unsigned row_of[ROWS];
+    for (int row = 0; row < ROWS; row++) {
+        first[row + 1] = first[row] + row;
+        row_of[row] = row * 3 % ROWS;
+    }
+    rows_from_data(first, row_of, COLUMNS, x, y);
     unsigned long sum = 0;
     for (int i = 0; i < SIZE; i++)
         sum = sum * 31 + (unsigned long)y[i];

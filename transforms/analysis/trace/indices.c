@@ -73,9 +73,17 @@ static bool stays_near(const Course *course)
            llabs(course->constant_step) <= LONGEST_SHORT_STEP;
 }
 
-static Poly exact_end(Trace *trace, Poly value, Type *type)
+static Poly exact_end(const Course *course, Poly value, Type *type)
 {
     enum { NO_MODULUS = 16 };
+    Trace *trace = course->trace;
+    const NestLoop *loop = &course->loop->nest_loop;
+    /* As an atom, n - 1 would lose its tie to the n in subscripts and guards. Those of a nest in 32 bits
+     * mostly need a test anyway. */
+    if (integer_is_modular(type) && type_size(type) == 4 &&
+        (loop->parent || stmt_holds_loop(loop->stmt->body)) && poly_is_invariant(value) &&
+        integer_assume(trace, value, interval_as_held(type)))
+        return value;
     return integer_unwrapped(trace, integer_is_modular(type) ? integer_exact(trace, value, type) : value,
                              NO_MODULUS);
 }
@@ -88,7 +96,7 @@ static bool settle_ends(Course *course)
     Poly *low = is_up ? &course->start : &course->end;
     Poly *high = is_up ? &course->end : &course->start;
     Type *high_type = is_up ? course->shape->bound->type : course->shape->index->type;
-    *low = exact_end(course->trace, *low, is_up ? course->shape->index->type : course->shape->bound->type);
+    *low = exact_end(course, *low, is_up ? course->shape->index->type : course->shape->bound->type);
     /* A negative start that is seen as unsigned may well come down to its bound. */
     bool keeps_sign =
         type_is_unsigned(course->shape->seen_as) == type_is_unsigned(course->shape->index->type);
@@ -97,7 +105,7 @@ static bool settle_ends(Course *course)
     /* No other number in that interval has the same low bits. */
     if (!is_small || type_size(high_type) != 8 ||
         !integer_fits(course->trace, *high, (Interval){-2 * quarter - quarter / 2, 3 * quarter}))
-        *high = exact_end(course->trace, *high, high_type);
+        *high = exact_end(course, *high, high_type);
     return is_small;
 }
 
@@ -146,6 +154,7 @@ static Atom *new_index(const Course *course, LoopSet varies)
     Atom *index = course->loop->index = atom_new(&course->trace->summary->atoms, varies);
     index->loop = course->shape->index->type->kind == TYPE_POINTER ? NULL : &course->loop->nest_loop;
     course->loop->start = course->start;
+    course->loop->step = course->step;
     return index;
 }
 
@@ -156,7 +165,6 @@ static void run_between_ends(const Course *course, LoopSet varies)
     Atom *counter = stride > 1 ? atom_new(&trace->summary->atoms, varies) : NULL;
     Atom *atom = new_index(course, varies);
     atom->is_determined = stride != 0;
-    course->loop->step = course->step;
     Interval start = poly_interval(course->start);
     Interval end =
         interval_add(poly_interval(course->end), interval_point(-course->direction * course->is_strict));
@@ -206,7 +214,7 @@ static void take_any_value(const Course *course, LoopSet varies, Value bound)
     const LoopShape *shape = course->shape;
     Atom *atom = new_index(course, varies);
     atom_set_type(atom, shape->index->type);
-    course->loop->step = (Poly){.has_overflowed = true};
+    course->loop->may_wrap = !shape->is_steady;
     if (!shape->floating_bound) {
         Poly seen = integer_conversion(trace, poly_atom(atom), shape->index->type, shape->seen_as);
         Value index = {.number = integer_conversion(trace, seen, shape->seen_as, shape->bound->type)};

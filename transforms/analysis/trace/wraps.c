@@ -10,10 +10,7 @@
 #include "ast/constant.h"
 #include "transforms/analysis/assumptions.h"
 
-enum {
-    WRAP = -3, /* the key of its atom */
-    MOST_NESTED_WRAPS = 4,
-};
+enum { WRAP = -3 }; /* the key of its atom */
 
 bool integer_is_modular(const Type *type)
 {
@@ -62,7 +59,8 @@ bool integer_assume(Trace *trace, Poly value, Interval wanted)
     trace->nest->may_wrap = true;
     RangeList ranges = {0};
     return trace->nest->assumptions && ranges_of(trace, value, &ranges) &&
-           assume_within(trace->nest->assumptions, ranges, known, wanted, trace->path.is_optional);
+           assume_within(trace->nest->assumptions, &trace->summary->atoms, ranges, known, wanted,
+                         trace->path.is_optional);
 }
 
 bool integer_is_eager(Trace *trace)
@@ -134,7 +132,8 @@ Poly integer_offset(Trace *trace, Poly value, Type *type)
         Interval known = poly_interval(offset);
         RangeList ranges = {0};
         if (!interval_within(known, interval_as_held(type)) && ranges_of(trace, offset, &ranges))
-            assume_within(precautions, ranges, known, interval_as_held(type), trace->path.is_optional);
+            assume_within(precautions, &trace->summary->atoms, ranges, known, interval_as_held(type),
+                          trace->path.is_optional);
     }
     return offset;
 }
@@ -164,13 +163,10 @@ LapList integer_laps(Trace *trace, Poly value, Type *type)
     bool is_wide = type_size(type) == 8;
     Interval plain = {0, is_wide ? INT64_MAX : size - 1};
     Interval span = integer_span(trace, value, plain);
-    if (!interval_within(span, is_wide ? interval_as_held(type) : (Interval){-size, 2 * (Wide)size - 1})) {
-        if (poly_is_invariant(value))
-            return integer_laps(trace, integer_exact(trace, value, type), type);
-        if (!integer_is_eager(trace) || !integer_assume(trace, value, plain))
-            return laps;
+    if (!interval_within(span, plain) && integer_is_eager(trace) && integer_assume(trace, value, plain))
         span = plain;
-    }
+    if (!interval_within(span, is_wide ? interval_as_held(type) : (Interval){-size, 2 * (Wide)size - 1}))
+        return poly_is_invariant(value) ? integer_laps(trace, integer_exact(trace, value, type), type) : laps;
     if (span.low > span.high)
         span = plain; /* it is never reached */
     add_lap(&laps, value, span, plain, 0, 0);
