@@ -49,14 +49,20 @@ static bool is_scalar(const Object *object)
     return object->rank == 0 && is_named(object);
 }
 
+static const char *no_clause(const Object *object)
+{
+    program.unnamed =
+        string_format("%s %.*s", program.unnamed, (int)strcspn(object->section, "["), object->section);
+    return "";
+}
+
 static const char *clause_when_present(const Object *object)
 {
     /* Without a clause, `parallel` would take a scalar from the host. */
     bool is_seen = !is_scalar(object) || object->stay == STAY_BY_DECLARE || program.region == REGION_KERNELS;
     if (is_seen && !chance(50)) {
         /* Such a pointer also lies in its neighbour. */
-        program.omits_clause |= object->origin != 0;
-        return "";
+        return object->origin ? no_clause(object) : "";
     }
     const char *name = rarely(20) ? text_of("copy", "copyin", "create", "no_create") : "present";
     return joined(clause("present", object->holder), clause(name, object->section));
@@ -71,10 +77,8 @@ static const char *clause_when_absent(const Object *object, bool is_outlined)
                                          : object->is_whole && !is_outlined;
     if (is_implicit && !needs_clause && !chance(50))
         return "";
-    if (!is_scalar(object) && !object->holder && !object->is_table && !needs_clause && rarely(8)) {
-        program.omits_clause = true;
-        return "";
-    }
+    if (!is_scalar(object) && !object->holder && !object->is_table && !needs_clause && rarely(8))
+        return no_clause(object);
     const char *name = is_written || rarely(20) ? "copy" : "copyin";
     if (object->is_overwritten && !object->parent && !object->cell)
         name = "copyout";

@@ -64,10 +64,10 @@ typedef struct {
 } Pool;
 
 typedef struct {
-    bool is_large;     /* sizes for a GPU */
-    bool rounds;       /* on purpose, and in the same way everywhere */
-    bool omits_clause; /* for a pointer, so it may stop and say so */
-    bool is_queued;    /* every region is async */
+    bool is_large;       /* sizes for a GPU */
+    bool rounds;         /* on purpose, and in the same way everywhere */
+    const char *unnamed; /* pointers that a region names in no clause: it may stop and say so */
+    bool is_queued;      /* every region is async */
     const Type *usual_type;
     int sizes[3];
     LIST(Object *) objects;
@@ -179,6 +179,7 @@ const char *shaped_nest(void);
 
 /* reductions.c */
 const char *any_accumulation(void);
+const char *any_reduction(void);
 const char *add_somewhere(Value value);
 const char *local_reduction(void);
 const char *extreme_reduction(void);

@@ -182,7 +182,7 @@ static Object *new_target(Use use, const char *operation)
         return new_object(taking(shape_to_own(), operation));
     const Type *type = usual_type();
     /* Without a clause to name it in, a target may lie anywhere. */
-    if (use == USE_REDUCE && !is_shared(&(Object){0}) && program.region != REGION_MINT && chance(50))
+    if (use == USE_REDUCE && !is_shared(&(Object){0}) && program.region != REGION_MINT && chance(70))
         return new_object(taking((Object){.type = type}, operation));
     if (use == USE_REDUCE && (program.region == REGION_MINT || !chance(40)))
         return new_scalar(type, operation);
@@ -207,6 +207,12 @@ const char *any_accumulation(void)
         (Use[]){USE_OWN, USE_REDUCE, USE_ATOMIC}[weighted(3 * is_divided, 4 * is_divided, 3 * is_openacc)];
     const char *operation = any_operation(use == USE_ATOMIC);
     return accumulation(use, operation, NULL);
+}
+
+const char *any_reduction(void)
+{
+    const char *operation = any_operation(false);
+    return accumulation(USE_REDUCE, operation, NULL);
 }
 
 const char *add_somewhere(Value value)

@@ -88,7 +88,7 @@ static const char *bare_accumulation(void)
     open_loop(
         (LoopRequest){0, program.sizes[2],
                       .iterations = is_kernels && chance(60) ? ITERATIONS_FREE : ITERATIONS_INDEPENDENT});
-    return close_loop(PART(any_accumulation()));
+    return close_loop(chance(70) ? PART(any_reduction()) : PART(any_accumulation()));
 }
 
 const char *shaped_nest(void)

@@ -202,7 +202,7 @@ const char *stencil_steps(void)
 {
     Stencil stencil = {.rank = 1 + weighted(3, 6, 2)};
     stencil.radius = 1 + weighted(4, 1);
-    stencil.stepping = weighted(4, 2, 4, 1);
+    stencil.stepping = weighted(4, 2, 6, 1);
     stencil.edge = weighted(10, 2, 1, 2, 1);
     stencil.kind =
         (RegionKind[]){REGION_KERNELS, REGION_GANGS, REGION_MINT}[weighted(3, 5, !program.is_queued)];
