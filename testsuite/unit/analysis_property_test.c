@@ -135,8 +135,9 @@ static void check_bounds(Trial *trial, int array, int64_t base)
     /* Inexact ones may then be too long to count. */
     if ((condition && !value(trial, condition)) || (trial->is_at_edges && !bounds->is_exact))
         return;
-    int64_t low = base + 4 * value(trial, bounds->first);
-    int64_t end = low + 4 * value(trial, bounds->count);
+    int64_t count = value(trial, bounds->count);
+    int64_t low = count ? base + 4 * value(trial, bounds->first) : base;
+    int64_t end = low + 4 * count;
     bool reaches_low = low == end;
     bool reaches_end = low == end;
     const Expr *known = NULL;

@@ -27,7 +27,7 @@ static void narrow(int big, int three, size_t many)
     COUNT((unsigned char i = 250; i < 255; i += three));
     COUNT((unsigned char i = 9; i != 8; i += 7));
     COUNT((signed char i = 100; i > 0; i++));
-    COUNT((signed char i = 100; i < many; i++));
+    COUNT((signed char i = 100; i < many; i++)); // NOLINT(bugprone-too-small-loop-variable)
     COUNT((short i = 32000; i >= three; i += 100));
     COUNT((unsigned char i = 20; i > 0; i += 255));
     COUNT((enum colour i = BLUE; i <= BLUE; i--));

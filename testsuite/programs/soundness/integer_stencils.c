@@ -42,7 +42,7 @@ static void marks(long most, long least, size_t top, unsigned high, int minus, _
     STEPS(unsigned, 0, j < minus);
     STEPS(size_t, top, j > 30);
     STEPS(unsigned, high, j > 30);
-    STEPS(uint8_t, 0, j > minus);
+    STEPS(uint8_t, 0, j > minus); // NOLINT(bugprone-too-small-loop-variable)
 }
 
 static void rows(unsigned n)

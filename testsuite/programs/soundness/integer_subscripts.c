@@ -50,7 +50,7 @@ static void narrowing(int *p, int n)
 #pragma acc kernels copy(p[0 : SIZE]) create(bits)
     {
         for (int i = 0; i < n; i++)
-            p[((i << 24) >> 24) + 128] += i;
+            p[((int)((unsigned)i << 24) >> 24) + 128] += i;
         for (int i = 0; i < n; i++)
             p[bits[i].low = i] += i;
         for (int i = 0; i < n; i++)
