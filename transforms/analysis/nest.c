@@ -198,6 +198,16 @@ NestLoop *nest_loop(const Nest *nest, const Stmt *loop)
     return map_get(&nest->summary->loops, loop);
 }
 
+AccessList loop_accesses(const NestLoop *loop)
+{
+    AccessList accesses = {0};
+    list_each (group, ((const Loop *)loop)->groups)
+        list_each (reference, group)
+            if (reference->is_listed)
+                list_add(&accesses, &reference->access);
+    return accesses;
+}
+
 int64_t affine_coefficient(const Affine *affine, const NestLoop *loop)
 {
     list_each (term, affine->terms)

@@ -81,6 +81,8 @@ Nest *nest_analyse_assuming(Stmt *stmt, struct Assumptions *assumptions);
  * for x[column[k]]. Such a test is pure, and mentions `region`, the launcher's acc2cuda_region *. */
 void nest_use_device_extents(Nest *nest, Unit *unit, Symbol *region);
 NestLoop *nest_loop(const Nest *nest, const Stmt *loop);
+/* Those in it, at any depth. */
+AccessList loop_accesses(const NestLoop *loop);
 int64_t affine_coefficient(const Affine *affine, const NestLoop *loop);
 /* A long: the elements between the access in one iteration of `loop` and in the next. NULL when unknown. */
 Expr *access_stride(const Access *access, const NestLoop *loop);

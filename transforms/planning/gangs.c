@@ -91,6 +91,24 @@ static bool may_be_parallel(Stmt *stmt, void *context)
     return stmt->plan && stmt->plan->mode != LOOP_SERIAL;
 }
 
+/* An array or a struct, or a scalar whose address is taken. */
+static bool declares_memory(StmtList statements)
+{
+    SymbolSet scalars = {0};
+    list_each (stmt, statements) {
+        SymbolList escaping = scalars.list.count > 0 ? effects_of_stmt(stmt).escaping : (SymbolList){0};
+        list_each (variable, escaping)
+            if (set_has(scalars, variable))
+                return true;
+        if (stmt->kind != STMT_DECLARATION || stmt->symbol->kind != SYMBOL_VARIABLE)
+            continue;
+        if (!type_is_scalar(stmt->symbol->type))
+            return true;
+        set_add(&scalars, stmt->symbol);
+    }
+    return false;
+}
+
 bool ties_kernels_together(Stmt *stmt)
 {
     if (!stmt || may_be_parallel(stmt, NULL))
@@ -99,17 +117,11 @@ bool ties_kernels_together(Stmt *stmt)
         return effects_of_stmt(stmt).continues;
     if (stmt->kind == STMT_GOTO || stmt->kind == STMT_LABEL)
         return true;
-    bool holds_loops = stmt->statements.count && stmt_any(stmt, may_be_parallel, NULL);
-    list_each (inner, stmt->statements) {
+    list_each (inner, stmt->statements)
         if (ties_kernels_together(inner))
             return true;
-        if (!holds_loops || inner->kind != STMT_DECLARATION || inner->symbol->kind != SYMBOL_VARIABLE)
-            continue;
-        if (!type_is_scalar(inner->symbol->type) ||
-            list_has(effects_of_stmt(statements_after(stmt->statements, inner_index)).escaping,
-                     inner->symbol))
-            return true;
-    }
+    if (declares_memory(stmt->statements) && stmt_any(stmt, may_be_parallel, NULL))
+        return true;
     return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);
 }
 

@@ -168,9 +168,8 @@ static long access_cost(const Band *band, const Access *access, const NestLoop *
 long loop_lane_cost(const Band *band, const NestLoop *loop, const NestLoop *within)
 {
     long cost = 0;
-    list_each (access, band->nest->accesses) {
-        if (!loop_contains(within, access->loop))
-            continue;
+    AccessList accesses = loop_accesses(within);
+    list_each (access, accesses) {
         /* An access that moves with a deeper loop is made more often, and a scattered store also has to fetch
          * its sector. */
         const NestLoop *moving = access->loop;

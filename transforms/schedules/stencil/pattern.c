@@ -223,6 +223,11 @@ static Expr *free_serial_axes(Kernel *kernel)
 
 Pattern *pattern_find(Kernel *kernel)
 {
+    /* No stencil has so many axes and offsets, and preparing a body costs the square of its depth. */
+    enum { DEEPEST = 16 };
+    list_each (loop, kernel->nest->loops)
+        if (loop->depth > DEEPEST)
+            return NULL;
     Pattern *pattern = NEW(Pattern);
     pattern->kernel = kernel;
     Kernel *prepared = kernel_prepared(kernel);
