@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Past each limit of the analysis, a loop stays serial and the report says why.
-set -euo pipefail
+# Past each limit of the analysis, a loop stays serial and the report says why. Programs that are only
+# large translate in little memory, keep their parallel loops, and give the right answers.
+# shellcheck source=testsuite/scripts/lib/common.sh
+source "$SOURCE/testsuite/scripts/lib/common.sh"
 
 # repeat COUNT TEXT: the text that many times, with @ replaced by a number.
 repeat() {
@@ -19,3 +21,41 @@ stays_serial 'it writes too many outer variables' "$(repeat 501 ', double t@')" 
     "for (int i = 0; i < n; i++) { $(repeat 501 't@ = t@ * 2 + a[i];') }"
 stays_serial 'too many of its pointers may overlap' "$(repeat 50 ', double *p@')" \
     "for (int i = 0; i < n; i++) { $(repeat 50 'p@[i] += 1;') }"
+
+# translates KIND SIZE: writes KIND.c. A cost that doubled at each step would pass these limits many times over.
+translates() {
+    "$SOURCE/testsuite/bench/growing-program" "$1" "$2" kernels clauses >"$1.c"
+    (
+        # The sanitizers reserve more addresses than any such limit allows.
+        [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]] || ulimit -v 2000000
+        acc2cuda --report "$1.c" -o out.cu 2>report.txt
+    ) || fail "$1 of size $2 is not translated: $(tail -1 report.txt)"
+}
+is_parallel() { translates "$@" && contains report.txt 'loop i is independent'; }
+
+for kind in chain_of_{doubles,hashes,indices,clamps,constants,local_constants} chain_to_a_bound \
+    chain_in_a_{stencil,stencil_test,product,product_index} calls_{nested,nested_in_an_index,at_each_level}; do
+    is_parallel "$kind" 40
+done
+translates nest_with_recurrence 40
+is_parallel ifs_choosing 100
+is_parallel loops_in_a_loop 100
+is_parallel reactions_in_place 60
+
+# One program runs them all.
+mkdir parts
+mv chain_*.c calls_*.c nest_*.c ifs_*.c loops_*.c reactions_*.c parts
+for part in parts/*.c; do
+    name=$(basename "$part" .c)
+    echo "#define work work_$name"
+    echo "#define main main_$name"
+    sed -E "s/\b([xf][0-9]+|larger|next)\b/${name}_\1/g" "$part"
+    printf '#undef %s\n' work main
+    calls+="main_$name();"
+done >all.c
+echo "int main(void) { $calls }" >>all.c
+acc2cuda-test --emulate all.c
+
+is_parallel reactions_in_place 300
+is_parallel reactions_with_outer_array 300
+is_parallel reactions_declared_first 600
