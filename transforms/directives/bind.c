@@ -12,7 +12,7 @@
 typedef struct {
     Unit *unit;
     const Symbol *function;
-    SymbolList locals;  /* its own static variables */
+    SymbolSet locals;   /* its own static variables */
     SymbolList refused; /* once in a function is enough */
 } Binder;
 
@@ -81,7 +81,7 @@ static Expr *bound_variable(Binder *binder, Expr *name)
 {
     Symbol *variable = name->symbol;
     bool is_global = variable->storage == STORAGE_STATIC || variable->storage == STORAGE_THREAD;
-    if (!is_global || variable->space != SPACE_HOST || list_has(binder->locals, variable))
+    if (!is_global || variable->space != SPACE_HOST || set_has(binder->locals, variable))
         return name;
     if (variable->twin) {
         const Clause *clause = declaring_clause(variable);
@@ -114,7 +114,7 @@ static bool bind_local(Stmt **slot, void *context)
     if (symbol->kind != SYMBOL_VARIABLE ||
         (symbol->storage != STORAGE_STATIC && symbol->storage != STORAGE_THREAD))
         return true;
-    list_add(&binder->locals, symbol);
+    set_add(&binder->locals, symbol);
     if (!type_is_const(symbol->type) && !symbol->is_generated)
         refuse(
             binder, symbol, symbol->location,

@@ -74,7 +74,7 @@ Symbol *routine_bound_function(const Unit *unit, const Symbol *function)
 
 typedef struct {
     Unit *unit;
-    SymbolList *visited;
+    SymbolSet *visited;
     unsigned levels; /* what the code walked so far asks for */
 } Search;
 
@@ -106,9 +106,9 @@ static unsigned search_device_code(Stmt **body, const Search *caller)
 /* Returns the level that a call of it needs. */
 static unsigned reach(Symbol *function, Location call, const Search *caller)
 {
-    if (list_has(*caller->visited, function) || library_runs_on_device(function))
+    if (set_has(*caller->visited, function) || library_runs_on_device(function))
         return routine_level(function);
-    list_add(caller->visited, function);
+    set_add(caller->visited, function);
     Symbol *bound = routine_bound_function(caller->unit, function);
     if (bound && bound != function)
         return reach(bound, function->offload->location, caller);
@@ -141,7 +141,7 @@ static bool find_device_code(Stmt **slot, void *context)
 
 void find_implicit_routines(Unit *unit)
 {
-    SymbolList visited = {0};
+    SymbolSet visited = {0};
     Search search = {unit, &visited, 0};
     walk_stmt(&unit->root, &(Visitor){.stmt = find_device_code, .context = &search});
 }
