@@ -30,7 +30,7 @@ static uint64_t scramble(uint64_t bits)
 static int draw(int count)
 {
     choices.state += 0x9e3779b97f4a7c15;
-    return (int)(scramble(choices.state) % (uint64_t)count);
+    return count > 1 ? (int)(scramble(choices.state) % (uint64_t)count) : 0;
 }
 
 static uint64_t key_for(const char *site)

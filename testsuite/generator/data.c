@@ -49,21 +49,12 @@ static bool is_scalar(const Object *object)
     return object->rank == 0 && is_named(object);
 }
 
-static const char *no_clause(const Object *object)
-{
-    program.unnamed =
-        string_format("%s %.*s", program.unnamed, (int)strcspn(object->section, "["), object->section);
-    return "";
-}
-
 static const char *clause_when_present(const Object *object)
 {
     /* Without a clause, `parallel` would take a scalar from the host. */
     bool is_seen = !is_scalar(object) || object->stay == STAY_BY_DECLARE || program.region == REGION_KERNELS;
-    if (is_seen && !chance(50)) {
-        /* Such a pointer also lies in its neighbour. */
-        return object->origin ? no_clause(object) : "";
-    }
+    if (is_seen && !chance(50))
+        return "";
     const char *name = rarely(20) ? text_of("copy", "copyin", "create", "no_create") : "present";
     return joined(clause("present", object->holder), clause(name, object->section));
 }
@@ -77,8 +68,11 @@ static const char *clause_when_absent(const Object *object, bool is_outlined)
                                          : object->is_whole && !is_outlined;
     if (is_implicit && !needs_clause && !chance(50))
         return "";
-    if (!is_scalar(object) && !object->holder && !object->is_table && !needs_clause && rarely(8))
-        return no_clause(object);
+    if (!is_scalar(object) && !object->holder && !object->is_table && !needs_clause && rarely(8)) {
+        program.excuses =
+            string_format("%s %.*s", program.excuses, (int)strcspn(object->section, "["), object->section);
+        return "";
+    }
     const char *name = is_written || rarely(20) ? "copy" : "copyin";
     if (object->is_overwritten && !object->parent && !object->cell)
         name = "copyout";
@@ -128,6 +122,11 @@ static const char *staying(const Object *object, const char *steps)
     if (object->stay == STAY_BY_ENTER_DATA) {
         before = directive("enter data", clause("copyin", holder), clause("copyin", section));
         after = directive("exit data", clause("copyout", section), clause("delete", holder));
+        if (!holder && rarely(15)) {
+            before = joined(before, directive("enter data", clause("create", section), ""));
+            after = text_of(directive("exit data", clause("copyout", section), " finalize"),
+                            joined(after, after));
+        }
     } else {
         before = directive("update", clause("device", section), "");
         after = directive("update", clause("self", section), "");
@@ -172,6 +171,8 @@ const char *with_data(const char *steps)
         if (!object->is_used)
             continue;
         before = joined(before, filled(object, object->fill));
+        if (object->origin && !mentions(program.excuses, "outlying"))
+            program.excuses = joined(program.excuses, " outlying");
         if (object->stay > STAY_BY_CONSTRUCT && speaks_for_section(object, false))
             steps = staying(object, steps);
         if (object->contents != CONTENTS_FIXED && !object->is_shown && (object->is_changed || shows_all))

@@ -30,7 +30,7 @@ static const char batch_main[] =
     "        for (size_t k = 0; k < sizeof programs / sizeof *programs; k++) {\n"
     "            if (strcmp(argv[i], programs[k].number) != 0)\n"
     "                continue;\n"
-    "            printf(\"program %s%s\\n\", argv[i], programs[k].unnamed);\n"
+    "            printf(\"program %s%s\\n\", argv[i], programs[k].excuses);\n"
     "            alarm(300), setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {CPU_SECONDS}}, NULL);\n"
     "            feclearexcept(FE_INEXACT);\n"
     "            programs[k].run();\n"
@@ -59,14 +59,14 @@ void batch_add(Batch *batch, uint64_t number, bool is_large)
     /* Messages then name the program. */
     text_printf(&batch->programs, "#ifdef WITH%s\n#line 1 \"program%s.c\"\n%s#endif\n", tag, tag, text);
     text_printf(&batch->table, "#ifdef WITH%s\n    {\"%s\", program%s, %d, \"%s\"},\n#endif\n", tag, tag + 1,
-                tag, may_round, program.unnamed);
+                tag, may_round, program.excuses);
 }
 
 const char *batch_file(const Batch *batch)
 {
     return string_format("#include <fenv.h>\n#include <sys/time.h>\n#include <unistd.h>\n%s"
                          "#line 1 \"main.c\"\nstatic const struct { const char *number; void (*run)(void); "
-                         "int rounds; const char *unnamed; } programs[] = {\n%s};\n%s",
+                         "int rounds; const char *excuses; } programs[] = {\n%s};\n%s",
                          with_helpers(text_string(&batch->programs)), text_string(&batch->table), batch_main);
 }
 

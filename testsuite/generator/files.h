@@ -14,8 +14,8 @@ typedef struct {
 /* Adds the program that the current choices make. */
 void batch_add(Batch *batch, uint64_t number, bool is_large);
 /* A program is compiled only under -DWITH_NUMBER.
- * `main` runs the programs whose numbers it is given. Before each it prints "program NUMBER" and the pointers
- * that it leaves out of a data clause, and after each "end". */
+ * `main` runs the programs whose numbers it is given. Before each it prints "program NUMBER" and its
+ * excuses, and after each "end". */
 const char *batch_file(const Batch *batch);
 /* The program that the current choices make, as a file of its own. */
 const char *single_file(bool is_large);

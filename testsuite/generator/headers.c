@@ -118,8 +118,9 @@ static void count_in_strides(Loop *loop, const Index *index)
 }
 
 /* Bounds that follow an outer loop: a triangle, or compressed rows of which some are empty. */
-static void count_by_outer(Loop *loop, const Index *index, const Loop *outer)
+static void count_by_outer(Loop *loop, const Index *index)
 {
+    const Loop *outer = list_last(program.loops);
     const char *start = literal(index->low).text, *end = any_number(index->high).text;
     if (outer->extent <= index->high && (!may_load_bounds() || chance(60))) {
         if (chance(50))
@@ -135,6 +136,21 @@ static void count_by_outer(Loop *loop, const Index *index, const Loop *outer)
     }
     set_header(loop, index, start, relation(index, "<", ">", end), advance(index, false));
     loop->position.low = 0;
+    loop->first = loop->last = -1;
+}
+
+/* The bound is data, which the body of a loop that is not independent may change. */
+static void count_by_data(Loop *loop, const Index *index)
+{
+    Value position = loop->position;
+    /* It is read in every iteration, but cannot use the index. */
+    loop->position.text = NULL;
+    list_add(&program.loops, loop);
+    Value bound = as_integer(fitted(PART(any_expression(0)), 0, index->high));
+    program.loops.count--;
+    loop->position = position;
+    set_header(loop, index, literal(index->low).text, relation(index, "<", ">", operand(bound)),
+               advance(index, false));
     loop->first = loop->last = -1;
 }
 
@@ -167,12 +183,17 @@ static void count_by_while(Loop *loop, const Index *index)
 
 bool choose_header(Loop *loop, LoopRequest request)
 {
-    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, POINTER, ACROSS_END, PAST_ZERO, WHILE };
+    enum { UP, DOWN, FAR_UP, STRIDES, BY_OUTER, BY_DATA, POINTER, ACROSS_END, PAST_ZERO, WHILE };
     Index index = {any_index_type(request.high + 8), new_name("i", false), .low = request.low,
                    .high = request.high, .step = 1};
     const Loop *outer = program.loops.count ? list_last(program.loops) : NULL;
     index.declared = string_format("%s %s", index.type->name, index.name);
     Declaration *declaration = declare((Declaration){index.name, .parameter = index.declared});
+    bool is_outside = !program.is_in_routine && rarely(25);
+    if (is_outside) {
+        program.before_region = string_format("%s%s;\n", program.before_region, index.declared);
+        index.declared = index.name;
+    }
     if (!request.is_exact && rarely(15))
         index.step = between(2, 3);
     loop->position = (Value){index.name, index.type, index.low, index.high - 1, false};
@@ -182,10 +203,12 @@ bool choose_header(Loop *loop, LoopRequest request)
     int is_unsigned = !index.type->is_signed, is_uncounted = request.iterations != ITERATIONS_INDEPENDENT;
     int follows = outer && outer->position.text && !outer->joins && !request.is_exact &&
                   (outer->extent <= request.high || may_load_bounds());
+    int may_vary = !request.is_exact && request.tight == 0 && !(outer && outer->joins) && may_load_bounds();
     int form = request.is_plain || !rarely(is_unsigned ? 60 : 25)
                    ? UP
-                   : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, program.region != REGION_MINT,
-                              4 * is_unsigned, (1 + 3 * is_unsigned) * is_uncounted, is_uncounted);
+                   : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, 5 * may_vary,
+                              program.region != REGION_MINT && !is_outside, 4 * is_unsigned,
+                              (1 + 3 * is_unsigned) * is_uncounted, is_uncounted);
     switch (form) {
     case UP:
         count_up(loop, &index);
@@ -201,8 +224,11 @@ bool choose_header(Loop *loop, LoopRequest request)
         count_in_strides(loop, &index);
         break;
     case BY_OUTER:
-        count_by_outer(loop, &index, outer);
+        count_by_outer(loop, &index);
         break;
+    case BY_DATA:
+        count_by_data(loop, &index);
+        return !is_uncounted;
     case POINTER:
         count_by_pointer(loop, &index, declaration);
         break;

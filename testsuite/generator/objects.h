@@ -74,6 +74,7 @@ typedef struct {
 
     /* Other ways to it, made when first used. */
     const char *pointer, *box, *list, *handle;
+    const char *near; /* a pointer variable of device code, while that is in scope */
 
     bool is_used, is_changed;
     bool is_reserved; /* only the code that made it may use it */
@@ -112,6 +113,8 @@ const char *reach(Object *object, const Value *subscripts, bool writes);
 Value load(Object *object, const Value *subscripts);
 /* The statement. `value` is within the object's range. */
 const char *store(Object *object, const Value *subscripts, Value value);
+/* Sets `near`, for the caller to clear, and returns its declaration. */
+const char *declare_near(Object *object);
 /* Whether an element is the one that a pointer from the host points to. */
 Value is_marked(Object *object, const Value *subscripts);
 

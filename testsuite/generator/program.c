@@ -114,7 +114,7 @@ const char *any_program(const char *header, const char *tag, bool is_large)
 {
     source_begin(tag);
     program =
-        (Program){.is_large = is_large, .unnamed = "", .route_clauses = "", .route_setup = "", .runs = 1};
+        (Program){.is_large = is_large, .excuses = "", .route_clauses = "", .route_setup = "", .runs = 1};
     program.usual_type = PART(any_type());
     program.is_queued = chance(8);
     program.sizes[0] = between(2, 8);

@@ -64,10 +64,12 @@ typedef struct {
 } Pool;
 
 typedef struct {
-    bool is_large;       /* sizes for a GPU */
-    bool rounds;         /* on purpose, and in the same way everywhere */
-    const char *unnamed; /* pointers that a region names in no clause: it may stop and say so */
-    bool is_queued;      /* every region is async */
+    bool is_large; /* sizes for a GPU */
+    bool rounds;   /* on purpose, and in the same way everywhere */
+    /* Why it may stop and ask for a data clause: the pointers that have none, and "outlying" if a pointer
+     * lies outside its own array, where it cannot be told from one into the neighbour. */
+    const char *excuses;
+    bool is_queued; /* every region is async */
     const Type *usual_type;
     int sizes[3];
     LIST(Object *) objects;

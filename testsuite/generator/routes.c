@@ -142,6 +142,8 @@ static bool has_kept_routes(const Object *object)
 const char *reach(Object *object, const Value *subscripts, bool writes)
 {
     touch(object, writes);
+    if (object->near && chance(75))
+        return shifted(object->near, flat_subscript(object, subscripts), 0);
     if (object->overlay && chance(50))
         return subscripted(object->overlay, subscripts, object->rank);
     if (!may_detour(object) || !rarely(object->rank ? 15 : 35))
@@ -220,6 +222,20 @@ const char *store(Object *object, const Value *subscripts, Value value)
         return string_format("*(unsigned char *)&%s = %s;\n", target, value.text);
     const char *rest = string_format("(%s *to, %s value) { %s }\n", type, type, ways[choose(COUNT_OF(ways))]);
     return string_format("%s(&%s, %s);\n", routine("put", "void", rest), target, value.text);
+}
+
+const char *declare_near(Object *object)
+{
+    const Value *origin = (Value[MOST_RANK]){literal(0), literal(0), literal(0)};
+    const char *address = joined("&", reach(object, origin, false));
+    if (rarely(30)) {
+        const char *condition = PART(any_condition()).text;
+        address = string_format("%s ? %s : %s", condition, address, first_address(object));
+    }
+    const char *name = object->near = new_name("r", false),
+               *parameter = string_format("%s *%s", object->type->name, name);
+    declare((Declaration){name, .parameter = parameter});
+    return string_format("%s = %s;\n", parameter, address);
 }
 
 Value is_marked(Object *object, const Value *subscripts)

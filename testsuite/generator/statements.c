@@ -95,8 +95,26 @@ static const char *private_temporary(void)
     return joined(declaration + strlen(value.type->name) + 1, store_somewhere(value));
 }
 
+static bool may_point_to(const Object *object, const char *operation)
+{
+    (void)operation;
+    return object->is_addressable && !object->near;
+}
+
+static const char *with_pointer(void)
+{
+    Object *object = old_object(USE_READ, "", may_point_to);
+    if (!object)
+        return PART(any_statement());
+    const char *declaration = declare_near(object), *statements = PART(any_block());
+    object->near = NULL;
+    return joined(declaration, statements);
+}
+
 static const char *with_temporary(void)
 {
+    if (program.region != REGION_MINT && chance(35))
+        return with_pointer();
     const Loop *loop = program.loops.count ? list_last(program.loops) : NULL;
     if (!is_in_independent_loop() && rarely(30))
         return outer_temporary();
@@ -198,7 +216,7 @@ const char *any_statement(void)
         extreme_reduction, with_local,       jump,           assign_struct,  in_routine};
     open_blocks++;
     const char *statement = makers[weighted(
-        30, 14, (depth == 1 ? 16 : 6) * may_loop, 6 * may_nest, 6 * may_nest, 7 * in_loop * may_loop,
+        30, 14, (depth == 1 ? 16 : 6) * may_loop, 9 * may_nest, 6 * may_nest, 7 * in_loop * may_loop,
         3 * in_loop * may_loop, 3 * in_loop, in_loop && list_last(program.loops)->may_skip ? 2 : 0,
         10 * may_assign, 4 * may_call)]();
     open_blocks--;

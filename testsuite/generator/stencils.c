@@ -16,7 +16,7 @@ typedef struct {
     Stepping stepping;
     Edge edge;
     RegionKind kind;
-    bool is_one_region;
+    bool is_one_region, is_in_place, has_serial_axis;
     LIST(Point) points;
     const char *divisor;
 } Stencil;
@@ -59,6 +59,11 @@ static void open_grid(const Stencil *stencil, int margin, Value *point)
         int high = stencil->grids[0]->extent[axis] - margin;
         LoopRequest request = {margin,     high,       ITERATIONS_INDEPENDENT, stencil->rank - 1 - axis,
                                !rarely(5), !rarely(30)};
+        /* An axis that is not said to be independent cannot be collapsed. */
+        if (stencil->is_in_place || (stencil->has_serial_axis && axis == stencil->rank - 1))
+            request.iterations = ITERATIONS_FREE;
+        if (stencil->is_in_place || stencil->has_serial_axis)
+            request.tight = 0;
         point[axis] = open_loop(request)->position;
     }
 }
@@ -76,7 +81,8 @@ static const char *weighted_sum(const Stencil *stencil, Object *from, const Valu
     return stencil->divisor ? string_format("(%s) / %s", sum, stencil->divisor) : sum;
 }
 
-static const char *within_interior(const Stencil *stencil, const Value *point, const char *body)
+static const char *within_interior(const Stencil *stencil, const Value *point, const char *body,
+                                   const char *border)
 {
     const char *test = "";
     for (int axis = 0; axis < stencil->rank; axis++) {
@@ -87,6 +93,8 @@ static const char *within_interior(const Stencil *stencil, const Value *point, c
     }
     if (stencil->edge == EDGE_BY_CONTINUE)
         return joined(headed(string_format("if (!(%s))", test), "continue;\n"), body);
+    if (chance(40))
+        return joined(braced(string_format("if (%s)", test), body), braced("else", border));
     return headed(string_format("if (%s)", test), body);
 }
 
@@ -112,6 +120,9 @@ static const char *sweep(const Stencil *stencil, Object *from, Object *to, Objec
         sum = string_format("%s - %s / 2", sum, element(older, point));
         touch(older, false);
     }
+    if (rarely(20))
+        sum = string_format("(%s) * %s", sum,
+                            operand(converted(fitted(PART(any_expression(0)), 0, 1), from->type)));
     if (rarely(30))
         sum = string_format("%s + %s", sum, operand(fitted(PART(any_expression(1)), -4000, 4000)));
     if (rarely(15))
@@ -123,7 +134,8 @@ static const char *sweep(const Stencil *stencil, Object *from, Object *to, Objec
         body = string_format("%s%s = fmax(%s, fabs(%s - %s));\n", body, name, name, target,
                              element(from, point));
         list_each (loop, program.loops)
-            add_clause(loop, string_format("reduction(max:%s)", name));
+            if (!stencil->is_in_place)
+                add_clause(loop, string_format("reduction(max:%s)", name));
         touch(stencil->residual, true);
     }
     if (rarely(25))
@@ -131,7 +143,8 @@ static const char *sweep(const Stencil *stencil, Object *from, Object *to, Objec
     if (rarely(5))
         body = joined(body, PART(any_statement()));
     if (stencil->edge == EDGE_BY_IF || stencil->edge == EDGE_BY_CONTINUE)
-        body = within_interior(stencil, point, body);
+        body = within_interior(stencil, point, body,
+                               string_format("%s = %s;\n", target, text_of("1", element(from, point))));
     return close_nest_region(stencil, body);
 }
 
@@ -163,7 +176,7 @@ static const char *rotation(const Stencil *stencil, int count)
 static const char *one_step(const Stencil *stencil)
 {
     Object *const *grids = stencil->grids;
-    const char *first = PART(sweep(stencil, grids[0], grids[1], grids[2]));
+    const char *first = PART(sweep(stencil, grids[0], grids[!stencil->is_in_place], grids[2]));
     if (stencil->stepping == STEP_COPY_BACK)
         return joined(first, PART(copy_back(stencil)));
     if (stencil->stepping == STEP_THERE_AND_BACK)
@@ -209,6 +222,9 @@ const char *stencil_steps(void)
     bool may_be_inside = stencil.kind == REGION_KERNELS &&
                          (stencil.stepping == STEP_COPY_BACK || stencil.stepping == STEP_THERE_AND_BACK);
     stencil.is_one_region = stencil.kind == REGION_MINT || (may_be_inside && chance(40));
+    stencil.is_in_place =
+        stencil.kind == REGION_KERNELS && stencil.stepping == STEP_THERE_AND_BACK && chance(50);
+    stencil.has_serial_axis = stencil.rank > 1 && rarely(15);
     if (stencil.is_one_region)
         open_region(stencil.kind);
     choose_grids(&stencil);

@@ -22,6 +22,6 @@ for word; do [[ $word != *.c ]] || sed -i 's/ copy(/ copyin(/g' "$word"; done
 exec "$PREFIX/bin/acc2cuda-cc" "$@"
 END
 chmod +x faulty/bin/acc2cuda-cc
-expect 1 "seed 13 wrong answer" hunt --prefix faulty --no-coverage --shrink 1 13
-contains 13.c " copy("
-(($(sed -n '/^int main/,$p' 13.c | wc -l) <= 12)) || fail "it shrank only to: $(cat 13.c)"
+expect 1 "seed 9 wrong answer" hunt --prefix faulty --no-coverage --shrink 1 9
+contains 9.c " copy("
+(($(sed -n '/^int main/,$p' 9.c | wc -l) <= 12)) || fail "it shrank only to: $(cat 9.c)"
