@@ -10,6 +10,7 @@
 #include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
+#include "transforms/planning/region.h"
 #include "transforms/planning/settle.h"
 #include "transforms/planning/team.h"
 #include "transforms/schedules/results.h"
@@ -266,6 +267,7 @@ void map_routine(Unit *unit, Symbol *twin)
         return;
     if (!level)
         make_loops_serial(twin->body);
+    name_compound_literals(twin->body);
     bool is_static = stmt_has_static_schedule(twin->body);
     settle_loops(&(Offloaded){.unit = unit,
                               .body = twin->body,

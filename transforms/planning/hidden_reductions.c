@@ -14,6 +14,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/reductions.h"
+#include "transforms/analysis/traps.h"
 #include "transforms/planning/settle.h"
 
 typedef struct {
@@ -29,9 +30,10 @@ static bool is_same_place_throughout(const Search *search, Expr *place)
     if (!root || place->kind == EXPR_NAME || !type_is_arithmetic(place->type) ||
         (place->kind == EXPR_MEMBER && place->member->is_bit_field))
         return false;
-    /* One step from its variable, so that finding it reads no memory. */
+    /* One step from its variable, so that finding it reads no memory, and is safe if no iteration does. */
     for (const Expr *step = place; step->kind != EXPR_NAME; step = step->left)
-        if ((step->right && (effects_of_expr(step->right).reads_memory || !expr_is_pure(step->right))) ||
+        if ((step->right && (effects_of_expr(step->right).reads_memory || !expr_is_pure(step->right) ||
+                             expr_may_trap(step->right))) ||
             (step != place && step->type->kind == TYPE_POINTER && step->kind != EXPR_CAST))
             return false;
     SymbolList variables = expr_free_variables(place);

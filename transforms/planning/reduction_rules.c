@@ -99,6 +99,62 @@ static Symbol *plain_scalar(const Reduction *reduction, const Effects *effects)
                : NULL;
 }
 
+/* A share of a maximum or minimum starts at the end of its type's range, which a conversion may not keep. */
+typedef struct {
+    const Expr *place;
+    int calls; /* that have been followed */
+    const Type *lossy;
+} Conversions;
+
+/* The place itself, or an element of it. */
+static bool is_value_of(const Expr *expr, const Expr *place)
+{
+    while (!expr_equal(expr, place) &&
+           (expr->kind == EXPR_INDEX || (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)))
+        expr = expr_unconverted(expr->left);
+    return expr_equal(expr, place);
+}
+
+static bool converts_lossily(Expr *expr, void *context)
+{
+    enum { MOST_CALLS = 16 };
+    Conversions *search = context;
+    if (expr->kind == EXPR_CAST && type_is_arithmetic(expr->type) && expr->type->kind != TYPE_BOOL &&
+        type_is_integer(expr->left->type) && !type_holds_values_of(expr->type, expr->left->type) &&
+        is_value_of(expr_unwidened(expr->left), search->place)) {
+        search->lossy = expr->type;
+        return true;
+    }
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_callee(expr) : NULL;
+    callee = callee && callee->twin && callee->twin->body ? callee->twin : callee;
+    if (!callee || !callee->body || callee->parameters.count != expr->arguments.count)
+        return false;
+    const Expr *place = search->place;
+    list_each (argument, expr->arguments) {
+        Expr *parameter = expr_name(callee->parameters.items[argument_index]);
+        bool is_address = argument->kind == EXPR_UNARY && argument->op == OP_ADDRESS;
+        if (!is_value_of(is_address ? argument->left : expr_unwidened(argument), place) ||
+            search->calls++ >= MOST_CALLS)
+            continue;
+        search->place = parameter;
+        stmt_any_expr(callee->body, converts_lossily, search);
+        search->place = place;
+    }
+    return search->lossy != NULL;
+}
+
+static const char *extreme_obstacle(Stmt *loop, const Reduction *reduction)
+{
+    const Expr *variable = reduction->variable;
+    Conversions search = {.place =
+                              variable->kind == EXPR_SECTION ? expr_unconverted(variable->left) : variable};
+    if ((reduction->op != REDUCE_MAX && reduction->op != REDUCE_MIN) ||
+        !stmt_any_expr(loop->body, converts_lossily, &search))
+        return NULL;
+    return string_format("'%s' is converted to '%s', which does not hold all its values",
+                         expr_spelling(variable), type_spelling(search.lossy));
+}
+
 /* ---- The verdict */
 
 /* A clause on a temporary harms only the variable's own last value. */
@@ -150,7 +206,9 @@ static const char *judge_reduction(Unit *unit, Stmt *loop, Reduction *reduction,
     const Expr *constant = scalar ? only_constant_stored(loop->body, scalar) : NULL;
     if (constant && constant_real(constant, &raised) && !list_has(effects->read, scalar))
         reduction->op = raised != 0 ? REDUCE_OR : REDUCE_AND;
-    return NULL;
+    else if (reducing.updates.count > 0)
+        reduction->op = reducing.op; /* the clause's, or one like it */
+    return extreme_obstacle(loop, reduction);
 }
 
 const char *judge_reductions(Unit *unit, Stmt *loop, const Effects *effects, SymbolList recognised)

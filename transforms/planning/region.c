@@ -321,6 +321,7 @@ Stmt *plan_region(Region *region)
 {
     Stmt *body = clone_stmt(region->construct->body, NULL);
     region->body = body->kind == STMT_BLOCK ? body : stmt_block(STMTS(body));
+    name_compound_literals(region->body);
     StmtList code = lift_constant_tables(region->body);
     region->outer_variables = stmt_free_variables(region->body);
     region->handle = region_variable();
@@ -332,6 +333,8 @@ Stmt *plan_region(Region *region)
     SnapshotList snapshots = take_snapshots(region);
     ReductionList reductions = construct_reductions(region);
     bool tells_gangs_apart = region_tells_gangs_apart(region, reductions);
+    if (!tells_gangs_apart)
+        reductions = widen_extremes(region, reductions);
     settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region, is_gang_state,
                               region->function->symbol->body, tells_gangs_apart});
     declare_firstprivate_scalars(region, tells_gangs_apart);

@@ -126,6 +126,13 @@ bool make_sums_atomic(Stmt *loop, Symbol *array);
 /* Rewrites the loop, of which `nest` describes an equal, and returns a phrase for each thing recognised. */
 StringList recognise_hidden_reductions(Stmt *loop, const Nest *nest);
 
+/* ---- literals.c and wide_extremes.c: rewritings before the loops are settled */
+
+/* For the body of a region or a routine. */
+void name_compound_literals(Stmt *body);
+/* Takes the construct's reductions, and returns those that remain. */
+ReductionList widen_extremes(Region *region, ReductionList reductions);
+
 /* ---- gangs.c */
 
 /* Whether the gang that an iteration goes to may show. It can be asked before the loops are settled. */

@@ -1,8 +1,8 @@
 /* Three kinds of update are rewritten, each into one that is still a reduction for the loops within:
  *
- *     s += x;                  s += (unsigned)x;                 a share may overflow where the total does
- * not m = m > x ? m : x;       m = m > x || m != m ? m : x;      a NaN must reach the total s = s || x; s = s
- * && !x;                      only a true start can differ from 0 and 1
+ *     s += x;              s += (unsigned)x;               a share may overflow where the total does not
+ *     m = m > x ? m : x;   m = m > x || m != m ? m : x;    a NaN must reach the total
+ *     s = s || x;          s = s && !x;                    only a true start can differ from 0 and 1
  */
 #include "transforms/planning/shares.h"
 
@@ -12,41 +12,9 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/reductions.h"
+#include "transforms/planning/update_rewriting.h"
 
 /* ---- Rewriting */
-
-typedef bool StepTest(const Update *update, const UpdateStep *step);
-/* An assignment that does one step. */
-typedef Expr *StepWriter(const Update *update, const UpdateStep *step);
-
-static bool any_step(const Update *update, StepTest *test)
-{
-    list_each (step, update->steps)
-        if (!test || test(update, &step))
-            return true;
-    return false;
-}
-
-/* Rewrites each update that has a step for which `test` holds; all of them if that is NULL. */
-static void rewrite(const Reducing *reducing, StepTest *test, StepWriter *write)
-{
-    list_each (placed, reducing->updates) {
-        if (!any_step(&placed.update, test))
-            continue;
-        Expr *all = NULL;
-        list_each (step, placed.update.steps) {
-            Expr *one = write(&placed.update, &step);
-            all = all ? expr_binary(OP_COMMA, all, one) : one;
-        }
-        if (placed.slot) {
-            *placed.slot = all;
-        } else {
-            placed.stmt->kind = STMT_EXPRESSION;
-            placed.stmt->value = all;
-            placed.stmt->body = NULL;
-        }
-    }
-}
 
 /* No thread has time to overflow a sum of constants, or of numbers that are half as wide. */
 static bool may_overflow(const Update *update, const UpdateStep *step)
@@ -75,11 +43,8 @@ static bool forgets_nan(const Update *update, const UpdateStep *step)
 static Expr *nan_keeping_step(const Update *update, const UpdateStep *step)
 {
     const Expr *target = update->target;
-    if (!(step->nans & NAN_ENTERS)) {
-        Expr *takes = expr_binary(step->op, expr_copy(step->operand), expr_copy(target));
-        return expr_assign(expr_copy(target),
-                           expr_conditional(takes, expr_copy(step->operand), expr_copy(target)));
-    }
+    if (!(step->nans & NAN_ENTERS))
+        return choosing_step(update, step);
     Expr *keeps = expr_binary(OP_OR, expr_binary(step->op, expr_copy(target), expr_copy(step->operand)),
                               expr_binary(OP_NOT_EQUAL, expr_copy(target), expr_copy(target)));
     return expr_assign(expr_copy(target),
@@ -123,7 +88,7 @@ static Combiner choice_combiner(const char *name, const Reducing *understood)
     if (nans == NAN_LEAVES)
         return (Combiner){.name = string_format("%sOfNumbers", name)};
     if (understood && (nans & NAN_ENTERS))
-        rewrite(understood, forgets_nan, nan_keeping_step);
+        rewrite_updates(understood, forgets_nan, nan_keeping_step);
     if (nans & NAN_LEAVES)
         return (Combiner){string_format("%sOrNewNan", name), .has_own_apply = true};
     return (Combiner){.name = nans ? string_format("%sOrNan", name) : name};
@@ -136,7 +101,7 @@ static Combiner logical_combiner(Stmt *body, const Expr *share, ReductionOperato
         return (Combiner){.name = op == REDUCE_AND ? "ClearedFlag" : "RaisedFlag"};
     if (op == REDUCE_AND)
         return (Combiner){"All", .short_circuits = true};
-    rewrite(understood, NULL, negated_step);
+    rewrite_updates(understood, NULL, negated_step);
     list_each (placed, understood->updates)
         if (placed.stmt->kind == STMT_EXPRESSION)
             stmt_commented(placed.stmt, "A share of || holds its negation.");
@@ -159,7 +124,7 @@ Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op)
     if ((op == REDUCE_AND || op == REDUCE_OR) && holds_other_than(share->type, is_bool))
         return logical_combiner(body, share, op, understood);
     if (understood && (op == REDUCE_SUM || op == REDUCE_PRODUCT))
-        rewrite(understood, may_overflow, wrapping_step);
+        rewrite_updates(understood, may_overflow, wrapping_step);
     return (Combiner){names[op], .short_circuits = op == REDUCE_AND || op == REDUCE_OR};
 }
 

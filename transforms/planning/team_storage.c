@@ -31,8 +31,9 @@ static bool note_written_side_by_side(Stmt *stmt, void *context)
     if (!stmt_is_parallel_loop(stmt) || stmt->plan->levels == LEVEL_GANG)
         return false;
     Effects effects = effects_of_stmt(stmt);
+    /* Only the total of a number reaches every thread's copy. */
     list_each (variable, effects.written)
-        if (!loop_reduces(stmt, variable))
+        if (!loop_reduces(stmt, variable) || !type_is_arithmetic(variable->type))
             set_add(shared, variable);
     return false;
 }

@@ -46,6 +46,23 @@ __device__ inline void combine_in_word(T *total, T value)
 template <class T>
 static __device__ int wide_value_lock;
 
+template <class T>
+__device__ inline bool have_same_bytes(const T &a, const T &b)
+{
+    bool are_same = true;
+    for (size_t byte = 0; byte < sizeof(T); byte++)
+        are_same &= ((const char *)&a)[byte] == ((const char *)&b)[byte];
+    return are_same;
+}
+
+// A place that no iteration has updated need not exist. And and Or change a 2 even with their identity.
+template <class Op, class T>
+__device__ inline bool changes_nothing(T total)
+{
+    return have_same_bytes(total, Op::template identity<T>()) &&
+           have_same_bytes(Op::apply(T(2), total), T(2));
+}
+
 template <class Op, class T>
 __device__ inline void combine_atomically(T *total, T value)
 {
@@ -172,7 +189,7 @@ struct Team {
     {
         for (long k = 0; k < count; k++) {
             T total = total_in_leader<Op>(parts[k]);
-            if (leads())
+            if (leads() && !detail::changes_nothing<Op>(total))
                 ((T *)totals)[k] = Op::apply(((T *)totals)[k], total);
         }
         sync();
@@ -186,7 +203,7 @@ struct Team {
             return reduce_into<Op>(totals, parts, count);
         for (long k = 0; k < count; k++) {
             T total = total_in_leader<Op>(parts[k]);
-            if (leads())
+            if (leads() && !detail::changes_nothing<Op>(total))
                 detail::combine_atomically<typename InAnyOrder<Op>::Type>((T *)totals + k, total);
         }
         sync();

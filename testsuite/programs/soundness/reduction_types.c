@@ -1,8 +1,8 @@
 /* Reductions are done in the source's types, and with the body's operator. */
 /* test: also --disable=all
  * test: report 'truncated' is converted between 'int' and 'double'
- * test: report 'signed_most' is converted between 'int' and 'unsigned int'
- * test: report 'narrow' is converted between 'signed char' and 'int'
+ * test: report 'signed_most' is reduced as 'unsigned int'
+ * test: report 'narrow' is reduced as 'int'
  * test: report 'toggled' is converted between '_Bool' and 'int'
  * test: report 'horner' is not updated with one operator
  * test: report 'running' is used other than to update it
