@@ -14,10 +14,14 @@ static const char *filled(const Object *object, const char *value)
     return for_each_element(object, string_format("%s = %s;\n", element_number(object, "k"), value));
 }
 
+const char *mixer(const Object *object)
+{
+    return object->type->is_floating ? "mix" : "mix_bits";
+}
+
 const char *shown(const Object *object)
 {
-    const char *mixed =
-        string_format("%s(%s);", object->type->is_floating ? "mix" : "mix_bits", element_number(object, "k"));
+    const char *mixed = string_format("%s(%s);", mixer(object), element_number(object, "k"));
     return string_format("%s show(\"%s\");\n", for_each_element(object, mixed), object->base);
 }
 
@@ -122,7 +126,8 @@ static const char *staying(const Object *object, const char *steps)
     if (object->stay == STAY_BY_ENTER_DATA) {
         before = directive("enter data", clause("copyin", holder), clause("copyin", section));
         after = directive("exit data", clause("copyout", section), clause("delete", holder));
-        if (!holder && rarely(15)) {
+        /* After a swap, the two entries and the exits would name different arrays. */
+        if (!holder && rarely(15) && !object->is_swappable) {
             before = joined(before, directive("enter data", clause("create", section), ""));
             after = text_of(directive("exit data", clause("copyout", section), " finalize"),
                             joined(after, after));

@@ -100,6 +100,8 @@ const char *host_visit(Object *object);
 const char *open_time_loop(int steps);
 
 /* data.c */
+/* The function that adds an element to the digest. */
+const char *mixer(const Object *object);
 const char *shown(const Object *object);
 /* The first values, the data that stays on the device, and the results, around the steps. */
 const char *with_data(const char *steps);

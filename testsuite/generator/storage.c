@@ -93,8 +93,8 @@ static void store_by_name(Object *object, bool is_global)
     if (is_global && object->stay != STAY_FOR_REGION && chance(50))
         object->stay = STAY_BY_DECLARE;
     if (!is_global && object->rank == 0 && object->contents != CONTENTS_FIXED && rarely(8)) {
-        const char *rest =
-            string_format("(%s *last) { mix(*last), show(\"%s\"); }\n", object->type->name, name);
+        const char *rest = string_format("(%s *last) { %s(*last), show(\"%s\"); }\n", object->type->name,
+                                         mixer(object), name);
         after =
             string_format(" __attribute__((cleanup(%s)))", declare_function("at_end", "static void", rest));
         object->is_shown = true;
