@@ -319,10 +319,12 @@ static void finds_scratch_arrays(void **state)
         const Symbol *work = fragment_variable(&fragment, "work");
         if (array_is_private(fragment.code, work) != scratch_uses[i].is_private)
             fail_msg("%s", scratch_uses[i].code);
-        assert_true(!scratch_uses[i].is_private || array_is_only_scratch(fragment.function->body, work));
+        assert_true(!scratch_uses[i].is_private ||
+                    array_is_only_scratch(fragment.function->body, fragment.code, work));
     }
     Fragment fragment = parse(I "{ work[0] = b[i]; a[i] = work[0]; } a[0] = work[0];");
-    assert_false(array_is_only_scratch(fragment.function->body, fragment_variable(&fragment, "work")));
+    assert_false(
+        array_is_only_scratch(fragment.function->body, fragment.code, fragment_variable(&fragment, "work")));
 }
 
 int main(void)

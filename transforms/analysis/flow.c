@@ -26,7 +26,7 @@ struct Flow {
     Word *shared, *read_unseen; /* what other functions can name, and what one without a body may read */
     bool has_shared;
     Word *at_start;
-    Map after;   /* Stmt -> its set */
+    Map after;   /* Stmt or call -> its set */
     Map entries; /* of a loop, a label or a function -> its set */
 };
 
@@ -35,7 +35,9 @@ typedef struct {
     Flow *flow;
     const Word *at_break, *at_continue, *at_exit; /* the sets where these jumps lead */
     Word *at_some_case;                           /* of the innermost switch */
+    const Word *copied_out;                       /* by the data constructs around, and read afterwards */
     bool has_default;
+    bool is_in_region;
     bool has_grown;
 } Pass;
 
@@ -80,7 +82,8 @@ static Place place_of(const Flow *flow, const Symbol *variable)
 static void overwrite(const Pass *pass, const Symbol *variable, Word *live)
 {
     Place place = place_of(pass->flow, variable);
-    live[place.word] &= ~place.bits;
+    /* An assignment on the host leaves the device's copy as it is. */
+    live[place.word] &= ~place.bits | (pass->copied_out ? pass->copied_out[place.word] : 0);
 }
 
 typedef struct {
@@ -100,8 +103,9 @@ static bool read_if_named(Expr *expr, void *context)
 
 /* ---- Expressions */
 
-static bool may_call_back(const Expr *call, const Symbol *callee)
+bool call_may_call_back(const Expr *call)
 {
+    const Symbol *callee = expr_callee(call);
     list_each (argument, call->arguments)
         if (argument->type->kind == TYPE_POINTER && argument->type->base->kind == TYPE_FUNCTION)
             return true;
@@ -114,7 +118,7 @@ static void through_callee(const Pass *pass, const Expr *call, Word *live)
     Flow *flow = pass->flow;
     const Symbol *callee = expr_callee(call);
     if (!callee || !callee->body) {
-        if (may_call_back(call, callee))
+        if (call_may_call_back(call))
             unite(pass, live, flow->read_unseen);
         return;
     }
@@ -150,7 +154,7 @@ static void through_either(Pass *pass, Expr *first, Expr *second, Word *live)
 
 static void through_expr(Pass *pass, Expr *expr, Word *live)
 {
-    if (!expr || expr->kind == EXPR_SIZEOF)
+    if (!expr || expr->kind == EXPR_SIZEOF || (pass->flow->question.is_about_device && !pass->is_in_region))
         return;
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_LAMBDA) {
         expr_any(expr, read_if_named, &(Reader){pass->flow, live});
@@ -164,6 +168,8 @@ static void through_expr(Pass *pass, Expr *expr, Word *live)
         through_either(pass, expr->left, expr->right, live);
         through_expr(pass, expr->condition, live);
     } else {
+        if (expr->kind == EXPR_CALL && pass->flow->question.probes_calls)
+            unite(pass, set_for(pass->flow, &pass->flow->after, expr), live);
         if (expr->kind == EXPR_CALL && pass->flow->has_shared && !pass->flow->question.asks_for_writes)
             through_callee(pass, expr, live);
         for (int i = expr->arguments.count - 1; i >= 0; i--)
@@ -264,9 +270,32 @@ static void through_jump(Pass *pass, const Stmt *stmt, Word *live)
     through_expr(pass, stmt->value, live);
 }
 
+static const Word *copied_out_by(const Pass *pass, const Directive *data, const Word *live)
+{
+    Word *copied = new_set(pass->flow);
+    if (pass->copied_out)
+        copy(pass, copied, pass->copied_out);
+    list_each (clause, data->clauses)
+        if (clause->kind == CLAUSE_COPY || clause->kind == CLAUSE_COPYOUT)
+            list_each (argument, clause->arguments) {
+                Place place = place_of(pass->flow, expr_variable(argument));
+                copied[place.word] |= live[place.word] & place.bits;
+            }
+    return copied;
+}
+
 static void through_directive(Pass *pass, Stmt *stmt, Word *live)
 {
+    const Word *outer = pass->copied_out;
+    if (stmt_is_directive(stmt, DIRECTIVE_DATA))
+        pass->copied_out = copied_out_by(pass, stmt->directive, live);
+    else if (stmt_is_compute_region(stmt))
+        pass->copied_out = NULL;
+    bool was_in_region = pass->is_in_region;
+    pass->is_in_region |= stmt_is_compute_region(stmt);
     through_stmt(pass, stmt->body, live);
+    pass->is_in_region = was_in_region;
+    pass->copied_out = outer;
     if (stmt->directive)
         list_each (clause, stmt->directive->clauses)
             list_each (argument, clause->arguments)
@@ -404,4 +433,9 @@ bool flow_is_live_before(const Flow *flow, const Symbol *variable, bool is_read_
 bool flow_is_live_after(const Flow *flow, const Stmt *stmt, const Symbol *variable, bool is_read_at_end)
 {
     return holds(flow, map_get(&flow->after, stmt), variable, is_read_at_end);
+}
+
+bool flow_is_live_after_call(const Flow *flow, const Expr *call, const Symbol *variable)
+{
+    return holds(flow, map_get(&flow->after, call), variable, false);
 }

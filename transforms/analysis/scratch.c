@@ -132,20 +132,29 @@ bool array_is_private(Stmt *loop, const Symbol *array)
 
 typedef struct {
     const Symbol *array;
+    const Stmt *loop;
     bool has_other_use;
 } Search;
+
+static bool stands_for_loop(Stmt *stmt, void *context)
+{
+    Location place = ((const Search *)context)->loop->location;
+    return stmt->kind == STMT_FOR && stmt->location.file == place.file && stmt->location.line == place.line &&
+           stmt->location.column == place.column;
+}
 
 static bool search_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
     Stmt *stmt = *slot;
     if (search->has_other_use || !stmt_mentions(stmt, search->array) ||
-        (stmt->kind == STMT_FOR && array_is_private(stmt, search->array)))
+        (stmt->kind == STMT_FOR && !stmt_any(stmt->body, stands_for_loop, search) &&
+         array_is_private(stmt, search->array)))
         return false;
     if (stmt->kind != STMT_DIRECTIVE)
         return true;
     search->has_other_use = stmt->directive->kind == DIRECTIVE_HOST_DATA ||
-                            (stmt->body && !array_is_only_scratch(stmt->body, search->array));
+                            (stmt->body && !array_is_only_scratch(stmt->body, search->loop, search->array));
     return false;
 }
 
@@ -156,9 +165,9 @@ static bool search_expr(Expr **slot, void *context)
     return true;
 }
 
-bool array_is_only_scratch(Stmt *scope, const Symbol *array)
+bool array_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *array)
 {
-    Search search = {.array = array};
+    Search search = {.array = array, .loop = loop};
     walk_stmt(&scope, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = &search});
     return !search.has_other_use;
 }

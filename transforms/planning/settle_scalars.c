@@ -207,7 +207,7 @@ static bool is_scratch_array(const Offloaded *code, Stmt *loop, const Symbol *ar
         loop_reduces_part_of(loop, array) || !array_is_private(loop, array))
         return false;
     return array_is_only_scratch(stmt_mentions(code->function_body, array) ? code->function_body : code->body,
-                                 array);
+                                 loop, array);
 }
 
 static int nest_depth(const Stmt *stmt)

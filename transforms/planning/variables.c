@@ -3,8 +3,7 @@
 
 #include "ast/build.h"
 #include "ast/query.h"
-#include "ast/walk.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/lasting.h"
 
 bool clause_moves_data(ClauseKind kind)
 {
@@ -79,14 +78,9 @@ bool region_recall(const Region *region, Map *facts, const void *key, bool (*sea
     return *(const bool *)map_get(facts, key);
 }
 
-/* Some function of the unit starts from the value that it finds. */
 static bool is_read_by_a_call(const Region *region, void *variable)
 {
-    list_each (stmt, region->unit->root->statements)
-        if (stmt_is_function_definition(stmt) && stmt_mentions(stmt->symbol->body, variable) &&
-            scalar_is_read_first(stmt->symbol->body, variable))
-            return true;
-    return false;
+    return global_is_read_after_return(region->unit->root, variable);
 }
 
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
@@ -99,7 +93,9 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
         variable->storage != STORAGE_AUTOMATIC &&
         ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
          region_recall(region, &function->facts->is_read_by_a_call, variable, is_read_by_a_call, variable));
-    return liveness_after(function->liveness, region->construct, variable, outlives_call);
+    return liveness_after(function->liveness, region->construct, variable, outlives_call) ||
+           (!is_loop_index && list_has(function->mapped, variable) &&
+            device_copy_is_read_after(function->symbol->body, region->construct, variable));
 }
 
 Expr *region_value_of(const Region *region, Symbol *variable)
