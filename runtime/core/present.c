@@ -202,6 +202,20 @@ void acc2cuda_require_apart(Region *region, const char *pointer_name, const vola
     unlock_device(region->device);
 }
 
+void acc2cuda_require_unattached(Region *region, const char *name, const volatile void *host, size_t size)
+{
+    if (!region->device)
+        return;
+    lock_device(region->device);
+    const Mapping *mapping = a2c_containing(region->device, range_at(host, size));
+    if (mapping && (mapping->table_uses || a2c_is_attached_to(region->device, mapping)))
+        a2c_fault(acc_error_invalid_argument,
+                  "a table or struct on the device points to '%s', which this region takes as a plain value; "
+                  "build this file with --disable=by-value",
+                  name);
+    unlock_device(region->device);
+}
+
 void a2c_end_loans(Region *region)
 {
     vector_each (loan, &region->loans) {

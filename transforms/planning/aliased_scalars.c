@@ -16,6 +16,7 @@
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
 
 /* One of its two names may be stored to while the other is used. */
@@ -26,14 +27,24 @@ static bool names_may_interfere(const Changes *changes, Symbol *scalar, SymbolLi
            (set_has(changes->variables, scalar) && pointer_may_load_from(changes, name, restricted));
 }
 
-static bool is_given_copies(Stmt *stmt, void *variable)
+static bool is_in_reduction_clause(const Stmt *stmt, const Symbol *variable)
 {
     if (stmt->directive)
         list_each (clause, stmt->directive->clauses)
             list_each (argument, clause->arguments)
                 if (clause->kind == CLAUSE_REDUCTION && expr_variable(argument) == variable)
                     return true;
-    return stmt->plan && (loop_privatises(stmt, variable) || loop_reduces(stmt, variable));
+    return false;
+}
+
+static bool is_reduced_by(Stmt *stmt, void *variable)
+{
+    return is_in_reduction_clause(stmt, variable) || (stmt->plan && loop_reduces(stmt, variable));
+}
+
+static bool is_given_copies(Stmt *stmt, void *variable)
+{
+    return is_reduced_by(stmt, variable) || (stmt->plan && loop_privatises(stmt, variable));
 }
 
 /* ---- Scalars that a region shares with the host */
@@ -47,14 +58,57 @@ SymbolList region_restricted_pointers(const Region *region)
     return restricted;
 }
 
+typedef struct {
+    Symbol *scalar, *stand_in;
+} Shelter;
+
+/* No pointer from outside leads to a loop's own copy, which therefore keeps its name. */
+static bool shelter_private_copies(Stmt **slot, void *context)
+{
+    const Shelter *shelter = context;
+    bool is_private = (*slot)->plan && loop_privatises(*slot, shelter->scalar);
+    if (is_private)
+        replace_variable(*slot, shelter->scalar, shelter->stand_in);
+    return !is_private;
+}
+
+/* The gangs' copies stand for it throughout the region. */
+static bool is_reduced_by_gangs(const Region *region, Symbol *scalar)
+{
+    return is_in_reduction_clause(region->construct, scalar) ||
+           (region->directive->kind == DIRECTIVE_PARALLEL && stmt_any(region->body, is_reduced_by, scalar));
+}
+
 static void reach_by_address(Region *region, Symbol *scalar, StmtList *before)
 {
     Symbol *address =
         symbol_variable(string_format("%s_address", scalar->name), type_pointer_to(scalar->type));
     list_add(before, stmt_define(address, expr_unary(OP_ADDRESS, expr_name(scalar))));
+    Shelter shelter = {scalar, private_variable_like(scalar)};
+    walk_stmt(&region->body, &(Visitor){.stmt = shelter_private_copies, .context = &shelter});
     replace_by_reference(region->body, scalar, address);
+    replace_variable(region->body, shelter.stand_in, scalar);
     list_add(&region->mapped_addresses, address);
     list_add(&region->outer_variables, address);
+}
+
+/* The host translates a pointer for each kernel, and cannot see a store to its device copy. */
+static void warn_of_redirection(const Region *region, const Changes *changes, Symbol *pointer)
+{
+    if (!(variable_exposure(region->function->facts->exposures, pointer) & EXPOSURE_KEPT) ||
+        region->directive->kind != DIRECTIVE_KERNELS || !region_copies_scalar(region, pointer) ||
+        region_maps_pointer_itself(region, pointer))
+        return;
+    list_each (store, changes->stores) {
+        const Symbol *through = store->kind == EXPR_UNARY ? expr_variable(store->left) : NULL;
+        if (through && list_has(region->outer_variables, through) &&
+            type_compatible(store->type, pointer->type)) {
+            warning_at(region->unit->diagnostics, store->location,
+                       "if '%s' points to '%s', the region's other uses of '%s' will not see this store",
+                       through->name, pointer->name, pointer->name);
+            return;
+        }
+    }
 }
 
 SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
@@ -64,11 +118,15 @@ SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
     SymbolList restricted = region_restricted_pointers(region);
     SymbolList scalars = {0};
     list_each (variable, region->outer_variables) {
-        bool is_aliased = variable_has_alias(exposures, variable);
+        if (variable->type->kind == TYPE_POINTER)
+            warn_of_redirection(region, &changes, variable);
+        /* A routine of another file reaches a `declare` variable by its name. */
+        bool is_aliased =
+            variable_has_alias(exposures, variable) || (variable->offload && changes.has_unseen_stores);
         if ((!is_aliased && !variable_may_have_foreign_alias(exposures, variable)) ||
             !type_is_arithmetic(variable->type) || type_is_const(variable->type) ||
             !region_copies_scalar(region, variable) || !names_may_interfere(&changes, variable, restricted) ||
-            stmt_any(region->construct, is_given_copies, variable))
+            is_reduced_by_gangs(region, variable))
             continue;
         if (is_aliased || !unit_allows(region->unit, OPTIMISATION_BY_VALUE))
             list_add(&scalars, variable);
@@ -188,6 +246,20 @@ static void test_pointer(const Region *region, Symbol *pointer, Type *target, St
     }
 }
 
+/* Tables and members hold pointers too, which the region finds only as it runs. */
+static void test_found_pointers(const Region *region, StmtList *out)
+{
+    if (!effects_of_stmt(region->body).finds_pointers)
+        return;
+    list_each (entry, region->unaliased)
+        if (entry.value->kind == EXPR_NAME)
+            list_add(out, stmt_foreign_call("acc2cuda_require_unattached",
+                                            EXPRS(expr_name(region->handle),
+                                                  expr_string(entry.value->symbol->name),
+                                                  expr_unary(OP_ADDRESS, expr_copy(entry.value)),
+                                                  expr_sizeof(entry.value->type))));
+}
+
 void test_foreign_aliases(const Region *region, StmtList *out)
 {
     if (!region->unaliased.count)
@@ -199,4 +271,5 @@ void test_foreign_aliases(const Region *region, StmtList *out)
             !(pointer->type->qualifiers & QUALIFIER_RESTRICT) && !list_has(region->mapped_addresses, pointer))
             test_pointer(region, pointer, target, out);
     }
+    test_found_pointers(region, out);
 }

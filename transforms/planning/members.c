@@ -17,6 +17,8 @@
 
 static bool is_on_path(const Expr *lvalue, const Expr *member)
 {
+    if (lvalue->kind == EXPR_UNARY && (lvalue->op == OP_REAL || lvalue->op == OP_IMAGINARY))
+        lvalue = lvalue->left;
     for (; member->kind == EXPR_MEMBER; member = member->left)
         if (lvalue->kind == EXPR_MEMBER && lvalue->member == member->member)
             return true;

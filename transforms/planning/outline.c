@@ -138,6 +138,9 @@ static void mark_distinct_objects(Outliner *outliner)
         if (parameter->type->kind == TYPE_POINTER && !(parameter->type->qualifiers & QUALIFIER_RESTRICT) &&
             !list_has(outliner->references, parameter))
             return;
+    list_each (variable, outliner->referenced)
+        if (variable->type->kind == TYPE_POINTER)
+            return;
     if (outliner->effects.finds_pointers || !unit_allows(outliner->region->unit, OPTIMISATION_RESTRICT))
         return;
     list_each (reference, outliner->references)

@@ -61,6 +61,10 @@ typedef struct {
 static bool collect_part(Expr **slot, void *context)
 {
     Parts *parts = context;
+    /* Programs step from one member to the next, as in (&v.x)[axis], which needs them all in place. */
+    const Expr *pointed_to = (*slot)->kind == EXPR_UNARY && (*slot)->op == OP_ADDRESS ? (*slot)->left : NULL;
+    if (pointed_to && type_is_arithmetic(pointed_to->type) && is_member_of(pointed_to, parts->root))
+        return false;
     if (!is_member_of(*slot, parts->root) || (*slot)->member->is_bit_field || !lvalue_is_aligned(*slot))
         return true;
     parts->uses++;

@@ -174,6 +174,9 @@ void acc2cuda_keep_addresses(acc2cuda_region *region);
  * a device address, to lead into them. */
 void acc2cuda_require_apart(acc2cuda_region *region, const char *pointer_name, const volatile void *pointer,
                             const char *value_name, const volatile void *host, size_t size);
+/* The same for a scalar, and every pointer in a present table or struct. */
+void acc2cuda_require_unattached(acc2cuda_region *region, const char *name, const volatile void *host,
+                                 size_t size);
 
 typedef struct {
     int multiprocessors;

@@ -93,8 +93,11 @@ static Fate convert_pointer(Exposures *exposures, const Expr *cast, Fate fate)
     } else if (is_void_pointer(from)) {
         /* What a call returns is fresh memory, as a rule; the rest is left to the test at a region's entry.
          */
-        exposures->gives_void_a_type |= !type_is_record(type_element(to->base)) &&
-                                        cast->left->kind != EXPR_CALL && cast->left->kind != EXPR_CAST;
+        bool is_held = cast->left->kind != EXPR_CALL && cast->left->kind != EXPR_CAST;
+        if (is_held && type_is_record(type_element(to->base)))
+            list_add(&exposures->untyped, to->base);
+        else
+            exposures->gives_void_a_type |= is_held;
         if (cast->left->kind == EXPR_CAST && cast->left->left->type->kind == TYPE_POINTER &&
             type_element(cast->left->left->type->base)->tag != type_element(to->base)->tag) {
             expose_type(exposures, cast->left->left->type->base);
@@ -160,6 +163,13 @@ static bool is_from_system(const Symbol *function)
            library_runs_on_device(function);
 }
 
+/* For a later call to hand back, or as another name for its other argument. */
+static bool keeps_its_argument(const Symbol *function)
+{
+    return string_equal(function->name, "pthread_setspecific") || string_equal(function->name, "tss_set") ||
+           string_equal(function->name, "acc_map_data");
+}
+
 static Fate argument_fate(Exposures *exposures, const Expr *call, int position, Fate result)
 {
     Symbol *callee = expr_callee(call);
@@ -168,8 +178,7 @@ static Fate argument_fate(Exposures *exposures, const Expr *call, int position, 
         return dropped;
     if (call->left->kind == EXPR_FOREIGN)
         return inspected;
-    /* acc_map_data makes its second argument another name for its first. */
-    if (!callee || string_equal(callee->name, "acc_map_data"))
+    if (!callee || keeps_its_argument(callee))
         return kept;
     if (is_from_system(callee)) {
         Fate fate = call->type->kind == TYPE_POINTER ? result : dropped;
