@@ -67,12 +67,17 @@ static bool may_be_shared_out(Stmt *stmt, void *unused)
 static void name_in_list(Stmt *list)
 {
     Naming naming = {0};
+    Visitor visitor = {.expr = enter, .after_expr = leave, .context = &naming};
     list_each (stmt, list->statements) {
         if (stmt->kind == STMT_SEQUENCE)
             name_in_list(stmt);
         else if (stmt->kind == STMT_EXPRESSION ||
                  (stmt->kind == STMT_DECLARATION && stmt->symbol->storage == STORAGE_AUTOMATIC))
-            walk_parts(stmt, &(Visitor){.expr = enter, .after_expr = leave, .context = &naming});
+            walk_parts(stmt, &visitor);
+        /* A loop's start may use what it has itself declared. */
+        naming.choices++;
+        walk_stmt(&stmt->init, &visitor);
+        naming.choices--;
         list_add(&naming.statements, stmt);
     }
     list->statements = naming.statements;

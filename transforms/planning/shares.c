@@ -121,7 +121,9 @@ Combiner share_prepare(Stmt *body, const Expr *share, ReductionOperator op)
     const Reducing *understood = is_understood ? &reducing : NULL;
     if ((op == REDUCE_MAX || op == REDUCE_MIN) && holds_other_than(share->type, type_is_integer))
         return choice_combiner(names[op], understood);
-    if ((op == REDUCE_AND || op == REDUCE_OR) && holds_other_than(share->type, is_bool))
+    /* `if (ok) ok = ok && x` is no flag: it turns a 5 into 1. */
+    bool normalises = !understood && op == REDUCE_AND && reducing.op == op;
+    if ((op == REDUCE_AND || op == REDUCE_OR) && !normalises && holds_other_than(share->type, is_bool))
         return logical_combiner(body, share, op, understood);
     if (understood && (op == REDUCE_SUM || op == REDUCE_PRODUCT))
         rewrite_updates(understood, may_overflow, wrapping_step);

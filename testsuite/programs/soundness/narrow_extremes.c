@@ -67,12 +67,16 @@ static void converted_identities(void)
 
 static void bits_under_a_logical_clause(void)
 {
-    int bits = 3;
+    int bits = 3, status = 5;
 #pragma acc parallel loop reduction(&&:bits)
     for (int parallel = 0; parallel < N; parallel++)
         if (bits)
             bits &= lengths[parallel] > 0;
-    printf("%d\n", bits);
+#pragma acc parallel loop reduction(&&:status)
+    for (int parallel = 0; parallel < N; parallel++)
+        if (status)
+            status = status && lengths[parallel] > 0;
+    printf("%d %d\n", bits, status);
 }
 
 static void guarded_totals(long *slots, int slot, int divisor)

@@ -38,6 +38,11 @@ static void literal_of_a_region(void)
 #pragma acc parallel num_gangs(1)
     {
         int *work = (int[N]){1};
+        for (int round = 0, *steps = (int[N]){round}; round < 2; round++) {
+#pragma acc loop vector
+            for (int j = 0; j < N; j++)
+                work[j] += ++steps[N - 1 - j];
+        }
 #pragma acc loop vector
         for (int j = 0; j < N; j++)
             work[j] += j;
