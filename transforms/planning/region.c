@@ -147,7 +147,11 @@ static ReductionList construct_reductions(Region *region)
 static bool is_read_at_end(Symbol *variable, bool is_loop_index, void *context)
 {
     const Region *region = context;
-    return region_copies_scalar(region, variable) && region_host_reads_after(region, variable, is_loop_index);
+    /* A struct without a clause is copied back from any region. */
+    bool is_copied = region_copies_scalar(region, variable) ||
+                     (type_is_record(variable->type) && list_has(region->outer_variables, variable) &&
+                      !region_clause_for(region, variable));
+    return is_copied && region_host_reads_after(region, variable, is_loop_index);
 }
 
 static bool is_gang_state(Symbol *variable, void *context)
