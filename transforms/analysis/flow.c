@@ -21,7 +21,7 @@ typedef struct {
 
 struct Flow {
     FlowQuestion question;
-    int words;
+    size_t words;
     Map places;
     Word *shared, *read_unseen; /* what other functions can name, and what one without a body may read */
     bool has_shared;
@@ -59,14 +59,14 @@ static Word *set_for(const Flow *flow, Map *sets, const void *key)
 
 static void copy(const Pass *pass, Word *to, const Word *from)
 {
-    memcpy(to, from, sizeof(Word) * (size_t)pass->flow->words);
+    memcpy(to, from, sizeof(Word) * pass->flow->words);
 }
 
 /* Returns whether it grew. */
 static bool unite(const Pass *pass, Word *to, const Word *from)
 {
     Word added = 0;
-    for (int i = 0; i < pass->flow->words; i++) {
+    for (size_t i = 0; i < pass->flow->words; i++) {
         added |= from[i] & ~to[i];
         to[i] |= from[i];
     }
@@ -126,7 +126,7 @@ static void through_callee(const Pass *pass, const Expr *call, Word *live)
         /* A recursive call finds this answer. */
         map_put(&flow->entries, callee, flow->shared);
         Word *read = solve(flow, callee->body, new_set(flow), new_set(flow));
-        for (int i = 0; i < flow->words; i++)
+        for (size_t i = 0; i < flow->words; i++)
             read[i] &= flow->shared[i];
         map_put(&flow->entries, callee, read);
     }
@@ -264,7 +264,7 @@ static void through_jump(Pass *pass, const Stmt *stmt, Word *live)
     if (stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE)
         copy(pass, live, stmt->kind == STMT_BREAK ? pass->at_break : pass->at_continue);
     else if (stmt->kind == STMT_GOTO && stmt->value)
-        memset(live, ~0, sizeof(Word) * (size_t)pass->flow->words);
+        memset(live, ~0, sizeof(Word) * pass->flow->words);
     else
         copy(pass, live, at_label ? at_label : pass->at_exit);
     through_expr(pass, stmt->value, live);
@@ -395,7 +395,7 @@ Flow *flow_solve(FlowQuestion question)
 {
     Flow *flow = NEW(Flow);
     flow->question = question;
-    flow->words = question.variables.count / VARIABLES_IN_WORD + 1;
+    flow->words = (size_t)question.variables.count / VARIABLES_IN_WORD + 1;
     flow->shared = new_set(flow);
     flow->read_unseen = new_set(flow);
     Word *at_end = new_set(flow);
