@@ -328,6 +328,23 @@ void forget_gang_clauses(Stmt *body)
     walk_stmt(&body, &(Visitor){.stmt = forget_clause});
 }
 
+/* `gang` alone promises nothing about a gang's own data, whose iterations the gang takes in order. */
+void leave_to_one_gang(const GangCode *code)
+{
+    GangLoopList loops = gang_loops_of(code);
+    list_each (shared, loops) {
+        LoopPlan *plan = shared.loop->plan;
+        if (!shared.writes_own || plan->levels != LEVEL_GANG || plan->mode != LOOP_PARALLEL)
+            continue;
+        plan->mode = LOOP_AUTO;
+        SymbolList written = effects_of_stmt(shared.loop->body).written;
+        list_each (variable, written)
+            if (type_is_scalar(variable->type) && !loop_reduces(shared.loop, variable))
+                plan->mode = LOOP_SERIAL;
+    }
+    forget_gang_clauses(code->body);
+}
+
 /* Each gang runs a loop around gang loops whole, and meets them in order. */
 static bool keep_redundant(Stmt **slot, void *context)
 {

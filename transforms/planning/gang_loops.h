@@ -38,7 +38,8 @@ bool has_redundant_loop_on_shared_data(const GangCode *code);
  * LEVEL_VECTOR if a gang's threads may take iterations side by side, and a dimension or a chunk only where it
  * must be honoured. */
 void mark_gang_loops(const GangCode *code);
-/* The same for code that has one gang, or whose gangs cannot be told apart from one. */
+/* The same for code that has one gang, and for code whose gangs have nothing of their own. */
+void leave_to_one_gang(const GangCode *code);
 void forget_gang_clauses(Stmt *body);
 
 #endif

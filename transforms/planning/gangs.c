@@ -353,7 +353,7 @@ KernelGangs *region_gangs(Region *region, ReductionList reductions)
     gangs->are_counted = code.keeps_levels;
     if (!gangs->are_counted && needs_one_gang(region, &code)) {
         gangs->extents = EXPRS(expr_int(1));
-        forget_gang_clauses(region->body);
+        leave_to_one_gang(&code);
         return gangs;
     }
     for (int i = 0; count && i < count->arguments.count; i++)
