@@ -205,6 +205,7 @@ void *acc2cuda_emulator_malloc(size_t bytes)
         return NULL;
     states[device].heap_used += bytes + HEAP_HEADER;
     a2c_arena_poison(range_at(block, bytes + HEAP_HEADER), range_at(block, bytes + HEAP_HEADER));
+    a2c_races_forget(block, bytes + HEAP_HEADER);
     memcpy(block, &bytes, sizeof bytes);
     return block + HEAP_HEADER;
 }

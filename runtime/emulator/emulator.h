@@ -60,6 +60,24 @@ void a2c_guard_leave(void);
 
 void a2c_run_grid(const acc2cuda_kernel *kernel, const Site *site);
 
+/* A thread, and how far its block and its warp have come. Blocks count from 1. */
+typedef struct {
+    uint64_t block;
+    unsigned thread, barriers, exchanges;
+} Moment;
+Moment a2c_moment(void);
+
+/* ---- races.c */
+
+extern bool a2c_finds_races;
+void a2c_races_begin_launch(void);
+/* Before the running thread's access. */
+void a2c_races_note(char *address, size_t bytes, bool is_store);
+/* Before it waits, gives way or ends. */
+void a2c_races_end_turn(void);
+/* The memory has a new owner. */
+void a2c_races_forget(char *memory, size_t bytes);
+
 /* ---- fiber.c */
 
 typedef struct Fiber Fiber;

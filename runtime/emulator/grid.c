@@ -26,7 +26,7 @@ typedef struct {
 } Worker;
 
 typedef struct {
-    unsigned alive, waiting;
+    unsigned alive, waiting, exchanges;
 } Warp;
 
 typedef struct {
@@ -51,7 +51,7 @@ static struct {
 static Worker workers[BLOCK_THREADS], *start_order[BLOCK_THREADS], *current;
 static Warp warps[WARPS];
 static Barrier barriers[BARRIERS];
-static unsigned started, alive, at_barriers;
+static unsigned started, alive, at_barriers, barriers_passed;
 /* A ring: threads that were woken join at the front, and those that yield at the back. */
 static Worker *ready[BLOCK_THREADS];
 static unsigned ready_front, ready_count;
@@ -67,7 +67,19 @@ UNINSTRUMENTED void acc2cuda_emulator_trap(const char *cause)
     __builtin_trap();
 }
 
+Moment a2c_moment(void)
+{
+    return (Moment){grid.block + 1, (unsigned)(current - workers), barriers_passed,
+                    warps[current->warp].exchanges};
+}
+
 /* ---- Scheduling */
+
+static void end_turn(void)
+{
+    if (a2c_finds_races)
+        a2c_races_end_turn();
+}
 
 static void make_current(Worker *worker)
 {
@@ -128,6 +140,7 @@ static void suspend(void)
 
 void acc2cuda_emulator_yield(void)
 {
+    end_turn();
     current->fiber = running_fiber;
     ready[(ready_front + ready_count++) % BLOCK_THREADS] = current;
     if (started < grid.threads)
@@ -148,6 +161,7 @@ static bool release_if_complete(Barrier *barrier)
     }
     at_barriers -= (unsigned)barrier->arrived;
     barrier->arrived = barrier->votes = 0;
+    barriers_passed++;
     return true;
 }
 
@@ -169,6 +183,7 @@ int acc2cuda_emulator_barrier(int id, int threads, int predicate, const char *fi
 {
     require(id >= 0 && id < BARRIERS && threads % WARP_SIZE == 0,
             "a barrier has a wrong number or thread count");
+    end_turn();
     Barrier *barrier = &barriers[id];
     if (barrier->arrived && file && barrier->file &&
         (line != barrier->line || (file != barrier->file && strcmp(file, barrier->file) != 0)))
@@ -223,6 +238,7 @@ static bool exchange_if_complete(const Worker *member)
         wake(&lanes[lane]);
     }
     warp->waiting &= ~members;
+    warp->exchanges++;
     return true;
 }
 
@@ -230,6 +246,7 @@ static uint64_t exchange(Exchange kind, unsigned mask, uint64_t value)
 {
     Worker *self = current;
     require(mask >> self->lane & 1, "a thread is not in the mask of its own shuffle or vote");
+    end_turn();
     self->exchange = kind;
     self->mask = mask;
     self->value = value;
@@ -296,6 +313,7 @@ static void run_threads(void)
         if (started < grid.threads) {
             make_current(start_order[started++]);
             grid.kernel.run(grid.kernel.arguments);
+            end_turn();
             retire(current);
             /* An idle fiber is only ever taken up again to start a thread. */
             if (ready_count) {
@@ -359,6 +377,7 @@ void a2c_run_grid(const acc2cuda_kernel *kernel, const Site *site)
     grid.block = grid.launches % grid.blocks;
     order_threads();
     grid.launches++;
+    a2c_races_begin_launch();
     acc2cuda_emulator_block_size =
         (acc2cuda_emulator_index){kernel->block[0], kernel->block[1], kernel->block[2]};
     acc2cuda_emulator_grid_size =

@@ -70,7 +70,8 @@ static int search_segments(struct dl_phdr_info *object, size_t size, void *conte
     return 0;
 }
 
-static bool find_allowed(char *address, Range *allowed)
+/* threadIdx and its kin. */
+static bool find_built_in(const char *address, Range *found)
 {
     const Range built_in[] = {range_at(&acc2cuda_emulator_thread, sizeof acc2cuda_emulator_thread),
                               range_at(&acc2cuda_emulator_block, sizeof acc2cuda_emulator_block),
@@ -78,10 +79,20 @@ static bool find_allowed(char *address, Range *allowed)
                               range_at(&acc2cuda_emulator_grid_size, sizeof acc2cuda_emulator_grid_size),
                               range_at(&acc2cuda_emulator_lane, sizeof acc2cuda_emulator_lane),
                               range_at(&acc2cuda_emulator_shared, sizeof acc2cuda_emulator_shared)};
+    for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++) {
+        if (built_in[i].start <= address && address < built_in[i].end) {
+            *found = built_in[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_allowed(char *address, Range *allowed)
+{
+    if (find_built_in(address, allowed))
+        return true;
     const Range *known = a2c_find_variable(address);
-    for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++)
-        if (built_in[i].start <= address && address < built_in[i].end)
-            known = &built_in[i];
     SegmentSearch search = {.address = address};
     if (!known && !dl_iterate_phdr(search_segments, &search))
         return false;
@@ -120,31 +131,35 @@ static UNINSTRUMENTED __attribute__((noinline)) void check_outside_arena(char *a
         refuse(address, verb);
 }
 
-static UNINSTRUMENTED inline void check(char *address, size_t alignment, const char *verb)
+static UNINSTRUMENTED inline void check(char *address, size_t bytes, size_t alignment, bool is_store)
 {
     if (!running)
         return;
+    const char *verb = is_store ? "writes" : "reads";
     if (__builtin_expect(address < a2c_arena.all.start || address >= a2c_arena.all.end, 0))
         check_outside_arena(address, verb);
     else if (__builtin_expect(((uintptr_t)address & (alignment - 1)) != 0, 0))
         acc2cuda_emulator_trap("the kernel uses a misaligned address");
+    if (__builtin_expect(a2c_finds_races, 0) && !find_built_in(address, &(Range){0}))
+        a2c_races_note(address, bytes, is_store);
 }
 
-#define HOOK(call, alignment, verb)                                                                          \
+#define HOOK(call, size, alignment, is_store)                                                                \
     void __asan_##call(void *address) OPTIONAL;                                                              \
     UNINSTRUMENTED void acc2cuda_emulator_##call(void *address)                                              \
     {                                                                                                        \
-        check(address, alignment, verb);                                                                     \
+        check(address, size, alignment, is_store);                                                           \
         if (__asan_##call)                                                                                   \
             __asan_##call(address);                                                                          \
     }
-#define HOOKS(size, alignment) HOOK(load##size, alignment, "reads") HOOK(store##size, alignment, "writes")
-#define SIZED_HOOK(call, verb)                                                                               \
+#define HOOKS(size, alignment)                                                                               \
+    HOOK(load##size, size, alignment, false) HOOK(store##size, size, alignment, true)
+#define SIZED_HOOK(call, is_store)                                                                           \
     void __asan_##call(void *address, long bytes) OPTIONAL;                                                  \
     UNINSTRUMENTED void acc2cuda_emulator_##call(void *address, size_t bytes)                                \
     {                                                                                                        \
         if (bytes > 0)                                                                                       \
-            check(address, 1, verb);                                                                         \
+            check(address, bytes, 1, is_store);                                                              \
         if (__asan_##call)                                                                                   \
             __asan_##call(address, (long)bytes);                                                             \
     }
@@ -154,8 +169,8 @@ HOOKS(2, 2)
 HOOKS(4, 4)
 HOOKS(8, 8)
 HOOKS(16, 8) /* the compiler uses these for two words as well */
-SIZED_HOOK(loadN, "reads")
-SIZED_HOOK(storeN, "writes")
+SIZED_HOOK(loadN, false)
+SIZED_HOOK(storeN, true)
 
 void __asan_handle_no_return(void) OPTIONAL;
 void __asan_before_dynamic_init(const void *file) OPTIONAL;

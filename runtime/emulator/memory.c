@@ -155,6 +155,7 @@ void a2c_arena_poison(Range block, Range used)
 
 void acc2cuda_emulator_lend(void *memory, size_t bytes, size_t room)
 {
+    a2c_races_forget(memory, bytes);
     if (__asan_poison_memory_region) {
         __asan_poison_memory_region(memory, room);
         __asan_unpoison_memory_region(memory, bytes);

@@ -103,6 +103,7 @@ __device__ __forceinline__ unsigned char compare_and_swap(unsigned char *address
 template <typename T, typename Change>
 __device__ T apply_under_lock(T *target, Change change)
 {
+    acc2cuda_emulator_atomic((void *)target, sizeof(T));
     const T old = *target;
     *target = change(old);
     return old;

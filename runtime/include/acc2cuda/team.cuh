@@ -23,6 +23,7 @@ __device__ inline void combine_in_word(T *total, T value)
 #ifdef ACC2CUDA_EMULATE
     // The word may reach past the array, which AddressSanitizer would report. No thread can interrupt this.
     if (sizeof(T) < sizeof(Word)) {
+        acc2cuda_emulator_atomic(total, sizeof(T));
         *total = Op::apply(*total, value);
         return;
     }

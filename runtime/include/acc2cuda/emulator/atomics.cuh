@@ -8,6 +8,7 @@
     {                                                                                                        \
         if ((uintptr_t)address % sizeof(T) != 0)                                                             \
             acc2cuda_emulator_trap("an atomic operation has a misaligned address");                          \
+        acc2cuda_emulator_atomic(address, sizeof(T));                                                        \
         typedef T __attribute__((may_alias)) Cell;                                                           \
         T old = *(Cell *)address;                                                                            \
         *(Cell *)address = (T)(result);                                                                      \
@@ -54,7 +55,7 @@ ACC2CUDA_ATOMIC(atomicExch, float, value)
 
 inline void __threadfence()
 {
-    __asm__ volatile("" ::: "memory");
+    acc2cuda_emulator_fence();
 }
 inline void __threadfence_block()
 {

@@ -31,6 +31,10 @@ unsigned acc2cuda_emulator_ballot(unsigned mask, int predicate);
 /* Gives every lane's value to every lane, and returns the lanes that took part. */
 unsigned acc2cuda_emulator_gather(unsigned mask, uint64_t value, uint64_t values[32]);
 
+/* For the search for races: before an atomic operation, and at a fence. */
+void acc2cuda_emulator_atomic(void *address, size_t bytes);
+void acc2cuda_emulator_fence(void);
+
 void acc2cuda_emulator_yield(void);
 __attribute__((noreturn)) void acc2cuda_emulator_trap(const char *cause);
 /* In a kernel these use the device's heap, and elsewhere the host's. */
