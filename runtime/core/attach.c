@@ -193,8 +193,10 @@ bool a2c_attach(Region *region, char *slot, Mapping *target)
         return false;
     char *value = host_value(slot);
     Attachment *attachment = attachment_for(holder, slot);
-    /* A new target starts the count again, except for the share of a table. */
-    if (point(region, holder, attachment, value, target) && !holder->table_uses)
+    /* A new target starts the count again, except for the share of a table. A construct keeps the count, or
+     * its end would detach pointers that the host has swapped, and their stale values would come back. */
+    if (point(region, holder, attachment, value, target) && !holder->table_uses &&
+        region->construct == ACC2CUDA_ENTER_DATA)
         attachment->count = 0;
     attachment->count++;
     return true;

@@ -119,6 +119,12 @@ static inline bool is_unreferenced(const Mapping *mapping)
     return mapping->structured == 0 && mapping->dynamic == 0;
 }
 
+/* It stands for `copy` of data that the region does not write by this name. */
+static inline bool is_implicit_copyin(const Clause *clause)
+{
+    return clause->action == ACC2CUDA_COPYIN && (clause->flags & ACC2CUDA_IMPLICIT);
+}
+
 /* ---- present.c */
 
 Mapping *a2c_add_mapping(Device *device, const char *name, Range host, char *base, char *address,
@@ -151,6 +157,8 @@ static inline bool could_be_address(const volatile void *pointer)
 
 /* The data that the pointer stands for. This may move data, warn, or stop the program. */
 Target a2c_target_of(Region *region, const Pointer *pointer);
+/* A kernel follows this pointer: marks the clauses that took its data to be only read. */
+void a2c_note_aliases(Region *region, const char *name, const Mapping *target);
 /* The first reading of an address, for where a wrong one does no harm. */
 Mapping *a2c_likeliest_target(const Region *region, const volatile void *pointer);
 /* Adds to the region's spans the data that a clause's pointer, which has no bounds, leads to. False if none.

@@ -66,6 +66,9 @@ static bool enter_partly_present(Region *region, Clause *clause, bool structured
     Mapping *usual = a2c_likeliest_target(region, clause->section.base);
     clause->mapping = usual && range_overlaps(usual->host, range) ? usual : mapping;
     clause->is_partly_present = !clause->section.is_table && !range_contains(clause->mapping->host, range);
+    if (clause->section.is_table && !range_contains(clause->mapping->host, range))
+        a2c_warn(region, clause->name, "the region may use %s, but only some of its rows are present, as %s",
+                 clause->name, clause->mapping->name);
     take_reference(clause->mapping, structured);
     return true;
 }

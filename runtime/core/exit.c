@@ -101,6 +101,22 @@ static void download_changes(void *context, Range run)
     store_changes(download, run);
 }
 
+/* Whether the region may have written data, which it only reads by this clause's name, by another. */
+static bool is_reached_otherwise(const Region *region, const Span *span)
+{
+    if (span->clause->has_alias || (span->mapping->attachers[0] && !span->clause->section.is_table &&
+                                    span->mapping->attachers[0] != span->clause->pointer))
+        return true;
+    vector_each (other, &region->clauses) {
+        if (is_implicit_copyin(other))
+            continue;
+        if (other->is_partly_present ? range_overlaps(a2c_section_span(&other->section).range, span->range)
+                                     : other->mapping == span->mapping && !copies_out(other))
+            return true;
+    }
+    return false;
+}
+
 static void download(Region *region)
 {
     Mover mover = {.region = region};
@@ -109,9 +125,11 @@ static void download(Region *region)
         if (!span->mapping || span->pointers || !range_contains(span->mapping->host, span->range))
             continue;
         bool due = span->mapping->dying && copies_out(clause) && !a2c_is_repeat(region, span, copies_out);
-        if (!due && !(clause->flags & ACC2CUDA_ALWAYS_OUT))
+        bool may_be_due =
+            span->mapping->dying && is_implicit_copyin(clause) && is_reached_otherwise(region, span);
+        if (!due && !may_be_due && !(clause->flags & ACC2CUDA_ALWAYS_OUT))
             continue;
-        if (may_be_constant(region, span))
+        if (may_be_due || may_be_constant(region, span))
             a2c_span_runs(&clause->section, span, download_changes, &(CarefulDownload){region, span});
         else
             a2c_move_span(&mover, span);

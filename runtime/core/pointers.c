@@ -239,10 +239,15 @@ static Mapping *settle_based(Region *region, const Pointer *pointer, Mapping *in
     return based ? based : inside;
 }
 
+static bool join_in_case(Region *region, const Pointer *pointer, const Mapping *likely, const Mapping *other)
+{
+    return agree(likely, other) ||
+           a2c_join(region, pointer->value, range_around(likely->host, other->host), JOIN_IN_CASE);
+}
+
 static void allow_for(Region *region, const Pointer *pointer, const Mapping *likely, const Mapping *other)
 {
-    if (!is_touched(other, pointer) || agree(likely, other) ||
-        a2c_join(region, pointer->value, range_around(likely->host, other->host), JOIN_IN_CASE))
+    if (!is_touched(other, pointer) || join_in_case(region, pointer, likely, other))
         return;
     a2c_warn(
         region, pointer->name,
@@ -291,6 +296,7 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
 {
     if (is_only_inside(&readings) && is_touched(readings.inside, pointer))
         return (Target){.mapping = readings.inside, .is_alone = true};
+    Mapping *before = readings.ending;
     keep_named(&readings, pointer);
     Mapping *inside = is_touched(readings.inside, pointer) ? readings.inside : NULL;
     Mapping *likely = is_touched(readings.opened, pointer) ? readings.opened : NULL;
@@ -321,7 +327,12 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
     allow_for(region, pointer, likely, readings.next);
     if (!pointer->is_no_end)
         allow_for(region, pointer, likely, readings.ending);
-    return (Target){.mapping = likely, .is_alone = likely == inside && !readings.based && !readings.next};
+    /* Even a name that fits, as in a stencil, may have become that of an end pointer. */
+    bool may_be_end = (pointer->flags & ACC2CUDA_BACKWARD) && is_touched(before, pointer);
+    if (may_be_end && !readings.ending)
+        join_in_case(region, pointer, likely, before);
+    return (Target){.mapping = likely,
+                    .is_alone = likely == inside && !readings.based && !readings.next && !may_be_end};
 }
 
 static Mapping *holding(Device *device, const Opened *opened, Range touched)
@@ -356,6 +367,23 @@ Target a2c_target_of(Region *region, const Pointer *pointer)
         target = decide(region, pointer, readings);
     target.may_be_absent |= opened.may_be_absent;
     return target;
+}
+
+static bool holds(const Clause *clause, const Mapping *target)
+{
+    for (const TableUse *use = clause->table ? target->table_uses : NULL; use; use = use->next)
+        if (use->table == clause->table)
+            return true;
+    return clause->mapping && allocation_of(clause->mapping) == allocation_of(target);
+}
+
+void a2c_note_aliases(Region *region, const char *name, const Mapping *target)
+{
+    if (target->dynamic > 0)
+        return;
+    vector_each (clause, &region->clauses)
+        if (is_implicit_copyin(clause) && holds(clause, target) && !is_about(clause, name))
+            clause->has_alias = true;
 }
 
 /* ---- Pointers without bounds, in clauses that move or free what they lead to */

@@ -188,7 +188,7 @@ void acc2cuda_map(Region *region, int action, const char *name, const volatile v
     clause->object = clause->beside = NULL;
     clause->mapping = clause->target = NULL;
     clause->table = NULL;
-    clause->attached = clause->is_partly_present = false;
+    clause->attached = clause->is_partly_present = clause->has_alias = false;
     bool only_pointer = clause->action == ACC2CUDA_ATTACH || clause->action == ACC2CUDA_DETACH;
     clause->pointer = only_pointer ? (char *)base : NULL;
     clause->section.base = only_pointer ? NULL : (char *)base;

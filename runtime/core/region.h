@@ -18,6 +18,7 @@ struct Clause {
     Mapping *target; /* of `pointer` */
     Table *table;
     bool attached, is_partly_present;
+    bool has_alias;                /* a kernel follows a pointer of another name into its data */
     size_t first_link, link_count; /* its part of the region's links */
     Section section;
 };

@@ -35,6 +35,8 @@ static void follow(Region *region, Pointer pointer)
     if (region->construct != ACC2CUDA_HOST_DATA) {
         lock_device(region->device);
         followed.target = a2c_target_of(region, &pointer);
+        if (followed.target.mapping)
+            a2c_note_aliases(region, pointer.name, followed.target.mapping);
         unlock_device(region->device);
     }
     *vector_add(&region->followed) = followed;
@@ -200,10 +202,19 @@ void *acc2cuda_device_pointer_beside(Region *region, const volatile void *host, 
 /* What this region was told of the pointer that has this device value. */
 static Target lent_as(const Region *region, const volatile void *device)
 {
-    vector_each (followed, &region->followed)
-        if (followed->target.mapping &&
-            device_address(followed->target.mapping, followed->pointer.value) == device)
-            return followed->target;
+    Target target = {0};
+    vector_each (followed, &region->followed) {
+        if (!followed->target.mapping ||
+            device_address(followed->target.mapping, followed->pointer.value) != device)
+            continue;
+        /* The end of one array and the start of its neighbour have one value. */
+        if (target.mapping)
+            target.is_alone &= followed->target.is_alone && followed->target.mapping == target.mapping;
+        else
+            target = followed->target;
+    }
+    if (target.mapping)
+        return target;
     const Clause *clause = a2c_opened_on_device(region, device);
     if (!clause)
         return (Target){0};

@@ -28,6 +28,7 @@ typedef struct {
     Directive *data;
     SymbolList outer_variables, changed_variables; /* declared outside the region; assigned in it */
     SymbolList copied;
+    ExprList copied_arrays; /* those variables, or members of them */
 } Region;
 
 /* ---- copy */
@@ -105,10 +106,19 @@ static Stmt *copy_as_update(Unit *unit, const Stmt *copy)
     return stmt;
 }
 
-static void upload_at_entry(Region *region, const Stmt *copy)
+static bool has_buffer(const Region *region, const Stmt *copy)
 {
-    directive_add_clause(region->data, CLAUSE_COPYIN, EXPRS(copied_section(region->unit, copy)));
+    list_each (array, region->copied_arrays)
+        if (expr_equal(array, copy_arguments(copy).items[0]))
+            return true;
+    return false;
+}
+
+static Clause *add_buffer(Region *region, Directive *data, const Stmt *copy)
+{
     list_add_once(&region->copied, copied_variable(copy));
+    list_add(&region->copied_arrays, copy_arguments(copy).items[0]);
+    return directive_add_clause(data, CLAUSE_COPYIN, EXPRS(copied_section(region->unit, copy)));
 }
 
 /* Whether it has its value when the region starts, and not only from an assignment inside. */
@@ -125,7 +135,7 @@ static bool is_set_at_entry(const Region *region, Symbol *variable)
  * come back as the serial program leaves them. */
 static void ensure_buffer(Region *region, const Stmt *copy)
 {
-    if (list_has(region->copied, copied_variable(copy)))
+    if (has_buffer(region, copy))
         return;
     ExprList arguments = copy_arguments(copy);
     list_each (argument, arguments) {
@@ -134,7 +144,7 @@ static void ensure_buffer(Region *region, const Stmt *copy)
             if (!is_set_at_entry(region, variable))
                 return;
     }
-    upload_at_entry(region, copy);
+    add_buffer(region, region->data, copy);
 }
 
 static bool ensure_inner_buffer(Stmt **slot, void *region)
@@ -237,12 +247,10 @@ static Stmt *without_directive(const Stmt *stmt)
 static void enclose_late_uploads(Region *region, StmtList *statements)
 {
     list_each (stmt, *statements) {
-        if (!copy_clause(stmt, CLAUSE_TO_DEVICE) || list_has(region->copied, copied_variable(stmt)))
+        if (!copy_clause(stmt, CLAUSE_TO_DEVICE) || has_buffer(region, stmt))
             continue;
         Directive *data = directive_derived(stmt->directive, DIRECTIVE_DATA);
-        directive_add_clause(data, CLAUSE_COPYIN, EXPRS(copied_section(region->unit, stmt)))->modifiers =
-            MODIFIER_ALWAYS_IN;
-        list_add(&region->copied, copied_variable(stmt));
+        add_buffer(region, data, stmt)->modifiers = MODIFIER_ALWAYS_IN;
         int next = stmt_index + 1;
         statements->items[stmt_index] =
             stmt_directive(data, stmt_block(stmt_list(statements->items + next, statements->count - next)));
@@ -275,7 +283,8 @@ static void rewrite_region(Unit *unit, Stmt *stmt, StmtList uploads, StmtList do
                      .changed_variables = effects_of_stmt(stmt->body).written};
     StringList comments = {0};
     list_each (copy, uploads) {
-        upload_at_entry(&region, copy);
+        /* A caller's region may have it on the device already. */
+        add_buffer(&region, region.data, copy)->modifiers = MODIFIER_ALWAYS_IN;
         list_each (comment, copy->comments)
             list_add(&comments, comment);
     }

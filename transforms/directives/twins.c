@@ -101,19 +101,22 @@ static const char *declaration_kind(const Symbol *variable)
     return kind == CLAUSE_CREATE ? "ACC2CUDA_DECLARE_CREATE" : "ACC2CUDA_DECLARE_DEVICE_RESIDENT";
 }
 
+/* As a constructor: after CUDA has loaded the file, and before the program's own. */
+enum { REGISTRATION_PRIORITY = 160 };
+
 static Stmt *registration(Unit *unit, Symbol *variable)
 {
     unit_include(unit, "acc2cuda/runtime.cuh");
     Location at = variable->offload->location;
     Type *type = type_basic(TYPE_INT);
-    Symbol *done = symbol_variable(string_format("%s_declared", variable->name), type);
-    done->storage = STORAGE_STATIC;
-    done->linkage = LINKAGE_INTERNAL;
     ExprList arguments =
         EXPRS(expr_foreign(declaration_kind(variable), type), expr_string(variable->name),
               expr_name(variable), expr_name(variable->twin), expr_string(at.file->name), expr_int(at.line));
-    return stmt_commented(stmt_define(done, expr_foreign_call("acc2cuda::declare", type, arguments)),
-                          string_format("#pragma %s", variable->offload->text));
+    Symbol *function = symbol_function(string_format("declare_%s", variable->name), SPACE_HOST,
+                                       type_basic(TYPE_VOID), (SymbolList){0},
+                                       stmt_block(STMTS(stmt_foreign_call("acc2cuda::declare", arguments))));
+    list_add(&function->attributes, (Attribute){"constructor", EXPRS(expr_int(REGISTRATION_PRIORITY))});
+    return stmt_commented(stmt_define(function, NULL), string_format("#pragma %s", variable->offload->text));
 }
 
 /* ---- Routines */

@@ -5,6 +5,8 @@
 
 enum { N = 100 };
 static int a[N];
+static int weight;
+#pragma acc declare create(weight)
 
 void step(const char *when);
 void step(const char *when)
@@ -12,7 +14,7 @@ void step(const char *when)
     int sum = 0;
 #pragma acc parallel loop present(a) reduction(+ : sum)
     for (int i = 0; i < N; i++)
-        sum += a[i] += i;
+        sum += a[i] += weight * i;
     printf("%s: ", when);
 #pragma acc serial
     printf("%d\n", sum);
@@ -31,6 +33,8 @@ static void registered_by_main(void)
 __attribute__((constructor(300))) static void first(void)
 {
     atexit(registered_by_constructor);
+    weight = 3;
+#pragma acc update device(weight)
 #pragma acc enter data copyin(a)
     step("constructor");
 }
