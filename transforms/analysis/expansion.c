@@ -28,9 +28,9 @@ Expr *call_expansion(const Expr *call)
         if (!expr_is_pure(argument) || type_is_variably_modified(parameter->type))
             return NULL;
         map_put(&substitution.values, parameter,
-                expr_convert(expr_copy(argument), type_unqualified(parameter->type)));
+                expr_standing_alone(expr_convert(argument, type_unqualified(parameter->type))));
     }
-    return clone_expr(only->value, &substitution);
+    return clone_expr(expr_standing_alone(only->value), &substitution);
 }
 
 static void expand_call(Expr **slot, void *unused)

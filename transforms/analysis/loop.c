@@ -9,6 +9,7 @@
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/temporaries.h"
 #include "transforms/analysis/updates.h"
 
 #include <stdlib.h>
@@ -73,17 +74,6 @@ static bool is_index(const Expr *expr, const Symbol *index)
                                   type_size(expr->type) >= type_size(expr->left->type))))
         expr = expr->left;
     return expr->kind == EXPR_NAME && expr->symbol == index;
-}
-
-/* A copy that keeps its value wherever it is put: a conversion that matters becomes visible. */
-static Expr *standing_alone(const Expr *expr)
-{
-    Expr *copy = expr_copy(expr);
-    if (copy->kind == EXPR_CAST && type_is_integer(copy->type) &&
-        !(type_is_integer(copy->left->type) &&
-          interval_within(interval_of_expr(copy->left), interval_of_type(copy->type))))
-        copy->is_implicit = false;
-    return copy;
 }
 
 /* Only its low bits count where the index wraps: 255 takes an unsigned char one down. */
@@ -189,7 +179,7 @@ static const char *read_condition(const Expr *condition, LoopShape *shape)
         return is_other;
     bool is_on_left = is_index(test->left, shape->index);
     shape->comparison = is_on_left ? test->op : comparison_mirrored(test->op);
-    shape->bound = standing_alone(is_on_left ? test->right : test->left);
+    shape->bound = expr_standing_alone(is_on_left ? test->right : test->left);
     Type *type = shape->index->type;
     Type *compared = shape->bound->type;
     if (type->kind == TYPE_POINTER) {
@@ -311,7 +301,7 @@ static const char *read_header(const Stmt *loop, LoopShape *shape, bool may_leav
     if ((!type_is_integer(index->type) && index->type->kind != TYPE_POINTER) ||
         index->type->kind == TYPE_BOOL)
         return string_format("its index '%s' is neither an integer nor a pointer", index->name);
-    shape->first = standing_alone(first);
+    shape->first = expr_standing_alone(first);
     Header header = {.shape = shape, .may_leave = may_leave};
     if (!read_step(&header, loop->step))
         return string_format("its last clause does not just add to or subtract from '%s'", index->name);

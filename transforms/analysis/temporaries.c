@@ -7,6 +7,7 @@
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/algebra/interval.h"
 #include "transforms/analysis/effects.h"
 
 typedef struct {
@@ -180,6 +181,16 @@ Expr *temporary_value(const Temporaries *temporaries, const Symbol *variable)
 
 /* ---- Writing values out */
 
+Expr *expr_standing_alone(const Expr *expr)
+{
+    Expr *copy = expr_copy(expr);
+    if (copy->kind == EXPR_CAST && type_is_integer(copy->type) &&
+        !(type_is_integer(copy->left->type) &&
+          interval_within(interval_of_expr(copy->left), interval_of_type(copy->type))))
+        copy->is_implicit = false;
+    return copy;
+}
+
 typedef struct {
     const Temporaries *temporaries;
     bool (*is_wanted)(const Symbol *, void *);
@@ -210,7 +221,7 @@ static bool write_out(Expr **slot, void *expansion)
 {
     Location location = (*slot)->location;
     for (const Expr *value; (value = wanted_value(expansion, *slot));) {
-        *slot = expr_copy(value);
+        *slot = expr_standing_alone(value);
         (*slot)->location = location;
     }
     return true;

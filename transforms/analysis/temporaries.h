@@ -21,6 +21,10 @@ Expr *temporary_value(const Temporaries *temporaries, const Symbol *variable);
 Expr *without_temporaries(const Temporaries *temporaries, const Expr *expr,
                           bool (*is_wanted)(const Symbol *variable, void *context), void *context);
 
+/* A copy that may be put anywhere: a conversion to an integer that can change the value is written out, since
+ * analyses look through implicit ones. */
+Expr *expr_standing_alone(const Expr *expr);
+
 /* The value of a `const` integer that is set from constants and others of its kind. `known` keeps the
  * answers, so that each is worked out once. */
 bool variable_is_constant(Map *known, const Symbol *variable, int64_t *value);

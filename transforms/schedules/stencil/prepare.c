@@ -96,16 +96,32 @@ static bool keep_first_choice(Expr *expr, void *found)
     return is_choice(expr, NULL);
 }
 
-/* Whether a comparison is known to be `truth` where the index is `value`. */
-static bool is_at(const Expr *condition, Symbol *index, Expr *value, bool truth)
+static Expr *with_index(const Expr *expr, Symbol *index, Expr *value)
 {
     Substitution substitution = {0};
     map_put(&substitution.values, index, value);
-    Expr *test = expr_unconverted(clone_expr(condition, &substitution));
+    return clone_expr(expr, &substitution);
+}
+
+/* Whether each side of a comparison moves evenly with the index, so that two points tell how it comes out at
+ * all the others. That of x % 8 does not. */
+static bool moves_evenly(const Expr *condition, Symbol *index)
+{
+    const Expr *test = expr_unconverted(condition);
+    Expr *next = expr_binary(OP_ADD, expr_name(index), expr_int(1));
+    int64_t slope = 0;
+    return test->kind == EXPR_BINARY && operator_is_comparison(test->op) &&
+           differ_by_constant(with_index(test->left, index, next), test->left, &slope) &&
+           differ_by_constant(with_index(test->right, index, next), test->right, &slope);
+}
+
+/* Whether a comparison is known to be `truth` where the index is `value`. */
+static bool is_at(const Expr *condition, Symbol *index, Expr *value, bool truth)
+{
+    Expr *test = expr_unconverted(with_index(condition, index, value));
     int64_t difference = 0;
     int64_t holds = 0;
-    return test->kind == EXPR_BINARY && operator_is_comparison(test->op) &&
-           differ_by_constant(test->left, test->right, &difference) &&
+    return differ_by_constant(test->left, test->right, &difference) &&
            constant_integer(expr_binary(test->op, expr_int(difference), expr_int(0)), &holds) &&
            (holds != 0) == truth;
 }
@@ -119,7 +135,7 @@ static Expr *test_for_end(const LoopShape *loop, const Expr *choice, bool stays_
     /* Next to the end, both branches give the same. */
     Expr *further = expr_binary(OP_SUBTRACT, expr_copy(end), expr_int(2 * direction));
     int64_t difference = 0;
-    bool is_clamp = loop->constant_step == 1 &&
+    bool is_clamp = loop->constant_step == 1 && moves_evenly(choice->condition, loop->index) &&
                     differ_by_constant(stays_if_true ? choice->left : choice->right, end, &difference) &&
                     difference == 0 && is_at(choice->condition, loop->index, end, stays_if_true) &&
                     is_at(choice->condition, loop->index, further, !stays_if_true) &&

@@ -15,6 +15,7 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/scalars.h"
+#include "transforms/analysis/temporaries.h"
 
 enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
 
@@ -69,7 +70,7 @@ static bool look_up(Expr **slot, void *unroller)
         table = expr_unconverted(table->left);
     if (constant_integer(entry->value, &constant) ||
         (table->kind == EXPR_NAME && is_unchanged(unroller, entry->value)))
-        *slot = expr_copy(entry->value);
+        *slot = expr_standing_alone(entry->value);
     return true;
 }
 
