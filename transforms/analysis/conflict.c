@@ -9,6 +9,8 @@
 #include "transforms/analysis/algebra/range.h"
 #include "transforms/analysis/algebra/solver.h"
 
+#include <stdlib.h>
+
 /* A conflict counts as certain if it occurs whenever every loop has this many iterations on either side. */
 enum { LONG_RUN = 8 };
 
@@ -209,7 +211,20 @@ static bool require_within_row(Pair *pair, Poly gap, Poly stride)
     return true;
 }
 
-static bool differ_by_levels(Pair *pair, const Step *first, const Step *second)
+/* Rows may come in blocks of a constant number, as in a[(i * 10 + j) * n + k]. Different iterations then have
+ * different blocks, provided that the rest stays within one. */
+static bool differ_by_blocks(Pair *pair, Poly rows)
+{
+    Atom *index = pair->inquiry->loop->index;
+    Poly rest;
+    int64_t block;
+    if (!poly_is_constant(poly_coefficient(rows, index, &rest), &block) || llabs(block) < 2)
+        return false;
+    Poly blocks = poly_scaled(difference(pair, poly_atom(index), poly_atom(index)), block);
+    return require_within_row(pair, poly_subtract(rows, blocks), poly_constant(llabs(block)));
+}
+
+static bool differ_by_levels(Pair *pair, const Step *first, const Step *second, bool tries_blocks)
 {
     Poly gap = difference(pair, first->subscript, second->subscript);
     for (int i = 0; i < first->levels.count - 1; i++) {
@@ -225,9 +240,19 @@ static bool differ_by_levels(Pair *pair, const Step *first, const Step *second)
             return true;
         bool is_worth_asking = add_equation(&pair->system, rows);
         is_worth_asking |= add_equation(&pair->system, gap);
-        if (is_worth_asking && is_impossible(pair))
+        if ((is_worth_asking && is_impossible(pair)) || (tries_blocks && differ_by_blocks(pair, rows)))
             return true;
     }
+    return false;
+}
+
+static bool differ_within_rows(Pair *pair, bool tries_blocks)
+{
+    for (int i = 0; i < pair->compared_steps; i++)
+        if (differ_by_levels(pair, step_at(pair->first, i), step_at(pair->second, i), tries_blocks)) {
+            pair->inquiry->constraints = pair->constraints;
+            return true;
+        }
     return false;
 }
 
@@ -350,13 +375,12 @@ static Conflict solve_pair(Pair *pair)
     if (differ_as_written(pair))
         return CONFLICT_NONE;
     pair->constraints = inquiry->constraints;
-    for (int i = 0; i < pair->compared_steps; i++)
-        if (differ_by_levels(pair, step_at(pair->first, i), step_at(pair->second, i))) {
-            inquiry->constraints = pair->constraints;
-            return CONFLICT_NONE;
-        }
+    if (differ_within_rows(pair, false))
+        return CONFLICT_NONE;
     Conflict conflict = certain_conflict(pair);
-    return conflict == CONFLICT_POSSIBLE && differ_at_run_time(pair) ? CONFLICT_NONE : conflict;
+    /* A constant block tells that the loop within it is not the long one that the proof took it for. */
+    bool is_apart = conflict == CONFLICT_POSSIBLE ? differ_at_run_time(pair) : differ_within_rows(pair, true);
+    return is_apart ? CONFLICT_NONE : conflict;
 }
 
 Conflict conflict_between(Inquiry *inquiry, const Reference *write, const Reference *other)

@@ -145,7 +145,8 @@ Stmt *schedule_unflatten(Kernel *kernel)
     Expr *row_count = expr_folded(OP_DIVIDE, loop_trip_count(shape), expr_copy(rows.length));
     Expr *left_over = expr_folded(OP_REMAINDER, loop_trip_count(shape), expr_copy(rows.length));
     /* An unsigned product may have wrapped around. */
-    if (other_factor(shape->bound, rows.length) && !type_is_unsigned(shape->bound->type))
+    if (other_factor(shape->bound, rows.length) && !type_is_unsigned(shape->bound->type) &&
+        !type_is_unsigned(expr_unconverted(shape->bound)->type))
         row_count = expr_copy(other_factor(shape->bound, rows.length));
     else
         condition = expr_folded(OP_AND, condition, expr_folded(OP_EQUAL, left_over, expr_int(0)));

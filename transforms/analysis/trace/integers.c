@@ -58,14 +58,25 @@ Poly integer_invariant(Trace *trace, Expr *expr)
     return poly_atom(atom);
 }
 
-/* A division is guarded, since the nest might never have reached it. */
+/* A division is guarded, since the nest might never have reached it. It traps on 0, and on the most negative
+ * value over -1. */
 static Poly invariant_operation(Trace *trace, Operator op, Type *type, Poly left, Poly right)
 {
     Expr *expr = expr_binary(op, poly_expr_as(left, type), poly_expr_as(right, type));
+    if (op != OP_DIVIDE && op != OP_REMAINDER)
+        return integer_invariant(trace, expr);
     int64_t value;
-    if ((op == OP_DIVIDE || op == OP_REMAINDER) && (!poly_is_constant(right, &value) || value == 0))
-        expr = expr_conditional(poly_expr_as(right, type), expr, expr_int(0));
-    return integer_invariant(trace, expr);
+    bool is_constant = poly_is_constant(right, &value);
+    Expr *is_safe = is_constant && value != 0 ? NULL : poly_expr_as(right, type);
+    if (!type_is_unsigned(type) && (!is_constant || value == -1)) {
+        if (type_size(type) > 8)
+            return unknown_value(trace, type, 0).number;
+        Expr *lowest = expr_int((int64_t)-interval_of_type(type).high);
+        Expr *fits = expr_binary(OP_OR, expr_binary(OP_NOT_EQUAL, poly_expr_as(right, type), expr_int(-1)),
+                                 expr_binary(OP_GREATER_EQUAL, poly_expr_as(left, type), lowest));
+        is_safe = is_safe ? expr_binary(OP_AND, is_safe, fits) : fits;
+    }
+    return integer_invariant(trace, is_safe ? expr_conditional(is_safe, expr, expr_int(0)) : expr);
 }
 
 static Domain between(Domain domain, Poly low, Poly value, Poly high)
