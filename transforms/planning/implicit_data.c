@@ -4,6 +4,7 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
@@ -159,6 +160,20 @@ static bool needs_mapping(const Region *region, const Symbol *variable)
            !is_surely_mapped(region, variable);
 }
 
+/* Only for an array of one dimension: a row may be touched and yet not to its end. */
+static bool touches_both_ends(Mapper *mapper, const Symbol *array)
+{
+    const Type *type = array->type;
+    if (type->kind != TYPE_ARRAY || !type_is_scalar(type->base))
+        return false;
+    if (!mapper->nest)
+        mapper->nest = nest_analyse(mapper->region->body);
+    Bounds bounds;
+    int64_t count = 0;
+    return !bounds_of(mapper->nest, array, &bounds) && bounds.is_exact &&
+           constant_integer(bounds.count, &count) && count == type->length;
+}
+
 static void map_aggregate(Mapper *mapper, Symbol *variable)
 {
     Region *region = mapper->region;
@@ -166,7 +181,8 @@ static void map_aggregate(Mapper *mapper, Symbol *variable)
         list_has(mapper->effects.written, variable) ||
         (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
     if (type_is_complete(variable->type))
-        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type), false);
+        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type),
+            touches_both_ends(mapper, variable));
 }
 
 /* s.a and p->a, with s and p from outside the region. */

@@ -84,6 +84,16 @@ static void partly_present(const int *in, int *out)
     show(__func__);
 }
 
+static void piece_of_array(void)
+{
+    int *piece = pool + N;
+#pragma acc data copy(piece[0 : 8])
+#pragma acc parallel loop
+    for (int i = 0; i < 2 * N; i++)
+        pool[i] += i;
+    show(__func__);
+}
+
 static void shift(int *array, const int *end, int length)
 {
 #pragma acc kernels
@@ -164,6 +174,7 @@ int main(void)
     through_declared_pointer();
     through_row(rows, rows[1]);
     partly_present(pool, pool);
+    piece_of_array();
     on_the_border(pool, pool + N);
     swapped_members();
     mint_members();
