@@ -60,5 +60,6 @@ int main(void)
     STEPS(, is_low_byte(x), x);
     STEPS(, byte_of(x) < 20, x);
     STEPS(, is_inside(x - 4, COLUMNS - 9), x);
+    STEPS(int far = 0; for (int d = -1; d <= 1U; d++) far += d / 2 + 1, far == 0, x);
     return 0;
 }

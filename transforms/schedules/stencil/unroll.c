@@ -93,6 +93,9 @@ static int copies_of(const Unroller *unroller, Stmt *loop, const LoopShape *shap
         (constant_integer(shape->first, &first) && !stmt_any_expr(loop->body, hides_offset, shape->index)) ||
         scalar_is_live_after(unroller->body, loop, shape->index, false))
         return 0;
+    /* A negative start is no small number to an unsigned bound. */
+    if (!interval_within(interval_of_expr(shape->first), shape_plain_values(shape)))
+        return 0;
     list_each (variable, effects.written)
         if (expr_mentions(shape->first, variable))
             return 0;
