@@ -118,6 +118,33 @@ void acc2cuda_load_scalar(Region *region, void *value, const volatile void *host
     unlock_device(region->device);
 }
 
+static bool bound_is_on_device(Device *device, const volatile void *pointer, Range bound)
+{
+    lock_device(device);
+    bool is_on_device = a2c_ranges_find(&device->mappings, bound) &&
+                        !a2c_ranges_find(&device->mappings, range_at(pointer, 1));
+    unlock_device(device);
+    return is_on_device;
+}
+
+void acc2cuda_load_bound(Region *region, const volatile void *pointer, void *value, const volatile void *host,
+                         size_t size)
+{
+    Range range = range_at(host, size);
+    Device *device = region->enabled ? a2c_current_device(region->thread) : NULL;
+    if (!device || !bound_is_on_device(device, pointer, range)) {
+        memmove(value, range.start, size);
+        return;
+    }
+    /* The region has not been entered, so it has no queue yet, and has not waited for any. */
+    const Site *site = &region->site;
+    Region *reader = acc2cuda_begin(ACC2CUDA_WAIT, site->file, site->line, site->function, site->directive);
+    acc2cuda_wait_all(reader);
+    acc2cuda_enter(reader);
+    acc2cuda_load_scalar(reader, value, host, size);
+    acc2cuda_end(reader);
+}
+
 void acc2cuda_store_scalar(Region *region, volatile void *host, const void *value, size_t size)
 {
     Range range = range_at(host, size);

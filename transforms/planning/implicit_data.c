@@ -11,6 +11,7 @@
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/runtime_calls.h"
+#include "transforms/planning/current_bounds.h"
 #include "transforms/planning/device_pointers.h"
 
 typedef struct {
@@ -116,6 +117,7 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         target = declared_section(pointer);
     if (target && !(is_inferred && condition) && !list_has(mapper->effects.written, pointer))
         set_add(&region->bounded_pointers, pointer);
+    int mapped = mapper->out->count;
     if (is_inferred && condition)
         map_unless_wrapping(mapper, pointer, target, condition, bounds.is_exact);
     else if (target)
@@ -124,6 +126,8 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
                     pointer->name,
                     why_not ? why_not : "the elements that the region touches depend on its data");
+    for (; is_inferred && mapped < mapper->out->count; mapped++)
+        use_current_bounds(region, pointer, &mapper->out->items[mapped]);
 }
 
 static bool names_whole(const Clause *clause, const Symbol *variable)

@@ -91,6 +91,11 @@ void acc2cuda_map_beside(acc2cuda_region *region, const volatile void *pointer_a
 /* The last clause names the flexible array member of this struct, and must lie right after it. */
 void acc2cuda_map_within(acc2cuda_region *region, const volatile void *object);
 
+/* A value from which the bounds of `pointer` are inferred. It is the device's where it is present and the
+ * pointer's target is not, so that the bounds matter. */
+void acc2cuda_load_bound(acc2cuda_region *region, const volatile void *pointer, void *value,
+                         const volatile void *host, size_t size);
+
 /* Does the waits, and the actions due on entry. Returns whether the device is in use for this region. */
 int acc2cuda_enter(acc2cuda_region *region);
 /* Does the actions due on exit and, unless the region is async or waits are deferred, waits for it. */

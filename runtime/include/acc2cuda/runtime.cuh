@@ -8,8 +8,8 @@
 
 #include "../openacc.h"
 #include "abi.h"
-#include "loading.cuh"
 #include "count.cuh"
+#include "loading.cuh"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +116,14 @@ inline T value(acc2cuda_region *region, const volatile T &scalar)
     } storage;
     acc2cuda_load_scalar(region, &storage, &scalar, sizeof(T));
     return storage.value;
+}
+
+template <class T>
+inline T bound(acc2cuda_region *region, const volatile void *pointer, const volatile T &scalar)
+{
+    T value;
+    acc2cuda_load_bound(region, pointer, &value, &scalar, sizeof(T));
+    return value;
 }
 
 template <class T>

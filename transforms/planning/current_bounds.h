@@ -1,0 +1,10 @@
+/* Inferred bounds, from the values that the region's kernels will see. */
+#ifndef PLANNING_CURRENT_BOUNDS_H
+#define PLANNING_CURRENT_BOUNDS_H
+
+#include "transforms/planning/region.h"
+
+/* Makes the code that maps the pointer's target read the device's copy of whatever is present. */
+void use_current_bounds(const Region *region, Symbol *pointer, Stmt **mapping);
+
+#endif
