@@ -96,7 +96,7 @@ struct Expr {
     const char *text;
     uint64_t integer;
     long double floating;
-    bool is_implicit;      /* a cast that the user did not write */
+    bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */
     bool is_parenthesised; /* by the user */
 };
 

@@ -74,6 +74,7 @@ static Expr *infer_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *po
     }
     unit_report(unit, pointer->location, "'%s' has no bounds, so it is taken as %s", expr_spelling(pointer),
                 expr_spelling(section));
+    section->is_implicit = true;
     if (clause->kind != CLAUSE_COPYOUT)
         return section;
     /* The range may have gaps that are never written, and those must come back as they were. */

@@ -45,3 +45,13 @@ void use_current_bounds(const Region *region, Symbol *pointer, Stmt **mapping)
         mapping,
         &(Visitor){.expr = is_evaluated, .after_expr = read_current, .context = &(Reader){region, pointer}});
 }
+
+void use_current_bounds_in_clauses(const Region *region)
+{
+    list_each (clause, region->directive->clauses)
+        list_each (argument, clause->arguments)
+            if (argument->kind == EXPR_SECTION && argument->is_implicit) {
+                Stmt *holder = stmt_expression(argument);
+                use_current_bounds(region, clause_variable_root(argument), &holder);
+            }
+}

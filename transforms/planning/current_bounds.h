@@ -6,5 +6,7 @@
 
 /* Makes the code that maps the pointer's target read the device's copy of whatever is present. */
 void use_current_bounds(const Region *region, Symbol *pointer, Stmt **mapping);
+/* The same for the pointers that the region's own clauses name without bounds. */
+void use_current_bounds_in_clauses(const Region *region);
 
 #endif

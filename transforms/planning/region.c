@@ -17,6 +17,7 @@
 #include "transforms/analysis/scalars.h"
 #include "transforms/check/check.h"
 #include "transforms/directives/runtime_calls.h"
+#include "transforms/planning/current_bounds.h"
 #include "transforms/planning/kernel.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
@@ -345,6 +346,7 @@ Stmt *plan_region(Region *region)
     warn_of_lost_values(region);
     const KernelGangs *gangs = region_gangs(region, reductions);
 
+    use_current_bounds_in_clauses(region);
     region_describe(region->unit, region->function->symbol, region->directive, region->handle, &code);
     list_each (scalar, aliased)
         region_map(region->unit, region->handle, "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT", expr_name(scalar),

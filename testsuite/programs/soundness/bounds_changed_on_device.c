@@ -53,6 +53,9 @@ static void from_members(double *a, Window *window)
 #pragma acc parallel loop
         for (int i = 0; i < window->count; i++)
             a[window->first + i] += i;
+#pragma acc parallel loop copy(a)
+        for (int i = 0; i < window->count; i++)
+            a[i] *= 2;
     }
 }
 
