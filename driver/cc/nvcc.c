@@ -174,9 +174,9 @@ const char *nvcc_device_link(const Request *request, StringList files)
 {
     const char *object = temporary_path("device-link.o");
     StringList command = nvcc_command();
-    add_list(&command, recorded_target(request, files));
     /* The runtime sizes the stack of recursive routines. */
     add_words(&command, "-Xnvlink", "--suppress-stack-size-warning", NULL);
+    add_list(&command, recorded_target(request, files));
     add_words(&command, "-Xcompiler", "-fPIC", "-dlink", "-o", object, NULL);
     list_each (file, files) {
         const char *name = path_with_suffix(path_name(file), string_ends_with(file, ".a") ? ".a" : ".o");

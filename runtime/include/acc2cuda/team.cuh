@@ -72,6 +72,11 @@ __device__ inline void combine_atomically(T *total, T value)
     } else if constexpr (sizeof(T) == 8 && alignof(T) == 8) {
         combine_in_word<Op, unsigned long long>(total, value);
     } else {
+#ifdef ACC2CUDA_EMULATE
+        // No thread can interrupt this, and the lock would lie in the host's memory.
+        acc2cuda_emulator_atomic(total, sizeof(T));
+        *total = Op::apply(*total, value);
+#else
         while (atomicCAS(&wide_value_lock<T>, 0, 1) != 0) {
         }
         __threadfence();
@@ -81,6 +86,7 @@ __device__ inline void combine_atomically(T *total, T value)
         *total = Op::apply(current, value);
         __threadfence();
         atomicExch(&wide_value_lock<T>, 0);
+#endif
     }
 }
 

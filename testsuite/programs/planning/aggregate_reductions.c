@@ -1,5 +1,5 @@
 /* Reductions into arrays, sections, elements, structs and complex numbers, at each level. */
-/* test: also --disable=all */
+/* test: also --disable=all -O0 */
 /* test: report the sum into 'bins' is done with atomics */
 #include <complex.h>
 #include <stdio.h>
