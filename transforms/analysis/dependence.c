@@ -7,6 +7,7 @@
 #include "transforms/analysis/conflict.h"
 #include "transforms/analysis/families.h"
 #include "transforms/analysis/overlap.h"
+#include "transforms/analysis/reductions.h"
 
 /* Calls of the solver for one loop; and the undecided pairs after which a proof is no longer sought. */
 enum { SOLVER_CALLS = 1500, MAX_UNDECIDED = 12 };
@@ -89,10 +90,20 @@ static bool is_settled(const Search *search)
     return search->result.verdict == DEPENDENCE_PROVED || search->undecided >= MAX_UNDECIDED;
 }
 
-/* Atomics commute, and so do the updates of a reduction. */
+static bool atomics_commute(const Inquiry *inquiry, const Access *a, const Access *b)
+{
+    const NestLoop *loop = &inquiry->loop->nest_loop;
+    bool is_in_any_order = loop->stmt->plan && loop->stmt->plan->mode == LOOP_PARALLEL &&
+                           !(inquiry->differing & (loop_bit(loop) - 1));
+    return a->is_atomic && b->is_atomic &&
+           (is_in_any_order ||
+            (a->atomic_operator != ORDER_SHOWS && a->atomic_operator == b->atomic_operator));
+}
+
+/* The updates of a reduction do too. */
 static bool commute(const Inquiry *inquiry, const Reference *write, const Reference *other)
 {
-    return (write->access.is_atomic && other->access.is_atomic) ||
+    return atomics_commute(inquiry, &write->access, &other->access) ||
            (write->reduced_in & other->reduced_in & loop_bit(&inquiry->loop->nest_loop));
 }
 

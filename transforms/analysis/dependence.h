@@ -22,8 +22,9 @@ typedef struct {
 } Dependence;
 
 /* Between two iterations of `loop`, within one iteration of the loops around it. Atomic accesses do not
- * conflict with each other, nor do those that the loop's plan reduces, nor a store of one value with itself.
- * What the loop or an inner one makes private does not count at all. */
+ * conflict with each other if the loop is parallel or they are updates with one operator, nor do those that
+ * the loop's plan reduces, nor a store of one value with itself. What the loop or an inner one makes private
+ * does not count at all. */
 Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop);
 /* The same, over all iterations of the loops around it: with none, it can be moved outermost. */
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);

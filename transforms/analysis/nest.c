@@ -54,8 +54,9 @@ bool references_act_alike(const Reference *a, const Reference *b)
     const Access *x = &a->access;
     const Access *y = &b->access;
     return x->is_read == y->is_read && x->is_write == y->is_write && x->is_atomic == y->is_atomic &&
-           a->reduced_in == b->reduced_in && x->type->kind == y->type->kind &&
-           (type_is_scalar(x->type) || x->type == y->type) && x->type->tag == y->type->tag &&
+           x->atomic_operator == y->atomic_operator && a->reduced_in == b->reduced_in &&
+           x->type->kind == y->type->kind && (type_is_scalar(x->type) || x->type == y->type) &&
+           x->type->tag == y->type->tag &&
            (x->type->kind != TYPE_COMPLEX || x->type->base->kind == y->type->base->kind) &&
            x->expr->member == y->expr->member;
 }

@@ -57,6 +57,7 @@ typedef struct {
      * elements of `type`, and a member's place is a constant subscript: p[i].y is as p[i][1]. */
     bool is_part;
     bool is_read, is_write, is_atomic;
+    int atomic_operator; /* as atomic_reduction_operator gives it */
     bool is_conditional; /* an iteration of `loop` may skip it */
     NestLoop *loop;      /* the innermost one around it, or NULL */
 } Access;

@@ -8,6 +8,7 @@
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/traps.h"
+#include "transforms/directives/atomic.h"
 
 enum { NO_OPERATOR = -1 };
 
@@ -284,4 +285,15 @@ bool reducing_is_possible(const Reducing *reducing)
 bool reducing_is_safe(const Reducing *reducing)
 {
     return reducing_is_possible(reducing) && !reducing->risk && reducing->skipped_loads.count == 0;
+}
+
+int atomic_reduction_operator(Stmt *construct)
+{
+    Atomic atomic;
+    if (!atomic_recognise(construct, &atomic) || atomic.capture)
+        return ORDER_SHOWS;
+    if (atomic_is_native(&atomic) && (atomic.op == OP_ADD || atomic.op == OP_SUBTRACT))
+        return REDUCE_SUM;
+    Reducing reducing = reducing_of(construct->body, atomic.target);
+    return reducing_is_possible(&reducing) ? (int)reducing.op : ORDER_SHOWS;
 }

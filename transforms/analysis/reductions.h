@@ -31,6 +31,10 @@ Reducing reducing_of(Stmt *stmt, const Expr *place);
 bool reducing_is_possible(const Reducing *reducing);
 /* Whether it needs neither a clause nor a test of its loads. */
 bool reducing_is_safe(const Reducing *reducing);
+/* The operator of an `atomic` construct that gives the same in any order with others of that operator; for
+ * one that reads, overwrites or captures, ORDER_SHOWS. */
+enum { ORDER_SHOWS = -1 };
+int atomic_reduction_operator(Stmt *construct);
 /* Whether it can only be 0 or 1. */
 bool expr_is_truth_value(const Expr *expr);
 

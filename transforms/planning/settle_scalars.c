@@ -12,6 +12,7 @@
 #include "transforms/analysis/reductions.h"
 #include "transforms/analysis/scalars.h"
 #include "transforms/analysis/scratch.h"
+#include "transforms/directives/atomic.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/reduction_rules.h"
 
@@ -269,6 +270,42 @@ static const char *settle_changed(Settler *settler, Stmt *loop, SymbolList chang
     return why_not;
 }
 
+typedef struct {
+    SymbolList outer;
+    Map first; /* variable -> the first atomic construct on it */
+    const Symbol *found;
+} AtomicOrder;
+
+static bool shows_order(Stmt *stmt, void *context)
+{
+    AtomicOrder *order = context;
+    Atomic atomic;
+    if (!stmt_is_directive(stmt, DIRECTIVE_ATOMIC) || !atomic_recognise(stmt, &atomic))
+        return false;
+    Symbol *variable = expr_variable(atomic.target);
+    if (!variable || !list_has(order->outer, variable))
+        return false;
+    if (!map_get(&order->first, variable))
+        map_put(&order->first, variable, stmt);
+    int op = atomic_reduction_operator(stmt);
+    order->found = variable;
+    return op == ORDER_SHOWS || op != atomic_reduction_operator(map_get(&order->first, variable));
+}
+
+/* Only a loop that is marked independent may take its atomics in any order. */
+static const char *atomics_in_order(Stmt *loop, const Effects *effects)
+{
+    AtomicOrder order = {0};
+    if (loop->plan->mode != LOOP_AUTO || !effects->has_atomics)
+        return NULL;
+    list_each (variable, effects->written)
+        if (!is_only_raised(loop, variable, effects))
+            list_add(&order.outer, variable);
+    return stmt_any(loop->body, shows_order, &order)
+               ? string_format("the order of its atomics on '%s' matters", order.found->name)
+               : NULL;
+}
+
 const char *settle_scalars(Settler *settler, Stmt *loop)
 {
     if (loop->plan->mode == LOOP_AUTO && nest_depth(loop) > DEEPEST_NEST)
@@ -294,5 +331,6 @@ const char *settle_scalars(Settler *settler, Stmt *loop)
 
     why_not =
         settle_changed(settler, loop, changed_scalars(settler, loop, adoption.free, &effects), &effects);
+    why_not = why_not ? why_not : atomics_in_order(loop, &effects);
     return why_not ? why_not : judge_reductions(settler->code->unit, loop, &effects, settler->recognised);
 }

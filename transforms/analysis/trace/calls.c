@@ -39,6 +39,7 @@ static Value follow(Trace *trace, Symbol *callee, const ValueList *arguments, Ty
     trace->jump_count = before.jump_count;
     trace->return_count = before.return_count;
     trace->atomic_target = before.atomic_target;
+    trace->atomic_operator = before.atomic_operator;
     trace->path = before.path;
     return has_one_exit ? trace->returned : unknown_value(trace, result, enclosing_loops(trace));
 }

@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/spell.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/reductions.h"
 
 enum { LOAD = -10 }; /* the key of a loaded atom, less the kind of its type */
 
@@ -225,8 +226,9 @@ Reference *record_reference(Trace *trace, Expr *lvalue, Address address)
     reference->address = with_own_steps(address, address.steps.count);
     reference->access = (Access){.expr = lvalue, .type = lvalue->type, .loop = trace->loop};
     reference->access.is_conditional = trace->path.is_conditional;
-    reference->access.is_atomic =
-        (lvalue->type->qualifiers & QUALIFIER_ATOMIC) || expr_equal(lvalue, trace->atomic_target);
+    bool is_target = expr_equal(lvalue, trace->atomic_target);
+    reference->access.is_atomic = is_target || (lvalue->type->qualifiers & QUALIFIER_ATOMIC);
+    reference->access.atomic_operator = is_target ? trace->atomic_operator : ORDER_SHOWS;
     reference->is_optional = trace->path.is_optional;
     reference->domain = trace->path.domain;
     list_each (step, address.steps)

@@ -4,6 +4,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/reductions.h"
 #include "transforms/directives/atomic.h"
 
 enum { MAX_LOOP_DEPTH = 60 };
@@ -223,10 +224,12 @@ static Expr *atomic_target(const Stmt *construct)
 static void trace_directive(Trace *trace, Stmt *stmt)
 {
     DirectiveKind kind = stmt->directive->kind;
-    if (kind == DIRECTIVE_ATOMIC)
+    if (kind == DIRECTIVE_ATOMIC) {
         trace->atomic_target = atomic_target(stmt);
-    else if (kind != DIRECTIVE_LOOP && kind != DIRECTIVE_CACHE && !directive_is_compute(kind))
+        trace->atomic_operator = atomic_reduction_operator(stmt);
+    } else if (kind != DIRECTIVE_LOOP && kind != DIRECTIVE_CACHE && !directive_is_compute(kind)) {
         trace_unseen(trace, string_format("it holds a '%s' directive", stmt->directive->name));
+    }
     trace_stmt(trace, stmt->body);
     trace->atomic_target = NULL;
 }

@@ -55,6 +55,7 @@ typedef struct {
     Map constants;     /* for variable_is_constant */
     Map only_computes; /* a function that is not followed -> whether it does */
     Expr *atomic_target;
+    int atomic_operator;
     SymbolList call_stack, labels_passed;
     LIST(Goto) gotos;
     int calls_followed, unseen_count;
