@@ -15,6 +15,7 @@
 #include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
+#include "transforms/planning/settle.h"
 
 /* What a region does outside its gang loops. */
 typedef struct {
@@ -162,24 +163,62 @@ static ReductionList reductions_outside_loops(const Region *region, ReductionLis
     return needed;
 }
 
-/* An outer variable through which one gang loop may pass data to another, or to its own next run. */
-static const Symbol *passed_between_loops(const Region *region, const Outside *outside)
+/* The variables that the code names without declaring them, and the globals that its routines use. */
+static SymbolList variables_used(Stmt *stmt)
 {
-    list_each (variable, region->outer_variables) {
-        if (type_is_arithmetic(variable->type) && !region_copies_scalar(region, variable))
-            continue;
-        int users = stmt_mentions(outside->code.body, variable);
-        bool is_written = false;
-        list_each (loop, outside->loops) {
-            if (!stmt_mentions(loop, variable))
+    Effects effects = effects_of_stmt(stmt);
+    SymbolSet used = {0};
+    set_add_all(&used, stmt_free_variables(stmt));
+    set_add_all(&used, effects.read);
+    set_add_all(&used, effects.written);
+    set_add_all(&used, effects.escaping);
+    return used.list;
+}
+
+/* Those of them that the gangs have in common. */
+static SymbolList shared_variables(const Region *region)
+{
+    SymbolList used = variables_used(region->body);
+    SymbolList shared = {0};
+    list_each (variable, used)
+        if (list_has(region->outer_variables, variable)
+                ? !type_is_arithmetic(variable->type) || region_copies_scalar(region, variable)
+                : variable->storage != STORAGE_AUTOMATIC)
+            list_add(&shared, variable);
+    return shared;
+}
+
+/* `used` has the variables_used of each gang loop. */
+static bool passes_data(const Outside *outside, Stmt *whole, const SymbolList *used, Symbol *variable)
+{
+    SymbolList names = names_derived_from(whole, variable);
+    int users = 0;
+    bool is_written = false;
+    list_each (loop, outside->loops) {
+        bool is_user = false;
+        list_each (name, names) {
+            if (!list_has(used[loop_index], name))
                 continue;
-            users++;
-            is_written |=
-                stmt_may_write_through(loop, variable) || list_has(effects_of_stmt(loop).written, variable);
+            is_user = true;
+            is_written |= stmt_may_write_through(loop, name);
         }
-        if (is_written && (users > 1 || outside->repeats_loops))
-            return variable;
+        users += is_user;
     }
+    return is_written && (users > 1 || outside->repeats_loops ||
+                          (list_has(variables_used(outside->code.body), variable) &&
+                           stmt_may_access_through(outside->code.body, variable)));
+}
+
+/* One of `variables` through which a gang loop may pass data to other code, or to its own next run. */
+static const Symbol *passed_between_loops(SymbolList variables, const Outside *outside)
+{
+    Stmt *whole = stmt_block(STMTS(outside->code.body, stmt_block(outside->loops)));
+    LIST(SymbolList) used = {0};
+    list_each (loop, outside->loops)
+        list_add(&used, variables_used(loop));
+    list_each (variable, variables)
+        if (passes_data(outside, whole, used.items, variable))
+            return variable;
     return NULL;
 }
 
@@ -199,6 +238,44 @@ static const Symbol *read_after(const GangCode *code, SymbolList outer, const Ga
     return NULL;
 }
 
+typedef struct {
+    const Stmt *loop;
+    const Symbol *variable;
+    bool is_past, is_used_later;
+} Part;
+
+static bool stores_at_index(Expr *expr, void *context)
+{
+    const Part *part = context;
+    Expr *target = expr_modified(expr);
+    return target && lvalue_variable(target) == part->variable &&
+           expr_mentions(target, loop_initialised_variable(part->loop));
+}
+
+static bool pass_loop(Stmt **slot, void *context)
+{
+    Part *part = context;
+    part->is_past |= *slot == part->loop;
+    return *slot != part->loop;
+}
+
+static bool note_later_use(Expr **slot, void *context)
+{
+    Part *part = context;
+    part->is_used_later |= part->is_past && (*slot)->kind == EXPR_NAME && (*slot)->symbol == part->variable;
+    return true;
+}
+
+/* The loop's iterations each add to it or fill a part of it, so it is no mere work array. */
+static bool is_gathered_for_later(Stmt *body, Stmt *loop, const Symbol *variable)
+{
+    Part part = {.loop = loop, .variable = variable};
+    if (!loop_reduces_part_of(loop, variable) && !stmt_any_expr(loop->body, stores_at_index, &part))
+        return false;
+    walk_stmt(&body, &(Visitor){.stmt = pass_loop, .expr = note_later_use, .context = &part});
+    return part.is_used_later;
+}
+
 /* A variable of which each gang would hold only a part, where later code needs the whole. */
 static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
 {
@@ -209,8 +286,9 @@ static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
         list_each (variable, written) {
             if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC)
                 continue;
-            if (type_is_scalar(variable->type) &&
-                scalar_is_live_after(code->body, shared.loop, variable, false))
+            if (type_is_scalar(variable->type)
+                    ? scalar_is_live_after(code->body, shared.loop, variable, false)
+                    : is_gathered_for_later(code->body, shared.loop, variable))
                 return variable;
             changes_own = true;
         }
@@ -239,13 +317,15 @@ static bool is_one_shareable_call(const Region *region)
     Effects effects = effects_of_stmt(outside.code.body);
     return outside.loops.count == 1 && !outside.repeats_loops &&
            !outside.loops.items[0]->plan->reductions.count && !effects.writes_memory &&
-           !writes_shared_data(&outside.code, outside.code.body);
+           !writes_shared_data(&outside.code, outside.code.body) &&
+           !passed_between_loops(variables_used(routine->twin->body), &outside);
 }
 
 static bool stores_to_outer_data(const Region *region, Stmt *redundant)
 {
     Effects effects = effects_of_stmt(redundant);
-    list_each (variable, region->outer_variables)
+    SymbolList shared = shared_variables(region);
+    list_each (variable, shared)
         if (list_has(effects.written, variable) ||
             (!type_is_arithmetic(variable->type) && stmt_mentions(redundant, variable) &&
              stmt_may_write_through(redundant, variable)))
@@ -264,7 +344,7 @@ static bool needs_one_gang(const Region *region, const GangCode *code)
     list_each (loop, outside.loops)
         if (!stmt_is_parallel_loop(loop))
             return true;
-    const Symbol *passed = passed_between_loops(region, &outside);
+    const Symbol *passed = passed_between_loops(shared_variables(region), &outside);
     passed = passed ? passed : left_in_parts(code, gang_loops_of(code));
     if (passed)
         warning_at(
@@ -329,7 +409,8 @@ static bool counts_its_gangs(const Region *region, const GangCode *code)
         !effects_of_stmt(region->construct->body).has_unknown_effects)
         return effects.has_atomics;
     return !stmt_holds_parallel_loop(region->body) ||
-           (!passed_between_loops(region, &outside) && !stores_to_outer_data(region, outside.code.body));
+           (!passed_between_loops(shared_variables(region), &outside) &&
+            !stores_to_outer_data(region, outside.code.body));
 }
 
 KernelGangs *region_gangs(Region *region, ReductionList reductions)

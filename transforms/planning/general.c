@@ -144,6 +144,9 @@ static Stmt *map_to_teams(Launch *launch)
     if (kernel->gangs && !kernel->gangs->are_counted && !launch->gangs &&
         stmt_calls_gang_routine(launch->body))
         of_kernel = expr_method_call(of_kernel, "with_spare_gangs", team_type(), NO_EXPRS);
+    if (kernel->gangs)
+        list_each (result, kernel->results)
+            launch->body = with_share_for_the_team(launch->body, result.variable);
     StmtList code = STMTS(stmt_define(team.variable, of_kernel), team_statement(&team, launch->body));
     list_each (result, kernel->results) {
         Expr *follows = expr_unary(OP_NOT, team_call(&team, "leads", type_basic(TYPE_BOOL), NO_EXPRS));

@@ -75,6 +75,9 @@ void note_shared_variables(SymbolSet *shared, Stmt *code);
 /* Whether each thread of a team can keep its own copy of the variable, given those for the code in its scope.
  */
 bool variable_can_be_replicated(const Symbol *variable, const SymbolSet *shared);
+/* A share of a reduction is in each thread. If `code` needs one for the team, it gets a copy to work on:
+ * `{ T own = share; code; share = own; }`. */
+Stmt *with_share_for_the_team(Stmt *code, Symbol *share);
 /* Declares in `out` a pointer to storage that the team shares, and makes `scope` use it. Returns what
  * remains of the declaration: the statement that initialises the variable, or NULL. */
 Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out);

@@ -112,12 +112,16 @@ static void keep_leaders_part(Spread *spread, Stmt *reset)
 static void reduce_replicated(Spread *spread, ReductionOperator clause, Symbol *variable)
 {
     Unit *unit = spread->team->mapping->unit;
-    if (spread->levels == LEVEL_GANG)
-        return; /* the team updates its copies together */
+    if (spread->levels == LEVEL_GANG) { /* the team updates its copies together */
+        spread->body = with_share_for_the_team(spread->body, variable);
+        return;
+    }
     Symbol *part =
         symbol_variable(string_format("%s_part", variable->name), type_unqualified(variable->type));
     replace_variable(spread->body, variable, part);
     Combiner op = share_prepare(spread->body, expr_name(part), clause);
+    if (spread->runner.variable)
+        spread->body = with_share_for_the_team(spread->body, part);
     list_add(&spread->before, stmt_define(part, reduction_identity(unit, op, part->type)));
     keep_leaders_part(
         spread, stmt_expression(expr_assign(expr_name(part), reduction_identity(unit, op, part->type))));
@@ -140,11 +144,16 @@ static void reduce_in_memory(Spread *spread, ReductionOperator clause, Expr *spa
     Expr *count = is_section ? span->length : expr_int(1);
     Expr *total = is_section ? expr_folded(OP_ADD, expr_copy(span->left), expr_copy(span->right))
                              : expr_unary(OP_ADDRESS, expr_copy(span));
-    Expr *part = expr_reference_to(expr_name(declare_private_copy(span, spread->body, &spread->before)));
+    Symbol *copy = declare_private_copy(span, spread->body, &spread->before);
+    Expr *part = expr_reference_to(expr_name(copy));
     Combiner op = share_prepare(spread->body, private_copy_in_use(spread->before), clause);
     Stmt *start = for_each_run(spread, op, expr_copy(total), expr_copy(part), expr_copy(count), start_run);
     list_add(&spread->before, start);
     keep_leaders_part(spread, clone_stmt(start, NULL));
+    if (spread->runner.variable && type_is_arithmetic(copy->type))
+        spread->body = with_share_for_the_team(spread->body, copy);
+    else if (spread->runner.variable) /* only the leader's array counts */
+        pass_team_throughout(spread->body, team_call(&spread->runner, "alone", team_type(), NO_EXPRS));
     list_add(&spread->after, for_each_run(spread, op, total, part, expr_copy(count), finish_run));
 }
 

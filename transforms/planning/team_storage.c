@@ -8,8 +8,10 @@
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/planning/independence.h"
+#include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
 #include "transforms/planning/storage.h"
+#include "transforms/schedules/band.h"
 
 enum {
     LARGEST_REPLICATED = 128,     /* broadcast a word at a time */
@@ -51,6 +53,18 @@ bool variable_can_be_replicated(const Symbol *variable, const SymbolSet *shared)
 {
     return variable->type->kind == TYPE_FOREIGN ||
            (!is_larger_than(variable->type, LARGEST_REPLICATED) && !set_has(*shared, variable));
+}
+
+Stmt *with_share_for_the_team(Stmt *code, Symbol *share)
+{
+    SymbolSet shared = {0};
+    note_shared_variables(&shared, code);
+    if (!set_has(shared, share))
+        return code;
+    Symbol *own = private_variable_like(share);
+    replace_variable(code, share, own);
+    return stmt_block(STMTS(stmt_define(own, expr_name(share)), loop_iteration(&(Stmt){.body = code}),
+                            stmt_expression(expr_assign(expr_name(share), expr_name(own)))));
 }
 
 /* The size in terms of the kernel's parameters, or NULL. */

@@ -11,7 +11,8 @@
 typedef struct {
     const Symbol *variable;
     SymbolSet derived, callees;
-    bool is_written;
+    bool is_written, is_read;
+    bool is_thorough; /* it goes on after a write, and looks for reads */
 } Search;
 
 static bool names_derived(Expr *expr, void *context)
@@ -64,13 +65,23 @@ static void search_call(Search *search, const Expr *call)
             set_add(&search->derived, callee->parameters.items[argument_index]);
         else if (call_may_store_through(call, argument))
             search->is_written = true;
+        else
+            search->is_read = true;
     }
+}
+
+static bool is_access(const Expr *expr)
+{
+    return expr->kind == EXPR_NAME ? type_is_record(expr->type) || type_is_arithmetic(expr->type)
+                                   : expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER ||
+                                         (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
 }
 
 static bool search_expr(Expr **slot, void *context)
 {
     Search *search = context;
     Expr *expr = *slot;
+    search->is_read |= search->is_thorough && is_access(expr) && stems_from(search, expr);
     Expr *target = expr_modified(expr);
     if (target) {
         Symbol *holder = lvalue_variable(target);
@@ -100,15 +111,32 @@ static bool search_stmt(Stmt **slot, void *context)
     return true;
 }
 
-bool stmt_may_write_through(Stmt *stmt, const Symbol *variable)
+static Search searched(Stmt *stmt, Search search)
 {
-    Search search = {.variable = variable};
     Visitor visitor = {.stmt = search_stmt, .expr = search_expr, .context = &search};
-    for (int known = -1; !search.is_written && known != search.derived.list.count;) {
+    for (int known = -1; (search.is_thorough || !search.is_written) && known != search.derived.list.count;) {
         known = search.derived.list.count;
         walk_stmt(&stmt, &visitor);
         list_each (callee, search.callees.list)
             walk_stmt(&callee->body, &visitor);
     }
-    return search.is_written;
+    return search;
+}
+
+bool stmt_may_write_through(Stmt *stmt, const Symbol *variable)
+{
+    return searched(stmt, (Search){.variable = variable}).is_written;
+}
+
+bool stmt_may_access_through(Stmt *stmt, const Symbol *variable)
+{
+    Search search = searched(stmt, (Search){.variable = variable, .is_thorough = true});
+    return search.is_read || search.is_written;
+}
+
+SymbolList names_derived_from(Stmt *stmt, Symbol *variable)
+{
+    Search search = searched(stmt, (Search){.variable = variable, .is_thorough = true});
+    set_add(&search.derived, variable);
+    return search.derived.list;
 }
