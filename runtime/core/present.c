@@ -216,6 +216,23 @@ void acc2cuda_require_unattached(Region *region, const char *name, const volatil
     unlock_device(region->device);
 }
 
+void acc2cuda_require_one_name(Region *region, const char *name, const volatile void *host,
+                               const char *other_name, const volatile void *other)
+{
+    if (!region->device)
+        return;
+    lock_device(region->device);
+    const Mapping *mapping = a2c_containing(region->device, range_at(host, sizeof(void *)));
+    bool is_found = !*other_name && mapping && a2c_is_attached_to(region->device, mapping);
+    if (other == host || is_found)
+        a2c_fault(
+            acc_error_invalid_argument,
+            "%s%s%s points to the pointer '%s', and this region changes it by one name and uses it by the "
+            "other; use one of them throughout",
+            is_found ? "a table or struct" : "'", other_name, is_found ? "" : "'", name);
+    unlock_device(region->device);
+}
+
 void a2c_end_loans(Region *region)
 {
     vector_each (loan, &region->loans) {

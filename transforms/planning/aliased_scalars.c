@@ -16,6 +16,7 @@
 #include "transforms/analysis/loop.h"
 #include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/scalars.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
 
@@ -92,25 +93,6 @@ static void reach_by_address(Region *region, Symbol *scalar, StmtList *before)
     list_add(&region->outer_variables, address);
 }
 
-/* The host translates a pointer for each kernel, and cannot see a store to its device copy. */
-static void warn_of_redirection(const Region *region, const Changes *changes, Symbol *pointer)
-{
-    if (!(variable_exposure(region->function->facts->exposures, pointer) & EXPOSURE_KEPT) ||
-        region->directive->kind != DIRECTIVE_KERNELS || !region_copies_scalar(region, pointer) ||
-        region_maps_pointer_itself(region, pointer))
-        return;
-    list_each (store, changes->stores) {
-        const Symbol *through = store->kind == EXPR_UNARY ? expr_variable(store->left) : NULL;
-        if (through && list_has(region->outer_variables, through) &&
-            type_compatible(store->type, pointer->type)) {
-            warning_at(region->unit->diagnostics, store->location,
-                       "if '%s' points to '%s', the region's other uses of '%s' will not see this store",
-                       through->name, pointer->name, pointer->name);
-            return;
-        }
-    }
-}
-
 SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
 {
     const Exposures *exposures = region->function->facts->exposures;
@@ -118,8 +100,6 @@ SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
     SymbolList restricted = region_restricted_pointers(region);
     SymbolList scalars = {0};
     list_each (variable, region->outer_variables) {
-        if (variable->type->kind == TYPE_POINTER)
-            warn_of_redirection(region, &changes, variable);
         /* A routine of another file reaches a `declare` variable by its name. */
         bool is_aliased =
             variable_has_alias(exposures, variable) || (variable->offload && changes.has_unseen_stores);
@@ -260,8 +240,50 @@ static void test_found_pointers(const Region *region, StmtList *out)
                                                   expr_sizeof(entry.value->type))));
 }
 
+static Stmt *require_one_name(const Region *region, Symbol *pointer, Symbol *other)
+{
+    return stmt_foreign_call("acc2cuda_require_one_name",
+                             EXPRS(expr_name(region->handle), expr_string(pointer->name),
+                                   expr_unary(OP_ADDRESS, expr_name(pointer)),
+                                   expr_string(other ? other->name : ""),
+                                   other ? expr_name(other) : expr_int(0)));
+}
+
+static bool may_point_to_pointer(const Symbol *other, const Symbol *pointer)
+{
+    Type *target = other->type->kind == TYPE_POINTER ? other->type->base : NULL;
+    if (!target || other == pointer)
+        return false;
+    return target->kind == TYPE_VOID ||
+           (target->kind == TYPE_POINTER &&
+            (target->base->kind == TYPE_VOID || target->base->kind == pointer->type->base->kind));
+}
+
+/* The host translates a pointer for each kernel, and cannot keep it in step with a copy on the device. */
+static void test_aliased_pointers(const Region *region, StmtList *out)
+{
+    const Exposures *exposures = region->function->facts->exposures;
+    Changes changes = changes_of(region->body);
+    SymbolList variables = stmt_free_variables(region->body);
+    list_each (pointer, region->outer_variables) {
+        bool has_alias = variable_has_alias(exposures, pointer);
+        if (pointer->type->kind != TYPE_POINTER || pointer->is_generated ||
+            !(has_alias || variable_may_have_foreign_alias(exposures, pointer)) ||
+            !region_copies_scalar(region, pointer) || region_maps_pointer_itself(region, pointer) ||
+            !names_may_interfere(&changes, pointer, (SymbolList){0}))
+            continue;
+        list_each (other, variables)
+            if (may_point_to_pointer(other, pointer) && scalar_is_read_first(region->body, other))
+                list_add(out, require_one_name(region, pointer, other));
+        if (has_alias && effects_of_stmt(region->body).finds_pointers)
+            list_add(out, require_one_name(region, pointer, NULL));
+    }
+}
+
 void test_foreign_aliases(const Region *region, StmtList *out)
 {
+    if (region->directive->kind == DIRECTIVE_KERNELS)
+        test_aliased_pointers(region, out);
     if (!region->unaliased.count)
         return;
     SymbolList variables = stmt_free_variables(region->body);

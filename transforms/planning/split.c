@@ -298,10 +298,25 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
     return outline_kernel(region, stmt, NULL);
 }
 
+/* Each kernel gets an outer pointer translated anew, so its address holds for one kernel only. */
+static bool keeps_address_of_outer_pointer(const Region *region)
+{
+    const Exposures *exposures = NULL;
+    SymbolList escaping = effects_of_stmt(region->body).escaping;
+    list_each (variable, escaping) {
+        if (variable->type->kind != TYPE_POINTER || region_maps_pointer_itself(region, variable))
+            continue;
+        exposures = exposures ? exposures : exposures_in(region->body);
+        if (variable_exposure(exposures, variable) & EXPOSURE_KEPT)
+            return true;
+    }
+    return false;
+}
+
 Stmt *split_region(Region *region)
 {
     Splitter splitter = {.region = region};
-    if (!holds_parallel_loop(&splitter, region->body))
+    if (keeps_address_of_outer_pointer(region) || !holds_parallel_loop(&splitter, region->body))
         return outline_kernel(region, region->body, NULL);
     Stmt *code = split_stmt(&splitter, region->body);
     prepend_statements(&code, splitter.arrays);

@@ -182,6 +182,10 @@ void acc2cuda_require_apart(acc2cuda_region *region, const char *pointer_name, c
 /* The same for a scalar, and every pointer in a present table or struct. */
 void acc2cuda_require_unattached(acc2cuda_region *region, const char *name, const volatile void *host,
                                  size_t size);
+/* The host keeps the pointer at `host` for the kernels. It is a fault for `other` to point to it or, if
+ * `other_name` is empty, for a pointer in a present table or struct to. */
+void acc2cuda_require_one_name(acc2cuda_region *region, const char *name, const volatile void *host,
+                               const char *other_name, const volatile void *other);
 
 typedef struct {
     int multiprocessors;

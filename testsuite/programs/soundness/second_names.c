@@ -226,12 +226,40 @@ static void values_that_nothing_reaches(const struct Plain *plain, double *out)
     show(__func__);
 }
 
+static void outer_pointer_behind_inner_pointer(void)
+{
+    double *half = y;
+#pragma acc kernels copy(y)
+    {
+        double **current = &half;
+        for (int i = 0; i < N / 2; i++)
+            half[i] = i;
+        *current = y + N / 2;
+        for (int i = 0; i < N / 2; i++)
+            half[i] = -i;
+    }
+    show(__func__);
+}
+
+static void array_behind_moving_pointer(void)
+{
+    double *next = y;
+#pragma acc kernels copy(y)
+    for (int i = 0; i < N - 1; i++) {
+        next++;
+        *next = y[i] + 2;
+    }
+    show(__func__);
+}
+
 int main(void)
 {
     local_changed_in_one_iteration();
     local_read_through_pointer();
     bound_changed_through_pointer();
     outer_scalar_behind_inner_pointer();
+    outer_pointer_behind_inner_pointer();
+    array_behind_moving_pointer();
     address_kept_by_a_function();
     address_taken_at_file_scope();
     scalar_as_bytes();
