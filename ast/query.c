@@ -113,3 +113,11 @@ bool stmt_is_function_definition(const Stmt *stmt)
 {
     return stmt->kind == STMT_DECLARATION && stmt->is_definition && stmt->symbol->kind == SYMBOL_FUNCTION;
 }
+
+bool has_attribute(AttributeList attributes, const char *name)
+{
+    list_each (attribute, attributes)
+        if (string_equal(attribute.name, name))
+            return true;
+    return false;
+}

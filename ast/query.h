@@ -24,4 +24,6 @@ bool stmt_is_compute_region(const Stmt *stmt);
 bool stmt_is_loop(const Stmt *stmt);
 bool stmt_is_function_definition(const Stmt *stmt);
 
+bool has_attribute(AttributeList attributes, const char *name);
+
 #endif

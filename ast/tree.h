@@ -163,7 +163,9 @@ struct Stmt {
     Tag *tag;
     Assembly *assembly;
     const char *text;
-    ExprList mentions; /* an EXPR_NAME for each variable in `text`, whose own text is the original name */
+    /* An EXPR_NAME for each variable in `text`, whose own text is the original name. It is implicit where a
+     * clause only lists the variable, as private does. */
+    ExprList mentions;
     Directive *directive;
     LoopPlan *plan;
     StringList comments;          /* whole comments, delimiters included, to print before it */

@@ -78,6 +78,8 @@ Stmt *check_foreign_pragma(Parser *parser, const Token *pragma)
             continue;
         Expr *mention = name_at(symbol, word->location);
         mention->text = word->text;
+        mention->is_implicit =
+            is_one_of(clause, (const char *const[]){"private", "lastprivate", "shared", NULL});
         list_add(&stmt->mentions, mention);
     }
     return stmt;

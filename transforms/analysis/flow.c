@@ -4,6 +4,7 @@
  * the end. */
 #include "transforms/analysis/flow.h"
 
+#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/loop.h"
@@ -25,6 +26,8 @@ struct Flow {
     Map places;
     Word *shared, *read_unseen; /* what other functions can name, and what one without a body may read */
     bool has_shared;
+    bool has_cleanup;   /* a function that runs unseen, wherever a block is left */
+    Word *after_setjmp; /* where any call may lead; NULL until there is one */
     Word *at_start;
     Map after;   /* Stmt or call -> its set */
     Map entries; /* of a loop, a label or a function -> its set */
@@ -83,7 +86,8 @@ static void overwrite(const Pass *pass, const Symbol *variable, Word *live)
 {
     Place place = place_of(pass->flow, variable);
     /* An assignment on the host leaves the device's copy as it is. */
-    live[place.word] &= ~place.bits | (pass->copied_out ? pass->copied_out[place.word] : 0);
+    live[place.word] &= ~place.bits | (pass->copied_out ? pass->copied_out[place.word] : 0) |
+                        (pass->flow->has_cleanup ? pass->flow->read_unseen[place.word] : 0);
 }
 
 typedef struct {
@@ -101,6 +105,20 @@ static bool read_if_named(Expr *expr, void *context)
     return false;
 }
 
+static void read_all(const Pass *pass, Expr *expr, Word *live)
+{
+    expr_any(expr, read_if_named, &(Reader){pass->flow, live});
+}
+
+/* Of a clause's variable, as n in w[0:n]. */
+static void read_bounds(const Pass *pass, const Expr *variable, Word *live)
+{
+    for (; variable; variable = variable->left) {
+        read_all(pass, variable->right, live);
+        read_all(pass, variable->length, live);
+    }
+}
+
 /* ---- Expressions */
 
 bool call_may_call_back(const Expr *call)
@@ -109,8 +127,8 @@ bool call_may_call_back(const Expr *call)
     list_each (argument, call->arguments)
         if (argument->type->kind == TYPE_POINTER && argument->type->base->kind == TYPE_FUNCTION)
             return true;
-    return !callee || string_equal(callee->name, "exit") ||
-           !(callee->is_builtin || (callee->location.file && callee->location.file->is_system));
+    /* Even the system's functions run handlers, jump, and let other threads go on. */
+    return !callee || string_equal(callee->name, "exit") || !library_runs_on_device(callee);
 }
 
 static void through_callee(const Pass *pass, const Expr *call, Word *live)
@@ -131,6 +149,22 @@ static void through_callee(const Pass *pass, const Expr *call, Word *live)
         map_put(&flow->entries, callee, read);
     }
     unite(pass, live, map_get(&flow->entries, callee));
+}
+
+static void through_call(Pass *pass, const Expr *call, Word *live)
+{
+    Flow *flow = pass->flow;
+    if (expr_callee(call) && strstr(expr_callee(call)->name, "setjmp")) {
+        flow->after_setjmp = flow->after_setjmp ? flow->after_setjmp : new_set(flow);
+        pass->has_grown |= unite(pass, flow->after_setjmp, live);
+    }
+    /* The values of automatic variables do not outlast a longjmp. */
+    for (size_t i = 0; flow->after_setjmp && i < flow->words; i++)
+        live[i] |= flow->after_setjmp[i] & flow->shared[i];
+    if (flow->question.probes_calls)
+        unite(pass, set_for(flow, &flow->after, call), live);
+    if (flow->has_shared && !flow->question.asks_for_writes)
+        through_callee(pass, call, live);
 }
 
 static void through_initializer(Pass *pass, const Initializer *initializer, Word *live)
@@ -157,7 +191,7 @@ static void through_expr(Pass *pass, Expr *expr, Word *live)
     if (!expr || expr->kind == EXPR_SIZEOF || (pass->flow->question.is_about_device && !pass->is_in_region))
         return;
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_LAMBDA) {
-        expr_any(expr, read_if_named, &(Reader){pass->flow, live});
+        read_all(pass, expr, live);
     } else if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && expr_variable(expr->left)) {
         overwrite(pass, expr_variable(expr->left), live);
         through_expr(pass, expr->right, live);
@@ -168,10 +202,8 @@ static void through_expr(Pass *pass, Expr *expr, Word *live)
         through_either(pass, expr->left, expr->right, live);
         through_expr(pass, expr->condition, live);
     } else {
-        if (expr->kind == EXPR_CALL && pass->flow->question.probes_calls)
-            unite(pass, set_for(pass->flow, &pass->flow->after, expr), live);
-        if (expr->kind == EXPR_CALL && pass->flow->has_shared && !pass->flow->question.asks_for_writes)
-            through_callee(pass, expr, live);
+        if (expr->kind == EXPR_CALL)
+            through_call(pass, expr, live);
         for (int i = expr->arguments.count - 1; i >= 0; i--)
             through_expr(pass, expr->arguments.items[i], live);
         through_stmt(pass, expr->body, live);
@@ -227,6 +259,13 @@ static void through_loop(Pass *pass, Stmt *loop, Word *live)
     pass->has_grown |= unite(pass, next_round, live);
     through_stmt(pass, loop->init, live);
     copy_privates(pass, loop, live, outside);
+    if (!loop->plan)
+        return;
+    list_each (variable, loop->plan->privates)
+        read_bounds(pass, variable, live);
+    list_each (reduction, loop->plan->reductions)
+        read_bounds(pass, reduction.variable, live);
+    read_all(pass, loop->plan->gang_chunk, live);
 }
 
 static void through_switch(Pass *pass, Stmt *stmt, Word *live)
@@ -284,8 +323,37 @@ static const Word *copied_out_by(const Pass *pass, const Directive *data, const 
     return copied;
 }
 
+/* Its assignments may go to private copies, or to the other of the host's and the device's. */
+static bool may_assign_copies(const Stmt *stmt)
+{
+    if (stmt->kind == STMT_PRAGMA)
+        return string_starts_with(stmt->text, "omp");
+    return stmt_is_compute_region(stmt) &&
+           (stmt->directive->kind != DIRECTIVE_KERNELS || directive_clause(stmt->directive, CLAUSE_IF) ||
+            directive_clause(stmt->directive, CLAUSE_SELF));
+}
+
+static void through_clauses(const Pass *pass, const Stmt *stmt, Word *live)
+{
+    list_each (mention, stmt->mentions)
+        if (!mention->is_implicit)
+            read_all(pass, mention, live);
+    if (!stmt->directive)
+        return;
+    list_each (clause, stmt->directive->clauses) {
+        read_all(pass, clause->device_number, live);
+        list_each (argument, clause->arguments)
+            if (clause->kind == CLAUSE_PRIVATE)
+                read_bounds(pass, argument, live);
+            else
+                read_all(pass, argument, live);
+    }
+}
+
 static void through_directive(Pass *pass, Stmt *stmt, Word *live)
 {
+    Word after[pass->flow->words];
+    copy(pass, after, live);
     const Word *outer = pass->copied_out;
     if (stmt_is_directive(stmt, DIRECTIVE_DATA))
         pass->copied_out = copied_out_by(pass, stmt->directive, live);
@@ -296,11 +364,9 @@ static void through_directive(Pass *pass, Stmt *stmt, Word *live)
     through_stmt(pass, stmt->body, live);
     pass->is_in_region = was_in_region;
     pass->copied_out = outer;
-    if (stmt->directive)
-        list_each (clause, stmt->directive->clauses)
-            list_each (argument, clause->arguments)
-                if (clause->kind != CLAUSE_PRIVATE)
-                    expr_any(argument, read_if_named, &(Reader){pass->flow, live});
+    if (may_assign_copies(stmt))
+        unite(pass, live, after);
+    through_clauses(pass, stmt, live);
 }
 
 static bool is_automatic(const Symbol *variable)
@@ -370,17 +436,18 @@ static void through_stmt(Pass *pass, Stmt *stmt, Word *live)
     }
 }
 
-static bool note_label(Stmt *stmt, void *context)
+static bool survey(Stmt *stmt, void *context)
 {
     Flow *flow = context;
     if (stmt->kind == STMT_LABEL)
         set_for(flow, &flow->entries, stmt->symbol);
+    flow->has_cleanup |= stmt->kind == STMT_DECLARATION && has_attribute(stmt->symbol->attributes, "cleanup");
     return false;
 }
 
 static Word *solve(Flow *flow, Stmt *stmt, const Word *at_end, const Word *at_exit)
 {
-    stmt_any(stmt, note_label, flow);
+    stmt_any(stmt, survey, flow);
     Word *live = new_set(flow);
     Pass pass = {flow, .at_break = at_exit, .at_continue = at_end, .at_exit = at_exit};
     do {

@@ -143,6 +143,21 @@ static bool stands_for_loop(Stmt *stmt, void *context)
            stmt->location.column == place.column;
 }
 
+/* A clause that only names the array, or a section of it, does not look at its elements. */
+static bool clause_reads(const Clause *clause, const Symbol *array)
+{
+    list_each (argument, clause->arguments) {
+        Expr *part = argument;
+        for (; part->kind == EXPR_SECTION; part = part->left)
+            if (expr_mentions(part->right, array) || expr_mentions(part->length, array))
+                return true;
+        if (expr_variable(expr_decayed_array(part) ? part->left : part) != array &&
+            expr_mentions(part, array))
+            return true;
+    }
+    return expr_mentions(clause->device_number, array);
+}
+
 static bool search_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
@@ -155,6 +170,8 @@ static bool search_stmt(Stmt **slot, void *context)
         return true;
     search->has_other_use = stmt->directive->kind == DIRECTIVE_HOST_DATA ||
                             (stmt->body && !array_is_only_scratch(stmt->body, search->loop, search->array));
+    list_each (clause, stmt->directive->clauses)
+        search->has_other_use |= clause_reads(clause, search->array);
     return false;
 }
 
@@ -169,5 +186,5 @@ bool array_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *array)
 {
     Search search = {.array = array, .loop = loop};
     walk_stmt(&scope, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = &search});
-    return !search.has_other_use;
+    return !search.has_other_use && !has_attribute(array->attributes, "cleanup");
 }

@@ -57,7 +57,6 @@ void note_home(Lowering *lowering, Stmt *stmt);
 void replace_stmt(Stmt **slot, Stmt *replacement);
 
 bool is_in_system_header(Location location);
-bool has_attribute(AttributeList attributes, const char *name);
 bool has_effects(Expr *expr);
 /* Calls `visit` on each operand that this node needs as an object, and not for its value. */
 void each_place_operand(Expr *expr, void (*visit)(Expr *operand, void *context), void *context);

@@ -53,14 +53,6 @@ bool is_in_system_header(Location location)
     return location.file && location.file->is_system;
 }
 
-bool has_attribute(AttributeList attributes, const char *name)
-{
-    list_each (attribute, attributes)
-        if (string_equal(attribute.name, name))
-            return true;
-    return false;
-}
-
 static bool is_effect(Expr *expr, void *unused)
 {
     (void)unused;

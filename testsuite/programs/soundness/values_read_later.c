@@ -2,6 +2,7 @@
 /* test: self-checking */
 /* test: report each iteration gets its own 'unread' */
 #include <assert.h>
+#include <setjmp.h>
 
 enum { N = 100 };
 static double a[N];
@@ -117,9 +118,127 @@ static void read_from_device(void)
     assert(fetched == a[N - 1]);
 }
 
+/* ---- After a region that assigns copies of its own */
+
+static void read_after_private_copies(int is_offloaded)
+{
+    int i = 0;
+    double kept = 0;
+    fill();
+#pragma acc kernels
+    for (i = 0; i < N; i++) {
+        kept = a[i];
+        a[i] = kept + 1;
+    }
+#pragma acc serial private(kept)
+    {
+        kept = 1;
+        a[0] = kept;
+    }
+#pragma acc serial
+    for (i = 0; i < N; i++)
+        a[i] += 1;
+    assert(i == N && kept == 8);
+
+    double on_device = 0;
+#pragma acc enter data copyin(on_device)
+#pragma acc kernels
+    for (int k = 0; k < N; k++) {
+        on_device = k;
+        a[k] = on_device;
+    }
+#pragma acc kernels if (is_offloaded)
+    on_device = -1;
+#pragma acc exit data copyout(on_device)
+    assert(on_device == N - 1);
+}
+
+/* ---- By a clause */
+
+static void read_by_update(void)
+{
+    int length[2] = {1, 1};
+    fill();
+#pragma acc data copyin(a)
+    {
+#pragma acc kernels
+        for (int i = 0; i < N; i++) {
+            length[0] = (int)a[i];
+            a[i] = length[0] + 1;
+        }
+#pragma acc update self(a[0:length[0]])
+    }
+    assert(a[7] == 8 && a[8] == 8);
+}
+
+static void read_by_private(double *work)
+{
+    int length = 1;
+    fill();
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        length = (int)a[i];
+        a[i] = length + 1;
+    }
+#pragma acc parallel loop private(work[0:length])
+    for (int i = 0; i < N; i++) {
+        for (int j = 0; j < 8; j++)
+            work[j] = i + j;
+        a[i] = work[i % 8];
+    }
+    for (int i = 0; i < N; i++)
+        assert(a[i] == i + i % 8);
+}
+
+/* ---- Where no call shows it */
+
+static double before_jump, before_cleanup;
+
+static void read_after_longjmp(void)
+{
+    static jmp_buf back;
+    fill();
+    before_jump = 0;
+    if (setjmp(back)) {
+        assert(before_jump == 8);
+        return;
+    }
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        before_jump = a[i];
+        a[i] = before_jump + 1;
+    }
+    longjmp(back, 1);
+}
+
+static void check_at_cleanup(int (*work)[2])
+{
+    assert((*work)[0] == 8 && before_cleanup == 9);
+}
+
+static void read_by_cleanup(void)
+{
+    fill();
+    {
+        int work[2] __attribute__((cleanup(check_at_cleanup))) = {0};
+#pragma acc kernels
+        for (int i = 0; i < N; i++) {
+            work[0] = (int)a[i];
+            before_cleanup = work[0] + 1;
+            a[i] = before_cleanup;
+        }
+    }
+    before_cleanup = 0;
+}
+
 int main(void)
 {
     read_in_caller(leave_hidden_last);
     read_in_outer_loop();
     read_from_device();
+    read_after_private_copies(0);
+    read_by_update();
+    read_by_private((double[N]){0});
+    read_after_longjmp();
+    read_by_cleanup();
 }

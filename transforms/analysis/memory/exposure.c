@@ -364,9 +364,8 @@ Exposures *exposures_in(Stmt *scope)
 unsigned variable_exposure(const Exposures *exposures, const Symbol *variable)
 {
     /* A cleanup function gets the address, and an alias is a second name. */
-    list_each (attribute, variable->attributes)
-        if (string_equal(attribute.name, "cleanup") || string_equal(attribute.name, "alias"))
-            return EXPOSURE_TAKEN | EXPOSURE_KEPT;
+    if (has_attribute(variable->attributes, "cleanup") || has_attribute(variable->attributes, "alias"))
+        return EXPOSURE_TAKEN | EXPOSURE_KEPT;
     const Uses *uses = map_get(&exposures->variables, variable);
     return uses ? uses->address : 0;
 }
