@@ -33,6 +33,8 @@ bool stmt_has_static_schedule(Stmt *stmt);
 bool writes_shared_data(const GangCode *code, Stmt *stmt);
 /* Whether a loop that every gang runs whole may. */
 bool has_redundant_loop_on_shared_data(const GangCode *code);
+/* gang_parts.c: a variable of which each gang would hold only a part, where later code needs the whole. */
+const Symbol *variable_left_in_parts(const GangCode *code);
 
 /* Records the answer for the general mapping. Afterwards only the gang loops have LEVEL_GANG, with
  * LEVEL_VECTOR if a gang's threads may take iterations side by side, and a dimension or a chunk only where it

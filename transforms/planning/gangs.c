@@ -10,12 +10,10 @@
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/analysis/reductions.h"
-#include "transforms/analysis/scalars.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
-#include "transforms/planning/settle.h"
 
 /* What a region does outside its gang loops. */
 typedef struct {
@@ -222,85 +220,6 @@ static const Symbol *passed_between_loops(SymbolList variables, const Outside *o
     return NULL;
 }
 
-/* An array or struct of the gang's that `reader` only reads, and that the earlier loop may have changed. */
-static const Symbol *read_after(const GangCode *code, SymbolList outer, const GangLoop *earlier, Stmt *reader)
-{
-    Effects effects = effects_of_stmt(earlier->loop);
-    SymbolList variables = stmt_free_variables(reader);
-    list_each (variable, variables) {
-        if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC ||
-            type_is_arithmetic(variable->type) || stmt_may_write_through(reader, variable))
-            continue;
-        if (list_has(effects.written, variable) ||
-            (earlier->writes_own && effects.writes_memory && stmt_may_write_through(code->body, variable)))
-            return variable;
-    }
-    return NULL;
-}
-
-typedef struct {
-    const Stmt *loop;
-    const Symbol *variable;
-    bool is_past, is_used_later;
-} Part;
-
-static bool stores_at_index(Expr *expr, void *context)
-{
-    const Part *part = context;
-    Expr *target = expr_modified(expr);
-    return target && lvalue_variable(target) == part->variable &&
-           expr_mentions(target, loop_initialised_variable(part->loop));
-}
-
-static bool pass_loop(Stmt **slot, void *context)
-{
-    Part *part = context;
-    part->is_past |= *slot == part->loop;
-    return *slot != part->loop;
-}
-
-static bool note_later_use(Expr **slot, void *context)
-{
-    Part *part = context;
-    part->is_used_later |= part->is_past && (*slot)->kind == EXPR_NAME && (*slot)->symbol == part->variable;
-    return true;
-}
-
-/* The loop's iterations each add to it or fill a part of it, so it is no mere work array. */
-static bool is_gathered_for_later(Stmt *body, Stmt *loop, const Symbol *variable)
-{
-    Part part = {.loop = loop, .variable = variable};
-    if (!loop_reduces_part_of(loop, variable) && !stmt_any_expr(loop->body, stores_at_index, &part))
-        return false;
-    walk_stmt(&body, &(Visitor){.stmt = pass_loop, .expr = note_later_use, .context = &part});
-    return part.is_used_later;
-}
-
-/* A variable of which each gang would hold only a part, where later code needs the whole. */
-static const Symbol *left_in_parts(const GangCode *code, GangLoopList loops)
-{
-    SymbolList outer = stmt_free_variables(code->body);
-    list_each (shared, loops) {
-        bool changes_own = shared.writes_own;
-        SymbolList written = effects_of_stmt(shared.loop).written;
-        list_each (variable, written) {
-            if (list_has(outer, variable) || variable->storage != STORAGE_AUTOMATIC)
-                continue;
-            if (type_is_scalar(variable->type)
-                    ? scalar_is_live_after(code->body, shared.loop, variable, false)
-                    : is_gathered_for_later(code->body, shared.loop, variable))
-                return variable;
-            changes_own = true;
-        }
-        const Symbol *read = NULL;
-        for (int later = shared_index + 1; changes_own && later < loops.count && !read; later++)
-            read = read_after(code, outer, &shared, loops.items[later].loop);
-        if (read)
-            return read;
-    }
-    return NULL;
-}
-
 /* The body is one call of a gang routine, which is one gang loop as far as can be seen. */
 static bool is_one_shareable_call(const Region *region)
 {
@@ -333,6 +252,13 @@ static bool stores_to_outer_data(const Region *region, Stmt *redundant)
     return false;
 }
 
+/* The call that fills a firstprivate array has no callee. */
+static bool is_unseen_call(Expr *expr, void *context)
+{
+    (void)context;
+    return expr_callee(expr) && effects_of_expr(expr).has_unknown_effects;
+}
+
 /* Gangs do not wait for each other, so whatever counts on that must have just one. */
 static bool needs_one_gang(const Region *region, const GangCode *code)
 {
@@ -345,7 +271,7 @@ static bool needs_one_gang(const Region *region, const GangCode *code)
         if (!stmt_is_parallel_loop(loop))
             return true;
     const Symbol *passed = passed_between_loops(shared_variables(region), &outside);
-    passed = passed ? passed : left_in_parts(code, gang_loops_of(code));
+    passed = passed ? passed : variable_left_in_parts(code);
     if (passed)
         warning_at(
             region->unit->diagnostics, region->directive->location,
@@ -356,8 +282,10 @@ static bool needs_one_gang(const Region *region, const GangCode *code)
         return true;
     /* Plain stores by every gang are a race unless they all store the same. Who gives a count accepts that.
      */
-    return gang_count_clause(region) ? has_redundant_loop_on_shared_data(code)
-                                     : stores_to_outer_data(region, outside.code.body);
+    if (gang_count_clause(region))
+        return has_redundant_loop_on_shared_data(code);
+    return stores_to_outer_data(region, outside.code.body) ||
+           stmt_any_expr(outside.code.body, is_unseen_call, NULL);
 }
 
 /* ---- Whether the gangs can be counted */

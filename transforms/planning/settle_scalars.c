@@ -271,39 +271,38 @@ static const char *settle_changed(Settler *settler, Stmt *loop, SymbolList chang
 }
 
 typedef struct {
-    SymbolList outer;
-    Map first; /* variable -> the first atomic construct on it */
-    const Symbol *found;
-} AtomicOrder;
+    Symbol *variable;
+    int op, mentions; /* of the atomics on it so far */
+} AtomicUses;
 
 static bool shows_order(Stmt *stmt, void *context)
 {
-    AtomicOrder *order = context;
+    AtomicUses *uses = context;
     Atomic atomic;
-    if (!stmt_is_directive(stmt, DIRECTIVE_ATOMIC) || !atomic_recognise(stmt, &atomic))
+    if (!stmt_is_directive(stmt, DIRECTIVE_ATOMIC) || !atomic_recognise(stmt, &atomic) ||
+        expr_variable(atomic.target) != uses->variable)
         return false;
-    Symbol *variable = expr_variable(atomic.target);
-    if (!variable || !list_has(order->outer, variable))
-        return false;
-    if (!map_get(&order->first, variable))
-        map_put(&order->first, variable, stmt);
     int op = atomic_reduction_operator(stmt);
-    order->found = variable;
-    return op == ORDER_SHOWS || op != atomic_reduction_operator(map_get(&order->first, variable));
+    bool differs = uses->mentions > 0 && op != uses->op;
+    uses->op = op;
+    uses->mentions += stmt_mention_count(stmt, uses->variable);
+    return differs || op == ORDER_SHOWS;
 }
 
 /* Only a loop that is marked independent may take its atomics in any order. */
 static const char *atomics_in_order(Stmt *loop, const Effects *effects)
 {
-    AtomicOrder order = {0};
     if (loop->plan->mode != LOOP_AUTO || !effects->has_atomics)
         return NULL;
-    list_each (variable, effects->written)
-        if (!is_only_raised(loop, variable, effects))
-            list_add(&order.outer, variable);
-    return stmt_any(loop->body, shows_order, &order)
-               ? string_format("the order of its atomics on '%s' matters", order.found->name)
-               : NULL;
+    SymbolSet atomic = variables_updated_atomically(loop->body);
+    list_each (variable, effects->written) {
+        AtomicUses uses = {.variable = variable};
+        if (set_has(atomic, variable) && !is_only_raised(loop, variable, effects) &&
+            (stmt_any(loop->body, shows_order, &uses) ||
+             uses.mentions != stmt_mention_count(loop->body, variable)))
+            return string_format("the order of its atomics on '%s' matters", variable->name);
+    }
+    return NULL;
 }
 
 const char *settle_scalars(Settler *settler, Stmt *loop)

@@ -66,6 +66,16 @@ static void numbers_in_order(void)
         out[i] = next++;
     }
     print_out();
+#pragma acc parallel loop gang
+    for (int row = 0; row < N / ROWS; row++) {
+        int count = 0;
+        for (int j = 0; j < ROWS; j++) {
+#pragma acc atomic update
+            count++;
+            out[row * ROWS + j] = count;
+        }
+    }
+    print_out();
 }
 
 static void steps_stay_outside(void)

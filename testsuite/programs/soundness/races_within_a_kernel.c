@@ -119,6 +119,39 @@ static void through_private_data(void)
     print_arrays();
 }
 
+static void put(int *values, int at, int value)
+{
+    values[at] = value;
+}
+
+static void through_a_routine_and_a_pointer(void)
+{
+#pragma acc parallel
+    {
+        int doubled[N], *end = doubled + N;
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            put(doubled, i, ++a[i] * 2);
+        int ends = end[-1] + end[-N];
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            b[i] = ends;
+    }
+    print_arrays();
+}
+
+static void prints_once(void)
+{
+#pragma acc parallel
+    {
+        int weights[2] = {a[1], a[2]};
+        printf("%d\n", weights[1]);
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            b[i] = weights[i % 2];
+    }
+}
+
 static void work_array_passes_nothing(void)
 {
 #pragma acc parallel
@@ -196,6 +229,8 @@ int main(void)
     through_derived_pointers();
     through_globals_of_routines();
     through_private_data();
+    through_a_routine_and_a_pointer();
+    prints_once();
     work_array_passes_nothing();
 #pragma acc parallel
     add_last(a);
