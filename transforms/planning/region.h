@@ -12,7 +12,7 @@ typedef LIST(Directive *) DirectiveList;
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
     Exposures *exposures;
-    Map is_read_by_a_call, is_mapped_in_parts, is_stepped;
+    Map is_read_by_a_call, is_put_on_device, is_mapped_in_parts, is_stepped;
     Map constants; /* for variable_is_constant */
     Map replays;   /* under --check: a routine's twin -> the function that replays it */
 } UnitFacts;

@@ -3,6 +3,7 @@
 
 #include "ast/build.h"
 #include "ast/query.h"
+#include "ast/walk.h"
 #include "transforms/analysis/lasting.h"
 
 bool clause_moves_data(ClauseKind kind)
@@ -83,6 +84,39 @@ static bool is_read_by_a_call(const Region *region, void *variable)
     return global_is_read_after_return(region->unit->root, variable);
 }
 
+static bool is_named_by_data_clause(Stmt *stmt, void *variable)
+{
+    const Clause *clause = stmt->directive ? clause_for(stmt->directive, variable) : NULL;
+    return clause && clause_moves_data(clause->kind);
+}
+
+static bool is_given_to_runtime(Expr *expr, void *variable)
+{
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_callee(expr) : NULL;
+    return callee && string_starts_with(callee->name, "acc_") && expr->arguments.count > 0 &&
+           expr->arguments.items[0]->type->kind == TYPE_POINTER &&
+           expr_mentions(expr->arguments.items[0], variable);
+}
+
+static bool is_put_on_device(const Region *region, void *context)
+{
+    Symbol *variable = context;
+    Stmt *root = region->unit->root;
+    return (variable->storage != STORAGE_AUTOMATIC && stmt_any(root, is_named_by_data_clause, variable)) ||
+           (variable->type->kind != TYPE_POINTER && stmt_any_expr(root, is_given_to_runtime, variable));
+}
+
+/* An assignment on the host leaves that copy as it is, for other functions and the runtime to read. */
+static bool device_copy_may_be_read(const Region *region, Symbol *variable, bool outlives_call)
+{
+    const HostFunction *function = region->function;
+    if ((outlives_call || variable_exposure(function->facts->exposures, variable)) &&
+        region_recall(region, &function->facts->is_put_on_device, variable, is_put_on_device, variable))
+        return true;
+    return list_has(function->mapped, variable) &&
+           device_copy_is_read_after(function->symbol->body, region->construct, variable);
+}
+
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
 {
     const HostFunction *function = region->function;
@@ -94,8 +128,7 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
         ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
          region_recall(region, &function->facts->is_read_by_a_call, variable, is_read_by_a_call, variable));
     return liveness_after(function->liveness, region->construct, variable, outlives_call) ||
-           (!is_loop_index && list_has(function->mapped, variable) &&
-            device_copy_is_read_after(function->symbol->body, region->construct, variable));
+           device_copy_may_be_read(region, variable, outlives_call);
 }
 
 Expr *region_value_of(const Region *region, Symbol *variable)

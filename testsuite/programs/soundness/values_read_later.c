@@ -2,6 +2,7 @@
 /* test: self-checking */
 /* test: report each iteration gets its own 'unread' */
 #include <assert.h>
+#include <openacc.h>
 #include <setjmp.h>
 
 enum { N = 100 };
@@ -116,6 +117,39 @@ static void read_from_device(void)
 #pragma acc exit data copyout(fetched)
     assert(2 * copied == a[N - 1]);
     assert(fetched == a[N - 1]);
+}
+
+static double resident;
+
+static void leave_resident(void)
+{
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        resident = a[i] + 1;
+        a[i] = resident;
+    }
+    resident = -1;
+}
+
+static void read_from_device_elsewhere(void)
+{
+#pragma acc data copy(resident)
+    leave_resident();
+    assert(resident == a[N - 1]);
+
+    int i = 0;
+    double entered = 0;
+    acc_copyin(&entered, sizeof entered);
+#pragma acc enter data copyin(i)
+#pragma acc kernels
+    for (i = 0; i < N; i++) {
+        entered = a[i] + 1;
+        a[i] = entered;
+    }
+    entered = i = -1;
+#pragma acc exit data copyout(i)
+    acc_copyout(&entered, sizeof entered);
+    assert(i == N && entered == a[N - 1]);
 }
 
 /* ---- After a region that assigns copies of its own */
@@ -236,6 +270,7 @@ int main(void)
     read_in_caller(leave_hidden_last);
     read_in_outer_loop();
     read_from_device();
+    read_from_device_elsewhere();
     read_after_private_copies(0);
     read_by_update();
     read_by_private((double[N]){0});

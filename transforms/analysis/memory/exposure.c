@@ -29,7 +29,8 @@ struct Exposures {
     Map exposed_tags;    /* Tag -> itself: memory of that type is also used as something else */
     TypeList untyped;    /* what is kept behind a void * */
     bool gives_void_a_type, is_finished;
-    int regions; /* open around the code being visited */
+    bool declares_alias; /* a second name for some variable at file scope */
+    int regions;         /* open around the code being visited */
 };
 
 static void visit_stmt(Exposures *exposures, Stmt *stmt);
@@ -326,6 +327,8 @@ static void visit_attachments(Exposures *exposures, const Stmt *stmt)
 {
     if (stmt->kind == STMT_DECLARATION && stmt->is_definition)
         visit_definition(exposures, stmt->symbol);
+    exposures->declares_alias |= stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_VARIABLE &&
+                                 has_attribute(stmt->symbol->attributes, "alias");
     if (stmt->directive)
         list_each (clause, stmt->directive->clauses)
             list_each (argument, clause->arguments)
@@ -364,7 +367,8 @@ Exposures *exposures_in(Stmt *scope)
 unsigned variable_exposure(const Exposures *exposures, const Symbol *variable)
 {
     /* A cleanup function gets the address, and an alias is a second name. */
-    if (has_attribute(variable->attributes, "cleanup") || has_attribute(variable->attributes, "alias"))
+    if (has_attribute(variable->attributes, "cleanup") || has_attribute(variable->attributes, "alias") ||
+        (exposures->declares_alias && variable->linkage != LINKAGE_NONE))
         return EXPOSURE_TAKEN | EXPOSURE_KEPT;
     const Uses *uses = map_get(&exposures->variables, variable);
     return uses ? uses->address : 0;
