@@ -159,11 +159,24 @@ static Visitor visitor_of(Walker *walker)
     return (Visitor){.stmt = visit_stmt, .expr = visit_expr, .context = walker};
 }
 
+static bool is_label_or_switch(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt->kind == STMT_LABEL || stmt->kind == STMT_SWITCH;
+}
+
+static bool continues_midway(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_STATEMENT && effects_of_expr(expr).continues;
+}
+
 Map guards_find(const Pattern *pattern)
 {
     Map found = {0};
-    walk_stmt_under(&(Walker){.pattern = pattern, .found = &found}, NULL,
-                    &pattern->band->innermost->stmt->body);
+    Stmt **body = &pattern->band->innermost->stmt->body;
+    if (!stmt_any(*body, is_label_or_switch, NULL) && !stmt_any_expr(*body, continues_midway, NULL))
+        walk_stmt_under(&(Walker){.pattern = pattern, .found = &found}, NULL, body);
     return found;
 }
 

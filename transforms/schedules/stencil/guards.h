@@ -16,7 +16,8 @@ typedef struct Guard {
     bool truth;
 } Guard;
 
-/* Expr -> Guard, for every expression of the innermost loop's body. */
+/* Expr -> Guard, for every expression of the innermost loop's body. Empty if a jump may pass over a test or
+ * an access, other than by a plain `continue`. */
 Map guards_find(const Pattern *pattern);
 /* Whether it says exactly when the code runs, and not just when it may. */
 bool guard_is_exact(const Guard *guard);

@@ -133,11 +133,10 @@ static bool stand_down(Expr **slot, void *context)
     return !original;
 }
 
-static bool is_switch_or_loop(Stmt *stmt, void *write)
+static bool is_loop_around_write(Stmt *stmt, void *write)
 {
-    bool is_around = stmt->kind == STMT_SWITCH || stmt_is_loop(stmt);
     list_each (tap, ((const Grid *)write)->taps)
-        if (is_around && tap->access->is_write && access_is_in(tap->access, stmt))
+        if (stmt_is_loop(stmt) && tap->access->is_write && access_is_in(tap->access, stmt))
             return true;
     return false;
 }
@@ -152,7 +151,7 @@ static const Guard *guard_of_writes(const Step *step, Stmt *body)
             return NULL;
         common = guard;
     }
-    return guard_is_exact(common) && !stmt_any(body, is_switch_or_loop, step->target) ? common : NULL;
+    return guard_is_exact(common) && !stmt_any(body, is_loop_around_write, step->target) ? common : NULL;
 }
 
 /* Asks the analysis of scalars, with a variable in the element's place for the moment. */
