@@ -321,10 +321,11 @@ static const char *read_header(const Stmt *loop, LoopShape *shape, bool may_leav
     return NULL;
 }
 
-static bool may_change(const Effects *body, const Symbol *variable)
+static bool may_change(const Stmt *loop, const Effects *body, const Symbol *variable)
 {
     return list_has(body->written, variable) ||
-           (list_has(body->escaping, variable) && (body->writes_memory || body->has_unknown_effects));
+           (list_has(body->escaping, variable) && (body->writes_memory || body->has_unknown_effects) &&
+            stmt_may_write_through(loop->body, variable));
 }
 
 static bool is_same(Expr *expr, void *other)
@@ -342,7 +343,7 @@ static const char *limit_changes(const Stmt *loop, const Effects *body, Expr *li
 {
     Effects effects = effects_of_expr(limit);
     list_each (variable, effects.read)
-        if (type_is_scalar(variable->type) && may_change(body, variable))
+        if (type_is_scalar(variable->type) && may_change(loop, body, variable))
             return string_format("its body changes '%s', on which its bound or step depends", variable->name);
     if (stmt_any_expr(loop->body, modifies_part_of, limit))
         return string_format("its body changes '%s'", expr_spelling(limit));
@@ -356,7 +357,7 @@ static const char *recognise(const Stmt *loop, LoopShape *shape, bool may_leave)
     if (why)
         return why;
     Effects body = effects_of_stmt(loop->body);
-    if (may_change(&body, shape->index))
+    if (may_change(loop, &body, shape->index))
         return string_format("its body changes its index '%s'", shape->index->name);
     if (body.jumps)
         return "a 'goto' enters or leaves it";

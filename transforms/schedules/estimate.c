@@ -16,6 +16,7 @@ enum {
     /* Guesses for a count that only the device can read. */
     GUESS_WHOLE_KERNEL = 1 << 20,
     GUESS_ONE_DIMENSION = 1024,
+    GUESS_ONE_OF_THREE = 128,
     GUESS_IRREGULAR = 32,
     /* What lanes that each touch a sector of their own cost, in units of a coalesced access. */
     SCATTERED = 8,
@@ -115,7 +116,8 @@ Expr *loop_guess_count(const Band *band, const NestLoop *loop)
         return guess ? guess : expr_integer(GUESS_IRREGULAR, type);
     }
     bool is_alone = !loop->parent && loop == band->innermost;
-    return expr_integer(is_alone ? GUESS_WHOLE_KERNEL : GUESS_ONE_DIMENSION, type);
+    int guess_of_several = band->axes.count >= 3 ? GUESS_ONE_OF_THREE : GUESS_ONE_DIMENSION;
+    return expr_integer(is_alone ? GUESS_WHOLE_KERNEL : guess_of_several, type);
 }
 
 Expr *band_has_few_iterations(const Band *band)

@@ -87,6 +87,13 @@ __device__ __forceinline__ Bits compare_and_swap(Bits *address, Bits expected, B
 __device__ __forceinline__ unsigned char compare_and_swap(unsigned char *address, unsigned char expected,
                                                           unsigned char desired)
 {
+#ifdef ACC2CUDA_EMULATE
+    /* The neighbour may be another variable, which the emulator would report. */
+    acc2cuda_emulator_atomic(address, 1);
+    const unsigned char old = *address;
+    *address = old == expected ? desired : old;
+    return old;
+#else
     const unsigned odd = (size_t)address & 1, shift = 8 * odd;
     unsigned short *pair = (unsigned short *)(address - odd);
     for (unsigned short seen = (unsigned short)(expected << shift);;) {
@@ -96,6 +103,7 @@ __device__ __forceinline__ unsigned char compare_and_swap(unsigned char *address
             return (unsigned char)(found >> shift);
         seen = found;
     }
+#endif
 }
 
 #ifdef ACC2CUDA_EMULATE

@@ -54,6 +54,11 @@ Interval interval_of_expr(const Expr *expr)
         return interval_point(value);
     if (constant_integer(expr, &value) && (value >= 0 || type_size(expr->type) == 8))
         return interval_point((uint64_t)value);
+    bool is_truth = (expr->kind == EXPR_BINARY &&
+                     (operator_is_comparison(expr->op) || expr->op == OP_AND || expr->op == OP_OR)) ||
+                    (expr->kind == EXPR_UNARY && expr->op == OP_NOT);
+    if (is_truth)
+        return (Interval){0, 1};
     if (expr->kind == EXPR_CAST && type_is_integer(expr->left->type) &&
         type_holds_values_of(expr->type, expr->left->type))
         return interval_of_expr(expr->left);
