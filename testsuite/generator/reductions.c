@@ -225,7 +225,9 @@ const char *local_reduction(void)
     const char *operation = any_operation(false), *declaration;
     int depth = program.loops.count;
     Object *local = new_local(taking((Object){.type = usual_type()}, operation), &declaration);
+    local->is_reserved = true; /* no bound may depend on it */
     open_nest();
+    local->is_reserved = false;
     if (is_logical(operation) && !is_shared(local) && local->type->bits > 1 && chance(50)) {
         declaration = string_format("%s %s = 7;\n", local->type->name, local->base);
         local->high = 63;
