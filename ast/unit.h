@@ -56,6 +56,7 @@ struct Unit {
     Stmt *root; /* a STMT_SEQUENCE of everything at file scope, system headers included */
     bool has_directives;
     bool needs_device_link; /* it imports or exports device routines or `declare` data */
+    bool keeps_sections;    /* a data directive makes a section present, which may be part of an array */
     StringList includes;    /* the runtime headers that the output needs */
     LIST(ReportLine) report;
     struct Stencils *stencils; /* the stencil kernels so far, which later ones may share */

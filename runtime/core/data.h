@@ -49,6 +49,7 @@ struct Mapping {
     TableUse *table_uses;
     const Clause *stamp; /* the clause that has counted it, while that goes through its spans */
     bool declared, joined_rows, dying;
+    bool is_shared; /* a clause or pointer that may write it has led to it */
     int moves;
     atomic_bool may_have_values;     /* it was written, or its address was given out */
     atomic_bool fixed;               /* its device address may be kept somewhere */
@@ -139,6 +140,8 @@ Mapping *a2c_mapping_on_device(Device *device, const char *address);
 Mapping *a2c_containing(Device *device, Range host);
 /* The same, but a range that is partly present is a fault. */
 Mapping *a2c_whole_or_absent(Device *device, const char *name, Range host);
+/* A range may cross mappings that touch, as when an array was made present in parts. */
+bool a2c_is_covered(Device *device, Range range);
 bool a2c_is_device_memory(Device *device, const volatile void *address);
 _Noreturn void a2c_not_present(const char *name, Range host);
 
@@ -158,7 +161,7 @@ static inline bool could_be_address(const volatile void *pointer)
 /* The data that the pointer stands for. This may move data, warn, or stop the program. */
 Target a2c_target_of(Region *region, const Pointer *pointer);
 /* A kernel follows this pointer: marks the clauses that took its data to be only read. */
-void a2c_note_aliases(Region *region, const char *name, const Mapping *target);
+void a2c_note_aliases(Region *region, const char *name, Mapping *target);
 /* The first reading of an address, for where a wrong one does no harm. */
 Mapping *a2c_likeliest_target(const Region *region, const volatile void *pointer);
 /* Adds to the region's spans the data that a clause's pointer, which has no bounds, leads to. False if none.

@@ -54,6 +54,23 @@ static bool enter_if_present(Region *region, Clause *clause, bool structured)
     return clause->mapping != NULL;
 }
 
+static bool has_shorter_rows(const Device *device, const Section *section)
+{
+    for (const Entry *entry = tables_at(device, section->base); entry; entry = entry->next) {
+        const Section *present = &((const Table *)entry->item)->section;
+        if (present->rank == section->rank &&
+            range_contains(a2c_section_span(present).range, a2c_section_span(section).range))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_short_rows(const Region *region, const Clause *clause, const Mapping *present)
+{
+    a2c_warn(region, clause->name, "the region may use %s, but only part of a row is present, as %s",
+             clause->name, present->name);
+}
+
 /* The compiler's bounds may be wider than those that the user made present. */
 static bool enter_partly_present(Region *region, Clause *clause, bool structured)
 {
@@ -69,6 +86,8 @@ static bool enter_partly_present(Region *region, Clause *clause, bool structured
     if (clause->section.is_table && !range_contains(clause->mapping->host, range))
         a2c_warn(region, clause->name, "the region may use %s, but only some of its rows are present, as %s",
                  clause->name, clause->mapping->name);
+    else if (clause->section.is_table && has_shorter_rows(region->device, &clause->section))
+        warn_of_short_rows(region, clause, clause->mapping);
     take_reference(clause->mapping, structured);
     return true;
 }
@@ -97,6 +116,9 @@ static void create_absent(Region *region)
             span->mapping = a2c_whole_or_absent(region->device, span->clause->name, span->range);
         if (!span->mapping)
             absent[count++] = span;
+        else if (!range_contains(span->mapping->host, span->range) &&
+                 !a2c_is_covered(region->device, span->range))
+            warn_of_short_rows(region, span->clause, span->mapping);
     }
     if (count > 0)
         a2c_place(region, absent, count);
@@ -253,7 +275,8 @@ void a2c_enter_data(Region *region, bool structured)
         /* `exit data` takes such a pointer for its whole table, so `enter data` must too. */
         if (!structured && (clause->flags & ACC2CUDA_UNBOUNDED) && a2c_adopt_table(region, clause))
             clause->flags &= ~ACC2CUDA_UNBOUNDED;
-        if (a2c_section_is_empty(&clause->section) || enter_if_present(region, clause, structured))
+        if ((clause->flags & ACC2CUDA_IF_MISSING) || a2c_section_is_empty(&clause->section) ||
+            enter_if_present(region, clause, structured))
             continue;
         if ((clause->flags & ACC2CUDA_IMPLICIT) && enter_partly_present(region, clause, structured))
             continue;
@@ -268,6 +291,8 @@ void a2c_enter_data(Region *region, bool structured)
     vector_each (clause, &region->clauses) {
         if (clause->flags & ACC2CUDA_UNBOUNDED)
             enter_unbounded(region, clause, structured);
+        if (clause->mapping && !is_implicit_copyin(clause) && !(clause->flags & ACC2CUDA_IF_SHARED))
+            clause->mapping->is_shared = true;
         if (clause->pointer && !clause->beside)
             a2c_find_target(region, clause);
     }

@@ -117,6 +117,14 @@ static bool is_reached_otherwise(const Region *region, const Span *span)
     return false;
 }
 
+static bool is_unchanged(const Span *span)
+{
+    const Mapping *mapping = span->mapping;
+    return (span->clause->flags & ACC2CUDA_IF_SHARED) && !mapping->is_shared &&
+           !atomic_load(&mapping->fixed) && !mapping->attachers[0] &&
+           !(mapping->block && mapping->block->frame.start);
+}
+
 static void download(Region *region)
 {
     Mover mover = {.region = region};
@@ -124,7 +132,8 @@ static void download(Region *region)
         const Clause *clause = span->clause;
         if (!span->mapping || span->pointers || !range_contains(span->mapping->host, span->range))
             continue;
-        bool due = span->mapping->dying && copies_out(clause) && !a2c_is_repeat(region, span, copies_out);
+        bool due = span->mapping->dying && copies_out(clause) && !is_unchanged(span) &&
+                   !a2c_is_repeat(region, span, copies_out);
         bool may_be_due =
             span->mapping->dying && is_implicit_copyin(clause) && is_reached_otherwise(region, span);
         if (!due && !may_be_due && !(clause->flags & ACC2CUDA_ALWAYS_OUT))

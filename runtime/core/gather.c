@@ -211,6 +211,20 @@ static bool gather_newer(Region *region, Block *frame, Range whole)
     return true;
 }
 
+/* Nothing says which elements the region uses, and the pieces were not made present as parts of this array.
+ */
+static void warn_of_chance_pieces(Region *region, const Clause *clause, Range whole)
+{
+    vector_each (other, &region->clauses)
+        if ((other->flags & ACC2CUDA_IF_MISSING) && other->section.base == clause->section.base)
+            return;
+    for (const Mapping *piece = NULL; (piece = next_piece(region->device, whole, piece));)
+        if (piece->origin == clause->section.base || range_contains(piece->host, range_at(whole.start, 1)))
+            return;
+    a2c_warn(region, clause->name, "the region may use %s, but only part of it is present, as %s",
+             clause->name, clause->mapping->name);
+}
+
 static void join_pieces(Region *region, size_t clause_number)
 {
     Device *device = region->device;
@@ -224,6 +238,8 @@ static void join_pieces(Region *region, size_t clause_number)
     if (!fills_gaps &&
         (is_named_around(region, clause) || gather_newer(region, clause->mapping->block, whole)))
         return;
+    if (!fills_gaps)
+        warn_of_chance_pieces(region, clause, whole);
     Mapping *first = next_piece(device, whole, NULL);
     Range present = first->host;
     for (Mapping *piece = first; (piece = next_piece(device, whole, piece));)
@@ -245,10 +261,42 @@ static void join_pieces(Region *region, size_t clause_number)
     }
 }
 
+/* An element may be a row, which need not be used to its end. */
+static bool lacks_an_end(Device *device, Range used, size_t size)
+{
+    return !a2c_ranges_find(&device->mappings, range_at(used.start, size)) ||
+           !a2c_ranges_find(&device->mappings, range_at(used.end - size, size));
+}
+
+static void add_missing(Region *region, size_t clause_number)
+{
+    Clause *clause = &region->clauses.items[clause_number];
+    Section *section = &clause->section;
+    const Clause *other =
+        a2c_section_is_empty(section) ? NULL : a2c_opened_at(region, NULL, section->base).clause;
+    if (!other)
+        return;
+    Range used = a2c_section_span(section).range;
+    if (range_contains(other->mapping->host, used) ||
+        !lacks_an_end(region->device, used, section->dimensions[0].size))
+        return;
+    Range whole = range_around(used, other->mapping->host);
+    section->dimensions[0] =
+        (Dimension){whole.start - section->base, (ptrdiff_t)range_bytes(whole), 1, false};
+    clause->flags |= ACC2CUDA_ALL_USED;
+    clause->is_partly_present = true;
+    clause->mapping = other->mapping;
+    clause->mapping->structured++;
+    join_pieces(region, clause_number);
+}
+
 void a2c_join_partly_present(Region *region)
 {
     size_t count = region->clauses.count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (region->clauses.items[i].is_partly_present)
             join_pieces(region, i);
+        else if (region->clauses.items[i].flags & ACC2CUDA_IF_MISSING)
+            add_missing(region, i);
+    }
 }

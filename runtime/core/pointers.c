@@ -332,7 +332,20 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
     if (may_be_end && !readings.ending)
         join_in_case(region, pointer, likely, before);
     return (Target){.mapping = likely,
+
                     .is_alone = likely == inside && !readings.based && !readings.next && !may_be_end};
+}
+
+/* An array may have been made present in halves, each through a pointer of its own. */
+static void allow_for_continuation(Region *region, const Pointer *pointer, Target *target)
+{
+    const Mapping *last = target->mapping;
+    for (const Mapping *next; last->host.end < pointer->touched.end; last = next) {
+        if (!(next = mapping_at(region->device, last->host.end)))
+            return;
+        allow_for(region, pointer, target->mapping, next);
+        target->is_alone = false;
+    }
 }
 
 static Mapping *holding(Device *device, const Opened *opened, Range touched)
@@ -365,6 +378,8 @@ Target a2c_target_of(Region *region, const Pointer *pointer)
         readings.ending = NULL;
     if (!target.mapping)
         target = decide(region, pointer, readings);
+    if (target.mapping && pointer->has_bounds)
+        allow_for_continuation(region, pointer, &target);
     target.may_be_absent |= opened.may_be_absent;
     return target;
 }
@@ -377,8 +392,9 @@ static bool holds(const Clause *clause, const Mapping *target)
     return clause->mapping && allocation_of(clause->mapping) == allocation_of(target);
 }
 
-void a2c_note_aliases(Region *region, const char *name, const Mapping *target)
+void a2c_note_aliases(Region *region, const char *name, Mapping *target)
 {
+    target->is_shared = true;
     if (target->dynamic > 0)
         return;
     vector_each (clause, &region->clauses)

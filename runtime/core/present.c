@@ -129,6 +129,17 @@ Mapping *a2c_containing(Device *device, Range host)
     return mapping && range_contains(mapping->host, host) ? mapping : NULL;
 }
 
+bool a2c_is_covered(Device *device, Range range)
+{
+    while (range.start < range.end) {
+        const Mapping *mapping = a2c_containing(device, range_at(range.start, 1));
+        if (!mapping)
+            return false;
+        range.start = mapping->host.end;
+    }
+    return true;
+}
+
 Mapping *a2c_whole_or_absent(Device *device, const char *name, Range host)
 {
     Mapping *mapping = a2c_ranges_find(&device->mappings, host);

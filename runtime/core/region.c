@@ -111,6 +111,7 @@ Region *acc2cuda_begin(enum acc2cuda_construct construct, const char *file, int 
     region->construct = construct;
     region->enabled = true;
     region->has_wait_device = region->stores_pointers = region->has_translated = false;
+    region->took_host_bound = region->takes_device_bounds = false;
     region->async = acc_async_sync;
     region->device = NULL;
     region->queue = NULL;

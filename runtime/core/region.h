@@ -65,8 +65,9 @@ struct acc2cuda_region {
     Site site;
     enum acc2cuda_construct construct;
     bool enabled, has_wait_device;
-    bool stores_pointers; /* so the addresses that it borrows may outlive it */
-    bool has_translated;  /* a pointer, since the last one was followed */
+    bool stores_pointers;                      /* so the addresses that it borrows may outlive it */
+    bool has_translated;                       /* a pointer, since the last one was followed */
+    bool took_host_bound, takes_device_bounds; /* for the clause that is being described */
     int async, wait_device;
     Device *device; /* from entry on, if the device is in use */
     Queue *queue;

@@ -118,13 +118,45 @@ void acc2cuda_load_scalar(Region *region, void *value, const volatile void *host
     unlock_device(region->device);
 }
 
-static bool bound_is_on_device(Device *device, const volatile void *pointer, Range bound)
+/* Bounds within present data do not matter, so they are not worth a wait. */
+static bool bound_is_on_device(Region *region, Device *device, const volatile void *pointer, Range bound)
 {
     lock_device(device);
-    bool is_on_device = a2c_ranges_find(&device->mappings, bound) &&
-                        !a2c_ranges_find(&device->mappings, range_at(pointer, 1));
+    bool is_present = a2c_ranges_find(&device->mappings, bound) != NULL;
+    bool is_spared = is_present && !region->takes_device_bounds &&
+                     a2c_ranges_find(&device->mappings, range_at(pointer, 1));
     unlock_device(device);
-    return is_on_device;
+    region->took_host_bound |= is_spared;
+    return is_present && !is_spared;
+}
+
+static bool stays_in_present_data(Device *device, const Section *section)
+{
+    for (int i = 0; i < section->rank; i++)
+        if (section->dimensions[i].count < 0)
+            return false;
+    const Mapping *mapping = a2c_containing(device, range_at(section->base, 1));
+    if (!mapping || a2c_section_is_empty(section))
+        return true;
+    if (section->is_table &&
+        (tables_at(device, section->base) ? !a2c_find_table(device, section, false) : !mapping->stretches))
+        return false;
+    return range_contains(mapping->host, a2c_section_span(section).range);
+}
+
+int acc2cuda_needs_current_bounds(Region *region)
+{
+    bool may_be_stale = region->took_host_bound;
+    region->took_host_bound = region->takes_device_bounds = false;
+    if (!may_be_stale)
+        return 0;
+    Device *device = a2c_current_device(region->thread);
+    lock_device(device);
+    region->takes_device_bounds =
+        !stays_in_present_data(device, &region->clauses.items[region->clauses.count - 1].section);
+    unlock_device(device);
+    region->clauses.count -= region->takes_device_bounds;
+    return region->takes_device_bounds;
 }
 
 void acc2cuda_load_bound(Region *region, const volatile void *pointer, void *value, const volatile void *host,
@@ -132,7 +164,7 @@ void acc2cuda_load_bound(Region *region, const volatile void *pointer, void *val
 {
     Range range = range_at(host, size);
     Device *device = region->enabled ? a2c_current_device(region->thread) : NULL;
-    if (!device || !bound_is_on_device(device, pointer, range)) {
+    if (!device || !bound_is_on_device(region, device, pointer, range)) {
         memmove(value, range.start, size);
         return;
     }

@@ -1,18 +1,6 @@
 /* The update directive (OpenACC 3.3, 2.14.4). Clauses act in the order that they are written. */
 #include "runtime/core/data.h"
 
-/* A range may cross mappings that touch, as when an array was made present in parts. */
-static bool is_covered(Device *device, Range range)
-{
-    while (range.start < range.end) {
-        const Mapping *mapping = a2c_containing(device, range_at(range.start, 1));
-        if (!mapping)
-            return false;
-        range.start = mapping->host.end;
-    }
-    return true;
-}
-
 typedef struct {
     Mover *mover;
     const Span *span;
@@ -23,7 +11,7 @@ static void update_run(void *context, Range run)
     const Update *update = context;
     Region *region = update->mover->region;
     const Clause *clause = update->span->clause;
-    if (!is_covered(region->device, run)) {
+    if (!a2c_is_covered(region->device, run)) {
         if (clause->flags & ACC2CUDA_IF_PRESENT && !a2c_ranges_find(&region->device->mappings, run))
             return;
         a2c_whole_or_absent(region->device, clause->name, run);
@@ -50,7 +38,7 @@ static void update_clause(Region *region, Clause *clause)
         .region = region, .name = clause->name, .to_device = clause->action == ACC2CUDA_UPDATE_DEVICE};
     vector_each (span, &region->spans) {
         /* The rows may be present without their table. */
-        if (!span->pointers || is_covered(region->device, span->range))
+        if (!span->pointers || a2c_is_covered(region->device, span->range))
             a2c_span_runs(&clause->section, span, update_run, &(Update){&mover, span});
     }
     a2c_mover_turn(&mover, NULL);

@@ -21,9 +21,31 @@ static Stmt *region_call(const char *name, Symbol *region)
     return stmt_foreign_call(name, EXPRS(expr_name(region)));
 }
 
+static bool names_variable(Stmt *stmt, void *variable)
+{
+    return stmt->kind == STMT_DIRECTIVE && directive_names_variable(stmt->directive, variable);
+}
+
+static bool may_be_present(Expr *value, void *function)
+{
+    return value->kind != EXPR_NAME || stmt_any(((Symbol *)function)->body, names_variable, value->symbol);
+}
+
+static void use_current_bounds(const Lowerer *lowerer, const Directive *data, Symbol *region)
+{
+    list_each (clause, data->clauses)
+        list_each (argument, clause->arguments)
+            if (argument->kind == EXPR_SECTION && argument->is_implicit &&
+                !clause_variable_root(argument)->declared_array)
+                read_current_bounds(&clause->arguments.items[argument_index], region,
+                                    clause_variable_root(argument), may_be_present, lowerer->function);
+}
+
 static Symbol *enter_region(const Lowerer *lowerer, const Stmt *stmt, StmtList *out)
 {
     Symbol *region = region_variable();
+    if (stmt_is_directive(stmt, DIRECTIVE_DATA))
+        use_current_bounds(lowerer, stmt->directive, region);
     region_describe(lowerer->unit, lowerer->function, stmt->directive, region, out);
     list_add(out, region_call("acc2cuda_enter", region));
     return region;

@@ -27,7 +27,7 @@ typedef struct {
     Stmt *body;
     Directive *data;
     SymbolList outer_variables, changed_variables; /* declared outside the region; assigned in it */
-    SymbolList copied;
+    SymbolList copied, warned;
     ExprList copied_arrays; /* those variables, or members of them */
 } Region;
 
@@ -192,7 +192,15 @@ static void add_sizes(Unit *unit, const Directive *origin, ClauseKind kind, int 
     directive_add_clause(loop, kind, sizes);
 }
 
-/* Structs and constant tables travel like scalars. Any other array needs a copy, or must be a pointer that
+static bool may_change(Stmt *loop, Symbol *object)
+{
+    Effects effects = effects_of_stmt(loop);
+    return !type_is_const(object->type) &&
+           (list_has(effects.written, object) ||
+            (list_has(effects.escaping, object) && stmt_may_write_through(loop, object)));
+}
+
+/* Structs and constant tables travel with each loop. Any other array needs a copy, or must be a pointer that
  * the region aims at one that has. */
 static void check_arrays(const Region *region, const Stmt *stmt, Directive *parallel)
 {
@@ -204,7 +212,8 @@ static void check_arrays(const Region *region, const Stmt *stmt, Directive *para
         bool is_alias = type->kind == TYPE_POINTER && (!list_has(region->outer_variables, variable) ||
                                                        list_has(region->changed_variables, variable));
         if (type_is_record(type) || (type->kind == TYPE_ARRAY && type_is_const(type)))
-            directive_add_clause(parallel, CLAUSE_COPYIN, EXPRS(expr_name(variable)));
+            directive_add_clause(parallel, may_change(stmt->body, variable) ? CLAUSE_COPY : CLAUSE_COPYIN,
+                                 EXPRS(expr_name(variable)));
         else if (is_indexed(type) && !is_alias)
             error_at(
                 region->unit->diagnostics, stmt->location,
@@ -274,7 +283,79 @@ static bool rewrite_inside(Stmt **slot, void *context)
     return true;
 }
 
-static void rewrite_region(Unit *unit, Stmt *stmt, StmtList uploads, StmtList downloads)
+static bool is_copy(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt_is_directive(stmt, DIRECTIVE_MINT_COPY);
+}
+
+static bool kernel_writes(Stmt *stmt, void *array)
+{
+    return stmt_is_directive(stmt, DIRECTIVE_MINT_FOR) && stmt_mentions(stmt->body, array) &&
+           stmt_may_write_through(stmt->body, array);
+}
+
+static bool kernel_uses(Stmt *stmt, void *array)
+{
+    return stmt_is_directive(stmt, DIRECTIVE_MINT_FOR) && stmt_mentions(stmt->body, array);
+}
+
+static bool is_on_host(Stmt **slot, void *unused)
+{
+    (void)unused;
+    return !stmt_is_directive(*slot, DIRECTIVE_MINT_FOR);
+}
+
+/* In a region with no copy inside, the host and the kernels never see each other's writes. */
+static bool check_host_access(Expr **slot, void *context)
+{
+    Region *region = context;
+    const Expr *written = expr_modified(*slot);
+    const Expr *element = written ? written : *slot;
+    if (element->kind != EXPR_INDEX || !type_is_arithmetic(element->type))
+        return (*slot)->kind != EXPR_SIZEOF;
+    const Expr *whole = element;
+    while (whole->kind == EXPR_INDEX)
+        whole = expr_unconverted(whole->left);
+    Symbol *array = expr_variable(whole);
+    if (array && list_has(region->copied, array) && !list_has(region->warned, array) &&
+        stmt_any(region->body, written ? kernel_uses : kernel_writes, array)) {
+        list_add(&region->warned, array);
+        warning_at(region->unit->diagnostics, element->location,
+                   "this uses the host's '%s', and the region's loops use the device's; put a '#pragma mint "
+                   "copy' between them",
+                   array->name);
+    }
+    return true;
+}
+
+/* Returns the arrays whose new values end with the region. */
+static SymbolList check_lost_values(Region *region, StmtList uploads, StmtList downloads,
+                                    SymbolList lost_before)
+{
+    SymbolList lost = {0};
+    if (stmt_any(region->body, is_copy, NULL))
+        return lost;
+    walk_stmt(&region->body, &(Visitor){.stmt = is_on_host, .expr = check_host_access, .context = region});
+    SymbolList uploaded = {0};
+    SymbolList downloaded = {0};
+    list_each (copy, uploads)
+        list_add(&uploaded, copied_variable(copy));
+    list_each (copy, downloads)
+        list_add(&downloaded, copied_variable(copy));
+    list_each (array, region->copied) {
+        if (list_has(lost_before, array) && !list_has(uploaded, array))
+            warning_at(
+                region->unit->diagnostics, region->data->location,
+                "what the region before wrote to '%s' is lost; copy it from the device after that region",
+                array->name);
+        if (!list_has(downloaded, array) && stmt_any(region->body, kernel_writes, array))
+            list_add(&lost, array);
+    }
+    return lost;
+}
+
+static void rewrite_region(Unit *unit, Stmt *stmt, StmtList uploads, StmtList downloads, SymbolList *lost)
 {
     Region region = {.unit = unit,
                      .body = stmt->body,
@@ -293,6 +374,7 @@ static void rewrite_region(Unit *unit, Stmt *stmt, StmtList uploads, StmtList do
     walk_stmt(&stmt->body, &(Visitor){.stmt = ensure_inner_buffer, .context = &region});
     list_each (copy, downloads)
         ensure_buffer(&region, copy);
+    *lost = check_lost_values(&region, uploads, downloads, *lost);
     walk_stmt(&stmt->body, &(Visitor){.stmt = rewrite_inside, .context = &region});
 
     StmtList statements = STMTS(stmt->body);
@@ -321,12 +403,13 @@ static StmtList take_copies(StmtList statements, int index, int step, ClauseKind
 static void rewrite_regions_of_block(Unit *unit, Stmt *block)
 {
     bool has_region = false;
+    SymbolList lost = {0};
     list_each (stmt, block->statements) {
         if (!stmt || !stmt_is_directive(stmt, DIRECTIVE_MINT_PARALLEL))
             continue;
         StmtList uploads = take_copies(block->statements, stmt_index, -1, CLAUSE_TO_DEVICE);
-        rewrite_region(unit, stmt, uploads,
-                       take_copies(block->statements, stmt_index, 1, CLAUSE_FROM_DEVICE));
+        rewrite_region(unit, stmt, uploads, take_copies(block->statements, stmt_index, 1, CLAUSE_FROM_DEVICE),
+                       &lost);
         has_region = true;
     }
     if (has_region)
@@ -339,7 +422,7 @@ static bool rewrite_outside(Stmt **slot, void *context)
     Stmt *stmt = *slot;
     rewrite_regions_of_block(unit, stmt);
     if (stmt_is_directive(stmt, DIRECTIVE_MINT_PARALLEL))
-        rewrite_region(unit, stmt, NO_STMTS, NO_STMTS);
+        rewrite_region(unit, stmt, NO_STMTS, NO_STMTS, &(SymbolList){0});
     if (stmt->kind != STMT_DIRECTIVE || stmt->directive->kind < DIRECTIVE_MINT_PARALLEL)
         return true;
     if (stmt_is_directive(stmt, DIRECTIVE_MINT_FOR))

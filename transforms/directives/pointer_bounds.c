@@ -90,8 +90,11 @@ static Expr *with_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *var
         return variable;
     bool is_allocated = allocates(stmt->directive, clause->kind);
     Expr *length = declared_length(variable);
-    if (length && (is_allocated || transfers(clause->kind)))
-        return section_new(variable, expr_int(0), length);
+    if (length && (is_allocated || transfers(clause->kind))) {
+        Expr *declared = section_new(variable, expr_int(0), length);
+        declared->is_implicit = true;
+        return declared;
+    }
     return is_allocated && !is_assigned_on_device(stmt, variable)
                ? infer_bounds(unit, stmt, clause, variable, nest)
                : variable;
@@ -108,6 +111,8 @@ void bound_pointers(Unit *unit, Stmt *stmt)
             Expr *replacement = with_bounds(unit, stmt, clause, variable, &nest);
             if (replacement)
                 list_add(&bounded, replacement);
+            unit->keeps_sections |= replacement && replacement->kind == EXPR_SECTION &&
+                                    !stmt_is_compute_region(stmt) && allocates(stmt->directive, clause->kind);
         }
         clause->arguments = bounded;
     }

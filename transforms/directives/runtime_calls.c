@@ -100,8 +100,14 @@ static bool is_part_of_variable(const Expr *variable)
     return variable->kind == EXPR_NAME;
 }
 
+static bool is_behind_one_pointer(const Expr *variable)
+{
+    return variable->kind == EXPR_SECTION && variable->left->kind != EXPR_SECTION &&
+           !is_part_of_variable(variable);
+}
+
 /* Constants may lie in read-only memory. What a pointer to const leads to may still change under another
- * name, so a clause that asks for nothing but the way back is obeyed. Returns NULL for no action at all. */
+ * name, so a clause that asks for the way back is obeyed. Returns NULL for no action at all. */
 static const char *sparing_constants(const char *action, const Expr *variable)
 {
     bool is_unbounded = strstr(action, "ACC2CUDA_UNBOUNDED") != NULL;
@@ -110,7 +116,8 @@ static const char *sparing_constants(const char *action, const Expr *variable)
     size_t length = strcspn(action, " ");
     const char *verb = string_copy(action, length), *flags = action + length;
     if (string_equal(verb, "ACC2CUDA_COPY"))
-        return string_format("ACC2CUDA_COPYIN%s", flags);
+        return !*flags && is_behind_one_pointer(variable) ? "ACC2CUDA_COPY | ACC2CUDA_IF_SHARED"
+                                                          : string_format("ACC2CUDA_COPYIN%s", flags);
     if (is_unbounded || !is_part_of_variable(variable))
         return action;
     return string_equal(verb, "ACC2CUDA_UPDATE_HOST") ? NULL : action;
@@ -193,12 +200,25 @@ static void map_object(Symbol *region, const char *action, const char *name, Exp
          EXPRS(constant_named(action), expr_string(name), address, expr_int(0), expr_int(1), size), out);
 }
 
+/* The runtime first tries the host's values, which cost no wait. */
+static void map_with_current_bounds(Unit *unit, Symbol *region, ExprList arguments, Expr *section,
+                                    StmtList *out)
+{
+    StmtList calls = {0};
+    map_section(unit, region, arguments, section, &calls);
+    Stmt *loop = stmt_new(STMT_DO, section->location);
+    loop->body = stmt_block(calls);
+    loop->value =
+        expr_foreign_call("acc2cuda_needs_current_bounds", type_basic(TYPE_INT), EXPRS(expr_name(region)));
+    list_add(out, loop);
+}
+
 void region_map(Unit *unit, Symbol *region, const char *action, Expr *variable, StmtList *out)
 {
     action = sparing_constants(action, variable);
     if (!action)
         return;
-    const char *name = expr_spelling(variable);
+    const char *name = expr_spelling(section_as_written(variable));
     variable = expr_copy(variable);
     if (strstr(action, "ACC2CUDA_UNBOUNDED")) {
         map_object(region, action, name, expr_decayed(variable), expr_int(1), out);
@@ -212,7 +232,10 @@ void region_map(Unit *unit, Symbol *region, const char *action, Expr *variable, 
     variable = element_as_section(variable);
     if (variable->kind != EXPR_SECTION && variable->type->kind == TYPE_ARRAY)
         variable = section_new(variable, NULL, NULL);
-    if (variable->kind == EXPR_SECTION)
+    if (variable->kind == EXPR_SECTION && section_has_current_bounds(variable))
+        map_with_current_bounds(unit, region, EXPRS(constant_named(action), expr_string(name)), variable,
+                                out);
+    else if (variable->kind == EXPR_SECTION)
         map_section(unit, region, EXPRS(constant_named(action), expr_string(name)), variable, out);
     else
         map_object(region, action, name, expr_unary(OP_ADDRESS, variable), expr_sizeof(variable->type), out);

@@ -4,6 +4,7 @@
 #include "ast/build.h"
 #include "ast/clone.h"
 #include "ast/query.h"
+#include "ast/walk.h"
 
 static Expr *as_long(Expr *expr)
 {
@@ -110,4 +111,65 @@ Stmt *stmt_directive(Directive *directive, Stmt *body)
     if (body)
         stmt->end = body->end;
     return stmt;
+}
+
+/* ---- Bounds from values that kernels may have changed */
+
+#define CURRENT_BOUND "acc2cuda::bound"
+
+typedef struct {
+    Symbol *region, *pointer;
+    bool (*may_be_present)(Expr *, void *);
+    void *context;
+} Reader;
+
+static bool is_evaluated(Expr **slot, void *unused)
+{
+    (void)unused;
+    return (*slot)->kind != EXPR_SIZEOF && !((*slot)->kind == EXPR_UNARY && (*slot)->op == OP_ADDRESS);
+}
+
+static void read_current(Expr **slot, void *context)
+{
+    const Reader *reader = context;
+    Expr *expr = *slot;
+    bool is_value = expr->kind == EXPR_INDEX || (expr->kind == EXPR_MEMBER && !expr->member->is_bit_field) ||
+                    (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE) ||
+                    (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE);
+    if (is_value && (type_is_integer(expr->type) || type_is_floating(expr->type)) &&
+        reader->may_be_present(expr, reader->context))
+        *slot = expr_foreign_call(CURRENT_BOUND, type_unqualified(expr->type),
+                                  EXPRS(expr_name(reader->region), expr_name(reader->pointer), expr));
+}
+
+void read_current_bounds(Expr **bounds, Symbol *region, Symbol *pointer,
+                         bool (*may_be_present)(Expr *, void *), void *context)
+{
+    Reader reader = {region, pointer, may_be_present, context};
+    walk_expr(bounds, &(Visitor){.expr = is_evaluated, .after_expr = read_current, .context = &reader});
+}
+
+static bool is_current_bound(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN &&
+           string_equal(expr->left->text, CURRENT_BOUND);
+}
+
+static void unwrap_bound(Expr **slot, void *unused)
+{
+    if (is_current_bound(*slot, unused))
+        *slot = list_last((*slot)->arguments);
+}
+
+Expr *section_as_written(const Expr *variable)
+{
+    Expr *copy = expr_copy(variable);
+    walk_expr(&copy, &(Visitor){.after_expr = unwrap_bound});
+    return copy;
+}
+
+bool section_has_current_bounds(Expr *section)
+{
+    return expr_any(section, is_current_bound, NULL);
 }

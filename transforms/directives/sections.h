@@ -28,4 +28,12 @@ Clause *directive_add_clause(Directive *directive, ClauseKind kind, ExprList arg
 Directive *directive_derived(const Directive *origin, DirectiveKind kind);
 Stmt *stmt_directive(Directive *directive, Stmt *body);
 
+/* Makes inferred bounds of the pointer read the device's copy of the values that may be present:
+ * a[0:count[1]] becomes a[0:acc2cuda::bound(region, a, count[1])]. */
+void read_current_bounds(Expr **bounds, Symbol *region, Symbol *pointer,
+                         bool (*may_be_present)(Expr *, void *), void *context);
+bool section_has_current_bounds(Expr *section);
+/* A copy without those calls. */
+Expr *section_as_written(const Expr *variable);
+
 #endif

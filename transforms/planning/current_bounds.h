@@ -4,8 +4,8 @@
 
 #include "transforms/planning/region.h"
 
-/* Makes the code that maps the pointer's target read the device's copy of whatever is present. */
-void use_current_bounds(const Region *region, Symbol *pointer, Stmt **mapping);
+/* Makes the bounds of the pointer's target read the device's copy of whatever is present. */
+void use_current_bounds(const Region *region, Symbol *pointer, Expr **section);
 /* The same for the pointers that the region's own clauses name without bounds. */
 void use_current_bounds_in_clauses(const Region *region);
 

@@ -33,7 +33,7 @@ typedef struct {
     DevicePointers *result;
     Region *region;
     Stmt *piece;
-    SymbolSet outer;
+    SymbolSet outer, changed;
     Nest *nest; /* on demand */
     LIST(Root *) roots;
     Map sources; /* an operand of a comparison -> the SymbolList of the roots that it may stem from */
@@ -268,6 +268,40 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
     return is_plain_value(describer, bounds->first) && is_plain_value(describer, bounds->count);
 }
 
+typedef struct {
+    const Describer *describer;
+    const Symbol *pointer;
+    SymbolList offsets;
+} Offsets;
+
+static bool collect_offsets(Expr *expr, void *context)
+{
+    Offsets *found = context;
+    if (expr->kind != EXPR_INDEX || expr_variable(pointer_start(expr->left)) != found->pointer)
+        return false;
+    SymbolList variables = expr_free_variables(expr);
+    list_each (variable, variables)
+        if (!type_is_unsigned(variable->type) && !set_has(found->describer->changed, variable) &&
+            is_plain_value(found->describer, expr_name(variable)))
+            list_add_once(&found->offsets, variable);
+    return false;
+}
+
+/* p[order[i] + shift] subtracts nothing, and yet may go back. */
+static void allow_for_negative_offsets(const Describer *describer, const Symbol *pointer, Expr **flags)
+{
+    Offsets found = {.describer = describer, .pointer = pointer};
+    stmt_any_expr(describer->piece, collect_offsets, &found);
+    Expr *is_negative = NULL;
+    list_each (offset, found.offsets)
+        is_negative = expr_folded(OP_OR, is_negative, expr_binary(OP_LESS, expr_name(offset), expr_int(0)));
+    if (is_negative)
+        *flags =
+            expr_binary(OP_BIT_OR, *flags,
+                        expr_conditional(is_negative, expr_foreign("ACC2CUDA_BACKWARD", type_basic(TYPE_INT)),
+                                         expr_int(0)));
+}
+
 static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)
 {
     const Region *region = describer->region;
@@ -283,6 +317,8 @@ static void follow(Describer *describer, const Root *root, bool is_changed, Stmt
                                    reach_flags(&root->use, may_be_absent ? "ACC2CUDA_IF_PRESENT" : NULL),
                                    name_for_runtime(region, pointer), host_value(region, pointer),
                                    has_bounds ? bounds.first : NULL, has_bounds ? bounds.count : NULL));
+    if (!has_bounds && !root->use.goes_back)
+        allow_for_negative_offsets(describer, pointer, &list_last(*before)->value->arguments.items[1]);
 }
 
 static bool uses_tail_of(Expr *expr, void *pointer)
@@ -357,19 +393,19 @@ DevicePointers describe_pointers(Region *region, Stmt *piece, StmtList *before)
     list_each (variable, variables)
         if (variable->type->kind == TYPE_POINTER && !is_device_address(region, variable))
             require_flexible_member(&describer, variable, before);
-    SymbolSet changed = {0};
-    set_add_all(&changed, effects.written);
-    set_add_all(&changed, effects.escaping);
+    set_add_all(&describer.changed, effects.written);
+    set_add_all(&describer.changed, effects.escaping);
     list_each (root, describer.roots) {
         Symbol *variable = root->variable;
         bool is_only_tested = is_only_compared(&root->use) && !root->use.compared.count;
         if (variable->type->kind == TYPE_POINTER && !root->anchor && !is_only_tested &&
             !region_maps_pointer_itself(region, variable) && !is_accounted_for(region, variable))
-            follow(&describer, root, set_has(changed, variable), before);
+            follow(&describer, root, set_has(describer.changed, variable), before);
     }
     for (int i = describer.roots.count - 1; i >= 0; i--) {
         const Root *root = describer.roots.items[i];
-        if (root->variable->type->kind == TYPE_POINTER && !root->anchor && !set_has(changed, root->variable))
+        if (root->variable->type->kind == TYPE_POINTER && !root->anchor &&
+            !set_has(describer.changed, root->variable))
             compare_through_twins(&describer, root, before);
     }
     return result;

@@ -40,6 +40,8 @@ static void map(Mapper *mapper, Expr *variable, bool is_written, bool is_all_use
     variable->location = region->directive->location;
     unit_report(region->unit, region->directive->location, "implicit %s(%s)", clause,
                 expr_spelling(variable));
+    if (variable->is_implicit)
+        use_current_bounds(region, clause_variable_root(variable), &variable);
     region_map(region->unit, region->handle, action, variable, mapper->out);
 }
 
@@ -93,6 +95,7 @@ static void map_unless_wrapping(Mapper *mapper, Symbol *pointer, Expr *target, E
     if (declared_section(pointer))
         map(mapper, declared_section(pointer), is_written, false);
     mapper->out = out;
+    use_current_bounds(mapper->region, pointer, &condition);
     list_add(out, stmt_if(condition, stmt_block(inferred), declared.count ? stmt_block(declared) : NULL));
 }
 
@@ -117,7 +120,12 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         target = declared_section(pointer);
     if (target && !(is_inferred && condition) && !list_has(mapper->effects.written, pointer))
         set_add(&region->bounded_pointers, pointer);
-    int mapped = mapper->out->count;
+    if (is_inferred)
+        target->is_implicit = true;
+    else if (target && pointer->declared_array->length == 1 && !pointer->declared_array->extent)
+        warning_at(region->unit->diagnostics, region->directive->location,
+                   "only one element of '%s' is copied, as it is declared; give its bounds in a data clause",
+                   pointer->name);
     if (is_inferred && condition)
         map_unless_wrapping(mapper, pointer, target, condition, bounds.is_exact);
     else if (target)
@@ -126,8 +134,6 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
                     pointer->name,
                     why_not ? why_not : "the elements that the region touches depend on its data");
-    for (; is_inferred && mapped < mapper->out->count; mapped++)
-        use_current_bounds(region, pointer, &mapper->out->items[mapped]);
 }
 
 static bool names_whole(const Clause *clause, const Symbol *variable)
@@ -178,15 +184,54 @@ static bool touches_both_ends(Mapper *mapper, const Symbol *array)
            constant_integer(bounds.count, &count) && count == type->length;
 }
 
+/* Another clause maps the array, but may leave out elements that the region is proved to touch. */
+static void map_missing(Mapper *mapper, Symbol *array, bool is_written)
+{
+    Region *region = mapper->region;
+    if (!mapper->nest)
+        mapper->nest = nest_analyse(region->body);
+    Bounds bounds;
+    if (mapper->assumes_present || bounds_of(mapper->nest, array, &bounds) || !bounds.is_exact)
+        return;
+    Expr *touched = section(array, bounds.first, bounds.count);
+    if (!host_can_evaluate(mapper, touched))
+        return;
+    use_current_bounds(region, array, &touched);
+    region_map(region->unit, region->handle,
+               string_format("%s | ACC2CUDA_IMPLICIT | ACC2CUDA_IF_MISSING",
+                             is_written ? "ACC2CUDA_COPY" : "ACC2CUDA_COPYIN"),
+               touched, mapper->out);
+}
+
+/* The user named it without bounds, so they are its declared ones, or were inferred when a construct further
+ * out began. */
+static bool has_assumed_bounds(const Region *region, const Symbol *pointer)
+{
+    const Clause *clause = region_clause_for(region, pointer);
+    if (!clause || pointer->type->kind != TYPE_POINTER || pointer->type->base->kind == TYPE_POINTER)
+        return false;
+    bool is_own = list_has(region->directive->clauses, clause);
+    list_each (argument, clause->arguments)
+        if (argument->kind == EXPR_SECTION && argument->is_implicit &&
+            expr_variable(argument->left) == pointer)
+            return !is_own || pointer->declared_array;
+    return false;
+}
+
 static void map_aggregate(Mapper *mapper, Symbol *variable)
 {
     Region *region = mapper->region;
     bool is_changed =
         list_has(mapper->effects.written, variable) ||
         (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
-    if (type_is_complete(variable->type))
-        map(mapper, expr_name(variable), is_changed && !type_is_const(variable->type),
-            touches_both_ends(mapper, variable));
+    if (!type_is_complete(variable->type))
+        return;
+    bool is_written = is_changed && !type_is_const(variable->type);
+    bool is_all_used = touches_both_ends(mapper, variable);
+    map(mapper, expr_name(variable), is_written, is_all_used);
+    if (region->unit->keeps_sections && !is_all_used && variable->type->kind == TYPE_ARRAY &&
+        !type_is_const(variable->type))
+        map_missing(mapper, variable, is_written);
 }
 
 /* s.a and p->a, with s and p from outside the region. */
@@ -245,8 +290,11 @@ void map_implicit_data(Region *region, StmtList *out)
     const Clause *by_default = directive_clause(region->directive, CLAUSE_DEFAULT);
     mapper.assumes_present = by_default && string_equal(by_default->words.items[0], "present");
     list_each (variable, mapper.free) {
-        if (!needs_mapping(region, variable))
+        if (!needs_mapping(region, variable)) {
+            if (has_assumed_bounds(region, variable))
+                map_missing(&mapper, variable, stmt_may_write_through(region->body, variable));
             continue;
+        }
         if (variable->type->kind == TYPE_POINTER && !region_maps_pointer_itself(region, variable))
             map_target(&mapper, variable);
         else if (!type_is_scalar(variable->type))

@@ -63,6 +63,11 @@ enum acc2cuda_action {
     /* For attach and acc2cuda_follow: the region reaches data at or after the pointer; data before it. */
     ACC2CUDA_FORWARD = 0x10000,
     ACC2CUDA_BACKWARD = 0x20000,
+    /* With ACC2CUDA_IMPLICIT: the elements that the region is proved to touch, of data that another clause
+     * maps. It acts only if that leaves the first or the last of them absent. */
+    ACC2CUDA_IF_MISSING = 0x40000,
+    /* With ACC2CUDA_COPY, of a pointer to const: it comes back only if it was reached by another name too. */
+    ACC2CUDA_IF_SHARED = 0x80000,
 };
 
 /* ---- Describing a directive. The strings must outlive the program's use of the runtime. */
@@ -95,6 +100,9 @@ void acc2cuda_map_within(acc2cuda_region *region, const volatile void *object);
  * pointer's target is not, so that the bounds matter. */
 void acc2cuda_load_bound(acc2cuda_region *region, const volatile void *pointer, void *value,
                          const volatile void *host, size_t size);
+/* Withdraws the last clause, and returns 1, if its bounds came from the host's copy of present values and
+ * reach outside the present data. It is then to be described again, and gets the device's values. */
+int acc2cuda_needs_current_bounds(acc2cuda_region *region);
 
 /* Does the waits, and the actions due on entry. Returns whether the device is in use for this region. */
 int acc2cuda_enter(acc2cuda_region *region);
