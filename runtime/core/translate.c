@@ -132,6 +132,16 @@ static Mapping *undescribed_target(Region *region, const char *name, const volat
     return mapping;
 }
 
+/* A variable that is present whole, as by `declare`, may start where an open clause's pointer points. */
+static Mapping *variable_at(Device *device, const char *name, const volatile void *host)
+{
+    lock_device(device);
+    Mapping *mapping = a2c_containing(device, range_at(host, 1));
+    bool is_it = mapping && name && mapping->host.start == host && strcmp(mapping->name, name) == 0;
+    unlock_device(device);
+    return is_it ? mapping : NULL;
+}
+
 static void *translate(Region *region, const char *name, const volatile void *host, bool required)
 {
     Device *device = region->device;
@@ -145,6 +155,11 @@ static void *translate(Region *region, const char *name, const volatile void *ho
     if (followed && (followed->target.may_be_absent || (followed->pointer.flags & ACC2CUDA_IF_PRESENT)))
         return (void *)host;
     Opened opened = followed ? (Opened){0} : a2c_opened_at(region, name, host);
+    bool leads_elsewhere =
+        opened.clause && !opened.is_named && !range_contains(opened.clause->mapping->host, range_at(host, 1));
+    Mapping *variable = leads_elsewhere ? variable_at(device, name, host) : NULL;
+    if (variable)
+        return a2c_lend(region, variable, host);
     /* An open clause holds a reference to its mapping, so this needs no lock. */
     if (opened.is_named || (opened.clause && !opened.unmapped))
         return a2c_lend(region, opened.clause->mapping, host);

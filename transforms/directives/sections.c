@@ -5,6 +5,7 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/types.h"
 
 static Expr *as_long(Expr *expr)
 {
@@ -136,7 +137,8 @@ static void read_current(Expr **slot, void *context)
     bool is_value = expr->kind == EXPR_INDEX || (expr->kind == EXPR_MEMBER && !expr->member->is_bit_field) ||
                     (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE) ||
                     (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE);
-    if (is_value && (type_is_integer(expr->type) || type_is_floating(expr->type)) &&
+    if (is_value && lvalue_is_aligned(expr) &&
+        (type_is_integer(expr->type) || type_is_floating(expr->type)) &&
         reader->may_be_present(expr, reader->context))
         *slot = expr_foreign_call(CURRENT_BOUND, type_unqualified(expr->type),
                                   EXPRS(expr_name(reader->region), expr_name(reader->pointer), expr));

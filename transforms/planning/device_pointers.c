@@ -239,7 +239,7 @@ static bool runs_out(Expr *expr, void *nodes_left)
     return expr->kind != EXPR_CAST && --*(int *)nodes_left < 0;
 }
 
-/* The host can compute it from its own variables. Bounds only spare the runtime some care, so long ones are
+/* The host can compute it from variables. Bounds only spare the runtime some care, so long ones are
  * not worth their place in the output. */
 static bool is_plain_value(const Describer *describer, Expr *bound)
 {
@@ -248,10 +248,22 @@ static bool is_plain_value(const Describer *describer, Expr *bound)
         return false;
     SymbolList variables = expr_free_variables(bound);
     list_each (variable, variables)
-        if (!type_is_integer(variable->type) || !set_has(describer->outer, variable) ||
-            region_scalar_may_be_present(describer->region, variable))
+        if (!type_is_integer(variable->type) || !set_has(describer->outer, variable))
             return false;
     return true;
+}
+
+static void read_current_value(Expr **slot, void *region)
+{
+    if ((*slot)->kind == EXPR_NAME && (*slot)->symbol->kind == SYMBOL_VARIABLE)
+        *slot = region_value_of(region, (*slot)->symbol);
+}
+
+static Expr *with_current_values(const Describer *describer, const Expr *plain)
+{
+    Expr *copy = expr_copy(plain);
+    walk_expr(&copy, &(Visitor){.after_expr = read_current_value, .context = describer->region});
+    return copy;
 }
 
 static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
@@ -265,7 +277,11 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
     /* The runtime takes a negative count for an unknown one. */
     if (condition)
         bounds->count = expr_conditional(condition, bounds->count, expr_int(-1));
-    return is_plain_value(describer, bounds->first) && is_plain_value(describer, bounds->count);
+    if (!is_plain_value(describer, bounds->first) || !is_plain_value(describer, bounds->count))
+        return false;
+    bounds->first = with_current_values(describer, bounds->first);
+    bounds->count = with_current_values(describer, bounds->count);
+    return true;
 }
 
 typedef struct {
@@ -294,7 +310,9 @@ static void allow_for_negative_offsets(const Describer *describer, const Symbol 
     stmt_any_expr(describer->piece, collect_offsets, &found);
     Expr *is_negative = NULL;
     list_each (offset, found.offsets)
-        is_negative = expr_folded(OP_OR, is_negative, expr_binary(OP_LESS, expr_name(offset), expr_int(0)));
+        is_negative =
+            expr_folded(OP_OR, is_negative,
+                        expr_binary(OP_LESS, region_value_of(describer->region, offset), expr_int(0)));
     if (is_negative)
         *flags =
             expr_binary(OP_BIT_OR, *flags,

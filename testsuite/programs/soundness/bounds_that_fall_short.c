@@ -1,6 +1,8 @@
 /* Bounds that were declared, or inferred from the host's stale values, and a region that goes elsewhere. */
 /* test: no-stderr warning */
 /* test: also --check */
+#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { N = 64 };
@@ -135,6 +137,36 @@ static void bound_is_uploaded(int *array)
     show(__func__);
 }
 
+static int declared[N];
+#pragma acc declare create(declared)
+
+/* A clause's pointer has the address of another variable, but its data lies elsewhere. */
+static void based_at_declared_array(void)
+{
+    ptrdiff_t offset = ((intptr_t)pool - (intptr_t)declared) / (intptr_t)sizeof(int);
+    int *base = declared;
+    for (int i = 0; i < N; i++)
+        declared[i] = 3 * i;
+#pragma acc update device(declared)
+#pragma acc data copy(base[offset : N])
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        pool[i] += declared[i];
+    show(__func__);
+}
+
+static void packed_bound(int *array)
+{
+    struct __attribute__((packed)) {
+        char tag;
+        int count;
+    } header = {0, N};
+#pragma acc parallel loop
+    for (int i = 0; i < header.count; i++)
+        array[i] += i;
+    show(__func__);
+}
+
 static void mint_writes_struct(int *array)
 {
     struct {
@@ -169,6 +201,8 @@ int main(void)
     stale_for_present_data(pool, 0, 2000000000);
     stale_for_present_data(pool, N + 4, N + 9);
     bound_is_uploaded(pool);
+    based_at_declared_array();
+    packed_bound(pool);
     mint_writes_struct(pool);
     return 0;
 }
