@@ -161,7 +161,7 @@ static void *translate(Region *region, const char *name, const volatile void *ho
     if (variable)
         return a2c_lend(region, variable, host);
     /* An open clause holds a reference to its mapping, so this needs no lock. */
-    if (opened.is_named || (opened.clause && !opened.unmapped))
+    if (opened.clause && (opened.is_named || !opened.unmapped))
         return a2c_lend(region, opened.clause->mapping, host);
     lock_device(device);
     Mapping *mapping = followed ? NULL : undescribed_target(region, name, host, &opened);
