@@ -32,6 +32,11 @@ static bool is_inside(unsigned x, long width)
     return x < width;
 }
 
+static bool is_odd(const int *x)
+{
+    return *x % 2;
+}
+
 #define STEPS(setup, guard, west)                                                                            \
     do {                                                                                                     \
         double(*u)[COLUMNS] = A, (*v)[COLUMNS] = B;                                                          \
@@ -61,5 +66,6 @@ int main(void)
     STEPS(, byte_of(x) < 20, x);
     STEPS(, is_inside(x - 4, COLUMNS - 9), x);
     STEPS(int far = 0; for (int d = -1; d <= 1U; d++) far += d / 2 + 1, far == 0, x);
+    STEPS(int odd = 0; for (int i = x - 1; i <= x + 1; i++) odd += is_odd(&i), odd == 1, x);
     return 0;
 }

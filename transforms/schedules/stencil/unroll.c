@@ -89,7 +89,7 @@ static int copies_of(const Unroller *unroller, Stmt *loop, const LoopShape *shap
     int64_t first = 0;
     Effects effects = effects_of_stmt(loop->body);
     if (shape->constant_step != 1 || !differ_by_constant(shape->bound, shape->first, &span) ||
-        effects.continues ||
+        effects.continues || list_has(effects.escaping, shape->index) ||
         (constant_integer(shape->first, &first) && !stmt_any_expr(loop->body, hides_offset, shape->index)) ||
         scalar_is_live_after(unroller->body, loop, shape->index, false))
         return 0;
