@@ -76,6 +76,14 @@ bool settler_finds_live_after(const Settler *settler, Stmt *loop, Symbol *variab
                           code->is_read_at_end(variable, is_index, code->context));
 }
 
+/* Where an outermost loop stopped, if its header does not say, is a result: of a search, or of a test for
+ * convergence. */
+static bool index_only_counts(const Settler *settler, const Stmt *loop)
+{
+    LoopShape shape;
+    return !map_get(&settler->outermost, loop) || !loop_recognise(loop, &shape);
+}
+
 /* for (i = 0; ...) -> for (int i = 0; ...), wherever nobody may miss the value. */
 static void declare_index(const Settler *settler, Stmt *loop)
 {
@@ -85,7 +93,7 @@ static void declare_index(const Settler *settler, Stmt *loop)
         expr_mentions(init->value->right, index))
         return;
     bool is_private = loop->plan->directive && loop->plan->mode != LOOP_SERIAL;
-    if (!is_private && settler_finds_live_after(settler, loop, index, true))
+    if (!is_private && settler_finds_live_after(settler, loop, index, index_only_counts(settler, loop)))
         return;
     Symbol *own = private_variable_like(index);
     loop->init = stmt_define(own, init->value->right);
@@ -189,10 +197,18 @@ static void declare_indices(Stmt **slot, void *settler)
         declare_index(settler, *slot);
 }
 
+static bool note_outermost(Stmt **slot, void *loops)
+{
+    if (stmt_is_loop(*slot))
+        map_put(loops, *slot, *slot);
+    return !stmt_is_loop(*slot);
+}
+
 void settle_loops(const Offloaded *code)
 {
     Settler settler = {.code = code, .liveness = liveness_in(code->body)};
     Stmt *body = code->body;
+    walk_stmt(&body, &(Visitor){.stmt = note_outermost, .context = &settler.outermost});
     walk_stmt(&body,
               &(Visitor){.stmt = normalise_reductions, .after_stmt = declare_indices, .context = &settler});
     drop_unused_declarations(body);

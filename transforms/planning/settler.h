@@ -8,6 +8,7 @@
 typedef struct {
     const Offloaded *code;
     Liveness *liveness;
+    Map outermost;          /* the loops that no other holds */
     SymbolList last_values; /* stored by the last iteration alone, so not in anyone's way */
     SymbolList recognised;  /* reduced, though no clause says so */
 } Settler;
