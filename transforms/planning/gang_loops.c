@@ -2,6 +2,7 @@
 
 #include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
@@ -176,6 +177,11 @@ static bool has_chunk(Stmt *stmt, void *context)
 bool stmt_has_static_schedule(Stmt *stmt)
 {
     return stmt_any(stmt, has_chunk, NULL);
+}
+
+bool stmt_only_prints(const Stmt *stmt)
+{
+    return stmt->kind == STMT_EXPRESSION && expr_callee(stmt->value) && library_only_prints(stmt->value);
 }
 
 /* Whether it uses a variable of its gang that an earlier gang loop may have changed. */

@@ -29,6 +29,8 @@ bool stmt_calls_gang_routine(Stmt *stmt);
 /* That, or it holds a loop with LEVEL_GANG. */
 bool stmt_holds_gang_work(Stmt *stmt);
 bool stmt_has_static_schedule(Stmt *stmt);
+/* A call of printf or its like, which the first gang alone makes where there are as many gangs as suit. */
+bool stmt_only_prints(const Stmt *stmt);
 /* Whether the code may change something that the gangs have in common. */
 bool writes_shared_data(const GangCode *code, Stmt *stmt);
 /* Whether a loop that every gang runs whole may. */

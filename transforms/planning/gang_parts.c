@@ -1,6 +1,7 @@
 /* A gang loop that changes a variable of its gang leaves each gang with only its own iterations' work. */
 #include "transforms/planning/gang_loops.h"
 
+#include "ast/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
@@ -32,12 +33,33 @@ typedef struct {
     bool is_past, is_used_later;
 } Part;
 
+static bool stores_to_part(const Part *part, Expr *expr)
+{
+    Expr *target = expr_modified(expr);
+    return target && target->kind != EXPR_NAME && list_has(part->names, clause_variable_root(target));
+}
+
 static bool stores_at_index(Expr *expr, void *context)
 {
     const Part *part = context;
-    Expr *target = expr_modified(expr);
-    return target && target->kind != EXPR_NAME && list_has(part->names, clause_variable_root(target)) &&
-           expr_mentions(target, loop_initialised_variable(part->loop));
+    return stores_to_part(part, expr) && expr_mentions(expr->left, loop_initialised_variable(part->loop));
+}
+
+/* An inner loop that overwrites the same elements in every iteration. */
+static bool refills(Stmt *stmt, void *context)
+{
+    const Part *part = context;
+    Stmt *body = stmt->kind == STMT_FOR ? stmt_unbraced(stmt->body) : NULL;
+    StmtList statements = !body ? NO_STMTS : body->kind == STMT_BLOCK ? body->statements : STMTS(body);
+    list_each (inner, statements) {
+        Expr *store = inner->kind == STMT_EXPRESSION ? inner->value : NULL;
+        if (store && store->op == OP_NONE && stores_to_part(part, store) && store->left->kind == EXPR_INDEX &&
+            expr_variable(store->left->left) && expr_variable(store->left->right) &&
+            expr_variable(store->left->right) == loop_initialised_variable(stmt) &&
+            !stmt_mentions(stmt->init, loop_initialised_variable(part->loop)))
+            return true;
+    }
+    return false;
 }
 
 static bool pass_gang_loops(Stmt **slot, void *context)
@@ -71,7 +93,8 @@ static bool is_changed_for_later(Stmt *body, GangLoopList loops, Stmt *loop, Sym
     if (!is_changed)
         return false;
     part.is_gathered =
-        loop_reduces_part_of(loop, variable) || stmt_any_expr(loop->body, stores_at_index, &part);
+        loop_reduces_part_of(loop, variable) ||
+        (stmt_any_expr(loop->body, stores_at_index, &part) && !stmt_any(loop->body, refills, &part));
     walk_stmt(&body, &(Visitor){.stmt = pass_gang_loops, .expr = note_later_use, .context = &part});
     return part.is_used_later;
 }

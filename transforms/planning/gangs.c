@@ -4,6 +4,7 @@
 
 #include "ast/build.h"
 #include "ast/clone.h"
+#include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/spell.h"
@@ -14,6 +15,7 @@
 #include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
+#include "transforms/planning/settle.h"
 
 /* What a region does outside its gang loops. */
 typedef struct {
@@ -204,7 +206,7 @@ static bool passes_data(const Outside *outside, Stmt *whole, const SymbolList *u
     }
     return is_written && (users > 1 || outside->repeats_loops ||
                           (list_has(variables_used(outside->code.body), variable) &&
-                           stmt_may_access_through(outside->code.body, variable)));
+                           stmt_may_access_through(outside->code.body, variable, whole)));
 }
 
 /* One of `variables` through which a gang loop may pass data to other code, or to its own next run. */
@@ -252,40 +254,79 @@ static bool stores_to_outer_data(const Region *region, Stmt *redundant)
     return false;
 }
 
-/* The call that fills a firstprivate array has no callee. */
+/* The call that fills a firstprivate array has no callee, and any gang may fail an assertion. */
 static bool is_unseen_call(Expr *expr, void *context)
 {
     (void)context;
-    return expr_callee(expr) && effects_of_expr(expr).has_unknown_effects;
+    return expr_callee(expr) && !string_equal(expr_callee(expr)->name, "__assert_fail") &&
+           effects_of_expr(expr).has_unknown_effects;
 }
 
-/* Gangs do not wait for each other, so whatever counts on that must have just one. */
-static bool needs_one_gang(const Region *region, const GangCode *code)
+static bool cut_output(Stmt **slot, void *context)
 {
-    if (region->directive->kind != DIRECTIVE_PARALLEL)
+    (void)context;
+    if (!stmt_only_prints(*slot))
         return true;
+    list_each (argument, (*slot)->value->arguments)
+        if (!expr_is_pure(argument))
+            return true;
+    *slot = stmt_new(STMT_EMPTY, (*slot)->location);
+    return false;
+}
+
+/* Output can be left to the first gang, unless it must keep its place among that of the loops. */
+static bool has_call_to_make_once(Outside *outside)
+{
+    if (!stmt_any_expr(stmt_block(outside->loops), is_unseen_call, NULL))
+        walk_stmt(&outside->code.body, &(Visitor){.stmt = cut_output});
+    return stmt_any_expr(outside->code.body, is_unseen_call, NULL);
+}
+
+static const char *unsplit(const char *reason)
+{
+    return string_format("its gangs have private state, so it cannot be split into kernels, and %s", reason);
+}
+
+/* Gangs do not wait for each other, so whatever counts on that must have just one. NULL if nothing does. */
+static const char *reason_for_one_gang(const Region *region, const GangCode *code)
+{
     if (stmt_calls_gang_routine(region->body))
-        return !is_one_shareable_call(region);
+        return region->directive->kind == DIRECTIVE_PARALLEL && is_one_shareable_call(region)
+                   ? NULL
+                   : "gangs cannot wait for each other, and it is more than one call of a gang routine that "
+                     "is one gang loop";
+    if (region->directive->kind != DIRECTIVE_PARALLEL)
+        return "it has a jump or declares memory around its loops, so it cannot be split into kernels";
     Outside outside = outside_gang_loops(*code);
     list_each (loop, outside.loops)
         if (!stmt_is_parallel_loop(loop))
-            return true;
+            return unsplit(string_format("%s is not known to be independent", loop_title(loop)));
     const Symbol *passed = passed_between_loops(shared_variables(region), &outside);
     passed = passed ? passed : variable_left_in_parts(code);
     if (passed)
-        warning_at(
-            region->unit->diagnostics, region->directive->location,
-            "this region runs as one gang: its gangs have private state, so it cannot be split into kernels, "
-            "and its loops pass data through '%s'",
-            passed->name);
-    if (passed || !outside.loops.count)
-        return true;
+        return unsplit(string_format("its loops pass data through '%s'", passed->name));
+    if (!outside.loops.count)
+        return unsplit("it has no loop that gangs can share");
     /* Plain stores by every gang are a race unless they all store the same. Who gives a count accepts that.
      */
-    if (gang_count_clause(region))
-        return has_redundant_loop_on_shared_data(code);
-    return stores_to_outer_data(region, outside.code.body) ||
-           stmt_any_expr(outside.code.body, is_unseen_call, NULL);
+    const Clause *count = gang_count_clause(region);
+    if (count ? has_redundant_loop_on_shared_data(code) : stores_to_outer_data(region, outside.code.body))
+        return unsplit("it stores to shared data outside its gang loops");
+    return !count && has_call_to_make_once(&outside)
+               ? unsplit("a call outside its gang loops must be made once")
+               : NULL;
+}
+
+/* Whether the user can have expected several gangs. */
+static bool loses_gangs(const Region *region)
+{
+    const Clause *count = directive_clause(region->directive, CLAUSE_NUM_GANGS);
+    int64_t gangs = 0;
+    if (region->directive->kind == DIRECTIVE_SERIAL ||
+        (count && count->arguments.count == 1 && constant_integer(count->arguments.items[0], &gangs) &&
+         gangs == 1))
+        return false;
+    return stmt_any(region->body, may_be_parallel, NULL) || stmt_calls_gang_routine(region->body);
 }
 
 /* ---- Whether the gangs can be counted */
@@ -360,7 +401,11 @@ KernelGangs *region_gangs(Region *region, ReductionList reductions)
     }
     KernelGangs *gangs = NEW(KernelGangs);
     gangs->are_counted = code.keeps_levels;
-    if (!gangs->are_counted && needs_one_gang(region, &code)) {
+    const char *reason = gangs->are_counted ? NULL : reason_for_one_gang(region, &code);
+    if (reason) {
+        if (loses_gangs(region))
+            warning_at(region->unit->diagnostics, region->directive->location,
+                       "this region runs as one gang: %s", reason);
         gangs->extents = EXPRS(expr_int(1));
         leave_to_one_gang(&code);
         return gangs;

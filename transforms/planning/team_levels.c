@@ -6,6 +6,7 @@
 #include "ast/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
 
@@ -131,18 +132,33 @@ Expr *team_sharing(const Team *team, const Stmt *loop)
     return team_call(team, "along", team_type(), EXPRS(gangs_in_dimensions(gangs, dimension - 1), extent));
 }
 
+static Stmt *by_first_gang(Expr *team, Stmt *stmt)
+{
+    Expr *number = expr_method_call(team, "gang", type_basic(TYPE_LONG), NO_EXPRS);
+    return stmt_if(expr_binary(OP_EQUAL, number, expr_int(0)), stmt, NULL);
+}
+
 /* The iterations of a gang loop run once each, even when they must run in order. */
 static void leave_to_first_gang(Stmt **slot, void *team)
 {
     Stmt *loop = *slot;
-    if (!loop->plan || !(loop->plan->levels & LEVEL_GANG) || stmt_is_parallel_loop(loop))
-        return;
-    Expr *number = expr_method_call(team_sharing(team, loop), "gang", type_basic(TYPE_LONG), NO_EXPRS);
-    *slot = stmt_if(expr_binary(OP_EQUAL, number, expr_int(0)), loop, NULL);
+    if (loop->plan && (loop->plan->levels & LEVEL_GANG) && !stmt_is_parallel_loop(loop))
+        *slot = by_first_gang(team_sharing(team, loop), loop);
+}
+
+static bool print_once(Stmt **slot, void *team)
+{
+    if (!stmt_only_prints(*slot))
+        return !(*slot)->plan || !((*slot)->plan->levels & LEVEL_GANG);
+    *slot = by_first_gang(expr_name(((const Team *)team)->variable), *slot);
+    return false;
 }
 
 void assign_levels(const Team *team, Stmt **slot, unsigned available)
 {
+    const Kernel *kernel = team->mapping->kernel;
+    if (kernel && kernel->gangs && !kernel->gangs->extents.count)
+        walk_stmt(slot, &(Visitor){.stmt = print_once, .context = (void *)team});
     assign_within(*slot, available);
     walk_stmt(slot, &(Visitor){.after_stmt = leave_to_first_gang, .context = (void *)team});
 }

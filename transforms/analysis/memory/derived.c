@@ -2,6 +2,7 @@
  * without regard to the order of statements, in callees too. */
 #include "transforms/analysis/effects.h"
 
+#include "ast/build.h"
 #include "ast/constant.h"
 #include "ast/library.h"
 #include "ast/query.h"
@@ -13,6 +14,7 @@ typedef struct {
     SymbolSet derived, callees;
     bool is_written, is_read;
     bool is_thorough; /* it goes on after a write, and looks for reads */
+    Stmt *whole;      /* if set, loads of members that it leaves alone are no reads */
 } Search;
 
 static bool names_derived(Expr *expr, void *context)
@@ -77,10 +79,44 @@ static bool is_access(const Expr *expr)
                                          (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
 }
 
+static bool may_change_member(Expr *expr, void *member)
+{
+    const Expr *object =
+        expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
+    if (object && object->kind == EXPR_MEMBER && object->member == member)
+        return true;
+    if (expr_modified(expr))
+        return type_is_record(object->type);
+    return expr->kind == EXPR_CAST && expr->type->kind != TYPE_BOOL &&
+           expr->left->type->kind == TYPE_POINTER && type_is_record(expr->left->type->base) &&
+           (expr->type->kind != TYPE_POINTER || expr->type->base->tag != expr->left->type->base->tag);
+}
+
+/* `g.n` or `g->mesh->n`, where the code changes none of the members that are loaded. */
+static bool is_steady_member(Stmt *code, const Expr *expr)
+{
+    if (expr->kind != EXPR_MEMBER || !type_is_scalar(expr->type))
+        return false;
+    Changes changes = changes_of(code);
+    StmtList bodies = STMTS(code);
+    list_each (callee, changes.callees.list)
+        list_add(&bodies, callee->body);
+    for (; expr->kind != EXPR_NAME; expr = expr_unconverted(expr->left)) {
+        if (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE && type_is_record(expr->type))
+            continue;
+        if (expr->kind != EXPR_MEMBER || expr->left->type->kind == TYPE_UNION ||
+            stmt_any_expr(stmt_block(bodies), may_change_member, expr->member))
+            return false;
+    }
+    return !changes.has_unseen_stores;
+}
+
 static bool search_expr(Expr **slot, void *context)
 {
     Search *search = context;
     Expr *expr = *slot;
+    if (search->whole && stems_from(search, expr) && is_steady_member(search->whole, expr))
+        return false;
     search->is_read |= search->is_thorough && is_access(expr) && stems_from(search, expr);
     Expr *target = expr_modified(expr);
     if (target) {
@@ -128,9 +164,9 @@ bool stmt_may_write_through(Stmt *stmt, const Symbol *variable)
     return searched(stmt, (Search){.variable = variable}).is_written;
 }
 
-bool stmt_may_access_through(Stmt *stmt, const Symbol *variable)
+bool stmt_may_access_through(Stmt *stmt, const Symbol *variable, Stmt *whole)
 {
-    Search search = searched(stmt, (Search){.variable = variable, .is_thorough = true});
+    Search search = searched(stmt, (Search){.variable = variable, .is_thorough = true, .whole = whole});
     return search.is_read || search.is_written;
 }
 
