@@ -85,7 +85,7 @@ static bool may_change_member(Expr *expr, void *member)
         expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
     if (object && object->kind == EXPR_MEMBER && object->member == member)
         return true;
-    if (expr_modified(expr))
+    if (object && expr_modified(expr))
         return type_is_record(object->type);
     return expr->kind == EXPR_CAST && expr->type->kind != TYPE_BOOL &&
            expr->left->type->kind == TYPE_POINTER && type_is_record(expr->left->type->base) &&
