@@ -6,6 +6,7 @@
 #include "ast/clone.h"
 #include "ast/constant.h"
 #include "ast/query.h"
+#include "ast/rewrite.h"
 #include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/bounds.h"
@@ -81,6 +82,33 @@ static Expr *declared_section(Symbol *pointer)
     return section(pointer, expr_int(0), array->extent ? expr_name(array->extent) : expr_int(array->length));
 }
 
+typedef struct {
+    const Symbol *pointer;
+    int count;
+} Stars;
+
+/* Stops at &*p, which may lead anywhere. */
+static bool count_star(Expr *expr, void *context)
+{
+    Stars *stars = context;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)
+        stars->count += expr_variable(expr->left) == stars->pointer;
+    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr->left->kind == EXPR_UNARY &&
+           expr_variable(expr->left->left) == stars->pointer;
+}
+
+/* A number that is passed by its address, as Fortran does, is there whether or not the data leads to it. */
+static Expr *number_by_address(const Region *region, Symbol *pointer)
+{
+    Stars stars = {pointer, 0};
+    if (!pointer->is_parameter || !type_is_arithmetic(pointer->type->base) ||
+        stmt_any_expr(region->body, count_star, &stars) ||
+        stars.count != stmt_mention_count(region->body, pointer) ||
+        !pointer_may_be_followed(region->body, pointer))
+        return NULL;
+    return section(pointer, expr_int(0), expr_conditional(expr_name(pointer), expr_int(1), expr_int(0)));
+}
+
 /* Where a subscript may wrap around after all, the pointer fares as one whose bounds are not known. */
 static void map_unless_wrapping(Mapper *mapper, Symbol *pointer, Expr *target, Expr *condition,
                                 bool is_all_used)
@@ -118,7 +146,8 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         target && host_can_evaluate(mapper, target) && (!condition || host_can_evaluate(mapper, condition));
     if (!is_inferred)
         target = declared_section(pointer);
-    if (target && !(is_inferred && condition) && !list_has(mapper->effects.written, pointer))
+    Expr *number = target ? NULL : number_by_address(region, pointer);
+    if ((target || number) && !(is_inferred && condition) && !list_has(mapper->effects.written, pointer))
         set_add(&region->bounded_pointers, pointer);
     if (is_inferred)
         target->is_implicit = true;
@@ -130,6 +159,8 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         map_unless_wrapping(mapper, pointer, target, condition, bounds.is_exact);
     else if (target)
         map(mapper, target, stmt_may_write_through(region->body, pointer), is_inferred && bounds.is_exact);
+    else if (number)
+        map(mapper, number, stmt_may_write_through(region->body, pointer), false);
     else if (pointer_may_be_followed(region->body, pointer))
         unit_report(region->unit, region->directive->location, "what '%s' points to must be present: %s",
                     pointer->name,
