@@ -168,7 +168,8 @@ struct LoopPlan {
     int tile, chunk;      /* hints for this loop; 0 when not given */
     ExprList privates;
     ReductionList reductions;
-    bool skips_loads; /* one of them, which no clause asked for, has loads behind its && or || */
+    bool skips_loads;  /* one of them, which no clause asked for, has loads behind its && or || */
+    bool lacks_clause; /* it was left to the compiler, and is serial for want of a reduction clause */
 };
 
 #endif

@@ -5,6 +5,7 @@
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/rewrite.h"
+#include "ast/walk.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_loops.h"
@@ -159,6 +160,17 @@ static Stmt *map_to_teams(Launch *launch)
     return define_and_launch(launch, lanes);
 }
 
+static bool warn_of_missing_clause(Stmt *stmt, void *context)
+{
+    const Unit *unit = context;
+    if (!stmt->plan || !stmt->plan->lacks_clause)
+        return false;
+    warning_at(unit->diagnostics, stmt->location,
+               "%s runs on one thread; a reduction clause would allow its updates in any order",
+               loop_title(stmt));
+    return true;
+}
+
 /* Nothing in it is parallel: each gang is one thread. */
 static Stmt *map_to_threads(Launch *launch)
 {
@@ -167,6 +179,8 @@ static Stmt *map_to_threads(Launch *launch)
     bool is_single = constant_integer(launch->gangs, &gangs) && gangs == 1;
     unit_report(kernel->unit, kernel->location, "this code runs on one thread%s",
                 is_single ? "" : " of each gang");
+    if (is_single && kernel->directive->kind != DIRECTIVE_SERIAL)
+        stmt_any(launch->body, warn_of_missing_clause, kernel->unit);
     if (is_single && !kernel->results.count && !stmt_declares_large_storage(launch->body) &&
         !stmt_calls_team_routine(launch->body)) {
         Symbol *function = kernel_define(kernel, NULL, kernel->parameters, launch->body);

@@ -54,6 +54,7 @@ Nest *nest_to_decide(Unit *unit, Symbol *region, Stmt *stmt, Assumptions *assump
 static void require_safe_loads(const Nest *nest, Stmt *loop, Dependence *dependence)
 {
     Expr *test = skipped_loads_are_safe(nest, loop);
+    loop->plan->lacks_clause = !test;
     if (!test)
         *dependence = (Dependence){
             DEPENDENCE_UNKNOWN,

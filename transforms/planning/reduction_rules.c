@@ -183,8 +183,10 @@ static const char *judge_reduction(Unit *unit, Stmt *loop, Reduction *reduction,
     const char *name = expr_spelling(reduction->variable);
     if (reducing.obstacle)
         return string_format("'%s' %s", name, reducing.obstacle);
-    if (reducing.risk && is_recognised)
+    if (reducing.risk && is_recognised) {
+        loop->plan->lacks_clause = loop->plan->mode == LOOP_AUTO;
         return string_format("'%s' %s (a reduction clause would allow that)", name, reducing.risk);
+    }
     loop->plan->skips_loads |= is_recognised && reducing.skipped_loads.count > 0;
     if (reducing_is_possible(&reducing)) {
         if (reducing.op != reduction->op && !are_alike(reducing.op, reduction->op))

@@ -2,7 +2,10 @@
 /* test: report runs as one gang: gangs cannot wait for each other
  * test: report runs as one gang: it has a jump or declares memory around its loops
  * test: report and it stores to shared data outside its gang loops
- * test: report and its loops pass data through 'g' */
+ * test: report and its loops pass data through 'g'
+ * test: report loop factor runs on one thread; a reduction clause
+ * test: report loop probe runs on one thread; a reduction clause
+ * test: no-report loop inner runs on one thread */
 #include <stdio.h>
 
 enum { N = 700 };
@@ -35,6 +38,28 @@ static void member_changed_by_the_loop(Grid *g)
     }
 }
 
+static void reductions_without_clauses(void)
+{
+    int places[N], is_finite = 1;
+    double product = 1, powers[N];
+    for (int i = 0; i < N; i++)
+        places[i] = i * 13 % N;
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        double power = 1;
+        for (int inner = 0; inner < i % 3; inner++)
+            power *= 2;
+        powers[i] = i % 100 ? 1 : power;
+    }
+#pragma acc kernels
+    for (int factor = 0; factor < N; factor++)
+        product *= powers[factor];
+#pragma acc kernels
+    for (int probe = 0; probe < N; probe++)
+        is_finite = is_finite && powers[places[probe]] < 9;
+    printf("%.0f %d\n", product, is_finite);
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
@@ -59,5 +84,6 @@ int main(int argc, char **argv)
             grid.values[i] -= weights[i % 2];
     }
     member_changed_by_the_loop(&grid);
+    reductions_without_clauses();
     printf("%d %.0f %.0f %.0f\n", calls, grid.step, grid.values[1], grid.values[N - 2]);
 }
