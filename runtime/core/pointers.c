@@ -332,7 +332,6 @@ static Target decide(Region *region, const Pointer *pointer, Readings readings)
     if (may_be_end && !readings.ending)
         join_in_case(region, pointer, likely, before);
     return (Target){.mapping = likely,
-
                     .is_alone = likely == inside && !readings.based && !readings.next && !may_be_end};
 }
 

@@ -20,6 +20,11 @@ static void update_run(void *context, Range run)
     while (run.start < run.end) {
         Mapping *mapping = a2c_containing(region->device, range_at(run.start, 1));
         Range part = range_common(run, mapping->host);
+        if ((clause->flags & ACC2CUDA_IMPLICIT) && mapping->host.start == part.start &&
+            mapping->host.end > part.end)
+            a2c_warn(region, clause->name,
+                     "only %s is updated, as it is declared, and not all of %s: give its bounds",
+                     clause->name, mapping->name);
         if (!update->span->pointers)
             a2c_move(update->mover, mapping, part);
         if (update->mover->to_device)

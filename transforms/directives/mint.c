@@ -29,6 +29,7 @@ typedef struct {
     SymbolList outer_variables, changed_variables; /* declared outside the region; assigned in it */
     SymbolList copied, warned;
     ExprList copied_arrays; /* those variables, or members of them */
+    bool may_have_launched; /* at the statement that is being checked */
 } Region;
 
 /* ---- copy */
@@ -300,9 +301,11 @@ static bool kernel_uses(Stmt *stmt, void *array)
     return stmt_is_directive(stmt, DIRECTIVE_MINT_FOR) && stmt_mentions(stmt->body, array);
 }
 
-static bool is_on_host(Stmt **slot, void *unused)
+static bool is_on_host(Stmt **slot, void *context)
 {
-    (void)unused;
+    Region *region = context;
+    region->may_have_launched |=
+        stmt_is_loop(*slot) || (*slot)->kind == STMT_LABEL || stmt_is_directive(*slot, DIRECTIVE_MINT_FOR);
     return !stmt_is_directive(*slot, DIRECTIVE_MINT_FOR);
 }
 
@@ -313,12 +316,13 @@ static bool check_host_access(Expr **slot, void *context)
     const Expr *written = expr_modified(*slot);
     const Expr *element = written ? written : *slot;
     if (element->kind != EXPR_INDEX || !type_is_arithmetic(element->type))
-        return (*slot)->kind != EXPR_SIZEOF;
+        return (*slot)->kind != EXPR_SIZEOF && !((*slot)->kind == EXPR_UNARY && (*slot)->op == OP_ADDRESS);
     const Expr *whole = element;
     while (whole->kind == EXPR_INDEX)
         whole = expr_unconverted(whole->left);
     Symbol *array = expr_variable(whole);
     if (array && list_has(region->copied, array) && !list_has(region->warned, array) &&
+        (written || region->may_have_launched) &&
         stmt_any(region->body, written ? kernel_uses : kernel_writes, array)) {
         list_add(&region->warned, array);
         warning_at(region->unit->diagnostics, element->location,

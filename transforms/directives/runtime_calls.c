@@ -304,6 +304,9 @@ static void describe_data(Unit *unit, const Directive *directive, const Clause *
         if (kind == CLAUSE_COPYOUT && type_is_const(variable->type) && is_part_of_variable(variable))
             kind = directive->kind == DIRECTIVE_EXIT_DATA ? CLAUSE_DELETE : CLAUSE_COPYIN;
         const char *reach = is_unbounded(directive, kind, variable) ? " | ACC2CUDA_UNBOUNDED" : "";
+        if (directive->kind == DIRECTIVE_UPDATE && variable->kind == EXPR_SECTION && variable->is_implicit &&
+            is_declared_with_one_element(expr_variable(variable->left)))
+            reach = " | ACC2CUDA_IMPLICIT";
         region_map(unit, region, string_format("%s%s%s", action_of(kind), flags, reach), variable, out);
     }
 }

@@ -48,6 +48,12 @@ Expr *declared_length(const Expr *array)
     return type->length == LENGTH_UNKNOWN ? NULL : as_long(expr_int(type->length));
 }
 
+bool is_declared_with_one_element(const Symbol *parameter)
+{
+    const Type *array = parameter ? parameter->declared_array : NULL;
+    return array && !array->extent && array->length == 1;
+}
+
 bool member_is_flexible(const Member *member)
 {
     const Type *type = member->type;

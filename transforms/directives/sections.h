@@ -12,6 +12,8 @@ Expr *section_array(Expr *variable);
 ExprList section_ranges(Expr *variable);
 /* A long: the elements of an array, or those that an array parameter was declared with. NULL if unknown. */
 Expr *declared_length(const Expr *array);
+/* x[1], which code that came from Fortran writes for any length. The parameter may be NULL. */
+bool is_declared_with_one_element(const Symbol *parameter);
 /* x[], or the older x[0]. */
 bool member_is_flexible(const Member *member);
 /* Longs, with what the user left out filled in. The count is NULL if nothing gives it. */

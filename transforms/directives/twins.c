@@ -10,6 +10,8 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "support/map.h"
+#include "transforms/analysis/effects.h"
+#include "transforms/analysis/pointer_use.h"
 #include "transforms/directives/normalise.h"
 #include "transforms/directives/routine.h"
 #include "transforms/directives/sections.h"
@@ -19,7 +21,7 @@ typedef struct {
     Unit *unit;
     StmtList output;     /* the new file scope */
     Map placed;          /* the twins that it declares */
-    SymbolList declared; /* the variables of `declare` directives */
+    SymbolList declared; /* the variables that are always present */
     Symbol *routine;     /* whose twin is being made */
 } Twins;
 
@@ -90,8 +92,46 @@ static void twin_constant(Twins *twins, Symbol *variable)
     pair(twins, variable, twin, false);
 }
 
+static bool is_address_of(Expr *expr, const Symbol *variable)
+{
+    while (expr->kind == EXPR_CAST)
+        expr = expr->left;
+    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr_variable(expr->left) == variable;
+}
+
+static bool compares_address(Expr *expr, void *variable)
+{
+    return expr->kind == EXPR_BINARY && operator_is_comparison(expr->op) &&
+           (is_address_of(expr->left, variable) || is_address_of(expr->right, variable));
+}
+
+/* Whether an address in the table may meet one that the routine's caller took. */
+static bool shares_addresses(const Symbol *routine, Symbol *table)
+{
+    bool returns_pointer = routine->type->base->kind == TYPE_POINTER;
+    if (table->type->kind != TYPE_ARRAY) {
+        SymbolList escaping = effects_of_stmt(routine->body).escaping;
+        return list_has(escaping, table) &&
+               (returns_pointer || stmt_any_expr(routine->body, compares_address, table));
+    }
+    PointerUse use = pointer_use(routine->body, expr_name(table));
+    list_each (other, use.others)
+        if (!list_has(use.compared, other))
+            return true;
+    return use.escapes || returns_pointer;
+}
+
+/* Regions must then use the twin too, and not a copy of their own, so it is as if declared. */
+static void share_constant(Twins *twins, Symbol *table)
+{
+    table->twin->type = writable(table->type);
+    list_add_once(&twins->declared, table);
+}
+
 static const char *declaration_kind(const Symbol *variable)
 {
+    if (!variable->offload)
+        return "ACC2CUDA_DECLARE_COPYIN";
     ClauseKind kind = declaring_clause(variable)->kind;
     if (kind == CLAUSE_LINK || kind == CLAUSE_DEVICEPTR)
         return kind == CLAUSE_LINK ? "ACC2CUDA_DECLARE_LINK" : "ACC2CUDA_DECLARE_DEVICEPTR";
@@ -107,7 +147,7 @@ enum { REGISTRATION_PRIORITY = 160 };
 static Stmt *registration(Unit *unit, Symbol *variable)
 {
     unit_include(unit, "acc2cuda/runtime.cuh");
-    Location at = variable->offload->location;
+    Location at = variable->offload ? variable->offload->location : variable->location;
     Type *type = type_basic(TYPE_INT);
     ExprList arguments =
         EXPRS(expr_foreign(declaration_kind(variable), type), expr_string(variable->name),
@@ -116,7 +156,9 @@ static Stmt *registration(Unit *unit, Symbol *variable)
                                        type_basic(TYPE_VOID), (SymbolList){0},
                                        stmt_block(STMTS(stmt_foreign_call("acc2cuda::declare", arguments))));
     list_add(&function->attributes, (Attribute){"constructor", EXPRS(expr_int(REGISTRATION_PRIORITY))});
-    return stmt_commented(stmt_define(function, NULL), string_format("#pragma %s", variable->offload->text));
+    return stmt_commented(stmt_define(function, NULL),
+                          variable->offload ? string_format("#pragma %s", variable->offload->text)
+                                            : "Regions and routines share one copy.");
 }
 
 /* ---- Routines */
@@ -170,9 +212,13 @@ static void twin_own_body(Twins *twins, Symbol *function)
     drop_foreign_pragmas(&twin->body);
     walk_stmt(&twin->body, &(Visitor){.stmt = keep_device_directives, .context = twins});
     SymbolList variables = stmt_free_variables(twin->body);
-    list_each (variable, variables)
-        if (!variable->offload)
-            twin_constant(twins, variable);
+    list_each (variable, variables) {
+        if (variable->offload)
+            continue;
+        twin_constant(twins, variable);
+        if (variable->twin && shares_addresses(function, variable))
+            share_constant(twins, variable);
+    }
 }
 
 static void twin_routine(Twins *twins, Symbol *function)

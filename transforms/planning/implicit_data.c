@@ -12,6 +12,7 @@
 #include "transforms/analysis/bounds.h"
 #include "transforms/analysis/effects.h"
 #include "transforms/directives/runtime_calls.h"
+#include "transforms/directives/sections.h"
 #include "transforms/planning/current_bounds.h"
 #include "transforms/planning/device_pointers.h"
 
@@ -87,23 +88,40 @@ typedef struct {
     int count;
 } Stars;
 
+/* *p or p[0] */
+static bool is_first_element(const Expr *expr, const Symbol *pointer)
+{
+    int64_t index = 0;
+    bool is_first = expr->kind == EXPR_INDEX ? constant_integer(expr->right, &index) && index == 0
+                                             : expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE;
+    return is_first && expr_variable(expr->left) == pointer;
+}
+
 /* Stops at &*p, which may lead anywhere. */
 static bool count_star(Expr *expr, void *context)
 {
     Stars *stars = context;
-    if (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE)
-        stars->count += expr_variable(expr->left) == stars->pointer;
-    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr->left->kind == EXPR_UNARY &&
-           expr_variable(expr->left->left) == stars->pointer;
+    stars->count += is_first_element(expr, stars->pointer);
+    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && is_first_element(expr->left, stars->pointer);
+}
+
+static bool uses_only_first(const Region *region, const Symbol *pointer)
+{
+    Stars stars = {pointer, 0};
+    return !stmt_any_expr(region->body, count_star, &stars) &&
+           stars.count == stmt_mention_count(region->body, pointer);
+}
+
+static bool subscripts(Expr *expr, void *pointer)
+{
+    return expr->kind == EXPR_INDEX && expr_variable(expr->left) == pointer;
 }
 
 /* A number that is passed by its address, as Fortran does, is there whether or not the data leads to it. */
 static Expr *number_by_address(const Region *region, Symbol *pointer)
 {
-    Stars stars = {pointer, 0};
     if (!pointer->is_parameter || !type_is_arithmetic(pointer->type->base) ||
-        stmt_any_expr(region->body, count_star, &stars) ||
-        stars.count != stmt_mention_count(region->body, pointer) ||
+        !uses_only_first(region, pointer) || stmt_any_expr(region->body, subscripts, pointer) ||
         !pointer_may_be_followed(region->body, pointer))
         return NULL;
     return section(pointer, expr_int(0), expr_conditional(expr_name(pointer), expr_int(1), expr_int(0)));
@@ -151,7 +169,7 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         set_add(&region->bounded_pointers, pointer);
     if (is_inferred)
         target->is_implicit = true;
-    else if (target && pointer->declared_array->length == 1 && !pointer->declared_array->extent)
+    else if (target && is_declared_with_one_element(pointer) && !uses_only_first(region, pointer))
         warning_at(region->unit->diagnostics, region->directive->location,
                    "only one element of '%s' is copied, as it is declared; give its bounds in a data clause",
                    pointer->name);

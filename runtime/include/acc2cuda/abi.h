@@ -54,7 +54,7 @@ enum acc2cuda_action {
     ACC2CUDA_FINALIZE = 0x800,
     ACC2CUDA_IF_PRESENT = 0x1000,
     /* The compiler's clause, not the user's: if any of it is present, or is device memory, use that as it is.
-     */
+     * In an update, only the bounds are the compiler's. */
     ACC2CUDA_IMPLICIT = 0x2000,
     /* A pointer without bounds: it stands for the whole of the present data that it leads to. */
     ACC2CUDA_UNBOUNDED = 0x4000,
