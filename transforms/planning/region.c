@@ -340,8 +340,10 @@ Stmt *plan_region(Region *region)
     bool tells_gangs_apart = region_tells_gangs_apart(region, reductions);
     if (!tells_gangs_apart)
         reductions = widen_extremes(region, reductions);
+    CounterList counters = counters_for_other_files(region);
     settle_loops(&(Offloaded){region->unit, region->body, reductions, is_read_at_end, region, is_gang_state,
                               region->function->symbol->body, tells_gangs_apart});
+    StmtList last_values = store_counters(region, counters);
     declare_firstprivate_scalars(region, tells_gangs_apart);
     warn_of_lost_values(region);
     const KernelGangs *gangs = region_gangs(region, reductions);
@@ -357,6 +359,8 @@ Stmt *plan_region(Region *region)
         device = check_region(region, host, device, gangs);
     Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
     list_add(&code, stmt_if(enter, device, host));
+    list_each (store, last_values)
+        list_add(&code, store);
     list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));
 
     Stmt *whole = stmt_block(code);

@@ -44,6 +44,7 @@ typedef struct {
     Stmt *body;                 /* a block: the planner's copy of the construct's */
     SymbolList outer_variables; /* of the construct's own body */
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
+    SymbolList host_counters; /* external variables that the host may count with, since this file maps none */
     SymbolList device_pointers;  /* generated variables that hold device addresses */
     SymbolList small_records;    /* generated variables that kernels take by value */
     SymbolList mapped_addresses; /* generated variables that hold the host addresses of data that is mapped
@@ -78,10 +79,27 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable);
 /* A clause names the pointer without bounds, and regions assign it: its device copy is the one that counts.
  */
 bool region_maps_pointer_itself(const Region *region, const Symbol *pointer);
+/* A data clause or a call of the runtime, anywhere in the file, may give it a device copy. */
+bool region_file_puts_on_device(const Region *region, Symbol *variable);
 /* The host could read the value that the region's code leaves in the variable. */
 bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index);
 /* The variable's value for the region, as the host computes it. */
 Expr *region_value_of(const Region *region, Symbol *variable);
+
+/* ---- counters.c */
+
+/* A loop's counter whose last value only another file could read. */
+typedef struct {
+    Symbol *variable;
+    int mentions; /* in the region, before any loop has a private index in its place */
+    Stmt *store;  /* of that value, by the host; NULL if the host cannot tell it */
+} Counter;
+typedef LIST(Counter) CounterList;
+
+/* For a region whose loops are not settled yet. Fills in its host_counters. */
+CounterList counters_for_other_files(Region *region);
+/* Once they are: the stores for those that the region itself no longer sets. Reports any that is lost. */
+StmtList store_counters(const Region *region, CounterList counters);
 
 /* ---- implicit_data.c */
 

@@ -64,7 +64,8 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
 {
     if (variable->type->kind == TYPE_POINTER)
         return region_maps_pointer_itself(region, variable);
-    if (type_is_const(variable->type) || !region_copies_scalar(region, variable))
+    if (type_is_const(variable->type) || !region_copies_scalar(region, variable) ||
+        list_has(region->host_counters, variable))
         return false;
     return variable->storage != STORAGE_AUTOMATIC || list_has(region->function->mapped, variable) ||
            variable_exposure(region->function->facts->exposures, variable);
@@ -106,12 +107,18 @@ static bool is_put_on_device(const Region *region, void *context)
            (variable->type->kind != TYPE_POINTER && stmt_any_expr(root, is_given_to_runtime, variable));
 }
 
+bool region_file_puts_on_device(const Region *region, Symbol *variable)
+{
+    return region_recall(region, &region->function->facts->is_put_on_device, variable, is_put_on_device,
+                         variable);
+}
+
 /* An assignment on the host leaves that copy as it is, for other functions and the runtime to read. */
 static bool device_copy_may_be_read(const Region *region, Symbol *variable, bool outlives_call)
 {
     const HostFunction *function = region->function;
     if ((outlives_call || variable_exposure(function->facts->exposures, variable)) &&
-        region_recall(region, &function->facts->is_put_on_device, variable, is_put_on_device, variable))
+        region_file_puts_on_device(region, variable))
         return true;
     return list_has(function->mapped, variable) &&
            device_copy_is_read_after(function->symbol->body, region->construct, variable);
@@ -122,7 +129,7 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
     const HostFunction *function = region->function;
     if (variable_has_alias(function->facts->exposures, variable))
         return true;
-    /* Programs in an older style keep their counters at file scope; no other file waits for those. */
+    /* Programs in an older style keep their counters at file scope; counters.c sees to other files. */
     bool outlives_call =
         variable->storage != STORAGE_AUTOMATIC &&
         ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
