@@ -188,38 +188,125 @@ static SymbolList shared_variables(const Region *region)
     return shared;
 }
 
+/* Where the code reaches what a variable holds or leads to. */
+typedef struct {
+    Symbol *variable;
+    StmtList users;  /* of the gang loops */
+    bool is_written; /* by one of them */
+    bool is_used_outside;
+} Uses;
+typedef LIST(Uses) UsesList;
+
 /* `used` has the variables_used of each gang loop. */
-static bool passes_data(const Outside *outside, Stmt *whole, const SymbolList *used, Symbol *variable)
+static Uses uses_of(const Outside *outside, Stmt *whole, const SymbolList *used, Symbol *variable)
 {
     SymbolList names = names_derived_from(whole, variable);
-    int users = 0;
-    bool is_written = false;
+    Uses uses = {.variable = variable};
     list_each (loop, outside->loops) {
-        bool is_user = false;
         list_each (name, names) {
             if (!list_has(used[loop_index], name))
                 continue;
-            is_user = true;
-            is_written |= stmt_may_write_through(loop, name);
+            list_add_once(&uses.users, loop);
+            uses.is_written |= stmt_may_write_through(loop, name);
         }
-        users += is_user;
     }
-    return is_written && (users > 1 || outside->repeats_loops ||
-                          (list_has(variables_used(outside->code.body), variable) &&
-                           stmt_may_access_through(outside->code.body, variable, whole)));
+    uses.is_used_outside = list_has(variables_used(outside->code.body), variable) &&
+                           stmt_may_access_through(outside->code.body, variable, whole);
+    return uses;
 }
 
-/* One of `variables` through which a gang loop may pass data to other code, or to its own next run. */
-static const Symbol *passed_between_loops(SymbolList variables, const Outside *outside)
+/* If both lead to the same data: whether a gang loop may pass it to other code, or to its own next run. */
+static bool passes_data(const Outside *outside, const Uses *writer, const Uses *reader)
+{
+    if (!writer->is_written)
+        return false;
+    list_each (loop, reader->users)
+        if (outside->repeats_loops || writer->users.count > 1 || loop != writer->users.items[0])
+            return true;
+    return reader->is_used_outside;
+}
+
+static UsesList uses_of_each(SymbolList variables, const Outside *outside)
 {
     Stmt *whole = stmt_block(STMTS(outside->code.body, stmt_block(outside->loops)));
     LIST(SymbolList) used = {0};
     list_each (loop, outside->loops)
         list_add(&used, variables_used(loop));
+    UsesList all = {0};
     list_each (variable, variables)
-        if (passes_data(outside, whole, used.items, variable))
-            return variable;
+        list_add(&all, uses_of(outside, whole, used.items, variable));
+    return all;
+}
+
+/* One of `variables` through which a gang loop may pass data on. */
+static const Symbol *passed_between_loops(SymbolList variables, const Outside *outside)
+{
+    UsesList all = uses_of_each(variables, outside);
+    list_each (uses, all)
+        if (passes_data(outside, &uses, &uses))
+            return uses.variable;
     return NULL;
+}
+
+static bool leads_to_data(const Symbol *variable)
+{
+    return variable->type->kind == TYPE_POINTER || variable->type->kind == TYPE_ARRAY;
+}
+
+static bool may_overlap(const Symbol *a, const Symbol *b)
+{
+    return leads_to_data(a) && leads_to_data(b) &&
+           (a == b || ((a->type->kind == TYPE_POINTER || b->type->kind == TYPE_POINTER) &&
+                       !((a->type->qualifiers | b->type->qualifiers) & QUALIFIER_RESTRICT)));
+}
+
+/* The pairs of `variables` through which it would, if they overlapped. */
+static VariablePairList passed_if_overlapping(SymbolList variables, const Outside *outside)
+{
+    UsesList all = uses_of_each(variables, outside);
+    VariablePairList pairs = {0};
+    list_each (one, all)
+        list_each (other, all)
+            if (one_index < other_index && may_overlap(one.variable, other.variable) &&
+                (passes_data(outside, &one, &other) || passes_data(outside, &other, &one)))
+                list_add(&pairs, (VariablePair){one.variable, other.variable});
+    return pairs;
+}
+
+/* The variables from which the call makes one of its routine's parameters; a global stands for itself. */
+static SymbolList sources_of(const Expr *call, Symbol *variable)
+{
+    SymbolList parameters = expr_callee(call)->twin->parameters; /* a team may have been put first */
+    list_each (argument, call->arguments)
+        if (parameters.items[parameters.count - call->arguments.count + argument_index] == variable)
+            return expr_free_variables(argument);
+    SymbolList itself = {0};
+    list_add(&itself, variable);
+    return itself;
+}
+
+/* For a region that reason_for_one_gang lets have several. */
+static VariablePairList pairs_to_keep_apart(const Region *region, const GangCode *code)
+{
+    if (!stmt_calls_gang_routine(region->body)) {
+        Outside outside = outside_gang_loops(*code);
+        return passed_if_overlapping(shared_variables(region), &outside);
+    }
+    VariablePairList pairs = {0};
+    const Expr *call = stmt_unbraced(region->body)->value;
+    const Symbol *twin = expr_callee(call)->twin;
+    if (!twin || !twin->body || twin->parameters.count < call->arguments.count)
+        return pairs;
+    Outside outside = outside_gang_loops(routine_gang_code(twin));
+    VariablePairList inner = passed_if_overlapping(variables_used(twin->body), &outside);
+    list_each (pair, inner) {
+        SymbolList ones = sources_of(call, pair.one), others = sources_of(call, pair.other);
+        list_each (one, ones)
+            list_each (other, others)
+                if (may_overlap(one, other))
+                    list_add(&pairs, (VariablePair){one, other});
+    }
+    return pairs;
 }
 
 /* The body is one call of a gang routine, which is one gang loop as far as can be seen. */
@@ -410,6 +497,8 @@ KernelGangs *region_gangs(Region *region, ReductionList reductions)
         leave_to_one_gang(&code);
         return gangs;
     }
+    if (!gangs->are_counted)
+        gangs->apart = pairs_to_keep_apart(region, &code);
     for (int i = 0; count && i < count->arguments.count; i++)
         list_add(&gangs->extents, expr_copy(count->arguments.items[i]));
     if (gangs->are_counted && gangs->extents.count > 1 && has_gang_call)

@@ -6,6 +6,7 @@
 #include "ast/query.h"
 #include "ast/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/analysis/bounds.h"
 #include "transforms/directives/atomic.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_loops.h"
@@ -58,6 +59,36 @@ typedef struct {
     bool spreads_threads;
 } Launch;
 
+static bool has_bounds(const Kernel *kernel, const Nest *nest, const Symbol *pointer, Bounds *bounds)
+{
+    if (type_is_variably_modified(pointer->type) || !type_is_complete(pointer->type->base))
+        return false;
+    return !bounds_of(nest, pointer, bounds) && bounds->is_exact &&
+           kernel_host_can_evaluate(kernel, bounds->first) && kernel_host_can_evaluate(kernel, bounds->count);
+}
+
+/* The launcher's test that one gang must do all the work. */
+static Expr *gangs_would_meet(const Kernel *kernel)
+{
+    unit_include(kernel->unit, "acc2cuda/overlap.cuh");
+    const Nest *nest = nest_analyse(kernel->body);
+    Expr *test = NULL;
+    list_each (pair, kernel->gangs->apart) {
+        Bounds a, b;
+        Expr *one = expr_name(pair.one), *other = expr_name(pair.other);
+        Type *truth = type_basic(TYPE_BOOL);
+        Expr *meet = has_bounds(kernel, nest, pair.one, &a) && has_bounds(kernel, nest, pair.other, &b)
+                         ? expr_foreign_call("acc2cuda::overlap::ranges_meet", truth,
+                                             EXPRS(one, a.first, a.count, other, b.first, b.count))
+                         : expr_foreign_call("acc2cuda::overlap::share_allocation", truth,
+                                             EXPRS(expr_name(kernel->region), one, other));
+        test = test ? expr_binary(OP_OR, test, meet) : meet;
+    }
+    unit_report(kernel->unit, kernel->location,
+                "a check at launch leaves this code to one gang if its pointers overlap");
+    return test;
+}
+
 /* The launcher's acc2cuda::TeamGrid. */
 static Symbol *define_grid(const Launch *launch, StmtList *out)
 {
@@ -76,6 +107,10 @@ static Symbol *define_grid(const Launch *launch, StmtList *out)
         list_add(out, stmt_expression(expr_method_call(expr_name(grid),
                                                        launch->spreads_threads ? "threads_for" : "gangs_for",
                                                        nothing, EXPRS(launch->iterations))));
+    if (kernel->gangs && kernel->gangs->apart.count) {
+        Expr *single = expr_method_call(expr_name(grid), "exactly", nothing, EXPRS(expr_int(1)));
+        list_add(out, stmt_if(gangs_would_meet(kernel), stmt_expression(single), NULL));
+    }
     list_each (scratch, launch->mapping.scratch) {
         ExprList need = EXPRS(expr_foreign(widths[scratch->width], NULL), expr_copy(scratch->bytes));
         list_add(out, stmt_expression(expr_method_call(expr_name(grid), "make_room", nothing, need)));

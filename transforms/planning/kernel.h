@@ -21,10 +21,16 @@ typedef struct {
     Symbol *address;
 } KernelResult;
 
+typedef struct {
+    Symbol *one, *other;
+} VariablePair;
+typedef LIST(VariablePair) VariablePairList;
+
 /* The gangs of a region that is one kernel, since they have state of their own or can be counted. */
 typedef struct {
-    ExprList extents; /* how many there are in each dimension; none when the mapping may choose */
-    bool are_counted; /* the result depends on how many there are */
+    ExprList extents;       /* how many there are in each dimension; none when the mapping may choose */
+    bool are_counted;       /* the result depends on how many there are */
+    VariablePairList apart; /* pointers and arrays; if a pair overlaps at launch, there must be one gang */
 } KernelGangs;
 
 /* The body mentions nothing but the parameters, the results and what it declares: every private variable

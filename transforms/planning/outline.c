@@ -161,10 +161,25 @@ static Kernel *new_kernel(const Region *region, const Stmt *piece)
     return kernel;
 }
 
+/* The parameter that leads to what the pointer or array does; else NULL. */
+static Symbol *parameter_for(const Outliner *outliner, const Symbol *variable)
+{
+    Symbol *own = map_get(&outliner->substitution.symbols, variable);
+    list_each (referenced, outliner->referenced)
+        if (referenced == own)
+            return own->type->kind == TYPE_ARRAY ? outliner->references.items[referenced_index] : NULL;
+    return own;
+}
+
 static void pass_gangs(Outliner *outliner, const KernelGangs *gangs)
 {
     KernelGangs *own = outliner->kernel->gangs = NEW(KernelGangs);
     own->are_counted = gangs->are_counted;
+    list_each (pair, gangs->apart) {
+        VariablePair parameters = {parameter_for(outliner, pair.one), parameter_for(outliner, pair.other)};
+        if (parameters.one && parameters.other)
+            list_add(&own->apart, parameters);
+    }
     list_each (extent, gangs->extents) {
         const char *name = gangs->extents.count > 1 ? string_format("gangs_%d", extent_index + 1) : "gangs";
         const Symbol *variable = symbol_variable(name, type_basic(TYPE_LONG));

@@ -24,6 +24,23 @@ inline long end(acc2cuda_region *region, const volatile void *device)
     return from ? (long)device + (long)from : __LONG_MAX__;
 }
 
+// Of memory that the runtime does not know, only equal pointers are taken to do so.
+inline bool share_allocation(acc2cuda_region *region, const volatile void *a, const volatile void *b)
+{
+    if (a == b)
+        return a != nullptr;
+    long a_begin = begin(region, a), b_begin = begin(region, b);
+    return a_begin && b_begin && a_begin < end(region, b) && b_begin < end(region, a);
+}
+
+template <class A, class B>
+inline bool ranges_meet(A *a, long a_first, long a_count, B *b, long b_first, long b_count)
+{
+    size_t a_begin = (size_t)a + a_first * sizeof(A), b_begin = (size_t)b + b_first * sizeof(B);
+    return a_count > 0 && b_count > 0 && a_begin < b_begin + b_count * sizeof(B) &&
+           b_begin < a_begin + a_count * sizeof(A);
+}
+
 // Whether `count` elements, from the one numbered `first`, are known to exist.
 inline bool holds(acc2cuda_region *region, const volatile void *device, long first, long count, size_t size)
 {
