@@ -102,6 +102,57 @@ static bool holds_in(const Base *base)
 }
 
 typedef struct {
+    const Summary *summary;
+    const Base *array;
+} Scratch;
+
+/* The analysis takes a load to stay the same, and leaves stores through other bases to a test for overlap.
+ * No such test stands before a private copy. */
+static bool is_load_in_danger(Expr *expr, void *context)
+{
+    const Scratch *scratch = context;
+    bool is_load = expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER ||
+                   (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE);
+    if (!is_load || !type_is_scalar(expr->type))
+        return false;
+    list_each (base, scratch->summary->bases) {
+        if (base == scratch->array || base->is_local || base->is_restrict ||
+            (base->is_object && lvalue_variable(expr)))
+            continue;
+        list_each (reference, base->references)
+            if (reference->access.is_write && lvalues_may_alias(reference->access.expr, expr))
+                return true;
+    }
+    return false;
+}
+
+static bool may_be_changed(Scratch *scratch, Poly poly)
+{
+    for (int i = 0; i < poly.count; i++)
+        for (int j = 0; j < poly.terms[i].degree; j++) {
+            Expr *value = poly.terms[i].factors[j]->expr;
+            if (value && expr_any(value, is_load_in_danger, scratch))
+                return true;
+        }
+    return false;
+}
+
+/* Whether the loop may change a value that decides which of the array's elements it uses. */
+static bool has_shifting_limits(const Summary *summary, const Base *array)
+{
+    Scratch scratch = {summary, array};
+    list_each (reference, array->references) {
+        if (may_be_changed(&scratch, address_offset(&reference->address, 0)))
+            return true;
+        list_each (piece, reference->domain.pieces)
+            list_each (constraint, piece)
+                if (may_be_changed(&scratch, constraint))
+                    return true;
+    }
+    return false;
+}
+
+typedef struct {
     const Symbol *array, *index;
 } Subscripted;
 
@@ -126,7 +177,7 @@ bool array_is_private(Stmt *loop, const Symbol *array)
         return false;
     list_each (base, summary->bases)
         if (base->variable == array)
-            return holds_in(base);
+            return holds_in(base) && !has_shifting_limits(summary, base);
     return false;
 }
 
