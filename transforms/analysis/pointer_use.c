@@ -47,7 +47,7 @@ static unsigned direction_of(const Expr *offset)
     if (constant_integer(offset, &value))
         return value == 0 ? SAME : value > 0 ? AFTER : BEFORE;
     if (offset->kind == EXPR_CAST && type_is_integer(offset->left->type))
-        return direction_of(offset->left);
+        return !offset->is_implicit && type_is_unsigned(offset->type) ? AFTER : direction_of(offset->left);
     if (offset->kind == EXPR_UNARY && offset->op == OP_NEGATE)
         return reversed(direction_of(offset->left));
     if (offset->kind != EXPR_BINARY || !type_is_integer(offset->left->type))

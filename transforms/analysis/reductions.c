@@ -14,7 +14,7 @@ enum { NO_OPERATOR = -1 };
 
 typedef struct {
     const Expr *place;
-    const Symbol *root;
+    const Symbol *root; /* NULL if the place is reached through a computed pointer */
     Reducing found;
 } Search;
 
@@ -23,7 +23,7 @@ typedef struct {
 static bool is_use(Expr *expr, void *context)
 {
     const Search *search = context;
-    if (expr->kind == EXPR_CALL && search->root->storage != STORAGE_AUTOMATIC) {
+    if (expr->kind == EXPR_CALL && search->root && search->root->storage != STORAGE_AUTOMATIC) {
         Effects effects = effects_of_expr(expr);
         return list_has(effects.read, search->root) || list_has(effects.written, search->root) ||
                (effects.has_unknown_effects && search->root->offload);
@@ -88,7 +88,7 @@ static bool accept_choice(Search *search, Stmt *stmt)
 
 static void search_stmt(Search *search, Stmt *stmt)
 {
-    if (!stmt || loop_privatises(stmt, search->root))
+    if (!stmt || (search->root && loop_privatises(stmt, search->root)))
         return;
     if (stmt->kind == STMT_EXPRESSION) {
         search_discarded(search, stmt, &stmt->value);

@@ -11,6 +11,7 @@
 #include "ast/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/types.h"
 
 #include <string.h>
 
@@ -100,7 +101,8 @@ static Expr *redirected_object(const Use *use, Expr *pointer)
 
 static bool is_part_without_address(const Expr *expr)
 {
-    return (expr->kind == EXPR_MEMBER && expr->member->is_bit_field) ||
+    return (expr->kind == EXPR_MEMBER &&
+            (expr->member->is_bit_field || (expr->type->kind != TYPE_ARRAY && !lvalue_is_aligned(expr)))) ||
            (expr->kind == EXPR_UNARY && (expr->op == OP_REAL || expr->op == OP_IMAGINARY)) ||
            (expr->kind == EXPR_INDEX && expr->left->type->kind == TYPE_VECTOR);
 }
@@ -129,8 +131,9 @@ static bool note_uses(Expr **slot, void *context)
     const Use *use = NULL;
     if (expr->kind == EXPR_SIZEOF)
         return false;
-    if (is_part_without_address(expr))
-        use = use_of(redirection, expr) == &READ ? &PARTIAL_READ : &PARTIAL_UPDATE;
+    const Use *own = use_of(redirection, expr);
+    if (is_part_without_address(expr) && own != &ADDRESS)
+        use = own == &READ || own == &PARTIAL_READ ? &PARTIAL_READ : &PARTIAL_UPDATE;
     else if (expr->kind == EXPR_MEMBER || (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS))
         use = &ADDRESS;
     else if (expr_modified(expr))

@@ -20,7 +20,8 @@
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/directives/sections.h"
 
-enum { MOST_NODES_IN_A_BOUND = 24 };
+/* A pointer that goes back may leave the data that it points to, which only its bounds can show. */
+enum { MOST_NODES_IN_A_BOUND = 24, MOST_NODES_IF_IT_GOES_BACK = 64 };
 
 /* A pointer or array from outside the piece. */
 typedef struct {
@@ -241,9 +242,8 @@ static bool runs_out(Expr *expr, void *nodes_left)
 
 /* The host can compute it from variables. Bounds only spare the runtime some care, so long ones are
  * not worth their place in the output. */
-static bool is_plain_value(const Describer *describer, Expr *bound)
+static bool is_plain_value(const Describer *describer, Expr *bound, int nodes_left)
 {
-    int nodes_left = MOST_NODES_IN_A_BOUND;
     if (expr_any(bound, runs_out, &nodes_left) || effects_of_expr(bound).reads_memory || expr_may_trap(bound))
         return false;
     SymbolList variables = expr_free_variables(bound);
@@ -277,7 +277,8 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
     /* The runtime takes a negative count for an unknown one. */
     if (condition)
         bounds->count = expr_conditional(condition, bounds->count, expr_int(-1));
-    if (!is_plain_value(describer, bounds->first) || !is_plain_value(describer, bounds->count))
+    int nodes = root->use.goes_back ? MOST_NODES_IF_IT_GOES_BACK : MOST_NODES_IN_A_BOUND;
+    if (!is_plain_value(describer, bounds->first, nodes) || !is_plain_value(describer, bounds->count, nodes))
         return false;
     bounds->first = with_current_values(describer, bounds->first);
     bounds->count = with_current_values(describer, bounds->count);
@@ -298,7 +299,7 @@ static bool collect_offsets(Expr *expr, void *context)
     SymbolList variables = expr_free_variables(expr);
     list_each (variable, variables)
         if (!type_is_unsigned(variable->type) && !set_has(found->describer->changed, variable) &&
-            is_plain_value(found->describer, expr_name(variable)))
+            is_plain_value(found->describer, expr_name(variable), MOST_NODES_IN_A_BOUND))
             list_add_once(&found->offsets, variable);
     return false;
 }
