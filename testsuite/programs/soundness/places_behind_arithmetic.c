@@ -16,8 +16,10 @@ int main(void)
     static int pool[104], sums[2];
     int *total = sums, *values = pool + 4, *before = pool + 4, n = 100, width = 9;
 #pragma acc kernels copy(total[0:2])
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
         *at(total, 1) = abs(i) + *at(total, 1);
+    }
     fprintf(stderr, "sum %d\n", sums[1]);
 
 #pragma acc kernels copy(values[0:100])
