@@ -1,6 +1,6 @@
 /* An updated place that starts from no variable, and a pointer that goes back out of the data that it points
  * to, by subscripts whose bounds are long. */
-/* test: stderr sum 4950 */
+/* test: stderr bits 100 */
 /* test: fails the elements of before that the region may use are not present */
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,9 +18,9 @@ int main(void)
 #pragma acc kernels copy(total[0:2])
     for (int i = 0; i < n; i++) {
 #pragma acc atomic
-        *at(total, 1) = abs(i) + *at(total, 1);
+        *at(total, 1) = abs(i + 1) ^ *at(total, 1);
     }
-    fprintf(stderr, "sum %d\n", sums[1]);
+    fprintf(stderr, "bits %d\n", sums[1]);
 
 #pragma acc kernels copy(values[0:100])
     for (int i = 0; i < n / 50; i++) {
