@@ -175,9 +175,11 @@ bool array_is_private(Stmt *loop, const Symbol *array)
     const Summary *summary = nest_analyse(loop)->summary;
     if (summary->has_unseen_jumps || (summary->has_calls && array->storage != STORAGE_AUTOMATIC))
         return false;
+    /* A loop that is marked independent cannot count on what another iteration left. */
+    bool is_asserted = loop->plan && loop->plan->mode == LOOP_PARALLEL;
     list_each (base, summary->bases)
         if (base->variable == array)
-            return holds_in(base) && !has_shifting_limits(summary, base);
+            return holds_in(base) && (is_asserted || !has_shifting_limits(summary, base));
     return false;
 }
 

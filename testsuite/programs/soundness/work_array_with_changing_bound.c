@@ -1,6 +1,7 @@
 /* A store through another pointer raises the bound between the filling and the reading of a work array, so an
  * iteration reads what an earlier one, or an earlier loop, left there. */
 /* test: report each iteration gets its own 'steady' */
+/* test: report each iteration gets its own 'promised' */
 #include <stdio.h>
 
 enum { N = 100, M = 40 };
@@ -53,14 +54,28 @@ static void fixed(const int *n)
     }
 }
 
+static void marked_independent(const int *n, int *done)
+{
+    double promised[N];
+#pragma acc parallel loop present(n[0:1]) copyout(done[0:M])
+    for (int j = 0; j < M; j++) {
+        for (int i = 0; i < *n; i++)
+            promised[i] = j + i;
+        for (int i = 0; i < *n; i++)
+            b[j * N + i] += promised[*n - 1 - i];
+        done[j] = j;
+    }
+}
+
 int main(void)
 {
-    int limits[M] = {N};
+    int limits[M] = {N}, done[M];
 #pragma acc data copy(limits)
     {
         shifting(limits, limits);
         shifting_by_row(limits, limits);
         fixed(limits);
+        marked_independent(limits, done);
     }
     double sum = 0;
     for (int i = 0; i < M * N; i++)
