@@ -118,8 +118,16 @@ static bool leads_to_data(const Symbol *variable)
     return variable->type->kind == TYPE_POINTER || variable->type->kind == TYPE_ARRAY;
 }
 
+static bool may_point_into(const Symbol *pointer, const Symbol *record)
+{
+    return pointer->type->kind == TYPE_POINTER && !(pointer->type->qualifiers & QUALIFIER_RESTRICT) &&
+           type_is_record(record->type);
+}
+
 static bool may_overlap(const Symbol *a, const Symbol *b)
 {
+    if (may_point_into(a, b) || may_point_into(b, a))
+        return true;
     return leads_to_data(a) && leads_to_data(b) &&
            (a == b || ((a->type->kind == TYPE_POINTER || b->type->kind == TYPE_POINTER) &&
                        !((a->type->qualifiers | b->type->qualifiers) & QUALIFIER_RESTRICT)));

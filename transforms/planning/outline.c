@@ -161,14 +161,14 @@ static Kernel *new_kernel(const Region *region, const Stmt *piece)
     return kernel;
 }
 
-/* The parameter that leads to what the pointer or array does; else NULL. */
+/* The parameter that leads to what the pointer, array or struct does; else NULL. */
 static Symbol *parameter_for(const Outliner *outliner, const Symbol *variable)
 {
     Symbol *own = map_get(&outliner->substitution.symbols, variable);
     list_each (referenced, outliner->referenced)
         if (referenced == own)
-            return own->type->kind == TYPE_ARRAY ? outliner->references.items[referenced_index] : NULL;
-    return own;
+            return type_is_scalar(own->type) ? NULL : outliner->references.items[referenced_index];
+    return own && type_is_record(own->type) ? NULL : own;
 }
 
 static void pass_gangs(Outliner *outliner, const KernelGangs *gangs)

@@ -58,6 +58,24 @@ static void show(void)
     printf("%.1f\n", sum);
 }
 
+static struct {
+    double values[N];
+} record;
+
+static void through_member(const double *y, double u)
+{
+#pragma acc parallel copy(record) present(c) copyin(y[0:N])
+    {
+        double w[2] = {u, 2 * u};
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            record.values[i] = w[i % 2] + i;
+#pragma acc loop
+        for (int i = 0; i < N; i++)
+            c[i] = y[N - 1 - i];
+    }
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++) {
@@ -78,6 +96,8 @@ int main(void)
         }
 #pragma acc parallel
         add_last(a, a);
+        show();
+        through_member(record.values, 3);
         show();
     }
     return 0;
