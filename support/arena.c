@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CHUNK_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 20, SMALL_CHUNKS = 16, LARGE_CHUNK_BYTES = 32 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct Chunk {
     struct Chunk *next;
@@ -15,6 +16,7 @@ typedef struct Chunk {
 } Chunk;
 
 static Chunk *current;
+static int chunks_filled;
 
 static Chunk *add_chunk(Chunk **link, size_t size)
 {
@@ -29,6 +31,17 @@ static Chunk *add_chunk(Chunk **link, size_t size)
     return chunk;
 }
 
+/* A large input would spend a third of its time on page faults and their tables. */
+static Chunk *next_chunk(void)
+{
+    if (++chunks_filled < SMALL_CHUNKS)
+        return add_chunk(&current, CHUNK_BYTES);
+    Chunk *chunk = add_chunk(&current, LARGE_CHUNK_BYTES);
+    char *aligned = chunk->bytes + -(uintptr_t)chunk->bytes % HUGE_PAGE_BYTES;
+    (void)madvise(aligned, LARGE_CHUNK_BYTES - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    return chunk;
+}
+
 void *arena_allocate(size_t bytes)
 {
     Chunk *chunk = current ? current : add_chunk(&current, CHUNK_BYTES);
@@ -36,7 +49,7 @@ void *arena_allocate(size_t bytes)
         return add_chunk(&chunk->next, bytes)->bytes;
     size_t rounded = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     if (chunk->used + rounded > chunk->size)
-        chunk = add_chunk(&current, CHUNK_BYTES);
+        chunk = next_chunk();
     void *block = chunk->bytes + chunk->used;
     chunk->used += rounded;
     return block;
@@ -67,6 +80,7 @@ void arena_rewind(ArenaMark mark)
 
 void arena_release(void)
 {
+    chunks_filled = 0;
     while (current) {
         Chunk *next = current->next;
         free(current);

@@ -95,6 +95,7 @@ bool lvalues_may_alias(const Expr *a, const Expr *b)
 bool type_may_alias_pointer(Type *type)
 {
     type = type_element(type);
-    return type_is_record(type) && !ignores_types ? type_holds_pointer(type)
-                                                  : types_may_alias(type, type_pointer_to(type));
+    if (type_is_record(type) && !ignores_types)
+        return type_holds_pointer(type);
+    return aliases_anything(type) || type->kind == TYPE_POINTER;
 }
