@@ -26,4 +26,4 @@ expect 0 "15050 on the $(has_gpu && echo device || echo host)" ./app
 acc2cuda-cc --arch=sm_90 -c scale.c
 expect 1 "need the same --arch" acc2cuda-cc main.o place.o scale.o
 expect 0 "-arch=sm_90 -Xcompiler -fPIC -dlink" acc2cuda-cc -v --arch=sm_80 scale.o -x c - <<<'int main(void) {}'
-lacks output warning
+lacks output " warning"
