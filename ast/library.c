@@ -17,9 +17,9 @@ enum {
     OVERLOADED = 4,
     GLOBAL = 8,   /* host code calls the C++ headers' declaration, which compilers know how to inline */
     NATIVE = 16,  /* device code calls it by its own name */
-    COMPLEX = 32, /* device code calls complex_math.cuh */
-    OUTPUT = 64,  /* stdio.cuh */
-    HEAP = 128,   /* heap.cuh; without any of these four, device_libc.cuh */
+    COMPLEX = 32, /* this and the next two: see LibraryPart */
+    OUTPUT = 64,
+    HEAP = 128,
     BOTH = GLOBAL | NATIVE,
     MATH = PURE | FAMILY | OVERLOADED | BOTH,
 };
@@ -247,21 +247,14 @@ bool library_call(const Symbol *function, bool on_device, LibraryCall *call)
     bool is_intrinsic = library_is_intrinsic(function);
     if (on_device ? (flags & BOTH) == NATIVE && is_intrinsic : !(flags & GLOBAL) || is_intrinsic)
         return false;
-    *call = (LibraryCall){entry.name, NULL, prototype_of(&entry), (flags & OVERLOADED) != 0};
+    *call = (LibraryCall){entry.name, LIBRARY_NATIVE, prototype_of(&entry), (flags & OVERLOADED) != 0};
     if (!on_device || (flags & NATIVE))
         return true;
-    if (string_equal(entry.name, "acc_on_device")) {
-        call->name = "acc2cuda::on_device";
-    } else if (flags & COMPLEX) {
-        bool has_suffix = entry.real->kind == TYPE_FLOAT;
-        call->name = string_format("acc2cuda::libc::%.*s", (int)strlen(entry.name) - has_suffix, entry.name);
-        call->header = "acc2cuda/complex_math.cuh";
-    } else if (flags & OUTPUT) {
-        call->name = string_format("acc2cuda::stdio::%s", entry.name);
-        call->header = "acc2cuda/stdio.cuh";
-    } else {
-        call->name = string_format("acc2cuda::libc::%s", entry.name + strspn(entry.name, "_"));
-        call->header = flags & HEAP ? "acc2cuda/heap.cuh" : "acc2cuda/device_libc.cuh";
-    }
+    call->part = flags & COMPLEX  ? LIBRARY_COMPLEX
+                 : flags & OUTPUT ? LIBRARY_OUTPUT
+                 : flags & HEAP   ? LIBRARY_HEAP
+                                  : LIBRARY_OTHER;
+    if ((flags & COMPLEX) && entry.real->kind == TYPE_FLOAT)
+        call->name = string_copy(entry.name, strlen(entry.name) - 1);
     return true;
 }

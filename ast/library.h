@@ -11,10 +11,13 @@ bool library_is_pure(const Symbol *function);
 /* A call of printf, puts or putchar that stores nothing: its format, if any, is a literal without `%n`. */
 bool library_only_prints(const Expr *call);
 
+/* Where the device's version of a library function comes from. */
+typedef enum { LIBRARY_NATIVE, LIBRARY_COMPLEX, LIBRARY_OUTPUT, LIBRARY_HEAP, LIBRARY_OTHER } LibraryPart;
+
 /* How C++ calls a library function. */
 typedef struct {
-    const char *name;   /* the C++ name */
-    const char *header; /* the runtime header that declares it, or NULL */
+    const char *name;
+    LibraryPart part;   /* LIBRARY_NATIVE for all that host code calls */
     Type *type;         /* its C prototype; NULL if it takes arguments of any type */
     bool is_overloaded; /* its arguments must have exactly the prototype's types */
 } LibraryCall;

@@ -25,6 +25,11 @@ Symbol *expr_callee(const Expr *call)
     return call->kind == EXPR_CALL ? named(call->left, SYMBOL_FUNCTION) : NULL;
 }
 
+Intrinsic expr_called_intrinsic(const Expr *call)
+{
+    return call->kind == EXPR_CALL ? call->left->intrinsic : INTRINSIC_NONE;
+}
+
 Expr *expr_modified(const Expr *expr)
 {
     bool modifies = expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_is_step(expr->op));
@@ -56,7 +61,7 @@ static bool leaves_equal(const Expr *a, const Expr *b)
     if (a->kind == EXPR_STRING)
         return memcmp(a->text, b->text, (size_t)type_size(a->type)) == 0;
     if (a->kind == EXPR_FOREIGN)
-        return string_equal(a->text, b->text);
+        return string_equal(a->text, b->text) && a->integer == b->integer;
     if (a->kind == EXPR_SIZEOF)
         return same_shape(a->operand_type, b->operand_type);
     return a->symbol == b->symbol && a->member == b->member && a->integer == b->integer &&

@@ -10,6 +10,9 @@ Expr *expr_unconverted(const Expr *expr);
 Symbol *expr_variable(const Expr *expr);
 /* The function that a call names directly; else NULL. */
 Symbol *expr_callee(const Expr *call);
+
+/* INTRINSIC_NONE for any other call, and for what is no call. */
+Intrinsic expr_called_intrinsic(const Expr *call);
 /* The lvalue that this very node assigns, increments or decrements; else NULL. */
 Expr *expr_modified(const Expr *expr);
 /* The same operations on the same symbols and constants. */

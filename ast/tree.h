@@ -94,6 +94,8 @@ struct Expr {
     Initializer *initializer;
     Stmt *body;
     const char *text;
+    Intrinsic
+        intrinsic; /* of an EXPR_FOREIGN that the target is yet to name, which may go by `integer` too */
     uint64_t integer;
     long double floating;
     bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */

@@ -82,6 +82,13 @@ Type *type_foreign(const char *name, ExprList template_arguments)
     return type;
 }
 
+Type *type_intrinsic(Intrinsic intrinsic, ExprList template_arguments)
+{
+    Type *type = type_foreign(intrinsic_spelling(intrinsic), template_arguments);
+    type->intrinsic = intrinsic;
+    return type;
+}
+
 Type *type_copy(const Type *type)
 {
     return arena_copy(type, sizeof *type);

@@ -3,6 +3,7 @@
 #ifndef AST_TYPE_H
 #define AST_TYPE_H
 
+#include "ast/intrinsic.h"
 #include "ast/nodes.h"
 
 #include <stdint.h>
@@ -57,7 +58,8 @@ struct Type {
     bool is_variadic, has_prototype;
     int alignment;        /* when an attribute on a typedef set it, else 0 */
     Symbol *typedef_name; /* the name it was written with: for printing only */
-    const char *name;     /* TYPE_FOREIGN */
+    const char *name;     /* TYPE_FOREIGN; and TYPE_COMPLEX, once it is lowered to C++ */
+    Intrinsic intrinsic;  /* of a TYPE_FOREIGN that the target is yet to name */
     ExprList template_arguments;
 };
 
@@ -95,6 +97,7 @@ Type *type_variable_array_of(Type *element, Symbol *extent);
 Type *type_complex_of(Type *part);
 Type *type_function(Type *result, TypeList parameters);
 Type *type_foreign(const char *name, ExprList template_arguments);
+Type *type_intrinsic(Intrinsic intrinsic, ExprList template_arguments);
 Type *type_qualified(Type *type, unsigned qualifiers); /* adds them */
 Type *type_unqualified(Type *type);
 Type *type_copy(const Type *type);          /* a new object, to change before it is shared */

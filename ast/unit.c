@@ -1,13 +1,12 @@
 #include "ast/unit.h"
 
-#include "ast/build.h"
-
 Unit *unit_new(const Options *options, FILE *diagnostic_stream)
 {
     Unit *unit = NEW(Unit);
     unit->options = *options;
     unit->diagnostics = diagnostics_new(diagnostic_stream);
-    unit->root = stmt_sequence(NO_STMTS);
+    unit->root = NEW(Stmt);
+    unit->root->kind = STMT_SEQUENCE;
     return unit;
 }
 

@@ -245,3 +245,13 @@ SymbolList expr_free_variables(Expr *expr)
 {
     return stmt_free_variables(&(Stmt){.kind = STMT_EXPRESSION, .value = expr});
 }
+
+static bool is_same_stmt(Stmt *stmt, void *other)
+{
+    return stmt == other;
+}
+
+bool stmt_contains(Stmt *outer, const Stmt *inner)
+{
+    return stmt_any(outer, is_same_stmt, (void *)inner);
+}

@@ -38,4 +38,6 @@ bool expr_is_larger(Expr *expr, int nodes);
 SymbolList stmt_free_variables(Stmt *stmt);
 SymbolList expr_free_variables(Expr *expr);
 
+bool stmt_contains(Stmt *outer, const Stmt *inner);
+
 #endif

@@ -72,7 +72,7 @@ void print_specifier(Writer *writer, const Type *type)
     } else if (type_is_record(type)) {
         write_format(writer, "%s %s", type->kind == TYPE_STRUCT ? "struct" : "union", type->tag->name);
     } else if (type->kind == TYPE_COMPLEX) {
-        write_format(writer, "acc2cuda::complex<%s>", basic_names[type->base->kind]);
+        write_format(writer, "%s<%s>", type->name, basic_names[type->base->kind]);
     } else if (type->kind == TYPE_VECTOR) {
         write_format(writer, "%s __attribute__((vector_size(%lld)))", basic_names[type->base->kind],
                      (long long)type_size(type));

@@ -1,8 +1,8 @@
 /* The pass table, and the one loop that runs, times, verifies and dumps the passes. */
 #include "driver/passes.h"
 
-#include "ast/dump.h"
-#include "ast/verify.h"
+#include "ast/inspect/dump.h"
+#include "ast/inspect/verify.h"
 #include "codegen/print.h"
 #include "driver/failure.h"
 #include "lexer/comments.h"

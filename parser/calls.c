@@ -1,8 +1,8 @@
 /* Calls (C17 6.5.2.2), with and without prototypes. */
 #include "parser/expressions.h"
 
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "parser/declarations.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The arguments of clauses: how many, of which types, and with which modifiers. */
 #include "parser/directives.h"
 
-#include "ast/clone.h"
-#include "ast/spell.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "lexer/spelling.h"
 #include "parser/expressions.h"
 

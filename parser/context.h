@@ -2,8 +2,8 @@
 #ifndef PARSER_CONTEXT_H
 #define PARSER_CONTEXT_H
 
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
 #include "ast/unit.h"
 #include "parser/syntax.h"
 #include "support/map.h"

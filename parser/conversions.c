@@ -2,8 +2,8 @@
  * integers mix with a warning. */
 #include "parser/expressions.h"
 
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
 
 static Expr *implicit_cast(Expr *operand, Type *type)

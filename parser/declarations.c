@@ -2,7 +2,7 @@
  * definitions (6.9.2). */
 #include "parser/declarations.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "parser/directives.h"
 #include "parser/expressions.h"
 

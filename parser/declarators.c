@@ -1,8 +1,8 @@
 /* From declarators to types (C17 6.7.6), with a variable for the extent of each variable-length array. */
 #include "parser/declarations.h"
 
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "parser/expressions.h"
 
 #include <string.h>

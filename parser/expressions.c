@@ -1,8 +1,8 @@
 /* Names, subscripts, members, sizes, and the other expressions that are not operators or calls. */
 #include "parser/expressions.h"
 
-#include "ast/clone.h"
-#include "ast/spell.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "parser/declarations.h"
 #include "parser/grammar.tab.h"
 

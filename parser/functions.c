@@ -1,7 +1,7 @@
 /* Function definitions (C17 6.9.1), in the new style and the old. */
 #include "parser/declarations.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "parser/directives.h"
 #include "parser/expressions.h"
 #include "parser/statements.h"

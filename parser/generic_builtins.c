@@ -2,7 +2,7 @@
  * here. The rest stay calls of a function without a prototype, whose arguments are not promoted. */
 #include "parser/expressions.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "lexer/spelling.h"
 
 #include <string.h>

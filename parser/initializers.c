@@ -2,10 +2,10 @@
  * next; designators set the path, and elided braces lengthen it. Memory follows the text, not the object. */
 #include "parser/expressions.h"
 
-#include "ast/clone.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "parser/declarations.h"
 
 #include <string.h>

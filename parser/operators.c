@@ -1,7 +1,7 @@
 /* Unary, binary, conditional and assignment operators (C17 6.5.3 to 6.5.17). */
 #include "parser/expressions.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "parser/declarations.h"
 
 static Expr *operation(ExprKind kind, Operator op, Type *type, Expr *left, Expr *right, Location location)

@@ -1,7 +1,7 @@
 /* Statements, labels and jumps. */
 #include "parser/statements.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "parser/expressions.h"
 #include "parser/grammar.tab.h"
 

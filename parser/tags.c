@@ -1,7 +1,7 @@
 /* Structures, unions and enumerations (C17 6.7.2.1 to 6.7.2.3). */
 #include "parser/declarations.h"
 
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "lexer/spelling.h"
 #include "parser/expressions.h"
 #include "parser/grammar.tab.h"

@@ -1,5 +1,5 @@
 /* A libFuzzer target for the lexer, parser and checker. Whatever they accept must be a sound tree. */
-#include "ast/verify.h"
+#include "ast/inspect/verify.h"
 #include "lexer/preprocess.h"
 #include "lexer/spelling.h"
 #include "parser/parser.h"

@@ -3,11 +3,11 @@
 #include "analysis_support.h"
 #include "random_nests.h"
 
-#include "ast/build.h"
-#include "ast/spell.h"
-#include "transforms/analysis/assumptions.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/dependence.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/dependence/dependence.h"
+#include "transforms/analysis/trace/assumptions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "parser/parser.h"
-#include "transforms/analysis/loop.h"
+#include "transforms/analysis/values/loop.h"
 
 #include <string.h>
 

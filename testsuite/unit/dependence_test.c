@@ -1,11 +1,11 @@
 /* What the dependence analysis and the bounds must find, beyond being sound. */
 #include "analysis_support.h"
 
-#include "ast/build.h"
-#include "ast/spell.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/dependence.h"
-#include "transforms/analysis/scratch.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/dependence/dependence.h"
+#include "transforms/analysis/dependence/scratch.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* What the parser makes of directives. */
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "testsuite/unit/parsing.h"
 
 static const char *describe_clause(const Clause *clause)

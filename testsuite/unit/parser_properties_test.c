@@ -1,8 +1,8 @@
 /* Seeded random programs. Printing a tree and parsing it again gives the same tree; and the types, values and
  * layouts that the front end works out are those of gcc, which is asked through static assertions. */
 #include "ast/constant.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "testsuite/unit/parsing.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The shape of the trees that the parser makes of C. */
 #include "ast/constant.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "testsuite/unit/parsing.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* What the front end's tests share. */
 #include "testsuite/unit/parsing.h"
 
-#include "ast/verify.h"
+#include "ast/inspect/verify.h"
 #include "parser/parser.h"
 
 #include <stdlib.h>

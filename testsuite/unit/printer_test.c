@@ -1,6 +1,6 @@
 /* Seeded random statements, printed with no braces but those that the printer adds, parse to the same tree.
  */
-#include "ast/spell.h"
+#include "ast/inspect/spell.h"
 #include "ast/walk.h"
 #include "codegen/print.h"
 #include "testsuite/unit/parsing.h"

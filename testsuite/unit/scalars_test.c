@@ -1,12 +1,12 @@
 /* Counted loops, effects, and the flow of scalars. */
 #include "analysis_support.h"
 
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/loop.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/loop.h"
+#include "transforms/analysis/values/reductions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

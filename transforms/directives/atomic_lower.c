@@ -4,15 +4,14 @@
  *     x *= e;          { const double operand = e;
  *                        acc2cuda::atomic_apply(&x, [&](double old) { return old * operand; }); }
  */
-#include "transforms/directives/atomic.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/directives/openmp.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/omp_words.h"
+#include "transforms/analysis/values/atomic.h"
 
 static const char *native_function(Operator op)
 {
@@ -28,24 +27,6 @@ static const char *native_function(Operator op)
         if (functions[i].op == op)
             return functions[i].name;
     return NULL;
-}
-
-bool atomic_is_native(const Atomic *atomic)
-{
-    if (atomic->kind != ATOMIC_UPDATE || atomic->is_reversed || !native_function(atomic->op))
-        return false;
-    Type *type = type_unqualified(atomic->target->type);
-    const Expr *operand = atomic->operand;
-    /* Integers wrap, so narrowing the operand first changes nothing. */
-    if (type_is_integer(type))
-        return type->kind != TYPE_BOOL && type_size(type) <= 8 && type_is_integer(operand->type);
-    if (type->kind != TYPE_FLOAT && type->kind != TYPE_DOUBLE)
-        return false;
-    /* A sum of two floats is the same whether or not it passes through double. */
-    if (operand->kind == EXPR_FLOATING && operand->type->kind == TYPE_DOUBLE &&
-        (float)operand->floating == (double)operand->floating)
-        return true;
-    return type_common(type, operand->type)->kind == type->kind;
 }
 
 static Expr *new_value(const Atomic *atomic, Expr *old, const Expr *operand)

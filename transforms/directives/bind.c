@@ -1,13 +1,12 @@
 /* Points the calls and globals of device code at their twins, and refuses what has none. */
-#include "transforms/passes.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
 #include "transforms/directives/routine.h"
 #include "transforms/directives/twins.h"
+#include "transforms/passes.h"
 
 typedef struct {
     Unit *unit;

@@ -11,19 +11,16 @@
  * transfer or an acc_ call. What can tell is the outside world: clocks, output, other threads. */
 #include "transforms/directives/defer.h"
 
-#include "ast/build.h"
-#include "ast/constant.h"
-#include "ast/library.h"
-#include "ast/query.h"
-#include "ast/spell.h"
-#include "ast/walk.h"
-#include "support/map.h"
-#include "transforms/directives/jumps.h"
-#include "transforms/passes.h"
-
 #include <string.h>
 
-#define WAIT_NOW "acc2cuda::WaitNow"
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/syntax/jumps.h"
+#include "transforms/passes.h"
 
 typedef struct {
     Unit *unit;
@@ -116,8 +113,8 @@ static bool sees_through(Survey *survey, Symbol *callee)
 
 static bool is_wait(const Expr *expr)
 {
-    return expr->kind == EXPR_BINARY && expr->op == OP_COMMA && expr->left->kind == EXPR_CALL &&
-           expr->left->left->kind == EXPR_FOREIGN && string_equal(expr->left->left->text, WAIT_NOW);
+    return expr->kind == EXPR_BINARY && expr->op == OP_COMMA &&
+           expr_called_intrinsic(expr->left) == INTRINSIC_WAIT_NOW;
 }
 
 static void survey_call(Expr **slot, void *context)
@@ -135,7 +132,7 @@ static void survey_call(Expr **slot, void *context)
     }
     survey->has_waits = true;
     if (survey->inserts_waits) {
-        *slot = expr_binary(OP_COMMA, expr_foreign_call(WAIT_NOW, NULL, NO_EXPRS), call);
+        *slot = expr_binary(OP_COMMA, expr_intrinsic_call(INTRINSIC_WAIT_NOW, NULL, NO_EXPRS), call);
         (*slot)->location = call->location;
     }
 }
@@ -269,12 +266,6 @@ const char *region_not_deferred(const Stmt *compute)
 
 /* ---- Brackets */
 
-static void insert_waits(Deferrer *deferrer, Stmt **slot)
-{
-    unit_include(deferrer->unit, "acc2cuda/deferral.cuh");
-    survey_of(deferrer, slot, true);
-}
-
 static bool defer_loop(Deferrer *deferrer, Stmt **slot, Survey survey)
 {
     Stmt *loop = *slot;
@@ -283,8 +274,8 @@ static bool defer_loop(Deferrer *deferrer, Stmt **slot, Survey survey)
     mark_regions(&(Marker){.deferrer = deferrer, .reason = survey.obstacle}, slot);
     if (survey.obstacle)
         return false;
-    insert_waits(deferrer, slot);
-    Symbol *guard = symbol_variable("deferred", type_foreign("acc2cuda::DeferWaits", NO_EXPRS));
+    survey_of(deferrer, slot, true);
+    Symbol *guard = symbol_variable("deferred", type_intrinsic(INTRINSIC_DEFERRAL, NO_EXPRS));
     guard->is_generated = false; /* nothing uses it, but it must be printed */
     *slot = stmt_block(STMTS(stmt_define(guard, NULL), loop));
     (*slot)->location = loop->location;
@@ -308,9 +299,8 @@ static void defer_runs(Deferrer *deferrer, Stmt *block)
             continue;
         }
         if (first < last) {
-            unit_include(deferrer->unit, "acc2cuda/runtime.cuh");
-            list_insert(statements, last + 1, stmt_foreign_call("acc2cuda_defer_end", NO_EXPRS));
-            list_insert(statements, first, stmt_foreign_call("acc2cuda_defer_begin", NO_EXPRS));
+            list_insert(statements, last + 1, stmt_intrinsic_call(INTRINSIC_DEFER_END, NO_EXPRS));
+            list_insert(statements, first, stmt_intrinsic_call(INTRINSIC_DEFER_BEGIN, NO_EXPRS));
             i += 2;
         }
         first = last = -1;

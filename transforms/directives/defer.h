@@ -2,7 +2,7 @@
 #ifndef DIRECTIVES_DEFER_H
 #define DIRECTIVES_DEFER_H
 
-#include "ast/directive.h"
+#include "ast/tree.h"
 
 /* NULL if the compute construct can run inside a host loop that puts off its waits; else the one thing that
  * prevents it. */

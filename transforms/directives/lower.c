@@ -1,15 +1,14 @@
 /* Turns the directives that remain in host code into calls of the runtime. */
-#include "transforms/passes.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/directives/jumps.h"
-#include "transforms/directives/openmp.h"
+#include "transforms/analysis/syntax/jumps.h"
+#include "transforms/analysis/syntax/omp_words.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/directives/sections.h"
+#include "transforms/passes.h"
 
 typedef struct {
     Unit *unit;
@@ -220,7 +219,6 @@ static void lower_directive(Stmt **slot, void *context)
         return;
     DirectiveKind kind = stmt->directive->kind;
     StmtList statements = {0};
-    unit_include(lowerer->unit, "acc2cuda/runtime.cuh");
     if (kind == DIRECTIVE_HOST_DATA)
         lower_host_data(lowerer, stmt, &statements);
     else if (kind == DIRECTIVE_INIT || kind == DIRECTIVE_SHUTDOWN || kind == DIRECTIVE_SET)

@@ -1,7 +1,7 @@
 /* Which functions run on the device, and at what level of parallelism (OpenACC 2.15). */
 #include "transforms/directives/routine.h"
 
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"

@@ -9,19 +9,19 @@
  */
 #include "transforms/directives/runtime_calls.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/constant.h"
-#include "ast/query.h"
-#include "ast/spell.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/directives/sections.h"
-
 #include <string.h>
+
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
+#include "ast/query.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/directives/sections.h"
 
 static Type *region_type(void)
 {
-    return type_pointer_to(type_foreign("acc2cuda_region", NO_EXPRS));
+    return type_pointer_to(type_intrinsic(INTRINSIC_REGION, NO_EXPRS));
 }
 
 Symbol *region_variable(void)
@@ -256,8 +256,8 @@ Stmt *region_follow(Symbol *region, const char *flags, const char *name, Expr *p
     Expr *size = element->kind != TYPE_VOID && type_is_complete(element)
                      ? expr_sizeof(type_unqualified(element))
                      : expr_int(1);
-    return stmt_foreign_call(
-        count ? "acc2cuda_follow_section" : "acc2cuda_follow",
+    return stmt_intrinsic_call(
+        count ? INTRINSIC_FOLLOW_SECTION : INTRINSIC_FOLLOW,
         EXPRS(expr_name(region), constant_named(flags), expr_string(name), pointer, first, count, size));
 }
 
@@ -370,7 +370,6 @@ static const char *construct_of(DirectiveKind kind)
 
 void region_describe(Unit *unit, Symbol *function, const Directive *directive, Symbol *region, StmtList *out)
 {
-    unit_include(unit, "acc2cuda/runtime.cuh");
     Location at = directive->location;
     Expr *begin =
         expr_foreign_call("acc2cuda_begin", region->type,

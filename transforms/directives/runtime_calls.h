@@ -3,7 +3,7 @@
 #define DIRECTIVES_RUNTIME_CALLS_H
 
 #include "ast/unit.h"
-#include "transforms/analysis/pointer_use.h"
+#include "transforms/analysis/memory/pointer_use.h"
 
 /* A new `acc2cuda_region *region`. */
 Symbol *region_variable(void);

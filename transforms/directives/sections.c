@@ -1,8 +1,8 @@
 /* The variables and sections that clauses name (OpenACC 2.7.1), and constructors for derived directives. */
 #include "transforms/directives/sections.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/types.h"
@@ -122,8 +122,6 @@ Stmt *stmt_directive(Directive *directive, Stmt *body)
 
 /* ---- Bounds from values that kernels may have changed */
 
-#define CURRENT_BOUND "acc2cuda::bound"
-
 typedef struct {
     Symbol *region, *pointer;
     bool (*may_be_present)(Expr *, void *);
@@ -146,8 +144,8 @@ static void read_current(Expr **slot, void *context)
     if (is_value && lvalue_is_aligned(expr) &&
         (type_is_integer(expr->type) || type_is_floating(expr->type)) &&
         reader->may_be_present(expr, reader->context))
-        *slot = expr_foreign_call(CURRENT_BOUND, type_unqualified(expr->type),
-                                  EXPRS(expr_name(reader->region), expr_name(reader->pointer), expr));
+        *slot = expr_intrinsic_call(INTRINSIC_CURRENT_BOUND, type_unqualified(expr->type),
+                                    EXPRS(expr_name(reader->region), expr_name(reader->pointer), expr));
 }
 
 void read_current_bounds(Expr **bounds, Symbol *region, Symbol *pointer,
@@ -160,8 +158,7 @@ void read_current_bounds(Expr **bounds, Symbol *region, Symbol *pointer,
 static bool is_current_bound(Expr *expr, void *unused)
 {
     (void)unused;
-    return expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN &&
-           string_equal(expr->left->text, CURRENT_BOUND);
+    return expr_called_intrinsic(expr) == INTRINSIC_CURRENT_BOUND;
 }
 
 static void unwrap_bound(Expr **slot, void *unused)

@@ -2,20 +2,18 @@
  *
  * A routine's twin is defined right after it. Every other twin is declared just before the first function
  * that mentions its original, which is before any kernel that could need it. bind.c redirects the uses. */
-#include "transforms/passes.h"
+#include "transforms/directives/twins.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "support/map.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/pointer_use.h"
-#include "transforms/directives/normalise.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/memory/pointer_use.h"
+#include "transforms/directives/openacc/normalise.h"
 #include "transforms/directives/routine.h"
-#include "transforms/directives/sections.h"
-#include "transforms/directives/twins.h"
+#include "transforms/passes.h"
 
 typedef struct {
     Unit *unit;
@@ -144,9 +142,8 @@ static const char *declaration_kind(const Symbol *variable)
 /* As a constructor: after CUDA has loaded the file, and before the program's own. */
 enum { REGISTRATION_PRIORITY = 160 };
 
-static Stmt *registration(Unit *unit, Symbol *variable)
+static Stmt *registration(Symbol *variable)
 {
-    unit_include(unit, "acc2cuda/runtime.cuh");
     Location at = variable->offload ? variable->offload->location : variable->location;
     Type *type = type_basic(TYPE_INT);
     ExprList arguments =
@@ -308,7 +305,7 @@ void make_device_twins(Unit *unit)
         if (!variable->is_defined)
             continue;
         declare_twin(&twins, variable);
-        list_add(&twins.output, registration(unit, variable));
+        list_add(&twins.output, registration(variable));
     }
     unit->root->statements = twins.output;
 }

@@ -5,20 +5,19 @@
  *     p = &s;  ...  y[i] = s; *p = 5;    ->    double *s_address = &s;  ...  y[i] = *s_address; *p = 5;
  *                                        ->                             ...  y[i] = *&s; *p = 5;
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/loop.h"
+#include "transforms/analysis/flow/scalars.h"
 #include "transforms/analysis/memory/changes.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/memory/types.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/planning/privates.h"
-#include "transforms/planning/settle.h"
+#include "transforms/planning/region.h"
 
 /* One of its two names may be stored to while the other is used. */
 static bool names_may_interfere(const Changes *changes, Symbol *scalar, SymbolList restricted)
@@ -50,7 +49,7 @@ static bool is_given_copies(Stmt *stmt, void *variable)
 
 /* ---- Scalars that a region shares with the host */
 
-SymbolList region_restricted_pointers(const Region *region)
+SymbolList region_restricted_pointers(const ComputeRegion *region)
 {
     SymbolList restricted = {0};
     list_each (variable, region->outer_variables)
@@ -74,13 +73,13 @@ static bool shelter_private_copies(Stmt **slot, void *context)
 }
 
 /* The gangs' copies stand for it throughout the region. */
-static bool is_reduced_by_gangs(const Region *region, Symbol *scalar)
+static bool is_reduced_by_gangs(const ComputeRegion *region, Symbol *scalar)
 {
     return is_in_reduction_clause(region->construct, scalar) ||
            (region->directive->kind == DIRECTIVE_PARALLEL && stmt_any(region->body, is_reduced_by, scalar));
 }
 
-static void reach_by_address(Region *region, Symbol *scalar, StmtList *before)
+static void reach_by_address(ComputeRegion *region, Symbol *scalar, StmtList *before)
 {
     Symbol *address =
         symbol_variable(string_format("%s_address", scalar->name), type_pointer_to(scalar->type));
@@ -93,7 +92,7 @@ static void reach_by_address(Region *region, Symbol *scalar, StmtList *before)
     list_add(&region->outer_variables, address);
 }
 
-SymbolList reach_aliased_scalars_by_address(Region *region, StmtList *before)
+SymbolList reach_aliased_scalars_by_address(ComputeRegion *region, StmtList *before)
 {
     const Exposures *exposures = region->function->facts->exposures;
     Changes changes = changes_of(region->body);
@@ -197,20 +196,19 @@ void show_aliased_globals(Symbol *routine, const Exposures *exposures)
 
 /* ---- What only the running program can tell */
 
-static Stmt *require_apart(const Region *region, Symbol *pointer, Symbol *root, ExprList values)
+static Stmt *require_apart(const ComputeRegion *region, Symbol *pointer, Symbol *root, ExprList values)
 {
     bool is_pointer = root->type->kind == TYPE_POINTER;
     ExprList arguments = EXPRS(expr_name(region->handle), expr_string(pointer->name), expr_name(pointer),
                                expr_string(string_format("%s%s", is_pointer ? "*" : "", root->name)));
     list_each (value, values)
         list_add(&arguments, expr_copy(value));
-    unit_include(region->unit, "acc2cuda/aliases.cuh");
-    Stmt *call = stmt_foreign_call("acc2cuda::require_apart", arguments);
+    Stmt *call = stmt_intrinsic_call(INTRINSIC_REQUIRE_APART, arguments);
     return is_pointer ? stmt_if(expr_name(root), call, NULL) : call;
 }
 
 /* One test for each variable; the members of one are neighbours in the list. */
-static void test_pointer(const Region *region, Symbol *pointer, Type *target, StmtList *out)
+static void test_pointer(const ComputeRegion *region, Symbol *pointer, Type *target, StmtList *out)
 {
     bool is_stored_through = stmt_may_write_through(region->body, pointer);
     ExprList values = {0};
@@ -227,26 +225,26 @@ static void test_pointer(const Region *region, Symbol *pointer, Type *target, St
 }
 
 /* Tables and members hold pointers too, which the region finds only as it runs. */
-static void test_found_pointers(const Region *region, StmtList *out)
+static void test_found_pointers(const ComputeRegion *region, StmtList *out)
 {
     if (!effects_of_stmt(region->body).finds_pointers)
         return;
     list_each (entry, region->unaliased)
         if (entry.value->kind == EXPR_NAME)
-            list_add(out, stmt_foreign_call("acc2cuda_require_unattached",
-                                            EXPRS(expr_name(region->handle),
-                                                  expr_string(entry.value->symbol->name),
-                                                  expr_unary(OP_ADDRESS, expr_copy(entry.value)),
-                                                  expr_sizeof(entry.value->type))));
+            list_add(out, stmt_intrinsic_call(INTRINSIC_REQUIRE_UNATTACHED,
+                                              EXPRS(expr_name(region->handle),
+                                                    expr_string(entry.value->symbol->name),
+                                                    expr_unary(OP_ADDRESS, expr_copy(entry.value)),
+                                                    expr_sizeof(entry.value->type))));
 }
 
-static Stmt *require_one_name(const Region *region, Symbol *pointer, Symbol *other)
+static Stmt *require_one_name(const ComputeRegion *region, Symbol *pointer, Symbol *other)
 {
-    return stmt_foreign_call("acc2cuda_require_one_name",
-                             EXPRS(expr_name(region->handle), expr_string(pointer->name),
-                                   expr_unary(OP_ADDRESS, expr_name(pointer)),
-                                   expr_string(other ? other->name : ""),
-                                   other ? expr_name(other) : expr_int(0)));
+    return stmt_intrinsic_call(INTRINSIC_REQUIRE_ONE_NAME,
+                               EXPRS(expr_name(region->handle), expr_string(pointer->name),
+                                     expr_unary(OP_ADDRESS, expr_name(pointer)),
+                                     expr_string(other ? other->name : ""),
+                                     other ? expr_name(other) : expr_int(0)));
 }
 
 static bool may_point_to_pointer(const Symbol *other, const Symbol *pointer)
@@ -260,7 +258,7 @@ static bool may_point_to_pointer(const Symbol *other, const Symbol *pointer)
 }
 
 /* The host translates a pointer for each kernel, and cannot keep it in step with a copy on the device. */
-static void test_aliased_pointers(const Region *region, StmtList *out)
+static void test_aliased_pointers(const ComputeRegion *region, StmtList *out)
 {
     const Exposures *exposures = region->function->facts->exposures;
     Changes changes = changes_of(region->body);
@@ -280,7 +278,7 @@ static void test_aliased_pointers(const Region *region, StmtList *out)
     }
 }
 
-void test_foreign_aliases(const Region *region, StmtList *out)
+void test_foreign_aliases(const ComputeRegion *region, StmtList *out)
 {
     if (region->directive->kind == DIRECTIVE_KERNELS)
         test_aliased_pointers(region, out);

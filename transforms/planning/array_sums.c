@@ -6,14 +6,13 @@
  *                                                     #pragma acc atomic
  *                                                     h[key[i]] += w[i];
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/values/atomic.h"
+#include "transforms/planning/region.h"
 
 enum { LONGEST_PRIVATE_SUM = 16 };
 
@@ -95,7 +94,7 @@ bool make_sums_atomic(Stmt *loop, Symbol *array)
 
 static bool rewrite_outermost_loop(Stmt **slot, void *context)
 {
-    const Region *region = context;
+    const ComputeRegion *region = context;
     Stmt *loop = *slot;
     if (!loop->plan || loop->plan->mode == LOOP_SERIAL)
         return true;
@@ -109,7 +108,7 @@ static bool rewrite_outermost_loop(Stmt **slot, void *context)
     return false;
 }
 
-void sum_arrays_atomically(Region *region)
+void sum_arrays_atomically(ComputeRegion *region)
 {
     if (unit_allows(region->unit, OPTIMISATION_HISTOGRAM))
         walk_stmt(&region->body, &(Visitor){.stmt = rewrite_outermost_loop, .context = region});

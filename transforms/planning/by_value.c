@@ -1,32 +1,29 @@
 /* Small data that a region only reads travels in its kernels' arguments, so that entering the region copies
  * nothing: integer constants as themselves, structs by value, and arrays wrapped in a struct. */
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/values/temporaries.h"
 #include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/temporaries.h"
 
 /* CUDA allows 4096 bytes of arguments. */
 enum { LARGEST_VALUE = 1024, ALL_VALUES = 2048 };
 
-void fold_named_constants(Region *region)
+void fold_named_constants(ComputeRegion *region)
 {
     fold_constant_variables(&region->function->facts->constants, region->body);
 }
 
 /* Whether a store through some pointer could change it while the region runs. */
-static bool may_have_another_name(const Region *region, Symbol *variable)
+static bool may_have_another_name(const ComputeRegion *region, Symbol *variable)
 {
     const Exposures *exposures = region->function->facts->exposures;
     return !type_is_const(variable->type) &&
            (variable_has_alias(exposures, variable) || variable_may_have_foreign_alias(exposures, variable));
 }
 
-void choose_values_to_pass(Region *region)
+void choose_values_to_pass(ComputeRegion *region)
 {
     Effects effects = effects_of_stmt(region->body);
     bool is_async = directive_clause(region->directive, CLAUSE_ASYNC) != NULL;
@@ -48,7 +45,7 @@ void choose_values_to_pass(Region *region)
     }
 }
 
-static Type *wrapper_for(Region *region, const Symbol *array)
+static Type *wrapper_for(ComputeRegion *region, const Symbol *array)
 {
     Member *member = NEW(Member);
     *member = (Member){.name = "values", .type = type_unqualified(array->type)};
@@ -68,7 +65,7 @@ static Type *wrapper_for(Region *region, const Symbol *array)
     return type;
 }
 
-void read_values_at_entry(Region *region, StmtList *out)
+void read_values_at_entry(ComputeRegion *region, StmtList *out)
 {
     list_each (variable, region->read_whole) {
         bool is_array = variable->type->kind == TYPE_ARRAY;
@@ -83,8 +80,8 @@ void read_values_at_entry(Region *region, StmtList *out)
             use = expr_member(use, copy->type->tag->members.items[0]);
         }
         replace_expr(region->body, expr_name(variable), use);
-        list_add(out, stmt_define(copy, expr_foreign_call("acc2cuda::value", copy->type,
-                                                          EXPRS(expr_name(region->handle), object))));
+        list_add(out, stmt_define(copy, expr_intrinsic_call(INTRINSIC_CURRENT_VALUE, copy->type,
+                                                            EXPRS(expr_name(region->handle), object))));
         list_add(&region->small_records, copy);
         unit_report(region->unit, region->directive->location,
                     "'%s' is small and only read, so kernels take it by value", variable->name);

@@ -5,15 +5,15 @@
  *         for (j = 0; j < m; j++)      ->       if (n > 0) j = m > 0 ? m : 0;
  *             ...                               i = n > 0 ? n : 0;
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/planning/region.h"
 
 static bool assigns(Expr *expr, void *variable)
 {
@@ -21,7 +21,7 @@ static bool assigns(Expr *expr, void *variable)
 }
 
 typedef struct {
-    const Region *region;
+    const ComputeRegion *region;
     Effects effects; /* of its body */
     Symbol *counter;
 } Search;
@@ -29,7 +29,7 @@ typedef struct {
 /* The host can evaluate it after the region, and gets what the loop got. */
 static bool is_lasting(const Search *search, Expr *expr)
 {
-    const Region *region = search->region;
+    const ComputeRegion *region = search->region;
     if (!expr_is_pure(expr) || effects_of_expr(expr).reads_memory || stmt_holds_call(stmt_expression(expr)))
         return false;
     SymbolList variables = expr_free_variables(expr);
@@ -105,7 +105,7 @@ static bool belongs_to_one_loop(const Search *search)
     return false;
 }
 
-CounterList counters_for_other_files(Region *region)
+CounterList counters_for_other_files(ComputeRegion *region)
 {
     CounterList counters = {0};
     Search search = {region, effects_of_stmt(region->body), NULL};
@@ -124,7 +124,7 @@ CounterList counters_for_other_files(Region *region)
     return counters;
 }
 
-StmtList store_counters(const Region *region, CounterList counters)
+StmtList store_counters(const ComputeRegion *region, CounterList counters)
 {
     StmtList stores = {0};
     list_each (counter, counters) {

@@ -1,12 +1,11 @@
 /* The host works out a region's inferred bounds, but from values that kernels may have changed. */
 #include "transforms/planning/current_bounds.h"
 
-#include "ast/query.h"
 #include "transforms/directives/sections.h"
 
 static bool may_be_present(Expr *value, void *context)
 {
-    const Region *region = context;
+    const ComputeRegion *region = context;
     if (value->kind == EXPR_NAME)
         return region_scalar_may_be_present(region, value->symbol);
     const Symbol *root = clause_variable_root(value);
@@ -16,12 +15,12 @@ static bool may_be_present(Expr *value, void *context)
     return !is_uploaded && !(clause && clause->kind == CLAUSE_FIRSTPRIVATE);
 }
 
-void use_current_bounds(const Region *region, Symbol *pointer, Expr **section)
+void use_current_bounds(const ComputeRegion *region, Symbol *pointer, Expr **section)
 {
     read_current_bounds(section, region->handle, pointer, may_be_present, (void *)region);
 }
 
-void use_current_bounds_in_clauses(const Region *region)
+void use_current_bounds_in_clauses(const ComputeRegion *region)
 {
     list_each (clause, region->directive->clauses)
         list_each (argument, clause->arguments)

@@ -5,8 +5,8 @@
 #include "transforms/planning/region.h"
 
 /* Makes the bounds of the pointer's target read the device's copy of whatever is present. */
-void use_current_bounds(const Region *region, Symbol *pointer, Expr **section);
+void use_current_bounds(const ComputeRegion *region, Symbol *pointer, Expr **section);
 /* The same for the pointers that the region's own clauses name without bounds. */
-void use_current_bounds_in_clauses(const Region *region);
+void use_current_bounds_in_clauses(const ComputeRegion *region);
 
 #endif

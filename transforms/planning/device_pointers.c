@@ -6,17 +6,16 @@
  */
 #include "transforms/planning/device_pointers.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/pointer_use.h"
-#include "transforms/analysis/traps.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/traps.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/directives/sections.h"
 
@@ -32,7 +31,7 @@ typedef struct {
 
 typedef struct {
     DevicePointers *result;
-    Region *region;
+    ComputeRegion *region;
     Stmt *piece;
     SymbolSet outer, changed;
     Nest *nest; /* on demand */
@@ -40,37 +39,36 @@ typedef struct {
     Map sources; /* an operand of a comparison -> the SymbolList of the roots that it may stem from */
 } Describer;
 
-static bool is_device_address(const Region *region, const Symbol *variable)
+static bool is_device_address(const ComputeRegion *region, const Symbol *variable)
 {
     const Clause *clause = region_clause_for(region, variable);
     return list_has(region->device_pointers, variable) || (clause && clause->kind == CLAUSE_DEVICEPTR) ||
            (variable->type->kind == TYPE_POINTER && variable->type->base->kind == TYPE_FUNCTION);
 }
 
-static const char *name_for_runtime(const Region *region, const Symbol *variable)
+static const char *name_for_runtime(const ComputeRegion *region, const Symbol *variable)
 {
     const Expr *member = map_get(&region->member_pointers, variable);
     return member ? expr_spelling(member) : variable->name;
 }
 
-static Expr *host_value(const Region *region, Symbol *variable)
+static Expr *host_value(const ComputeRegion *region, Symbol *variable)
 {
     return variable->type->kind == TYPE_POINTER ? region_value_of(region, variable)
                                                 : expr_decayed(expr_name(variable));
 }
 
-static Expr *beside(const Region *region, Expr *host, Symbol *anchor)
+static Expr *beside(const ComputeRegion *region, Expr *host, Symbol *anchor)
 {
-    unit_include(region->unit, "acc2cuda/pointers.cuh");
-    return expr_foreign_call("acc2cuda::device_beside", type_unqualified(host->type),
-                             EXPRS(expr_name(region->handle), host,
-                                   expr_string(name_for_runtime(region, anchor)),
-                                   host_value(region, anchor)));
+    return expr_intrinsic_call(INTRINSIC_DEVICE_POINTER_BESIDE, type_unqualified(host->type),
+                               EXPRS(expr_name(region->handle), host,
+                                     expr_string(name_for_runtime(region, anchor)),
+                                     host_value(region, anchor)));
 }
 
 Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr *host, bool must_be_present)
 {
-    const Region *region = pointers->region;
+    const ComputeRegion *region = pointers->region;
     if (is_device_address(region, variable))
         return host;
     Symbol *anchor = map_get(&pointers->anchors, variable);
@@ -80,9 +78,9 @@ Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr 
     Expr *handle = expr_name(region->handle);
     if (!set_has(pointers->followed, variable) &&
         (!must_be_present || map_get(&region->member_pointers, variable)))
-        return expr_foreign_call("acc2cuda::device_if_present", type, EXPRS(handle, host));
-    return expr_foreign_call("acc2cuda::device", type,
-                             EXPRS(handle, expr_string(name_for_runtime(region, variable)), host));
+        return expr_intrinsic_call(INTRINSIC_DEVICE_POINTER_IF_PRESENT, type, EXPRS(handle, host));
+    return expr_intrinsic_call(INTRINSIC_DEVICE_POINTER, type,
+                               EXPRS(handle, expr_string(name_for_runtime(region, variable)), host));
 }
 
 typedef struct {
@@ -163,7 +161,7 @@ static bool is_this(Expr *expr, void *sought)
  * lie apart on the device. One side of a comparison is enough. */
 static void compare_through_twins(Describer *describer, const Root *root, StmtList *before)
 {
-    Region *region = describer->region;
+    ComputeRegion *region = describer->region;
     Symbol *variable = root->variable;
     Map twins = {0};
     list_each (operand, root->use.compared) {
@@ -206,7 +204,7 @@ static bool steps(Expr *expr, void *variable)
     return value->kind == EXPR_BINARY || (value->kind == EXPR_UNARY && value->op == OP_ADDRESS);
 }
 
-static bool is_stepped(const Region *region, void *variable)
+static bool is_stepped(const ComputeRegion *region, void *variable)
 {
     return stmt_any_expr(region->function->symbol->body, steps, variable);
 }
@@ -222,7 +220,7 @@ static bool gives_bounds(Expr *argument, const Symbol *pointer)
 }
 
 /* A clause gives its bounds, and it has the value that it had there, or one that it swapped that for. */
-static bool is_accounted_for(const Region *region, Symbol *pointer)
+static bool is_accounted_for(const ComputeRegion *region, Symbol *pointer)
 {
     if (list_has(region->mapped_addresses, pointer) || set_has(region->bounded_pointers, pointer))
         return true;
@@ -323,7 +321,7 @@ static void allow_for_negative_offsets(const Describer *describer, const Symbol 
 
 static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)
 {
-    const Region *region = describer->region;
+    const ComputeRegion *region = describer->region;
     Symbol *pointer = root->variable;
     const Clause *clause = region_clause_for(region, pointer);
     bool may_be_absent = is_changed || map_get(&region->member_pointers, pointer) ||
@@ -349,7 +347,7 @@ static bool uses_tail_of(Expr *expr, void *pointer)
 
 static void require_flexible_member(const Describer *describer, Symbol *pointer, StmtList *before)
 {
-    const Region *region = describer->region;
+    const ComputeRegion *region = describer->region;
     const Type *record = pointer->type->base;
     if (record->kind != TYPE_STRUCT || !record->tag->members.count)
         return;
@@ -358,11 +356,11 @@ static void require_flexible_member(const Describer *describer, Symbol *pointer,
     if (member_is_flexible(last) && !(clause && clause->kind == CLAUSE_NO_CREATE) &&
         stmt_any_expr(describer->piece, uses_tail_of, pointer))
         list_add(before,
-                 stmt_foreign_call("acc2cuda_require_member",
-                                   EXPRS(expr_name(region->handle),
-                                         expr_string(string_format(
-                                             "%s->%s", name_for_runtime(region, pointer), last->name)),
-                                         host_value(region, pointer), expr_int(last->offset))));
+                 stmt_intrinsic_call(INTRINSIC_REQUIRE_MEMBER,
+                                     EXPRS(expr_name(region->handle),
+                                           expr_string(string_format(
+                                               "%s->%s", name_for_runtime(region, pointer), last->name)),
+                                           host_value(region, pointer), expr_int(last->offset))));
 }
 
 /* ---- The piece */
@@ -382,7 +380,7 @@ static bool may_compare_pointers(Expr *expr, void *context)
 
 static void find_roots(Describer *describer, SymbolList variables)
 {
-    const Region *region = describer->region;
+    const ComputeRegion *region = describer->region;
     bool compares = stmt_any_expr(describer->piece, may_compare_pointers, NULL);
     list_each (variable, variables) {
         bool is_pointer = variable->type->kind == TYPE_POINTER;
@@ -400,7 +398,7 @@ static void find_roots(Describer *describer, SymbolList variables)
     }
 }
 
-DevicePointers describe_pointers(Region *region, Stmt *piece, StmtList *before)
+DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, StmtList *before)
 {
     DevicePointers result = {.region = region};
     Describer describer = {.result = &result, .region = region, .piece = piece};

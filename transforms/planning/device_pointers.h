@@ -5,13 +5,13 @@
 #include "transforms/planning/region.h"
 
 typedef struct {
-    Region *region;
+    ComputeRegion *region;
     Map anchors; /* a pointer that is only compared -> the pointer or array that it keeps its distance from */
     SymbolSet followed;
 } DevicePointers;
 
 /* May give the piece new free variables. `before` gets what must run first, before any address is taken. */
-DevicePointers describe_pointers(Region *region, Stmt *piece, StmtList *before);
+DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, StmtList *before);
 /* `host` is the value of a pointer variable, or the address of any other. */
 Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr *host, bool must_be_present);
 /* Whether the piece does more with the pointer than look at it. */

@@ -1,11 +1,11 @@
 #include "transforms/planning/gang_data.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/planning/independence.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 
 static bool cut_gang_loop(Stmt **slot, void *context)
 {
@@ -42,7 +42,7 @@ SymbolList variables_used(Stmt *stmt)
     return used.list;
 }
 
-SymbolList shared_variables(const Region *region)
+SymbolList shared_variables(const ComputeRegion *region)
 {
     SymbolList used = variables_used(region->body);
     SymbolList shared = {0};
@@ -158,7 +158,7 @@ static SymbolList sources_of(const Expr *call, Symbol *variable)
     return itself;
 }
 
-VariablePairList pairs_to_keep_apart(const Region *region, const GangCode *code)
+VariablePairList pairs_to_keep_apart(const ComputeRegion *region, const GangCode *code)
 {
     if (!stmt_calls_gang_routine(region->body)) {
         Outside outside = outside_gang_loops(*code);

@@ -17,10 +17,10 @@ Outside outside_gang_loops(GangCode code);
 /* The variables that the code names without declaring them, and the globals that its routines use. */
 SymbolList variables_used(Stmt *stmt);
 /* Those of them that the gangs have in common. */
-SymbolList shared_variables(const Region *region);
+SymbolList shared_variables(const ComputeRegion *region);
 /* One of `variables` through which a gang loop may pass data on. */
 const Symbol *passed_between_loops(SymbolList variables, const Outside *outside);
 /* For a region that may have several gangs: the pairs through which one would, if they overlapped. */
-VariablePairList pairs_to_keep_apart(const Region *region, const GangCode *code);
+VariablePairList pairs_to_keep_apart(const ComputeRegion *region, const GangCode *code);
 
 #endif

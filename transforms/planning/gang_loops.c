@@ -1,14 +1,14 @@
 #include "transforms/planning/gang_loops.h"
 
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/directives/routine.h"
-#include "transforms/planning/settle.h"
-#include "transforms/schedules/band.h"
 
 GangCode routine_gang_code(const Symbol *twin)
 {

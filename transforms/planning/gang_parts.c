@@ -1,13 +1,12 @@
 /* A gang loop that changes a variable of its gang leaves each gang with only its own iterations' work. */
-#include "transforms/planning/gang_loops.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/loop.h"
-#include "transforms/analysis/scalars.h"
-#include "transforms/planning/settle.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/planning/gang_loops.h"
 
 /* An array or struct of the gang's that `reader` only reads, and that the earlier loop may have changed. */
 static const Symbol *read_after(const GangCode *code, SymbolList outer, const GangLoop *earlier, Stmt *reader)

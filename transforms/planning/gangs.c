@@ -1,21 +1,18 @@
 /* Whether a region's gangs can be told apart. If not, it means what it would with one gang, and is split into
  * kernels that each choose their own shape. Otherwise it is one kernel, with a block for each gang. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/reductions.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/reductions.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_data.h"
-#include "transforms/planning/independence.h"
 #include "transforms/planning/privates.h"
-#include "transforms/planning/settle.h"
 
 static bool cut_parallel_loop(Stmt **slot, void *context)
 {
@@ -39,7 +36,7 @@ static bool is_scalar_reduction(Reduction reduction)
 }
 
 /* Each gang has a copy of the scalars among `reductions`. */
-static GangCode gang_code(const Region *region, ReductionList reductions, bool keeps_levels)
+static GangCode gang_code(const ComputeRegion *region, ReductionList reductions, bool keeps_levels)
 {
     GangCode code = {.body = region->body, .owner = region->directive, .keeps_levels = keeps_levels};
     list_each (reduction, reductions)
@@ -48,7 +45,7 @@ static GangCode gang_code(const Region *region, ReductionList reductions, bool k
     return code;
 }
 
-static const Clause *gang_count_clause(const Region *region)
+static const Clause *gang_count_clause(const ComputeRegion *region)
 {
     return region->directive->kind == DIRECTIVE_PARALLEL
                ? directive_clause(region->directive, CLAUSE_NUM_GANGS)
@@ -110,7 +107,8 @@ void reduce_through_own_copies(Unit *unit, Stmt *body, ReductionList reductions)
 
 /* Of the construct's reductions, those for which a gang needs a copy of its own. The others go straight to
  * the variable. */
-static ReductionList reductions_outside_loops(const Region *region, ReductionList reductions, bool has_count)
+static ReductionList reductions_outside_loops(const ComputeRegion *region, ReductionList reductions,
+                                              bool has_count)
 {
     Stmt *serial = outside_parallel_loops(region->body);
     Stmt *redundant = has_count ? outside_gang_loops(gang_code(region, reductions, true)).code.body : serial;
@@ -133,7 +131,7 @@ static ReductionList reductions_outside_loops(const Region *region, ReductionLis
 }
 
 /* The body is one call of a gang routine, which is one gang loop as far as can be seen. */
-static bool is_one_shareable_call(const Region *region)
+static bool is_one_shareable_call(const ComputeRegion *region)
 {
     const Stmt *stmt = stmt_unbraced(region->body);
     const Symbol *routine = stmt->kind == STMT_EXPRESSION ? expr_callee(stmt->value) : NULL;
@@ -152,7 +150,7 @@ static bool is_one_shareable_call(const Region *region)
            !passed_between_loops(variables_used(routine->twin->body), &outside);
 }
 
-static bool stores_to_outer_data(const Region *region, Stmt *redundant)
+static bool stores_to_outer_data(const ComputeRegion *region, Stmt *redundant)
 {
     Effects effects = effects_of_stmt(redundant);
     SymbolList shared = shared_variables(region);
@@ -198,7 +196,7 @@ static const char *unsplit(const char *reason)
 }
 
 /* Gangs do not wait for each other, so whatever counts on that must have just one. NULL if nothing does. */
-static const char *reason_for_one_gang(const Region *region, const GangCode *code)
+static const char *reason_for_one_gang(const ComputeRegion *region, const GangCode *code)
 {
     if (stmt_calls_gang_routine(region->body))
         return region->directive->kind == DIRECTIVE_PARALLEL && is_one_shareable_call(region)
@@ -228,7 +226,7 @@ static const char *reason_for_one_gang(const Region *region, const GangCode *cod
 }
 
 /* Whether the user can have expected several gangs. */
-static bool loses_gangs(const Region *region)
+static bool loses_gangs(const ComputeRegion *region)
 {
     const Clause *count = directive_clause(region->directive, CLAUSE_NUM_GANGS);
     int64_t gangs = 0;
@@ -241,7 +239,7 @@ static bool loses_gangs(const Region *region)
 
 /* ---- Whether the gangs can be counted */
 
-bool region_tells_gangs_apart(const Region *region, ReductionList reductions)
+bool region_tells_gangs_apart(const ComputeRegion *region, ReductionList reductions)
 {
     if (!gang_count_clause(region))
         return false;
@@ -277,7 +275,7 @@ static bool deals_out_state(const GangCode *code)
 
 /* Plain stores do not count the gangs. Output and calls that cannot be seen into do, unless the region seems
  * to count on gangs waiting for each other, or on a store being done once. */
-static bool counts_its_gangs(const Region *region, const GangCode *code)
+static bool counts_its_gangs(const ComputeRegion *region, const GangCode *code)
 {
     if (region->gang_results.count || region->gangs_keep_state || deals_out_state(code))
         return true;
@@ -292,7 +290,7 @@ static bool counts_its_gangs(const Region *region, const GangCode *code)
             !stores_to_outer_data(region, outside.code.body));
 }
 
-KernelGangs *region_gangs(Region *region, ReductionList reductions)
+KernelGangs *region_gangs(ComputeRegion *region, ReductionList reductions)
 {
     const Clause *count = gang_count_clause(region);
     if (reductions.count)

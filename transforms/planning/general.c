@@ -1,13 +1,14 @@
 #include "transforms/planning/general.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/atomic.h"
 #include "transforms/directives/routine.h"
 #include "transforms/planning/gang_loops.h"
 #include "transforms/planning/independence.h"
@@ -52,7 +53,7 @@ static Expr *gang_iterations(const Kernel *kernel, Stmt *body)
 }
 
 typedef struct {
-    Mapping mapping;
+    TeamSpace space;
     Stmt *body;
     Expr *lanes, *gangs; /* for the launcher; `gangs` is NULL when there may be as many as suit */
     Expr *iterations;
@@ -70,7 +71,6 @@ static bool has_bounds(const Kernel *kernel, const Nest *nest, const Symbol *poi
 /* The launcher's test that one gang must do all the work. */
 static Expr *gangs_would_meet(const Kernel *kernel)
 {
-    unit_include(kernel->unit, "acc2cuda/overlap.cuh");
     const Nest *nest = nest_analyse(kernel->body);
     Expr *test = NULL;
     list_each (pair, kernel->gangs->apart) {
@@ -78,10 +78,10 @@ static Expr *gangs_would_meet(const Kernel *kernel)
         Expr *one = expr_name(pair.one), *other = expr_name(pair.other);
         Type *truth = type_basic(TYPE_BOOL);
         Expr *meet = has_bounds(kernel, nest, pair.one, &a) && has_bounds(kernel, nest, pair.other, &b)
-                         ? expr_foreign_call("acc2cuda::overlap::ranges_meet", truth,
-                                             EXPRS(one, a.first, a.count, other, b.first, b.count))
-                         : expr_foreign_call("acc2cuda::overlap::share_allocation", truth,
-                                             EXPRS(expr_name(kernel->region), one, other));
+                         ? expr_intrinsic_call(INTRINSIC_RANGES_MEET, truth,
+                                               EXPRS(one, a.first, a.count, other, b.first, b.count))
+                         : expr_intrinsic_call(INTRINSIC_SHARE_ALLOCATION, truth,
+                                               EXPRS(expr_name(kernel->region), one, other));
         test = test ? expr_binary(OP_OR, test, meet) : meet;
     }
     unit_report(kernel->unit, kernel->location,
@@ -94,7 +94,7 @@ static Symbol *define_grid(const Launch *launch, StmtList *out)
 {
     static const char *const widths[] = {"acc2cuda::PER_GANG", "acc2cuda::PER_WORKER",
                                          "acc2cuda::PER_THREAD"};
-    const Kernel *kernel = launch->mapping.kernel;
+    const Kernel *kernel = launch->space.kernel;
     Symbol *grid = symbol_variable("grid", type_foreign("acc2cuda::TeamGrid", NO_EXPRS));
     list_add(out, stmt_define(grid,
                               expr_foreign_call("acc2cuda::TeamGrid", grid->type,
@@ -111,11 +111,11 @@ static Symbol *define_grid(const Launch *launch, StmtList *out)
         Expr *single = expr_method_call(expr_name(grid), "exactly", nothing, EXPRS(expr_int(1)));
         list_add(out, stmt_if(gangs_would_meet(kernel), stmt_expression(single), NULL));
     }
-    list_each (scratch, launch->mapping.scratch) {
+    list_each (scratch, launch->space.scratch) {
         ExprList need = EXPRS(expr_foreign(widths[scratch->width], NULL), expr_copy(scratch->bytes));
         list_add(out, stmt_expression(expr_method_call(expr_name(grid), "make_room", nothing, need)));
     }
-    list_each (scratch, launch->mapping.scratch) {
+    list_each (scratch, launch->space.scratch) {
         ExprList need = EXPRS(expr_foreign(widths[scratch->width], NULL), expr_copy(scratch->bytes));
         list_add(out, stmt_define(scratch->parameter, expr_method_call(expr_name(grid), "scratch",
                                                                        scratch->parameter->type, need)));
@@ -125,7 +125,7 @@ static Symbol *define_grid(const Launch *launch, StmtList *out)
 
 static Stmt *define_and_launch(Launch *launch, Symbol *lanes)
 {
-    Kernel *kernel = launch->mapping.kernel;
+    Kernel *kernel = launch->space.kernel;
     Results results = results_of(kernel);
     SymbolList parameters = {0};
     list_each (parameter, kernel->parameters)
@@ -137,7 +137,7 @@ static Stmt *define_and_launch(Launch *launch, Symbol *lanes)
     }
     StmtList code = {0};
     Symbol *grid = define_grid(launch, &code);
-    list_each (scratch, launch->mapping.scratch) {
+    list_each (scratch, launch->space.scratch) {
         list_add(&parameters, scratch->parameter);
         list_add(&arguments, expr_name(scratch->parameter));
     }
@@ -159,17 +159,17 @@ static Stmt *define_and_launch(Launch *launch, Symbol *lanes)
 
 static Stmt *map_to_teams(Launch *launch)
 {
-    Kernel *kernel = launch->mapping.kernel;
+    Kernel *kernel = launch->space.kernel;
     int64_t threads = 0;
     Symbol *lanes =
         constant_integer(launch->lanes, &threads) ? NULL : symbol_parameter("lanes", type_basic(TYPE_INT));
-    launch->mapping.gang_is_block = threads > 32;
+    launch->space.gang_is_block = threads > 32;
     unit_include(kernel->unit, "acc2cuda/team.cuh");
     /* A piece of a split region has no gangs of the user's, so its loop takes them all. */
     LoopPlan *outermost = launch->body->plan;
     if (!kernel->gangs && outermost && outermost->mode == LOOP_PARALLEL)
         outermost->levels = LEVEL_GANG | LEVEL_VECTOR;
-    Team team = {&launch->mapping, symbol_variable("team", team_type()), WIDTH_GANG};
+    Team team = {&launch->space, symbol_variable("team", team_type()), WIDTH_GANG};
     assign_levels(&team, &launch->body, LEVEL_WORKER | LEVEL_VECTOR);
     launch->iterations = gang_iterations(kernel, launch->body);
     launch->spreads_threads =
@@ -209,7 +209,7 @@ static bool warn_of_missing_clause(Stmt *stmt, void *context)
 /* Nothing in it is parallel: each gang is one thread. */
 static Stmt *map_to_threads(Launch *launch)
 {
-    Kernel *kernel = launch->mapping.kernel;
+    Kernel *kernel = launch->space.kernel;
     int64_t gangs = 0;
     bool is_single = constant_integer(launch->gangs, &gangs) && gangs == 1;
     unit_report(kernel->unit, kernel->location, "this code runs on one thread%s",
@@ -225,14 +225,14 @@ static Stmt *map_to_threads(Launch *launch)
     unit_include(kernel->unit, "acc2cuda/team.cuh");
     launch->lanes = expr_int(1);
     launch->body = stmt_block(STMTS(launch->body));
-    place_large_storage(&launch->mapping, launch->body);
+    place_large_storage(&launch->space, launch->body);
     pass_team_throughout(launch->body, solo_team());
     return define_and_launch(launch, NULL);
 }
 
 static Launch new_launch(Kernel *kernel)
 {
-    return (Launch){.mapping = {.unit = kernel->unit, .kernel = kernel},
+    return (Launch){.space = {.unit = kernel->unit, .kernel = kernel},
                     .body = clone_stmt(kernel->body, NULL)};
 }
 
@@ -311,8 +311,8 @@ static StmtList dismiss_spare_gangs(const Team *team, const Symbol *twin)
 void map_routine(Unit *unit, Symbol *twin)
 {
     unsigned level = routine_level(twin);
-    Mapping mapping = {.unit = unit};
-    Team team = {&mapping, level ? team_parameter(twin) : NULL, WIDTH_GANG};
+    TeamSpace space = {.unit = unit};
+    Team team = {&space, level ? team_parameter(twin) : NULL, WIDTH_GANG};
     if (level || (twin->body && stmt_calls_team_routine(twin->body)))
         unit_include(unit, "acc2cuda/team.cuh");
     if (!twin->body)
@@ -339,7 +339,7 @@ void map_routine(Unit *unit, Symbol *twin)
         if (wants_one_gang && twin->linkage == LINKAGE_EXTERNAL)
             prepend_statements(&twin->body, dismiss_spare_gangs(&team, twin));
     } else {
-        place_large_storage(&mapping, twin->body);
+        place_large_storage(&space, twin->body);
     }
     pass_team_throughout(twin->body, solo_team());
     lower_atomics(unit, &twin->body);

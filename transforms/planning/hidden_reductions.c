@@ -3,19 +3,18 @@
  *     *total += x[i];   s[1] = fmax(s[1], x[i]);      the same place in every iteration: a reduction
  *     count[key[i]]++;                                a place that the data chooses: an atomic
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/analysis/traps.h"
-#include "transforms/planning/settle.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/reductions.h"
+#include "transforms/analysis/values/traps.h"
+#include "transforms/planning/region.h"
 
 typedef struct {
     const Stmt *loop;

@@ -1,23 +1,21 @@
 /* The clauses that a compute region needs and the user did not write (OpenACC 3.3, 2.6.2), with bounds
  * inferred for pointers. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/directives/sections.h"
 #include "transforms/planning/current_bounds.h"
 #include "transforms/planning/device_pointers.h"
 
 typedef struct {
-    Region *region;
+    ComputeRegion *region;
     StmtList *out;
     SymbolList free;
     Effects effects;
@@ -29,7 +27,7 @@ typedef struct {
 /* `is_all_used` says that the region touches the first element and the last. */
 static void map(Mapper *mapper, Expr *variable, bool is_written, bool is_all_used)
 {
-    Region *region = mapper->region;
+    ComputeRegion *region = mapper->region;
     const char *action =
         is_written ? "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT" : "ACC2CUDA_COPYIN | ACC2CUDA_IMPLICIT";
     const char *clause = is_written ? "copy" : "copyin";
@@ -105,7 +103,7 @@ static bool count_star(Expr *expr, void *context)
     return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && is_first_element(expr->left, stars->pointer);
 }
 
-static bool uses_only_first(const Region *region, const Symbol *pointer)
+static bool uses_only_first(const ComputeRegion *region, const Symbol *pointer)
 {
     Stars stars = {pointer, 0};
     return !stmt_any_expr(region->body, count_star, &stars) &&
@@ -118,7 +116,7 @@ static bool subscripts(Expr *expr, void *pointer)
 }
 
 /* A number that is passed by its address, as Fortran does, is there whether or not the data leads to it. */
-static Expr *number_by_address(const Region *region, Symbol *pointer)
+static Expr *number_by_address(const ComputeRegion *region, Symbol *pointer)
 {
     if (!pointer->is_parameter || !type_is_arithmetic(pointer->type->base) ||
         !uses_only_first(region, pointer) || stmt_any_expr(region->body, subscripts, pointer) ||
@@ -147,7 +145,7 @@ static void map_unless_wrapping(Mapper *mapper, Symbol *pointer, Expr *target, E
 
 static void map_target(Mapper *mapper, Symbol *pointer)
 {
-    Region *region = mapper->region;
+    ComputeRegion *region = mapper->region;
     if (mapper->assumes_present || pointer->type->base->kind == TYPE_FUNCTION)
         return;
     if (!mapper->nest)
@@ -197,7 +195,7 @@ static bool names_whole(const Clause *clause, const Symbol *variable)
     return false;
 }
 
-bool region_may_skip(const Region *region, const Clause *clause)
+bool region_may_skip(const ComputeRegion *region, const Clause *clause)
 {
     list_each (directive, region->visible)
         if (directive != region->directive && list_has(directive->clauses, clause))
@@ -205,14 +203,14 @@ bool region_may_skip(const Region *region, const Clause *clause)
     return false;
 }
 
-static bool is_surely_mapped(const Region *region, const Symbol *variable)
+static bool is_surely_mapped(const ComputeRegion *region, const Symbol *variable)
 {
     const Clause *clause = region_clause_for(region, variable);
     /* s.a[0:n] maps what a member points to, and not s. */
     return clause && names_whole(clause, variable) && !region_may_skip(region, clause);
 }
 
-static bool needs_mapping(const Region *region, const Symbol *variable)
+static bool needs_mapping(const ComputeRegion *region, const Symbol *variable)
 {
     return !list_has(region->device_pointers, variable) && !list_has(region->read_by_member, variable) &&
            !list_has(region->read_whole, variable) && !list_has(region->mapped_addresses, variable) &&
@@ -236,7 +234,7 @@ static bool touches_both_ends(Mapper *mapper, const Symbol *array)
 /* Another clause maps the array, but may leave out elements that the region is proved to touch. */
 static void map_missing(Mapper *mapper, Symbol *array, bool is_written)
 {
-    Region *region = mapper->region;
+    ComputeRegion *region = mapper->region;
     if (!mapper->nest)
         mapper->nest = nest_analyse(region->body);
     Bounds bounds;
@@ -254,7 +252,7 @@ static void map_missing(Mapper *mapper, Symbol *array, bool is_written)
 
 /* The user named it without bounds, so they are its declared ones, or were inferred when a construct further
  * out began. */
-static bool has_assumed_bounds(const Region *region, const Symbol *pointer)
+static bool has_assumed_bounds(const ComputeRegion *region, const Symbol *pointer)
 {
     const Clause *clause = region_clause_for(region, pointer);
     if (!clause || pointer->type->kind != TYPE_POINTER || pointer->type->base->kind == TYPE_POINTER)
@@ -269,7 +267,7 @@ static bool has_assumed_bounds(const Region *region, const Symbol *pointer)
 
 static void map_aggregate(Mapper *mapper, Symbol *variable)
 {
-    Region *region = mapper->region;
+    ComputeRegion *region = mapper->region;
     bool is_changed =
         list_has(mapper->effects.written, variable) ||
         (list_has(mapper->effects.escaping, variable) && stmt_may_write_through(region->body, variable));
@@ -332,7 +330,7 @@ static bool attach_member(Expr **slot, void *context)
     return true;
 }
 
-void map_implicit_data(Region *region, StmtList *out)
+void map_implicit_data(ComputeRegion *region, StmtList *out)
 {
     Mapper mapper = {region, out, stmt_free_variables(region->body), effects_of_stmt(region->body), NULL,
                      false,  {0}};

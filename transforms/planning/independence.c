@@ -1,34 +1,18 @@
 #include "transforms/planning/independence.h"
 
-#include "ast/clone.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/analysis/assumptions.h"
-#include "transforms/analysis/conditions.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/trace/assumptions.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/planning/reduction_rules.h"
 #include "transforms/planning/settle.h"
 
-bool stmt_is_parallel_loop(const Stmt *stmt)
-{
-    return stmt->kind == STMT_FOR && stmt->plan && stmt->plan->mode == LOOP_PARALLEL;
-}
-
-static bool is_parallel_loop(Stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt_is_parallel_loop(stmt);
-}
-
-bool stmt_holds_parallel_loop(Stmt *stmt)
-{
-    return stmt_any(stmt, is_parallel_loop, NULL);
-}
-
-static Nest *analysed(Unit *unit, Symbol *region, Stmt *stmt, Assumptions *assumptions)
+static Nest *analysed(Symbol *region, Stmt *stmt, Assumptions *assumptions)
 {
     Nest *nest = nest_analyse_assuming(stmt, assumptions);
     if (region)
-        nest_use_device_extents(nest, unit, region);
+        nest_use_device_extents(nest, region);
     return nest;
 }
 
@@ -37,18 +21,18 @@ static Verdict outermost_verdict(const Nest *nest)
     return dependence_carried_by(nest, nest_loop(nest, nest->stmt)).verdict;
 }
 
-Nest *nest_to_decide(Unit *unit, Symbol *region, Stmt *stmt, Assumptions *assumptions)
+Nest *nest_to_decide(Symbol *region, Stmt *stmt, Assumptions *assumptions)
 {
-    Nest *nest = analysed(unit, region, stmt, assumptions);
+    Nest *nest = analysed(region, stmt, assumptions);
     if (!assumptions || !nest->may_wrap || !stmt->plan || stmt->plan->mode != LOOP_AUTO ||
         outermost_verdict(nest) != DEPENDENCE_UNKNOWN)
         return nest;
     Assumptions trial = {
         .can_test = assumptions->can_test, .context = assumptions->context, .is_eager = true};
-    if (outermost_verdict(analysed(unit, region, stmt, &trial)) != DEPENDENCE_NONE)
+    if (outermost_verdict(analysed(region, stmt, &trial)) != DEPENDENCE_NONE)
         return nest;
     assumptions->is_eager = true;
-    return analysed(unit, region, stmt, assumptions);
+    return analysed(region, stmt, assumptions);
 }
 
 static void require_safe_loads(const Nest *nest, Stmt *loop, Dependence *dependence)

@@ -3,11 +3,11 @@
 #define PLANNING_INDEPENDENCE_H
 
 #include "ast/unit.h"
-#include "transforms/analysis/dependence.h"
+#include "transforms/analysis/dependence/dependence.h"
 
 /* The nest on which loops are decided. `region` may be NULL; see nest_use_device_extents. The assumptions
  * turn eager if only that frees an outermost loop that is left to the compiler. */
-Nest *nest_to_decide(Unit *unit, Symbol *region, Stmt *stmt, struct Assumptions *assumptions);
+Nest *nest_to_decide(Symbol *region, Stmt *stmt, struct Assumptions *assumptions);
 
 /* Whether the loop can run in parallel, perhaps behind the check that `*dependence` then describes. If not,
  * it is made serial. A loop that the user marked independent is believed unless that is provably wrong. */
@@ -22,8 +22,5 @@ void sink_serial_loop(Unit *unit, Stmt *loop);
 
 /* Decides every loop, where no check at run time is possible. `trusts_user` skips the search for races. */
 void decide_loops_unchecked(Unit *unit, Stmt *body, bool trusts_user);
-
-bool stmt_is_parallel_loop(const Stmt *stmt);
-bool stmt_holds_parallel_loop(Stmt *stmt);
 
 #endif

@@ -1,13 +1,13 @@
 /* What schedules use to define and launch their kernels. */
 #include "transforms/planning/kernel.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/atomic.h"
 
 void kernel_add_definition(Kernel *kernel, Stmt *definition)
 {

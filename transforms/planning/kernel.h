@@ -8,8 +8,7 @@
 #ifndef PLANNING_KERNEL_H
 #define PLANNING_KERNEL_H
 
-#include "ast/unit.h"
-#include "transforms/analysis/nest.h"
+#include "transforms/analysis/trace/nest.h"
 #include "transforms/planning/shares.h"
 
 /* A scalar that the whole kernel reduces. */

@@ -1,12 +1,11 @@
 /* Moves very large local arrays from the host's stack to its heap. Programs declare their device work arrays
  * as locals, which the host never touches, and a region's host version makes private copies of any size; both
  * would otherwise need `ulimit -s`. */
-#include "transforms/passes.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/passes.h"
 
 /* Half of the usual stack. */
 enum { LARGEST_ON_STACK = 4 << 20 };

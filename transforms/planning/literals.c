@@ -2,12 +2,11 @@
  *
  *     double *p = (double[64]){0};      ->      double literal[64] = {0}; double *p = literal;
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/walk.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/planning/region.h"
 #include "transforms/planning/team.h"
 
 typedef struct {

@@ -5,15 +5,13 @@
  * so that the launcher knows the loops' bounds and the schedules see ordinary arrays. The values are the
  * device's where the struct is present. The runtime keeps those at hand as long as no kernel is given the
  * struct's address, so it is all of a struct's uses or none. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
-#include "transforms/analysis/effects.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/planning/region.h"
 
 static bool is_on_path(const Expr *lvalue, const Expr *member)
 {
@@ -50,7 +48,7 @@ static bool may_be_pointed_to(const Exposures *exposures, const Symbol *variable
 }
 
 /* Whether the store may lie in the struct that `root` is or points to. */
-static bool may_share_object(const Region *region, const Expr *store, const Symbol *root)
+static bool may_share_object(const ComputeRegion *region, const Expr *store, const Symbol *root)
 {
     const Exposures *exposures = region->function->facts->exposures;
     const Symbol *holder = lvalue_variable(store);
@@ -59,7 +57,8 @@ static bool may_share_object(const Region *region, const Expr *store, const Symb
     return !holder || may_be_pointed_to(exposures, holder);
 }
 
-static bool may_change(const Region *region, const Changes *changes, const Symbol *root, const Expr *member)
+static bool may_change(const ComputeRegion *region, const Changes *changes, const Symbol *root,
+                       const Expr *member)
 {
     list_each (store, changes->stores)
         if (may_share_object(region, store, root) &&
@@ -68,12 +67,13 @@ static bool may_change(const Region *region, const Changes *changes, const Symbo
     return false;
 }
 
-static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *out)
+static void read_at_entry(ComputeRegion *region, Symbol *root, Expr *member, StmtList *out)
 {
     Type *type = type_unqualified(member->type);
     Symbol *variable = symbol_variable(string_format("%s_%s", root->name, member->member->name), type);
     replace_expr(region->body, member, expr_name(variable));
-    Expr *value = expr_foreign_call("acc2cuda::value", type, EXPRS(expr_name(region->handle), member));
+    Expr *value =
+        expr_intrinsic_call(INTRINSIC_CURRENT_VALUE, type, EXPRS(expr_name(region->handle), member));
     if (type->kind == TYPE_POINTER && type->base->kind != TYPE_FUNCTION) {
         variable->type = type_qualified(type, member->type->qualifiers & QUALIFIER_RESTRICT);
         map_put(&region->member_pointers, variable, expr_copy(member));
@@ -83,7 +83,8 @@ static void read_at_entry(Region *region, Symbol *root, Expr *member, StmtList *
     list_add(out, stmt_define(variable, value));
 }
 
-static bool can_read_by_member(const Region *region, const Changes *changes, Symbol *root, ExprList members)
+static bool can_read_by_member(const ComputeRegion *region, const Changes *changes, Symbol *root,
+                               ExprList members)
 {
     if (changes->has_unseen_stores || set_has(changes->variables, root))
         return false;
@@ -95,7 +96,7 @@ static bool can_read_by_member(const Region *region, const Changes *changes, Sym
     return members.count > 0;
 }
 
-void choose_members_to_read(Region *region)
+void choose_members_to_read(ComputeRegion *region)
 {
     /* Under async, the values may not be there yet. */
     if (!unit_allows(region->unit, OPTIMISATION_MEMBERS) || directive_clause(region->directive, CLAUSE_ASYNC))
@@ -115,7 +116,7 @@ void choose_members_to_read(Region *region)
     }
 }
 
-void read_members_at_entry(Region *region, StmtList *out)
+void read_members_at_entry(ComputeRegion *region, StmtList *out)
 {
     list_each (root, region->read_by_member) {
         ExprList members = region_members_used(region, root);

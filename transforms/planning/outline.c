@@ -5,23 +5,19 @@
  *     array, other struct     its device address
  *     scalar that is written  the address of its device copy, or of a temporary
  *     scalar that is reduced  a result */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/defer.h"
 #include "transforms/planning/device_pointers.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/schedule.h"
-#include "transforms/planning/settle.h"
 
 typedef struct {
-    Region *region;
+    ComputeRegion *region;
     Stmt *piece;
     Effects effects;
     Kernel *kernel;
@@ -61,8 +57,9 @@ static Expr *scalar_on_device(const Outliner *outliner, Symbol *variable)
 {
     ExprList arguments = EXPRS(expr_name(outliner->region->handle),
                                expr_unary(OP_ADDRESS, expr_name(variable)), expr_sizeof(variable->type));
-    return expr_cast(expr_foreign_call("acc2cuda_scalar", type_pointer_to(type_basic(TYPE_VOID)), arguments),
-                     type_pointer_to(variable->type));
+    return expr_cast(
+        expr_intrinsic_call(INTRINSIC_DEVICE_SCALAR, type_pointer_to(type_basic(TYPE_VOID)), arguments),
+        type_pointer_to(variable->type));
 }
 
 /* The kernel changes a device address; the host's variable follows it. */
@@ -73,15 +70,14 @@ static void pass_changed_pointer(Outliner *outliner, Symbol *pointer)
     list_add(&outliner->before, stmt_define(translated, device_pointer_for(&outliner->pointers, pointer,
                                                                            expr_name(pointer), false)));
     pass_by_reference(outliner, pointer, scalar_on_device(outliner, translated));
-    unit_include(outliner->region->unit, "acc2cuda/pointers.cuh");
-    Expr *back = expr_foreign_call(
-        "acc2cuda::host_pointer", translated->type,
+    Expr *back = expr_intrinsic_call(
+        INTRINSIC_HOST_POINTER, translated->type,
         EXPRS(expr_name(outliner->region->handle), expr_name(translated), expr_name(pointer)));
     list_add(&outliner->after, stmt_expression(expr_assign(expr_name(pointer), back)));
 }
 
 /* Fetching a coefficient that an earlier kernel computed would wait for that kernel. */
-static bool is_better_left_on_device(const Region *region, const Symbol *variable)
+static bool is_better_left_on_device(const ComputeRegion *region, const Symbol *variable)
 {
     return type_is_floating(variable->type) && region_scalar_may_be_present(region, variable) &&
            list_has(region->function->mapped, variable) &&
@@ -90,7 +86,7 @@ static bool is_better_left_on_device(const Region *region, const Symbol *variabl
 
 static void capture(Outliner *outliner, Symbol *variable)
 {
-    Region *region = outliner->region;
+    ComputeRegion *region = outliner->region;
     const Clause *clause = region_clause_for(region, variable);
     bool is_pointer = variable->type->kind == TYPE_POINTER;
     bool is_changed = !type_is_const(variable->type) && (list_has(outliner->effects.written, variable) ||
@@ -148,7 +144,7 @@ static void mark_distinct_objects(Outliner *outliner)
             reference->type = type_qualified(reference->type, QUALIFIER_RESTRICT);
 }
 
-static Kernel *new_kernel(const Region *region, const Stmt *piece)
+static Kernel *new_kernel(const ComputeRegion *region, const Stmt *piece)
 {
     Kernel *kernel = NEW(Kernel);
     kernel->unit = region->unit;
@@ -214,7 +210,7 @@ static Stmt *call_launcher(Outliner *outliner, SymbolList results)
     return stmt_expression(expr_invoke(expr_decayed(expr_name(launcher)), type_basic(TYPE_VOID), arguments));
 }
 
-Stmt *outline_kernel(Region *region, Stmt *piece, const KernelGangs *gangs)
+Stmt *outline_kernel(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs)
 {
     piece = gangs ? piece : stmt_unbraced(piece);
     Outliner outliner = {.region = region,

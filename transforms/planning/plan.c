@@ -1,10 +1,8 @@
 /* The pass that plans every compute region and every routine. */
-#include "transforms/passes.h"
-
-#include "ast/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/passes.h"
 #include "transforms/planning/general.h"
 #include "transforms/planning/region.h"
 
@@ -42,11 +40,11 @@ static bool plan_construct(Stmt **slot, void *context)
         list_add(&planner->visible, stmt->directive);
     if (!stmt_is_compute_region(stmt))
         return true;
-    Region region = {.unit = planner->unit,
-                     .function = &planner->function,
-                     .construct = stmt,
-                     .directive = stmt->directive,
-                     .definitions = planner->definitions};
+    ComputeRegion region = {.unit = planner->unit,
+                            .function = &planner->function,
+                            .construct = stmt,
+                            .directive = stmt->directive,
+                            .definitions = planner->definitions};
     list_each (directive, planner->visible)
         list_add(&region.visible, directive);
     list_add(&region.visible, stmt->directive);

@@ -1,11 +1,10 @@
 #include "transforms/planning/privates.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/walk.h"
 #include "transforms/directives/runtime_calls.h"
 

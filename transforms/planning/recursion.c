@@ -4,13 +4,11 @@
  *
  *     long walk(int depth) { ... }      ->      long walk(int depth) { acc2cuda::check_stack("walk"); ... }
  */
-#include "transforms/passes.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "support/set.h"
+#include "transforms/passes.h"
 #include "transforms/planning/storage.h"
 
 typedef SET(SymbolList) Routines;

@@ -1,14 +1,16 @@
 /* A clause is the user's word that the order is free. It is not taken where the body shows otherwise. */
 #include "transforms/planning/reduction_rules.h"
 
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/syntax/widening.h"
+#include "transforms/analysis/values/reductions.h"
 
 /* `ok &= x` under reduction(&&:ok) is what people mean. */
 static bool are_alike(ReductionOperator a, ReductionOperator b)

@@ -3,8 +3,8 @@
 #define PLANNING_REDUCTION_RULES_H
 
 #include "ast/unit.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/nest.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/trace/nest.h"
 
 /* Returns NULL, or why the loop must stay serial. A reduction takes the operator that the body uses.
  * `effects` are the body's; `recognised` are the variables that no clause names. */

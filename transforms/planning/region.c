@@ -7,20 +7,21 @@
  * Both versions come from one body, in which every private copy is already a declaration. */
 #include "transforms/planning/region.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/scalars.h"
-#include "transforms/check/check.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/directives/runtime_calls.h"
 #include "transforms/planning/current_bounds.h"
-#include "transforms/planning/kernel.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
+#include "transforms/targets/check/check.h"
 
 /* A firstprivate array or struct, as it was when the region began. */
 typedef struct {
@@ -66,7 +67,7 @@ static StmtList lift_constant_tables(Stmt *body)
     return lifted;
 }
 
-static void declare_construct_privates(Region *region)
+static void declare_construct_privates(ComputeRegion *region)
 {
     ExprList privates = clause_variables(region->directive, CLAUSE_PRIVATE);
     /* Around a lone parallel loop, a gang's copy is as good as an iteration's, which needs no gangs. */
@@ -78,7 +79,7 @@ static void declare_construct_privates(Region *region)
         declare_privates(region->unit, privates, &region->body);
 }
 
-static Snapshot redirect_to_snapshot(Region *region, Expr *span)
+static Snapshot redirect_to_snapshot(ComputeRegion *region, Expr *span)
 {
     bool is_section = span->kind == EXPR_SECTION;
     Symbol *root = clause_variable_root(span);
@@ -103,7 +104,7 @@ static Snapshot redirect_to_snapshot(Region *region, Expr *span)
     return snapshot;
 }
 
-static SnapshotList take_snapshots(Region *region)
+static SnapshotList take_snapshots(ComputeRegion *region)
 {
     SnapshotList snapshots = {0};
     ExprList variables = clause_variables(region->directive, CLAUSE_FIRSTPRIVATE);
@@ -118,16 +119,16 @@ static SnapshotList take_snapshots(Region *region)
     return snapshots;
 }
 
-static Stmt *define_device_snapshot(const Region *region, const Snapshot *snapshot)
+static Stmt *define_device_snapshot(const ComputeRegion *region, const Snapshot *snapshot)
 {
     Expr *start = expr_binary(OP_ADD, expr_copy(snapshot->base), expr_copy(snapshot->first));
-    Expr *copy = expr_foreign_call("acc2cuda_snapshot", type_pointer_to(type_basic(TYPE_VOID)),
-                                   EXPRS(expr_name(region->handle), start, expr_copy(snapshot->bytes)));
+    Expr *copy = expr_intrinsic_call(INTRINSIC_SNAPSHOT, type_pointer_to(type_basic(TYPE_VOID)),
+                                     EXPRS(expr_name(region->handle), start, expr_copy(snapshot->bytes)));
     return stmt_define(snapshot->pointer, expr_binary(OP_SUBTRACT, expr_cast(copy, snapshot->pointer->type),
                                                       expr_copy(snapshot->first)));
 }
 
-static ReductionList construct_reductions(Region *region)
+static ReductionList construct_reductions(ComputeRegion *region)
 {
     ReductionList reductions = {0};
     list_each (clause, region->directive->clauses) {
@@ -147,7 +148,7 @@ static ReductionList construct_reductions(Region *region)
 
 static bool is_read_at_end(Symbol *variable, bool is_loop_index, void *context)
 {
-    const Region *region = context;
+    const ComputeRegion *region = context;
     /* A struct without a clause is copied back from any region. */
     bool is_copied = region_copies_scalar(region, variable) ||
                      (type_is_record(variable->type) && list_has(region->outer_variables, variable) &&
@@ -157,7 +158,7 @@ static bool is_read_at_end(Symbol *variable, bool is_loop_index, void *context)
 
 static bool is_gang_state(Symbol *variable, void *context)
 {
-    Region *region = context;
+    ComputeRegion *region = context;
     bool is_own = region->directive->kind == DIRECTIVE_PARALLEL &&
                   directive_clause(region->directive, CLAUSE_NUM_GANGS) &&
                   !region_copies_scalar(region, variable);
@@ -184,7 +185,7 @@ static bool asks_for_one(const Directive *directive, ClauseKind kind)
            size == 1;
 }
 
-static void respect_single_levels(Region *region)
+static void respect_single_levels(ComputeRegion *region)
 {
     if (!asks_for_one(region->directive, CLAUSE_NUM_GANGS))
         return;
@@ -211,7 +212,7 @@ static bool leaves_total_for_later(Stmt *stmt, void *context)
 }
 
 /* No clause asks for the reduction, and each gang goes on to use its own share. */
-static bool is_summed_by_each_gang(const Region *region, Symbol *variable)
+static bool is_summed_by_each_gang(const ComputeRegion *region, Symbol *variable)
 {
     return !stmt_any(region->construct->body, is_reduced_by, variable) &&
            stmt_any(region->body, leaves_total_for_later, &(Total){region->body, variable});
@@ -228,7 +229,7 @@ static bool note_reduced(Stmt *stmt, void *context)
 }
 
 /* Scalars that the region changes either go back to the host, or get a copy of their own. */
-static void declare_firstprivate_scalars(Region *region, bool tells_gangs_apart)
+static void declare_firstprivate_scalars(ComputeRegion *region, bool tells_gangs_apart)
 {
     Effects effects = effects_of_stmt(region->body);
     SymbolList changed = {0};
@@ -259,7 +260,7 @@ static void declare_firstprivate_scalars(Region *region, bool tells_gangs_apart)
 }
 
 /* The commonest wrong answer: a flag or a result that is assigned in a parallel region and read after it. */
-static void warn_of_lost_values(const Region *region)
+static void warn_of_lost_values(const ComputeRegion *region)
 {
     Effects effects = effects_of_stmt(region->construct->body);
     list_each (variable, effects.written) {
@@ -284,7 +285,7 @@ static bool drop_plan(Stmt **slot, void *context)
     return true;
 }
 
-static Stmt *host_version(const Region *region, SnapshotList snapshots)
+static Stmt *host_version(const ComputeRegion *region, SnapshotList snapshots)
 {
     Substitution substitution = {0};
     StmtList starts = {0};
@@ -299,7 +300,7 @@ static Stmt *host_version(const Region *region, SnapshotList snapshots)
 }
 
 /* Its implicit clauses go to `clauses`. */
-static Stmt *device_version(Region *region, SnapshotList snapshots, const KernelGangs *gangs,
+static Stmt *device_version(ComputeRegion *region, SnapshotList snapshots, const KernelGangs *gangs,
                             StmtList *clauses)
 {
     StmtList definitions = {0};
@@ -322,7 +323,7 @@ static Stmt *device_version(Region *region, SnapshotList snapshots, const Kernel
     return stmt_unbraced(version)->kind == STMT_EXPRESSION ? stmt_unbraced(version) : version;
 }
 
-Stmt *plan_region(Region *region)
+Stmt *plan_region(ComputeRegion *region)
 {
     Stmt *body = clone_stmt(region->construct->body, NULL);
     region->body = body->kind == STMT_BLOCK ? body : stmt_block(STMTS(body));

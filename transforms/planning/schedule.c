@@ -1,14 +1,14 @@
 #include "transforms/planning/schedule.h"
 
-#include "ast/build.h"
-#include "ast/constant.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/assumptions.h"
-#include "transforms/analysis/conditions.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/trace/assumptions.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/planning/general.h"
 #include "transforms/planning/independence.h"
 #include "transforms/planning/settle.h"
@@ -167,8 +167,8 @@ static void decide_loop(Decisions *decisions, Stmt *loop)
 static void decide_loops(Decisions *decisions)
 {
     Kernel *kernel = decisions->kernel;
-    kernel->nest = nest_to_decide(kernel->unit, decisions->may_check ? kernel->region : NULL, kernel->body,
-                                  kernel->assumptions);
+    kernel->nest =
+        nest_to_decide(decisions->may_check ? kernel->region : NULL, kernel->body, kernel->assumptions);
     list_each (loop, kernel->nest->loops)
         if (loop->stmt->plan)
             decide_loop(decisions, loop->stmt);
@@ -216,8 +216,9 @@ static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
     Symbol *tester = kernel_define(kernel, "test", parameters, body);
     list_add(out, kernel_launch(kernel, expr_name(tester), expr_int(1), expr_int(1), NULL,
                                 kernel_arguments(parameters)));
-    return expr_foreign_call("acc2cuda::value", truth,
-                             EXPRS(expr_name(kernel->region), expr_unary(OP_DEREFERENCE, expr_name(answer))));
+    return expr_intrinsic_call(
+        INTRINSIC_CURRENT_VALUE, truth,
+        EXPRS(expr_name(kernel->region), expr_unary(OP_DEREFERENCE, expr_name(answer))));
 }
 
 static Stmt *behind_tests(const Decisions *decisions, Stmt *launch, Stmt *(*otherwise)(const Kernel *),

@@ -2,7 +2,7 @@
 #ifndef PLANNING_SCHEDULE_H
 #define PLANNING_SCHEDULE_H
 
-#include "ast/clone.h"
+#include "ast/edit/clone.h"
 #include "transforms/planning/kernel.h"
 
 /* The kernel's loops may still be undecided. */

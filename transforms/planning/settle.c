@@ -7,21 +7,16 @@
  */
 #include "transforms/planning/settle.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/loop.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/atomic.h"
+#include "transforms/analysis/values/loop.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settler.h"
-
-const char *loop_title(const Stmt *loop)
-{
-    const Symbol *counter = loop_initialised_variable(loop);
-    return counter ? string_format("loop %s", counter->name) : "the loop";
-}
 
 void keep_serial(Unit *unit, Stmt *loop, const char *reason)
 {
@@ -30,26 +25,6 @@ void keep_serial(Unit *unit, Stmt *loop, const char *reason)
                    loop_title(loop), reason);
     unit_report(unit, loop->location, "%s stays serial: %s", loop_title(loop), reason);
     loop->plan->mode = LOOP_SERIAL;
-}
-
-bool loop_reduces(const Stmt *loop, const Symbol *variable)
-{
-    list_each (reduction, loop->plan->reductions)
-        if (reduction.variable->kind == EXPR_NAME && reduction.variable->symbol == variable)
-            return true;
-    return false;
-}
-
-Stmt *tightly_nested_loop(const Stmt *loop)
-{
-    Stmt *inner = stmt_unbraced(loop->body);
-    return inner->kind == STMT_FOR && inner->plan ? inner : NULL;
-}
-
-bool loop_ignores(const Stmt *inner, const Symbol *index)
-{
-    return !stmt_mentions(inner->init, index) && !expr_mentions(inner->value, index) &&
-           !expr_mentions(inner->step, index);
 }
 
 static bool note_atomic_target(Stmt *stmt, void *context)
@@ -145,14 +120,6 @@ static bool normalise_reductions(Stmt **slot, void *context)
         if ((reduction.variable = variable_as_span(settler->code->unit, reduction.variable)))
             loop_add_reduction(loop, reduction);
     return true;
-}
-
-bool loop_reduces_part_of(const Stmt *loop, const Symbol *variable)
-{
-    list_each (reduction, loop->plan->reductions)
-        if (clause_variable_root(reduction.variable) == variable)
-            return true;
-    return false;
 }
 
 /* ---- The walk */

@@ -27,14 +27,6 @@ void settle_loops(const Offloaded *code);
 
 /* Makes the loop serial, with a line in the report; and a warning, if the user said otherwise. */
 void keep_serial(Unit *unit, Stmt *loop, const char *reason);
-/* "loop i" */
-const char *loop_title(const Stmt *loop);
-bool loop_reduces(const Stmt *loop, const Symbol *variable);
-bool loop_reduces_part_of(const Stmt *loop, const Symbol *variable);
-/* The `for` that is the only statement of this one, or NULL. */
-Stmt *tightly_nested_loop(const Stmt *loop);
-/* Whether `inner`, which is counted, starts, ends and steps alike whatever `index` is. */
-bool loop_ignores(const Stmt *inner, const Symbol *index);
 SymbolSet variables_updated_atomically(Stmt *stmt);
 
 #endif

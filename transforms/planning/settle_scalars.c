@@ -1,20 +1,18 @@
 /* Decides what becomes of each outer variable that one loop changes: private, reduced, stored by the last
  * iteration, shared, or the reason why the loop stays serial. */
-#include "transforms/planning/settler.h"
-
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/loop.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/analysis/scalars.h"
-#include "transforms/analysis/scratch.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/dependence/scratch.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/atomic.h"
+#include "transforms/analysis/values/reductions.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/reduction_rules.h"
+#include "transforms/planning/settler.h"
 
 /* Beyond these, a loop that the user has not marked independent is not analysed. Scalars that are plainly
  * private do not count. */

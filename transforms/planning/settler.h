@@ -2,7 +2,7 @@
 #ifndef PLANNING_SETTLER_H
 #define PLANNING_SETTLER_H
 
-#include "transforms/analysis/liveness.h"
+#include "transforms/analysis/flow/liveness.h"
 #include "transforms/planning/settle.h"
 
 typedef struct {

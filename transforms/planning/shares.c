@@ -6,12 +6,11 @@
  */
 #include "transforms/planning/shares.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
-#include "ast/query.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/analysis/reductions.h"
+#include "transforms/analysis/syntax/widening.h"
 #include "transforms/planning/update_rewriting.h"
 
 /* ---- Rewriting */

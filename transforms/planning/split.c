@@ -1,25 +1,25 @@
 /* Splits a region into kernels. Each outermost parallel loop is one, and so is each run of other statements
  * that touches memory. What only computes with scalars, such as a time loop and its pointer swap, runs on the
  * host, on host addresses; every launch translates them anew. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/assumptions.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/trace/assumptions.h"
 #include "transforms/planning/independence.h"
+#include "transforms/planning/region.h"
 #include "transforms/planning/settle.h"
 
 /* A loop shorter than this is not worth a launch in each round of a serial loop. */
 enum { SHORTEST_REPEATED_LOOP = 32 };
 
 typedef struct {
-    Region *region;
+    ComputeRegion *region;
     Map parallel;    /* the loops found to be so */
     StmtList arrays; /* the definitions of those that last for the whole region */
 } Splitter;
@@ -35,10 +35,9 @@ static bool is_too_short(Stmt *loop)
            !stmt_holds_loop(loop->body);
 }
 
-static Nest *analyse(const Region *region, Stmt *loop)
+static Nest *analyse(const ComputeRegion *region, Stmt *loop)
 {
-    return nest_to_decide(region->unit, loop->plan->mode == LOOP_AUTO ? region->handle : NULL, loop,
-                          NEW(Assumptions));
+    return nest_to_decide(loop->plan->mode == LOOP_AUTO ? region->handle : NULL, loop, NEW(Assumptions));
 }
 
 static Verdict verdict_on(const Nest *nest, const Stmt *loop)
@@ -47,7 +46,7 @@ static Verdict verdict_on(const Nest *nest, const Stmt *loop)
 }
 
 /* Changes the loop only if that makes it independent. */
-static bool is_freed_by_reductions(const Region *region, Stmt *loop, const Nest *nest)
+static bool is_freed_by_reductions(const ComputeRegion *region, Stmt *loop, const Nest *nest)
 {
     if (!unit_allows(region->unit, OPTIMISATION_HIDDEN_REDUCTIONS))
         return false;
@@ -65,7 +64,7 @@ static bool is_freed_by_reductions(const Region *region, Stmt *loop, const Nest 
 }
 
 /* The tests that this may need are made later, by the kernel's launcher. */
-static bool may_be_independent(const Region *region, Stmt *loop)
+static bool may_be_independent(const ComputeRegion *region, Stmt *loop)
 {
     if (loop->plan->mode == LOOP_SERIAL)
         return false;
@@ -120,7 +119,7 @@ static bool depends_on_device(Expr *expr, void *context)
     return expr->kind == EXPR_STRING || expr->kind == EXPR_COMPOUND_LITERAL;
 }
 
-static bool host_can_run(const Region *region, Stmt *stmt)
+static bool host_can_run(const ComputeRegion *region, Stmt *stmt)
 {
     Effects effects = effects_of_stmt(stmt);
     if (effects.reads_memory || effects.writes_memory || effects.has_atomics || effects.has_unknown_effects ||
@@ -135,7 +134,7 @@ static bool host_can_run(const Region *region, Stmt *stmt)
     return true;
 }
 
-static Stmt *on_host(const Region *region, Stmt *stmt)
+static Stmt *on_host(const ComputeRegion *region, Stmt *stmt)
 {
     SymbolList variables = stmt_free_variables(stmt);
     list_each (variable, variables) {
@@ -151,7 +150,7 @@ static Expr *host_expression(Splitter *splitter, Expr *expr, bool is_condition)
 {
     if (!expr)
         return NULL;
-    Region *region = splitter->region;
+    ComputeRegion *region = splitter->region;
     Stmt *evaluation = stmt_expression(expr);
     evaluation->location = expr->location;
     if (host_can_run(region, evaluation))
@@ -176,7 +175,7 @@ static bool is_left_by_a_jump(Stmt *stmt)
     return effects.breaks || effects.continues;
 }
 
-static void launch_pending(Region *region, StmtList *pending, StmtList *out)
+static void launch_pending(ComputeRegion *region, StmtList *pending, StmtList *out)
 {
     if (!pending->count)
         return;
@@ -199,7 +198,7 @@ static Stmt *hoist_declaration(Stmt *declaration, StmtList *out)
 
 static StmtList split_list(Splitter *splitter, StmtList statements)
 {
-    Region *region = splitter->region;
+    ComputeRegion *region = splitter->region;
     StmtList out = {0};
     StmtList pending = {0}; /* serial device code */
     list_each (stmt, statements) {
@@ -241,7 +240,7 @@ static Stmt *split_control(Splitter *splitter, Stmt *stmt)
 /* A work array of a loop that the host runs passes data between kernels, so it gets device memory. */
 static bool move_array_to_region(Splitter *splitter, Stmt *declaration, Stmt *scope)
 {
-    Region *region = splitter->region;
+    ComputeRegion *region = splitter->region;
     Symbol *array = declaration->kind == STMT_DECLARATION ? declaration->symbol : NULL;
     if (!array || array->kind != SYMBOL_VARIABLE || array->storage != STORAGE_AUTOMATIC ||
         array->linkage != LINKAGE_NONE || array->type->kind != TYPE_ARRAY || array->initializer ||
@@ -252,8 +251,8 @@ static bool move_array_to_region(Splitter *splitter, Stmt *declaration, Stmt *sc
             return false;
     Symbol *pointer =
         symbol_variable(array->name, type_qualified(type_reference_to(array->type), QUALIFIER_RESTRICT));
-    Expr *memory = expr_foreign_call("acc2cuda_region_memory", type_pointer_to(type_basic(TYPE_VOID)),
-                                     EXPRS(expr_name(region->handle), expr_sizeof(array->type)));
+    Expr *memory = expr_intrinsic_call(INTRINSIC_REGION_MEMORY, type_pointer_to(type_basic(TYPE_VOID)),
+                                       EXPRS(expr_name(region->handle), expr_sizeof(array->type)));
     list_add(&splitter->arrays, stmt_define(pointer, expr_cast(memory, type_unqualified(pointer->type))));
     list_add(&region->device_pointers, pointer);
     replace_by_reference(scope, array, pointer);
@@ -277,7 +276,7 @@ static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 {
-    Region *region = splitter->region;
+    ComputeRegion *region = splitter->region;
     bool holds_loops = holds_parallel_loop(splitter, stmt);
     if (!holds_loops && host_can_run(region, stmt))
         return on_host(region, stmt);
@@ -299,7 +298,7 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 }
 
 /* Each kernel gets an outer pointer translated anew, so its address holds for one kernel only. */
-static bool keeps_address_of_outer_pointer(const Region *region)
+static bool keeps_address_of_outer_pointer(const ComputeRegion *region)
 {
     const Exposures *exposures = NULL;
     SymbolList escaping = effects_of_stmt(region->body).escaping;
@@ -313,7 +312,7 @@ static bool keeps_address_of_outer_pointer(const Region *region)
     return false;
 }
 
-Stmt *split_region(Region *region)
+Stmt *split_region(ComputeRegion *region)
 {
     Splitter splitter = {.region = region};
     if (keeps_address_of_outer_pointer(region) || !holds_parallel_loop(&splitter, region->body))

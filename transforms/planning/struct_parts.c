@@ -3,16 +3,15 @@
  *
  *     s.table[i] = s.n++;    ->    int *s_n = &s.n; double *s_table = s.table;  ...  s_table[i] = (*s_n)++;
  */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/memory/types.h"
 #include "transforms/directives/runtime_calls.h"
+#include "transforms/planning/region.h"
 
 static bool is_member_of(const Expr *expr, const Symbol *root)
 {
@@ -47,7 +46,7 @@ static bool allocates_a_part(Stmt *stmt, void *tag)
     return false;
 }
 
-static bool is_mapped_in_parts(const Region *region, void *tag)
+static bool is_mapped_in_parts(const ComputeRegion *region, void *tag)
 {
     return stmt_any(region->unit->root, allocates_a_part, tag);
 }
@@ -75,7 +74,7 @@ static bool collect_part(Expr **slot, void *context)
     return false;
 }
 
-ExprList region_members_used(const Region *region, Symbol *root)
+ExprList region_members_used(const ComputeRegion *region, Symbol *root)
 {
     const Clause *clause = region_clause_for(region, root);
     if (!type_is_record(root->type->kind == TYPE_POINTER ? root->type->base : root->type) ||
@@ -87,7 +86,7 @@ ExprList region_members_used(const Region *region, Symbol *root)
     return parts.uses == stmt_mention_count(body, root) ? parts.members : NO_EXPRS;
 }
 
-static void address_member(Region *region, const Symbol *root, Expr *member, StmtList *clauses,
+static void address_member(ComputeRegion *region, const Symbol *root, Expr *member, StmtList *clauses,
                            StmtList *definitions)
 {
     const char *name =
@@ -108,7 +107,7 @@ static void address_member(Region *region, const Symbol *root, Expr *member, Stm
     list_add(definitions, stmt_define(address, expr_reference_to(expr_copy(member))));
 }
 
-void address_members_separately(Region *region, StmtList *clauses, StmtList *definitions)
+void address_members_separately(ComputeRegion *region, StmtList *clauses, StmtList *definitions)
 {
     list_each (root, region->outer_variables) {
         ExprList members = region_members_used(region, root);

@@ -2,13 +2,12 @@
  * pointers, and the analyses and schedules see what they would for a true array:
  *
  *     double ***a   ->   long a_rows, a_columns; double (*a)[a_rows][a_columns] */
-#include "transforms/planning/schedule.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/planning/schedule.h"
 
 enum { HIGHEST_RANK = 4 };
 

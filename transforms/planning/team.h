@@ -14,7 +14,6 @@
 #ifndef PLANNING_TEAM_H
 #define PLANNING_TEAM_H
 
-#include "transforms/analysis/effects.h"
 #include "transforms/planning/kernel.h"
 
 /* One kernel or routine that is being mapped. */
@@ -25,7 +24,7 @@ typedef struct {
     int64_t shared_bytes; /* taken so far */
     /* Memory that the launcher provides: a parameter, and the bytes that each team of that width needs. */
     LIST(struct Scratch *) scratch;
-} Mapping;
+} TeamSpace;
 
 typedef enum { WIDTH_GANG, WIDTH_WORKER, WIDTH_THREAD } Width;
 
@@ -36,7 +35,7 @@ typedef struct Scratch {
 } Scratch;
 
 typedef struct {
-    Mapping *mapping;
+    TeamSpace *space;
     Symbol *variable; /* an acc2cuda::Team; NULL for a single thread */
     Width width;
 } Team;
@@ -55,9 +54,6 @@ void assign_levels(const Team *team, Stmt **slot, unsigned available);
 Expr *gangs_in_dimensions(const KernelGangs *gangs, int count);
 /* The team, as one of the gangs that share the loop. */
 Expr *team_sharing(const Team *team, const Stmt *loop);
-/* The loop, and those that are collapsed into it. */
-StmtList collapsed_loops(Stmt *loop);
-void make_loops_serial(Stmt *stmt);
 
 /* ---- team_code.c */
 
@@ -82,7 +78,7 @@ Stmt *with_share_for_the_team(Stmt *code, Symbol *share);
  * remains of the declaration: the statement that initialises the variable, or NULL. */
 Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList *out);
 /* For code that one thread runs: moves what is too large for its stack. */
-void place_large_storage(Mapping *mapping, Stmt *stmt);
+void place_large_storage(TeamSpace *space, Stmt *stmt);
 bool stmt_declares_large_storage(Stmt *stmt);
 
 /* ---- team_calls.c */

@@ -1,12 +1,12 @@
 /* Calls of gang, worker and vector routines, whose device twins take the calling team first. A team of one
  * thread is always right; a whole team is passed where the call stands alone. */
-#include "transforms/planning/team.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/routine.h"
+#include "transforms/planning/team.h"
 
 static bool is_team(const Type *type)
 {

@@ -5,13 +5,13 @@
  *                                 team.sync();
  *                                 team.share(k);
  */
-#include "transforms/planning/team.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/planning/independence.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/planning/team.h"
 
 Type *team_type(void)
 {
@@ -89,7 +89,7 @@ static Stmt *by_leader(const Team *team, Stmt *stmt)
 {
     Effects effects = effects_of_stmt(stmt);
     pass_team_throughout(stmt, team_call(team, "alone", team_type(), NO_EXPRS));
-    place_large_storage(team->mapping, stmt);
+    place_large_storage(team->space, stmt);
     Expr *leads = team_call(team, "leads", type_basic(TYPE_BOOL), NO_EXPRS);
     StmtList code = STMTS(team_sync(team), stmt_if(leads, stmt_unbraced(stmt), NULL), team_sync(team));
     SymbolList changed = changed_variables(&effects);

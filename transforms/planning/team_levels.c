@@ -1,23 +1,11 @@
 /* Chooses how each parallel loop is spread within a gang. The user's worker and vector clauses cannot change
  * the meaning, so the innermost loop takes the threads, and one around it the warps. */
-#include "transforms/planning/team.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/planning/gang_loops.h"
-#include "transforms/planning/independence.h"
-#include "transforms/planning/settle.h"
-
-StmtList collapsed_loops(Stmt *loop)
-{
-    StmtList loops = {0};
-    do
-        list_add(&loops, loop);
-    while ((loop = tightly_nested_loop(loop)) && loop->plan->is_collapsed && stmt_is_parallel_loop(loop));
-    return loops;
-}
+#include "transforms/planning/team.h"
 
 static bool can_join(StmtList loops, const Stmt *inner)
 {
@@ -40,19 +28,6 @@ static Stmt *join_nested_loops(Stmt *loop, bool only_if_asked)
         list_add(&loops, inner);
     }
     return loop;
-}
-
-static bool make_serial(Stmt **slot, void *context)
-{
-    (void)context;
-    if ((*slot)->plan)
-        (*slot)->plan->mode = LOOP_SERIAL;
-    return true;
-}
-
-void make_loops_serial(Stmt *stmt)
-{
-    walk_stmt(&stmt, &(Visitor){.stmt = make_serial});
 }
 
 static bool reduces_aggregate(const Stmt *loop)
@@ -102,7 +77,8 @@ static bool assign_if_parallel(Stmt **slot, void *available)
 /* A loop inside an expression is run by whoever evaluates that. */
 static bool skip_expression(Expr **slot, void *context)
 {
-    walk_expr(slot, &(Visitor){.stmt = make_serial, .context = context});
+    (void)context;
+    make_loops_serial(stmt_expression(*slot));
     return false;
 }
 
@@ -126,7 +102,7 @@ Expr *team_sharing(const Team *team, const Stmt *loop)
     int dimension = loop->plan->gang_dimension;
     if (!dimension)
         return expr_name(team->variable);
-    const KernelGangs *gangs = team->mapping->kernel->gangs;
+    const KernelGangs *gangs = team->space->kernel->gangs;
     Expr *extent =
         dimension <= gangs->extents.count ? expr_copy(gangs->extents.items[dimension - 1]) : expr_int(1);
     return team_call(team, "along", team_type(), EXPRS(gangs_in_dimensions(gangs, dimension - 1), extent));
@@ -156,7 +132,7 @@ static bool print_once(Stmt **slot, void *team)
 
 void assign_levels(const Team *team, Stmt **slot, unsigned available)
 {
-    const Kernel *kernel = team->mapping->kernel;
+    const Kernel *kernel = team->space->kernel;
     if (kernel && kernel->gangs && !kernel->gangs->extents.count)
         walk_stmt(slot, &(Visitor){.stmt = print_once, .context = (void *)team});
     assign_within(*slot, available);

@@ -6,16 +6,16 @@
  *                                           }
  *                                           sum = team.reduce<Sum>(sum, sum_part);
  */
-#include "transforms/planning/team.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/planning/privates.h"
-#include "transforms/planning/settle.h"
+#include "transforms/planning/team.h"
 
 typedef struct {
     const Team *team;
@@ -72,7 +72,7 @@ static Stmt *for_each_run(const Spread *spread, Combiner op, Expr *total, Expr *
                                         expr_unary(OP_ADDRESS, of_part), expr_int(1), action));
     }
     if (!has_only_numbers)
-        error_at(spread->team->mapping->unit->diagnostics, spread->body->location,
+        error_at(spread->team->space->unit->diagnostics, spread->body->location,
                  "cannot reduce '%s': a reduction takes numbers, and arrays and structs of them without "
                  "bit-fields",
                  type_spelling(type));
@@ -111,7 +111,7 @@ static void keep_leaders_part(Spread *spread, Stmt *reset)
 
 static void reduce_replicated(Spread *spread, ReductionOperator clause, Symbol *variable)
 {
-    Unit *unit = spread->team->mapping->unit;
+    Unit *unit = spread->team->space->unit;
     if (spread->levels == LEVEL_GANG) { /* the team updates its copies together */
         spread->body = with_share_for_the_team(spread->body, variable);
         return;
@@ -192,9 +192,9 @@ static const char *spread_name(unsigned levels)
 static const char *spread_description(const Team *team, unsigned levels)
 {
     if (levels & LEVEL_GANG)
-        return levels & LEVEL_VECTOR          ? "all threads"
-               : team->mapping->gang_is_block ? "blocks"
-                                              : "teams of threads";
+        return levels & LEVEL_VECTOR        ? "all threads"
+               : team->space->gang_is_block ? "blocks"
+                                            : "teams of threads";
     return levels & LEVEL_WORKER ? "the warps of a team" : "the threads of a team";
 }
 
@@ -227,18 +227,18 @@ static Stmt *deal_chunks(Spread *spread, const Stmt *loop, Symbol *iteration, Ex
 Stmt *team_loop(const Team *team, Stmt *loop)
 {
     StmtList loops = collapsed_loops(loop);
-    Spread spread = {
-        team, {team->mapping, NULL, WIDTH_THREAD}, loop->plan->levels, list_last(loops)->body, {0}, {0}};
+    Spread spread = {team, {team->space, NULL, WIDTH_THREAD}, loop->plan->levels, list_last(loops)->body, {0},
+                     {0}};
     if (spread.levels == LEVEL_GANG) {
         spread.runner = *team;
     } else if (spread.levels == LEVEL_WORKER) {
-        spread.runner = (Team){team->mapping, symbol_variable("warp", team_type()), WIDTH_WORKER};
+        spread.runner = (Team){team->space, symbol_variable("warp", team_type()), WIDTH_WORKER};
         list_add(&spread.before,
                  stmt_define(spread.runner.variable, team_call(team, "warp", team_type(), NO_EXPRS)));
     }
     list_each (spread_loop, loops)
-        unit_report(team->mapping->unit, spread_loop->location, "%s is spread over %s",
-                    loop_title(spread_loop), spread_description(team, spread.levels));
+        unit_report(team->space->unit, spread_loop->location, "%s is spread over %s", loop_title(spread_loop),
+                    spread_description(team, spread.levels));
 
     Symbol *iteration = symbol_variable("iteration", type_basic(TYPE_LONG));
     StmtList indices = {0};
@@ -261,6 +261,6 @@ Stmt *team_loop(const Team *team, Stmt *loop)
     Stmt *whole = stmt_block(STMTS(stmt_sequence(spread.before), team_sync(team), spread_loop,
                                    team_sync(team), stmt_sequence(spread.after)));
     whole->comments = loop->comments;
-    place_large_storage(team->mapping, whole);
+    place_large_storage(team->space, whole);
     return whole;
 }

@@ -1,16 +1,15 @@
 /* Where variables live when a thread's own stack will not do: in the block's shared memory, in scratch memory
  * that the launcher provides, or, when only the device knows the size, on the heap for work arrays. */
-#include "transforms/planning/team.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/walk.h"
-#include "transforms/planning/independence.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/planning/privates.h"
 #include "transforms/planning/settle.h"
 #include "transforms/planning/storage.h"
+#include "transforms/planning/team.h"
 #include "transforms/schedules/band.h"
 
 enum {
@@ -68,46 +67,46 @@ Stmt *with_share_for_the_team(Stmt *code, Symbol *share)
 }
 
 /* The size in terms of the kernel's parameters, or NULL. */
-static Expr *size_for_launcher(const Mapping *mapping, Type *type)
+static Expr *size_for_launcher(const TeamSpace *space, Type *type)
 {
-    if (!mapping->kernel)
+    if (!space->kernel)
         return NULL;
     if (!type_has_variable_size(type))
         return expr_sizeof(type);
     Expr *length = type->extent ? expr_name(type->extent) : expr_int(type->length);
-    if (type->extent && type->extent->initializer && !list_has(mapping->kernel->parameters, type->extent))
+    if (type->extent && type->extent->initializer && !list_has(space->kernel->parameters, type->extent))
         length = expr_copy(type->extent->initializer->value);
-    Expr *element = size_for_launcher(mapping, type->base);
-    return element && kernel_host_can_evaluate(mapping->kernel, length)
+    Expr *element = size_for_launcher(space, type->base);
+    return element && kernel_host_can_evaluate(space->kernel, length)
                ? expr_folded(OP_MULTIPLY, length, element)
                : NULL;
 }
 
 static Expr *allocate(const Team *team, const Symbol *variable, StmtList *out)
 {
-    Mapping *mapping = team->mapping;
+    TeamSpace *space = team->space;
     Type *type = type_unqualified(variable->type);
-    if (mapping->gang_is_block && team->width == WIDTH_GANG &&
-        !is_larger_than(type, SHARED_BUDGET - mapping->shared_bytes)) {
+    if (space->gang_is_block && team->width == WIDTH_GANG &&
+        !is_larger_than(type, SHARED_BUDGET - space->shared_bytes)) {
         Symbol *storage = symbol_variable(string_format("%s_storage", variable->name), type);
         storage->storage = STORAGE_SHARED;
-        mapping->shared_bytes += type_size(type) + type_alignment(type);
+        space->shared_bytes += type_size(type) + type_alignment(type);
         list_add(out, stmt_define(storage, NULL));
         return expr_reference_to(expr_name(storage));
     }
     Type *address = type_pointer_to(type_basic(TYPE_VOID));
     Expr *owner = team->variable ? expr_name(team->variable)
                                  : expr_foreign_call("acc2cuda::Team::solo", team_type(), NO_EXPRS);
-    Expr *bytes = size_for_launcher(mapping, type);
+    Expr *bytes = size_for_launcher(space, type);
     if (bytes) {
         Scratch *scratch = NEW(Scratch);
         *scratch = (Scratch){symbol_parameter(string_format("%s_scratch", variable->name), address), bytes,
                              team->width};
-        list_add(&mapping->scratch, scratch);
+        list_add(&space->scratch, scratch);
         return expr_method_call(owner, "share_of", address,
                                 EXPRS(expr_name(scratch->parameter), expr_copy(bytes)));
     }
-    unit_include(mapping->unit, "acc2cuda/work_array.cuh");
+    unit_include(space->unit, "acc2cuda/work_array.cuh");
     Symbol *buffer = symbol_variable(string_format("%s_buffer", variable->name), type_auto());
     list_add(out, stmt_define(buffer, expr_foreign_call(
                                           "acc2cuda::WorkArray", NULL,
@@ -146,7 +145,7 @@ Stmt *share_variable(const Team *team, Stmt *declaration, Stmt *scope, StmtList 
 {
     Symbol *variable = declaration->symbol;
     variable->type = type_unqualified(variable->type);
-    unit_include(team->mapping->unit, "acc2cuda/team.cuh");
+    unit_include(team->space->unit, "acc2cuda/team.cuh");
     Symbol *pointer = symbol_variable(variable->name, type_reference_to(variable->type));
     Expr *address = allocate(team, variable, out);
     list_add(out, stmt_define(pointer, expr_cast(address, pointer->type)));
@@ -242,9 +241,9 @@ static void leave_sealed(Stmt **slot, void *context)
     placement->before_sealed = NO_STMTS;
 }
 
-static void place_storage(Mapping *mapping, Stmt *stmt, int64_t frame_room)
+static void place_storage(TeamSpace *space, Stmt *stmt, int64_t frame_room)
 {
-    Placement placement = {.thread = {mapping, NULL, WIDTH_THREAD},
+    Placement placement = {.thread = {space, NULL, WIDTH_THREAD},
                            .scope = stmt,
                            .frame_room = frame_room,
                            .has_jump_targets = stmt_any(stmt, is_large_declaration, &(int64_t){frame_room}) &&
@@ -252,12 +251,12 @@ static void place_storage(Mapping *mapping, Stmt *stmt, int64_t frame_room)
     walk_stmt(&stmt, &(Visitor){.stmt = place_if_large, .after_stmt = leave_sealed, .context = &placement});
 }
 
-void place_large_storage(Mapping *mapping, Stmt *stmt)
+void place_large_storage(TeamSpace *space, Stmt *stmt)
 {
-    place_storage(mapping, stmt, LARGEST_FRAME);
+    place_storage(space, stmt, LARGEST_FRAME);
 }
 
 void place_storage_of_recursion(Unit *unit, Symbol *routine)
 {
-    place_storage(&(Mapping){.unit = unit}, routine->body, 0);
+    place_storage(&(TeamSpace){.unit = unit}, routine->body, 0);
 }

@@ -1,7 +1,7 @@
 #include "transforms/planning/update_rewriting.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 
 static bool any_step(const Update *update, StepTest *test)
 {

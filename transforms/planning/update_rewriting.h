@@ -2,7 +2,7 @@
 #ifndef PLANNING_UPDATE_REWRITING_H
 #define PLANNING_UPDATE_REWRITING_H
 
-#include "transforms/analysis/reductions.h"
+#include "transforms/analysis/values/reductions.h"
 
 typedef bool StepTest(const Update *update, const UpdateStep *step);
 /* An assignment that does one step. */

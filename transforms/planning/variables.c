@@ -1,10 +1,9 @@
 /* How a region's variables relate to the host's. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/lasting.h"
+#include "transforms/analysis/flow/lasting.h"
+#include "transforms/planning/region.h"
 
 bool clause_moves_data(ClauseKind kind)
 {
@@ -26,7 +25,7 @@ static const Clause *clause_for(const Directive *directive, const Symbol *variab
     return NULL;
 }
 
-const Clause *region_clause_for(const Region *region, const Symbol *variable)
+const Clause *region_clause_for(const ComputeRegion *region, const Symbol *variable)
 {
     for (int i = region->visible.count - 1; i >= 0; i--) {
         const Clause *clause = clause_for(region->visible.items[i], variable);
@@ -36,7 +35,7 @@ const Clause *region_clause_for(const Region *region, const Symbol *variable)
     return variable->offload ? clause_for(variable->offload, variable) : NULL;
 }
 
-bool region_maps_pointer_itself(const Region *region, const Symbol *pointer)
+bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)
 {
     const Clause *clause = region_clause_for(region, pointer);
     if (clause && clause_moves_data(clause->kind) && clause->kind != CLAUSE_PRESENT &&
@@ -47,7 +46,7 @@ bool region_maps_pointer_itself(const Region *region, const Symbol *pointer)
     return false;
 }
 
-bool region_copies_scalar(const Region *region, const Symbol *variable)
+bool region_copies_scalar(const ComputeRegion *region, const Symbol *variable)
 {
     if (!list_has(region->outer_variables, variable))
         return false;
@@ -60,7 +59,7 @@ bool region_copies_scalar(const Region *region, const Symbol *variable)
            region->directive->kind == DIRECTIVE_KERNELS || list_has(region->copied_back, variable);
 }
 
-bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
+bool region_scalar_may_be_present(const ComputeRegion *region, const Symbol *variable)
 {
     if (variable->type->kind == TYPE_POINTER)
         return region_maps_pointer_itself(region, variable);
@@ -71,8 +70,8 @@ bool region_scalar_may_be_present(const Region *region, const Symbol *variable)
            variable_exposure(region->function->facts->exposures, variable);
 }
 
-bool region_recall(const Region *region, Map *facts, const void *key, bool (*search)(const Region *, void *),
-                   void *subject)
+bool region_recall(const ComputeRegion *region, Map *facts, const void *key,
+                   bool (*search)(const ComputeRegion *, void *), void *subject)
 {
     static bool answers[] = {false, true};
     if (!map_get(facts, key))
@@ -80,7 +79,7 @@ bool region_recall(const Region *region, Map *facts, const void *key, bool (*sea
     return *(const bool *)map_get(facts, key);
 }
 
-static bool is_read_by_a_call(const Region *region, void *variable)
+static bool is_read_by_a_call(const ComputeRegion *region, void *variable)
 {
     return global_is_read_after_return(region->unit->root, variable);
 }
@@ -99,7 +98,7 @@ static bool is_given_to_runtime(Expr *expr, void *variable)
            expr_mentions(expr->arguments.items[0], variable);
 }
 
-static bool is_put_on_device(const Region *region, void *context)
+static bool is_put_on_device(const ComputeRegion *region, void *context)
 {
     Symbol *variable = context;
     Stmt *root = region->unit->root;
@@ -107,14 +106,14 @@ static bool is_put_on_device(const Region *region, void *context)
            (variable->type->kind != TYPE_POINTER && stmt_any_expr(root, is_given_to_runtime, variable));
 }
 
-bool region_file_puts_on_device(const Region *region, Symbol *variable)
+bool region_file_puts_on_device(const ComputeRegion *region, Symbol *variable)
 {
     return region_recall(region, &region->function->facts->is_put_on_device, variable, is_put_on_device,
                          variable);
 }
 
 /* An assignment on the host leaves that copy as it is, for other functions and the runtime to read. */
-static bool device_copy_may_be_read(const Region *region, Symbol *variable, bool outlives_call)
+static bool device_copy_may_be_read(const ComputeRegion *region, Symbol *variable, bool outlives_call)
 {
     const HostFunction *function = region->function;
     if ((outlives_call || variable_exposure(function->facts->exposures, variable)) &&
@@ -124,7 +123,7 @@ static bool device_copy_may_be_read(const Region *region, Symbol *variable, bool
            device_copy_is_read_after(function->symbol->body, region->construct, variable);
 }
 
-bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loop_index)
+bool region_host_reads_after(const ComputeRegion *region, Symbol *variable, bool is_loop_index)
 {
     const HostFunction *function = region->function;
     if (variable_has_alias(function->facts->exposures, variable))
@@ -138,10 +137,10 @@ bool region_host_reads_after(const Region *region, Symbol *variable, bool is_loo
            device_copy_may_be_read(region, variable, outlives_call);
 }
 
-Expr *region_value_of(const Region *region, Symbol *variable)
+Expr *region_value_of(const ComputeRegion *region, Symbol *variable)
 {
     if (!region_scalar_may_be_present(region, variable))
         return expr_name(variable);
-    return expr_foreign_call("acc2cuda::value", type_unqualified(variable->type),
-                             EXPRS(expr_name(region->handle), expr_name(variable)));
+    return expr_intrinsic_call(INTRINSIC_CURRENT_VALUE, type_unqualified(variable->type),
+                               EXPRS(expr_name(region->handle), expr_name(variable)));
 }

@@ -6,18 +6,18 @@
  *             most = n[i];               if ((int)most_wide == most_wide) most = most_wide; else the loop;
  *
  * Each value that is taken lies between the first and the last, so those two are all that need be tested. */
-#include "transforms/planning/region.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/widening.h"
 #include "transforms/planning/privates.h"
+#include "transforms/planning/region.h"
 #include "transforms/planning/settler.h"
 #include "transforms/planning/update_rewriting.h"
 
@@ -51,7 +51,7 @@ static bool can_be_dropped(const Reducing *reducing)
 }
 
 /* The extremes to widen; none unless all else that the loop changes is a temporary or a reduction. */
-static SymbolList narrow_extremes(const Region *region, Stmt *loop)
+static SymbolList narrow_extremes(const ComputeRegion *region, Stmt *loop)
 {
     SymbolList narrow = {0};
     Effects effects = effects_of_stmt(loop);
@@ -121,7 +121,7 @@ static Expr *fits(Symbol *variable, Symbol *wide)
     return expr_binary(OP_AND, test, expr_binary(OP_GREATER_EQUAL, signs, expr_int(0)));
 }
 
-static Symbol *widen(Region *region, Stmt *loop, Symbol *variable)
+static Symbol *widen(ComputeRegion *region, Stmt *loop, Symbol *variable)
 {
     Reducing reducing = reducing_of(loop, expr_name(variable));
     Symbol *wide = symbol_variable(string_format("%s_wide", variable->name), wide_type(variable, &reducing));
@@ -137,7 +137,7 @@ static Symbol *widen(Region *region, Stmt *loop, Symbol *variable)
     return wide;
 }
 
-static Stmt *with_wide_extremes(Region *region, Stmt *loop, SymbolList narrow)
+static Stmt *with_wide_extremes(ComputeRegion *region, Stmt *loop, SymbolList narrow)
 {
     Stmt *again = second_run(loop, narrow);
     StmtList code = {0};
@@ -156,7 +156,7 @@ static Stmt *with_wide_extremes(Region *region, Stmt *loop, SymbolList narrow)
     return stmt_block(code);
 }
 
-ReductionList widen_extremes(Region *region, ReductionList reductions)
+ReductionList widen_extremes(ComputeRegion *region, ReductionList reductions)
 {
     StmtList statements = region->body->statements;
     if (region->directive->kind != DIRECTIVE_KERNELS &&

@@ -1,12 +1,12 @@
 /* Keeps accesses apart: by their types, by the nest's bounds, or by the allocations that they lie in. */
 #include "transforms/schedules/aliasing.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/values/conditions.h"
 
 Symbol *access_pointer_parameter(const Band *band, const Access *access)
 {

@@ -2,7 +2,6 @@
 #ifndef SCHEDULES_ALIASING_H
 #define SCHEDULES_ALIASING_H
 
-#include "transforms/analysis/conditions.h"
 #include "transforms/schedules/band.h"
 
 /* A test that no access of one list touches what an access of the other list writes. It is the constant 1

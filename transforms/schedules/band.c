@@ -9,14 +9,15 @@
  */
 #include "transforms/schedules/band.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/dependence.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/dependence/dependence.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 #include "transforms/schedules/results.h"
@@ -51,16 +52,6 @@ Stmt *loop_iteration(const Stmt *loop)
     once->body = loop->body;
     once->value = expr_int(0);
     return once;
-}
-
-static bool is_same_stmt(Stmt *stmt, void *other)
-{
-    return stmt == other;
-}
-
-bool stmt_contains(Stmt *outer, const Stmt *inner)
-{
-    return stmt_any(outer, is_same_stmt, (void *)inner);
 }
 
 bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt)
@@ -269,7 +260,7 @@ Band *band_find(Kernel *kernel)
     Band *band = NEW(Band);
     band->kernel = kernel;
     band->nest = nest_analyse_assuming(clone_stmt(stmt_unbraced(kernel->body), NULL), kernel->assumptions);
-    nest_use_device_extents(band->nest, kernel->unit, kernel->region);
+    nest_use_device_extents(band->nest, kernel->region);
     band->temporaries = temporaries_in(band->nest->stmt);
     band->is_box = true;
     Expr *disjoint = bounds_disjoint(band->nest);

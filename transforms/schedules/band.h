@@ -2,7 +2,7 @@
 #ifndef SCHEDULES_BAND_H
 #define SCHEDULES_BAND_H
 
-#include "transforms/analysis/temporaries.h"
+#include "transforms/analysis/values/temporaries.h"
 #include "transforms/planning/kernel.h"
 
 typedef struct {
@@ -58,6 +58,5 @@ bool loop_is_parallel(const NestLoop *loop);
 bool loop_contains(const NestLoop *outer, const NestLoop *inner); /* itself too; `inner` may be NULL */
 /* It changes nothing but variables that the kernel declares, and no result. */
 bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt);
-bool stmt_contains(Stmt *outer, const Stmt *inner);
 
 #endif

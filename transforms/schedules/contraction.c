@@ -13,11 +13,12 @@
  * Work that an outer loop does before or after its part of the product becomes a kernel before or after. */
 #include "transforms/schedules/contraction.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/spell.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/contraction_match.h"
 #include "transforms/schedules/spread.h"

@@ -1,14 +1,13 @@
 /* Finds the update, then the roles of its loops, then checks that the code around it can be rearranged. */
 #include "transforms/schedules/contraction_match.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/bounds.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/temporaries.h"
-#include "transforms/analysis/updates.h"
+#include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/updates.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 

@@ -8,11 +8,10 @@
  * It pays when a piece has two parallel loops of its own, since they can then join k in a grid. */
 #include "transforms/schedules/distribute.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/estimate.h"
 
 typedef struct {

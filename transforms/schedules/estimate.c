@@ -1,15 +1,14 @@
 /* Trip counts as the launcher can guess them, and the cost of a loop's strides. */
 #include "transforms/schedules/estimate.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/constant.h"
-#include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/traps.h"
-#include "transforms/schedules/aliasing.h"
-
 #include <stdlib.h>
+
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/walk.h"
+#include "transforms/analysis/values/traps.h"
+#include "transforms/schedules/aliasing.h"
 
 enum {
     SHORT_LOOP = 12,
@@ -85,10 +84,9 @@ static Expr *guess_from_array(const Band *band, const NestLoop *loop)
         Symbol *array = access_pointer_parameter(band, access);
         if (!array || !is_constant(access_usual_stride(access, loop), 1))
             continue;
-        unit_include(band->kernel->unit, "acc2cuda/grid.cuh");
-        return expr_foreign_call("acc2cuda::typical_row", type_basic(TYPE_LONG),
-                                 EXPRS(expr_name(band->kernel->region), expr_name(array),
-                                       expr_sizeof(access->type), rows, expr_int(GUESS_IRREGULAR)));
+        return expr_intrinsic_call(INTRINSIC_TYPICAL_ROW, type_basic(TYPE_LONG),
+                                   EXPRS(expr_name(band->kernel->region), expr_name(array),
+                                         expr_sizeof(access->type), rows, expr_int(GUESS_IRREGULAR)));
     }
     return NULL;
 }
@@ -125,9 +123,8 @@ Expr *band_has_few_iterations(const Band *band)
     Expr *iterations = expr_int(1);
     list_each (axis, band->axes)
         iterations = expr_folded(OP_MULTIPLY, iterations, loop_guess_count(band, axis->loop));
-    unit_include(band->kernel->unit, "acc2cuda/grid.cuh");
-    return expr_foreign_call("acc2cuda::is_few", type_basic(TYPE_BOOL),
-                             EXPRS(expr_name(band->kernel->region), iterations));
+    return expr_intrinsic_call(INTRINSIC_IS_FEW, type_basic(TYPE_BOOL),
+                               EXPRS(expr_name(band->kernel->region), iterations));
 }
 
 /* ---- Strides */

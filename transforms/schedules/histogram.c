@@ -8,11 +8,12 @@
  * to memory, so no bound on the subscripts is needed. */
 #include "transforms/schedules/histogram.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/values/atomic.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 #include "transforms/schedules/runs.h"

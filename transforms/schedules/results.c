@@ -1,8 +1,8 @@
 /* Declares, finishes and passes a kernel's results, through acc2cuda/reduce.cuh. */
 #include "transforms/schedules/results.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 
 static Type *value_type(KernelResult result)
 {

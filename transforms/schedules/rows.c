@@ -3,7 +3,7 @@
  * the device. */
 #include "transforms/schedules/rows.h"
 
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "transforms/planning/general.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"

@@ -13,10 +13,9 @@
  */
 #include "transforms/schedules/runs.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
-#include "transforms/schedules/aliasing.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 
 enum {
     ACCESS_BYTES = 16,

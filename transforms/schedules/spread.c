@@ -9,10 +9,9 @@
  * them is worked out once. */
 #include "transforms/schedules/spread.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
-#include "ast/query.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
 #include "transforms/schedules/results.h"
 

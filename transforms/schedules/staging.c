@@ -2,13 +2,14 @@
  * check is its order within its own. */
 #include "transforms/schedules/staging.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 

@@ -8,9 +8,10 @@
  */
 #include "transforms/schedules/transpose.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 #include "transforms/schedules/spread.h"

@@ -6,14 +6,15 @@
  * that the rows are whole, and long enough to be worth an axis of their own. */
 #include "transforms/schedules/unflatten.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/conditions.h"
-#include "transforms/analysis/traps.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/conditions.h"
+#include "transforms/analysis/values/traps.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/estimate.h"
 

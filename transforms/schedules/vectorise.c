@@ -1,6 +1,7 @@
 /* A grid whose threads each take a run of iterations. */
 #include "transforms/schedules/vectorise.h"
 
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/runs.h"
 

@@ -1,9 +1,9 @@
 /* Domains in disjunctive form, and the small prover that keeps them tidy without a call of the solver. */
 #include "transforms/analysis/algebra/domain.h"
 
-#include "ast/build.h"
-
 #include <stdlib.h>
+
+#include "ast/edit/build.h"
 
 enum { MAX_PIECES = 24, PROOF_STEPS = 48, PROOF_DEPTH = 6, MAX_FACTS = 64 };
 /* The constraints of a piece, and the terms of a whole definition. Without these limits, each link of a

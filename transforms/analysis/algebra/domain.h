@@ -1,6 +1,6 @@
 /* Constraints (polynomials that are at least 0), and the domains made of them. */
-#ifndef ANALYSIS_ALGEBRA_DOMAIN_H
-#define ANALYSIS_ALGEBRA_DOMAIN_H
+#ifndef ALGEBRA_DOMAIN_H
+#define ALGEBRA_DOMAIN_H
 
 #include "transforms/analysis/algebra/polynomial.h"
 

@@ -1,10 +1,9 @@
 /* The way back from polynomials to expressions. */
-#include "transforms/analysis/algebra/polynomial.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
-
 #include <stdlib.h>
+
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "transforms/analysis/algebra/polynomial.h"
 
 /* A double is only for products of so many factors that they are far from any limit when they are rounded. */
 Type *poly_safe_type(Poly poly)

@@ -2,7 +2,7 @@
 #include "transforms/analysis/algebra/interval.h"
 
 #include "ast/constant.h"
-#include "transforms/analysis/updates.h"
+#include "transforms/analysis/syntax/widening.h"
 
 static Wide least(Wide a, Wide b)
 {

@@ -1,6 +1,6 @@
 /* Numbers between which a value lies. */
-#ifndef ANALYSIS_ALGEBRA_INTERVAL_H
-#define ANALYSIS_ALGEBRA_INTERVAL_H
+#ifndef ALGEBRA_INTERVAL_H
+#define ALGEBRA_INTERVAL_H
 
 #include "ast/tree.h"
 

@@ -1,9 +1,9 @@
 /* Arithmetic on polynomials. */
 #include "transforms/analysis/algebra/polynomial.h"
 
-#include "ast/query.h"
-
 #include <stdlib.h>
+
+#include "ast/query.h"
 
 static const Poly overflowed = {.has_overflowed = true};
 /* Leaves room to negate and add coefficients without a check. */

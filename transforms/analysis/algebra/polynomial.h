@@ -1,8 +1,7 @@
 /* Integer polynomials over atoms: the values that the analysis cannot take apart any further. */
-#ifndef ANALYSIS_ALGEBRA_POLYNOMIAL_H
-#define ANALYSIS_ALGEBRA_POLYNOMIAL_H
+#ifndef ALGEBRA_POLYNOMIAL_H
+#define ALGEBRA_POLYNOMIAL_H
 
-#include "ast/tree.h"
 #include "transforms/analysis/algebra/interval.h"
 
 typedef struct Atom Atom;

@@ -2,8 +2,9 @@
  * index, and its answers are polynomials, which can be compared and printed. */
 #include "transforms/analysis/algebra/range.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "transforms/analysis/algebra/domain.h"
 
 enum { MAX_CONSTRAINTS = 60, MAX_LIMITS = 8, MAX_SIGN_CASES = 4 };
 

@@ -1,8 +1,8 @@
 /* The least and greatest value of a polynomial over a domain, in terms of invariants. */
-#ifndef ANALYSIS_ALGEBRA_RANGE_H
-#define ANALYSIS_ALGEBRA_RANGE_H
+#ifndef ALGEBRA_RANGE_H
+#define ALGEBRA_RANGE_H
 
-#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/algebra/polynomial.h"
 
 /* One case. The polynomial's values are those of all the cases whose `when` holds. */
 typedef struct {

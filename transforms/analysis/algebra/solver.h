@@ -1,7 +1,7 @@
 /* Exact questions about integer points, put to isl. Each product of atoms is taken for a variable of its own,
  * and each question has a budget of operations. */
-#ifndef ANALYSIS_ALGEBRA_SOLVER_H
-#define ANALYSIS_ALGEBRA_SOLVER_H
+#ifndef ALGEBRA_SOLVER_H
+#define ALGEBRA_SOLVER_H
 
 #include "transforms/analysis/algebra/polynomial.h"
 

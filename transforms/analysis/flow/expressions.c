@@ -1,9 +1,10 @@
 /* What expressions read and overwrite, in the functions that they call too. */
-#include "transforms/analysis/flow/pass.h"
+#include <string.h>
 
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/flow/pass.h"
 
 typedef struct {
     const Flow *flow;

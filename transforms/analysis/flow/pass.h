@@ -2,12 +2,12 @@
  * turns them into those that are live before it. Loops and labels keep their sets from one pass to the next,
  * until none grows; without `goto` that takes two. A variable has two bits, the second for when it is read at
  * the end. */
-#ifndef ANALYSIS_FLOW_PASS_H
-#define ANALYSIS_FLOW_PASS_H
-
-#include "transforms/analysis/flow.h"
+#ifndef FLOW_PASS_H
+#define FLOW_PASS_H
 
 #include <string.h>
+
+#include "transforms/analysis/flow/flow.h"
 
 typedef uint64_t Word;
 

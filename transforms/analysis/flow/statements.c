@@ -1,8 +1,9 @@
 /* Where control goes from each statement, and which copies of a variable a directive uses. */
-#include "transforms/analysis/flow/pass.h"
+#include <string.h>
 
 #include "ast/query.h"
-#include "transforms/analysis/loop.h"
+#include "transforms/analysis/flow/pass.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 
 /* Of a clause's variable, as n in w[0:n]. */
 static void read_bounds(const Pass *pass, const Expr *variable, Word *live)

@@ -3,8 +3,8 @@
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/lvalues.h"
 
 static void note_store(Changes *changes, Expr *target)
 {
@@ -30,7 +30,7 @@ bool call_may_store_through(const Expr *call, const Expr *argument)
 static void note_call(Changes *changes, const Expr *call)
 {
     Symbol *callee = expr_callee(call);
-    if (library_is_pure(callee) || call_asks_runtime(call))
+    if (library_is_pure(callee) || intrinsic_is_query(expr_called_intrinsic(call)))
         return;
     if (callee && callee->body) {
         set_add(&changes->callees, callee);

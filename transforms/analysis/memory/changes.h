@@ -1,8 +1,8 @@
 /* Every place that a piece of code stores to or loads from, in its callees too. */
-#ifndef ANALYSIS_MEMORY_CHANGES_H
-#define ANALYSIS_MEMORY_CHANGES_H
+#ifndef MEMORY_CHANGES_H
+#define MEMORY_CHANGES_H
 
-#include "ast/directive.h"
+#include "ast/tree.h"
 
 typedef struct {
     SymbolSet variables; /* assigned or declared */

@@ -1,13 +1,13 @@
 /* Whether code writes through a variable or through pointers derived from it. The derived pointers are found
  * without regard to the order of statements, in callees too. */
-#include "transforms/analysis/effects.h"
-
-#include "ast/build.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/changes.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
 
 typedef struct {
     const Symbol *variable;

@@ -2,12 +2,11 @@
  * that let go of an address are listed here; every other use keeps it. */
 #include "transforms/analysis/memory/exposure.h"
 
-#include "ast/build.h"
+#include "ast/edit/build.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "support/set.h"
-#include "transforms/analysis/effects.h"
 #include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/lvalues.h"
 
 /* What becomes of a value: these exposures, and whatever becomes of the variable that it is put in. */
 typedef struct {

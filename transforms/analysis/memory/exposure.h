@@ -1,8 +1,8 @@
 /* Where the addresses of variables and members go, and so whether a pointer can be another name for one. */
-#ifndef ANALYSIS_MEMORY_EXPOSURE_H
-#define ANALYSIS_MEMORY_EXPOSURE_H
+#ifndef MEMORY_EXPOSURE_H
+#define MEMORY_EXPOSURE_H
 
-#include "ast/directive.h"
+#include "ast/tree.h"
 
 /* A set of these says what becomes of an address. An array that is indexed at once gives none away. */
 enum {

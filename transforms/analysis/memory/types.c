@@ -1,10 +1,10 @@
 /* Only numbers of different kinds or sizes, and a number and a pointer, are told apart by type. */
 #include "transforms/analysis/memory/types.h"
 
-#include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-
 #include <string.h>
+
+#include "ast/walk.h"
+#include "transforms/analysis/syntax/lvalues.h"
 
 /* Like the arena, it belongs to the one compilation under way. */
 static bool ignores_types;

@@ -1,6 +1,6 @@
 /* What the types of two accesses say about whether they can touch the same memory (C11 6.5p7). */
-#ifndef ANALYSIS_MEMORY_TYPES_H
-#define ANALYSIS_MEMORY_TYPES_H
+#ifndef MEMORY_TYPES_H
+#define MEMORY_TYPES_H
 
 #include "ast/unit.h"
 

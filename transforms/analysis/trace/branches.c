@@ -1,7 +1,6 @@
 /* Tests, and the paths that part and meet again around them. */
+#include "transforms/analysis/algebra/domain.h"
 #include "transforms/analysis/trace/trace.h"
-
-#include "ast/query.h"
 
 static Test unknown_test(const Trace *trace, Value left, Value right)
 {

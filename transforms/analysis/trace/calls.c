@@ -1,9 +1,8 @@
 /* Calls: those of functions that are defined in the unit are followed as if they stood in place. */
-#include "transforms/analysis/trace/trace.h"
-
 #include "ast/library.h"
 #include "ast/query.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/trace/trace.h"
 
 enum { MAX_CALL_DEPTH = 6, MAX_CALLS_FOLLOWED = 200 };
 
@@ -92,7 +91,7 @@ Value trace_call(Trace *trace, Expr *call)
         varies |= value_varies(list_last(arguments));
     }
     Symbol *callee = expr_callee(call);
-    if (callee ? has_no_effects(callee) : call_asks_runtime(call))
+    if (callee ? has_no_effects(callee) : intrinsic_is_query(expr_called_intrinsic(call)))
         return derived_value(trace, call, varies);
     int unseen_count = trace->unseen_count;
     Value result;

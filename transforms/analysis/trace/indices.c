@@ -4,13 +4,12 @@
  *     index = first + step * k, k < count     any steady loop with a constant step
  *     index < bound                           any value that passes the condition
  */
-#include "transforms/analysis/trace/trace.h"
+#include <stdlib.h>
 
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/algebra/range.h"
-
-#include <stdlib.h>
+#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/trace/trace.h"
 
 typedef struct {
     Trace *trace;
@@ -54,8 +53,8 @@ static Poly pointer_distance(Trace *trace, Address from, Address to)
 {
     bool is_alike = from.base == to.base && from.steps.count == to.steps.count;
     for (int i = 0; is_alike && i < from.steps.count; i++) {
-        const Step *a = &from.steps.items[i];
-        const Step *b = &to.steps.items[i];
+        const AddressStep *a = &from.steps.items[i];
+        const AddressStep *b = &to.steps.items[i];
         is_alike = a->kind == b->kind && poly_equal(a->stride, b->stride) &&
                    (i == from.steps.count - 1 || poly_equal(a->subscript, b->subscript));
     }

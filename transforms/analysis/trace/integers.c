@@ -1,15 +1,15 @@
 /* C's integer operations on polynomials. Sums and products stay polynomials, since signed ones do not
  * overflow and unsigned ones are only held modulo their type (wraps.c). Those that look like hashes become
  * atoms, as all other operations do, and everything in 128 bits. */
-#include "transforms/analysis/trace/trace.h"
-
-#include "ast/build.h"
-#include "ast/constant.h"
-#include "ast/walk.h"
-#include "transforms/analysis/temporaries.h"
-#include "transforms/analysis/updates.h"
-
 #include <stdlib.h>
+
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/walk.h"
+#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/syntax/widening.h"
+#include "transforms/analysis/trace/trace.h"
+#include "transforms/analysis/values/temporaries.h"
 
 enum {
     MAX_TERMS = 32,

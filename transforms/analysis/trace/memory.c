@@ -1,11 +1,10 @@
 /* Addresses, and the references that are made through them. */
-#include "transforms/analysis/trace/trace.h"
-
-#include "ast/build.h"
+#include "ast/edit/build.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/reductions.h"
+#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/trace/trace.h"
+#include "transforms/analysis/values/reductions.h"
 
 enum { LOAD = -10 }; /* the key of a loaded atom, less the kind of its type */
 
@@ -66,14 +65,14 @@ static Address first_steps(Address address, int count)
 
 static Address with_own_steps(Address address, int count)
 {
-    Step *steps = NEW_ARRAY(Step, count);
+    AddressStep *steps = NEW_ARRAY(AddressStep, count);
     list_each (step, address.steps)
         steps[step_index] = step;
     address.steps.items = steps;
     return first_steps(address, count);
 }
 
-static Address with_step(Address address, Step step)
+static Address with_step(Address address, AddressStep step)
 {
     address = with_own_steps(address, address.steps.count + 1);
     list_last(address.steps) = step;
@@ -82,7 +81,7 @@ static Address with_step(Address address, Step step)
 
 static Address with_index(Trace *trace, Address address, Type *element)
 {
-    return with_step(address, (Step){.kind = STEP_INDEX, .stride = size_of(trace, element)});
+    return with_step(address, (AddressStep){.kind = STEP_INDEX, .stride = size_of(trace, element)});
 }
 
 Address address_at(Trace *trace, Base *base, Type *pointee)
@@ -94,7 +93,7 @@ Address address_moved(Address address, Poly elements)
 {
     if (poly_is_zero(elements))
         return address;
-    Step last = list_last(address.steps);
+    AddressStep last = list_last(address.steps);
     last.subscript = poly_add(last.subscript, elements);
     return with_step(first_steps(address, address.steps.count - 1), last);
 }
@@ -129,7 +128,7 @@ static Address pointed_to(Trace *trace, Expr *pointer, Expr *subscript)
     if (!address.base)
         return address_at(trace, base_new(enclosing_loops(trace)), type_basic(TYPE_CHAR));
     address = address_moved(address, elements);
-    const Step *last = &list_last(address.steps);
+    const AddressStep *last = &list_last(address.steps);
     if (last->is_single && poly_is_zero(last->subscript))
         return first_steps(address, address.steps.count - 1);
     address.is_cast |= last->is_single;
@@ -143,8 +142,8 @@ Address trace_lvalue(Trace *trace, Expr *lvalue)
         return object_address(trace, base_of_variable(trace, lvalue->symbol, true), lvalue->type);
     if (lvalue->kind == EXPR_MEMBER)
         return with_step(trace_lvalue(trace, lvalue->left),
-                         (Step){STEP_MEMBER, poly_constant(lvalue->member->offset), poly_constant(1),
-                                .member = lvalue->member});
+                         (AddressStep){STEP_MEMBER, poly_constant(lvalue->member->offset), poly_constant(1),
+                                       .member = lvalue->member});
     bool is_unary = lvalue->kind == EXPR_UNARY;
     if ((lvalue->kind == EXPR_INDEX && lvalue->left->type->kind == TYPE_VECTOR) ||
         (is_unary && (lvalue->op == OP_REAL || lvalue->op == OP_IMAGINARY))) {
@@ -304,5 +303,6 @@ Value trace_load(Trace *trace, Expr *lvalue)
         trace->nest->accesses.count--;
     reference->is_listed = false;
     address.is_loose = false;
-    return (Value){.address = with_index(trace, with_step(address, (Step){.kind = STEP_LOAD}), type->base)};
+    return (Value){.address =
+                       with_index(trace, with_step(address, (AddressStep){.kind = STEP_LOAD}), type->base)};
 }

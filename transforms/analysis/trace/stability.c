@@ -1,8 +1,8 @@
 /* Whether a load gives the same value throughout a nest. */
-#include "transforms/analysis/trace/trace.h"
-
 #include "ast/query.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/types.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/trace/trace.h"
 
 /* The variable or member that the object or pointer comes from; NULL if that is not plain to see. */
 static const void *source_of(const Trace *trace, const Expr *expr, bool is_pointer)

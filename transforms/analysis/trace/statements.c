@@ -1,11 +1,11 @@
 /* Follows statements and calls, and finds the loops. */
-#include "transforms/analysis/trace/trace.h"
-
 #include "ast/query.h"
-#include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/reductions.h"
-#include "transforms/directives/atomic.h"
+#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/trace/trace.h"
+#include "transforms/analysis/values/atomic.h"
+#include "transforms/analysis/values/reductions.h"
 
 enum { MAX_LOOP_DEPTH = 60 };
 

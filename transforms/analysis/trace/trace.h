@@ -1,11 +1,10 @@
 /* The symbolic run of a nest. Statements are followed once, in order, into callees too. A variable holds a
  * polynomial or an address; whatever a loop assigns is unknown at its top and after it. */
-#ifndef ANALYSIS_TRACE_TRACE_H
-#define ANALYSIS_TRACE_TRACE_H
+#ifndef TRACE_TRACE_H
+#define TRACE_TRACE_H
 
-#include "support/map.h"
 #include "transforms/analysis/memory/changes.h"
-#include "transforms/analysis/summary.h"
+#include "transforms/analysis/trace/summary.h"
 
 /* A pointer has an address. Of anything but an integer, `number` only tells what it varies with. */
 typedef struct {

@@ -1,15 +1,14 @@
 /* The values of variables and expressions. */
-#include "transforms/analysis/trace/trace.h"
-
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
-#include "ast/query.h"
-#include "ast/spell.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/temporaries.h"
-#include "transforms/analysis/traps.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/trace/trace.h"
+#include "transforms/analysis/values/temporaries.h"
+#include "transforms/analysis/values/traps.h"
 
 static bool is_pointer(const Type *type)
 {

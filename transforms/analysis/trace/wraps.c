@@ -4,11 +4,9 @@
  * nest, or as an atom of its own.
  *
  * An unsigned long is held as the long with the same bits, so SIZE_MAX is -1, as it is in an address. */
+#include "transforms/analysis/algebra/domain.h"
+#include "transforms/analysis/trace/assumptions.h"
 #include "transforms/analysis/trace/trace.h"
-
-#include "ast/build.h"
-#include "ast/constant.h"
-#include "transforms/analysis/assumptions.h"
 
 enum { WRAP = -3 }; /* the key of its atom */
 

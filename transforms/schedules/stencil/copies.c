@@ -1,16 +1,16 @@
 /* Recognises `a[p] = b[p];`, and `old[p] = a[p]; a[p] = b[p];`. */
 #include "transforms/schedules/stencil/copies.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/schedules/aliasing.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/conditions.h"
 
 enum { MOST_COPIES = 2 };
 
-static Grid *grid_of(const Pattern *pattern, const Expr *element)
+static Field *grid_of(const Pattern *pattern, const Expr *element)
 {
     list_each (grid, pattern->grids)
         list_each (tap, grid->taps)
@@ -23,7 +23,7 @@ static Grid *grid_of(const Pattern *pattern, const Expr *element)
 
 typedef struct {
     const Pattern *pattern;
-    GridList pairs; /* a target, then its source */
+    FieldList pairs; /* a target, then its source */
 } Copies;
 
 static bool is_other_write(Expr *expr, void *context)
@@ -32,8 +32,8 @@ static bool is_other_write(Expr *expr, void *context)
     Expr *written = expr_modified(expr);
     if (!written || written->kind == EXPR_NAME)
         return false;
-    Grid *target = grid_of(copies->pattern, written);
-    Grid *source =
+    Field *target = grid_of(copies->pattern, written);
+    Field *source =
         expr->kind == EXPR_ASSIGN && expr->op == OP_NONE ? grid_of(copies->pattern, expr->right) : NULL;
     list_add(&copies->pairs, target);
     list_add(&copies->pairs, source);
@@ -41,7 +41,7 @@ static bool is_other_write(Expr *expr, void *context)
 }
 
 /* NULL when the strides are written alike. */
-static Expr *strides_agree(const Pattern *pattern, GridList grids)
+static Expr *strides_agree(const Pattern *pattern, FieldList grids)
 {
     Expr *agree = NULL;
     list_each (grid, grids) {
@@ -55,7 +55,7 @@ static Expr *strides_agree(const Pattern *pattern, GridList grids)
     return agree;
 }
 
-static bool are_levels(GridList grids, const Kinship *kinship)
+static bool are_levels(FieldList grids, const Kinship *kinship)
 {
     bool is_swept = false;
     list_each (grid, grids) {
@@ -74,7 +74,7 @@ Stmt *schedule_copies(const Pattern *pattern, const Kinship *kinship)
         copies.pairs.count > 2 * MOST_COPIES || !are_levels(copies.pairs, kinship))
         return NULL;
     unit_include(kernel->unit, "acc2cuda/stencil/box.cuh");
-    const Grid *first = copies.pairs.items[0];
+    const Field *first = copies.pairs.items[0];
     Stmt *box = pattern_define_box(pattern);
     Expr *grid =
         stencil_call("grid_of", NO_EXPRS, NULL, with_strides(EXPRS(expr_name(box->symbol)), pattern, first));

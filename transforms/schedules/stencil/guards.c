@@ -1,12 +1,12 @@
 /* Follows the conditions of a stencil's body down to its expressions. */
 #include "transforms/schedules/stencil/guards.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 
 typedef struct {
     const Pattern *pattern;

@@ -3,7 +3,6 @@
 #ifndef STENCIL_GUARDS_H
 #define STENCIL_GUARDS_H
 
-#include "support/map.h"
 #include "transforms/schedules/stencil/pattern.h"
 
 /* A conjunction of `index comparison value`. NULL is no condition. */

@@ -1,16 +1,17 @@
 /* Wraps a stencil's body in the device templates of acc2cuda/stencil/. */
 #include "transforms/schedules/stencil/kernels.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include <string.h>
+
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/grid.h"
 #include "transforms/schedules/results.h"
 #include "transforms/schedules/stencil/fingerprint.h"
-
-#include <string.h>
 
 static Type *stencil_type(const char *name, ExprList template_arguments)
 {
@@ -158,7 +159,7 @@ Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration)
 
 /* ---- Several steps */
 
-static Expr *update_lambda(const Step *step, const Update *update, const Tiling *tiling,
+static Expr *update_lambda(const TimeStep *step, const StepFunction *update, const Tiling *tiling,
                            SymbolList *parameters)
 {
     Symbol *level = symbol_parameter("step", type_basic(TYPE_INT));
@@ -184,7 +185,7 @@ static Expr *update_lambda(const Step *step, const Update *update, const Tiling 
     return expr_lambda(given, step->target->type, body);
 }
 
-static Symbol *define_fused(const Step *step, const Update *update, const Tiling *tiling)
+static Symbol *define_fused(const TimeStep *step, const StepFunction *update, const Tiling *tiling)
 {
     Kernel *kernel = step->pattern->kernel;
     Symbol *pass = symbol_parameter("pass", type_foreign("acc2cuda_pass", NO_EXPRS));
@@ -206,7 +207,7 @@ static Symbol *define_fused(const Step *step, const Update *update, const Tiling
     return function;
 }
 
-Expr *offer_step(const Step *step, const Update *update, const Tiling *tiling, Symbol *description)
+Expr *offer_step(const TimeStep *step, const StepFunction *update, const Tiling *tiling, Symbol *description)
 {
     unit_include(step->pattern->kernel->unit, "acc2cuda/stencil/fused.cuh");
     ExprList arguments = EXPRS(expr_name(define_fused(step, update, tiling)));

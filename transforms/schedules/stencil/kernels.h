@@ -17,6 +17,6 @@ struct Stencils {
 Stmt *launch_sweep(const Pattern *pattern, Stmt *iteration);
 /* Defines a fused kernel, unless an earlier nest has the same one. Returns the call that offers it the step
  * that `description` stands for. */
-Expr *offer_step(const Step *step, const Update *update, const Tiling *tiling, Symbol *description);
+Expr *offer_step(const TimeStep *step, const StepFunction *update, const Tiling *tiling, Symbol *description);
 
 #endif

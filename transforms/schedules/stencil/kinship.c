@@ -1,12 +1,12 @@
 /* Gathers how pointers and elements flow between the names of a unit. */
 #include "transforms/schedules/stencil/kinship.h"
 
+#include <string.h>
+
 #include "ast/constant.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "support/names.h"
-
-#include <string.h>
 
 /* A member, a global, one function's variables of one spelling, or a fixed element of one of those. */
 typedef struct Name Name;

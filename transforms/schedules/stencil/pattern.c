@@ -1,18 +1,19 @@
 /* Finds the grids and offsets of a kernel in its access summary. */
 #include "transforms/schedules/stencil/pattern.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/constant.h"
-#include "ast/query.h"
-#include "ast/spell.h"
-#include "ast/walk.h"
-#include "transforms/analysis/dependence.h"
-#include "transforms/analysis/traps.h"
-#include "transforms/schedules/aliasing.h"
-#include "transforms/schedules/stencil/prepare.h"
-
 #include <stdlib.h>
+
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/dependence/dependence.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/values/conditions.h"
+#include "transforms/analysis/values/traps.h"
+#include "transforms/schedules/stencil/prepare.h"
 
 enum {
     LONGEST_SHORT_LOOP = 27,
@@ -121,11 +122,11 @@ static bool read_offset(const Pattern *pattern, Tap *tap, int axis, const Affine
 }
 
 /* Describes the access as the only tap of `grid`. */
-static bool read_access(const Pattern *pattern, const Access *access, const int64_t *centre, Grid *grid)
+static bool read_access(const Pattern *pattern, const Access *access, const int64_t *centre, Field *grid)
 {
     Tap *tap = NEW(Tap);
     tap->access = access;
-    *grid = (Grid){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
+    *grid = (Field){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
     list_add(&grid->taps, tap);
     int axis = 0;
     if (!access->base || access->is_through_table || access->is_atomic || !type_is_arithmetic(access->type))
@@ -152,7 +153,7 @@ static bool read_access(const Pattern *pattern, const Access *access, const int6
            last_stride == 1;
 }
 
-static bool grids_are_same(const Pattern *pattern, const Grid *a, const Grid *b)
+static bool grids_are_same(const Pattern *pattern, const Field *a, const Field *b)
 {
     for (int axis = 0; axis < pattern->rank; axis++)
         if (!expr_equal(a->strides[axis], b->strides[axis]))
@@ -161,11 +162,11 @@ static bool grids_are_same(const Pattern *pattern, const Grid *a, const Grid *b)
 }
 
 /* The pattern's grid that is the same as this one, with its tap added. */
-static Grid *known_grid(Pattern *pattern, Grid *grid)
+static Field *known_grid(Pattern *pattern, Field *grid)
 {
     uint64_t hash = hash_with((uintptr_t)grid->base, expr_hash(grid->start));
     for (const Filed *filed = map_filed_under(&pattern->filed_grids, hash); filed; filed = filed->next) {
-        Grid *known = filed->item;
+        Field *known = filed->item;
         if (grids_are_same(pattern, known, grid)) {
             list_add(&known->taps, grid->taps.items[0]);
             return known;
@@ -178,7 +179,7 @@ static Grid *known_grid(Pattern *pattern, Grid *grid)
 
 static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
 {
-    Grid *grid = NEW(Grid);
+    Field *grid = NEW(Field);
     if (access->is_part || !read_access(pattern, access, centre, grid)) {
         list_add(&pattern->others, access);
         return !access->is_write && !access->is_atomic;
@@ -265,7 +266,7 @@ static bool tap_reads(const Tap *tap, const int *point)
     return tap->access->is_read;
 }
 
-static bool is_read_by_earlier_tap(const Grid *grid, int tap, const int *point)
+static bool is_read_by_earlier_tap(const Field *grid, int tap, const int *point)
 {
     for (int earlier = 0; earlier < tap; earlier++)
         if (tap_reads(grid->taps.items[earlier], point))
@@ -273,7 +274,7 @@ static bool is_read_by_earlier_tap(const Grid *grid, int tap, const int *point)
     return false;
 }
 
-int grid_points(const Grid *grid)
+int grid_points(const Field *grid)
 {
     int count = 0;
     list_each (tap, grid->taps) {
@@ -286,7 +287,7 @@ int grid_points(const Grid *grid)
     return count;
 }
 
-int grid_radius(const Grid *grid, int axis)
+int grid_radius(const Field *grid, int axis)
 {
     int radius = 0;
     list_each (tap, grid->taps) {
@@ -296,7 +297,7 @@ int grid_radius(const Grid *grid, int axis)
     return radius;
 }
 
-int grid_largest_radius(const Grid *grid)
+int grid_largest_radius(const Field *grid)
 {
     int radius = 0;
     for (int axis = 0; axis < MOST_AXES; axis++)
@@ -304,7 +305,7 @@ int grid_largest_radius(const Grid *grid)
     return radius;
 }
 
-const char *grid_name(const Grid *grid)
+const char *grid_name(const Field *grid)
 {
     return expr_spelling(grid->base);
 }
@@ -324,8 +325,9 @@ Expr *as_mark(const Expr *value)
     if (interval_within(values, (Interval){-MOST_TRIPS, MOST_TRIPS}) &&
         interval_within(interval_of_expr(expr_unconverted(value)), values))
         return expr_copy(value);
-    return stencil_call("mark", EXPRS(expr_type(type_unqualified(value->type))), type_basic(TYPE_LONG),
-                        EXPRS(expr_copy(value)));
+    Expr *mark = expr_instantiate(expr_intrinsic(INTRINSIC_MARK, NULL),
+                                  EXPRS(expr_type(type_unqualified(value->type))));
+    return expr_invoke(mark, type_basic(TYPE_LONG), EXPRS(expr_copy(value)));
 }
 
 static void add_bounds(ExprList *bounds, const LoopShape *shape)
@@ -369,7 +371,7 @@ Expr *base_address(const Pattern *pattern, const Expr *base)
     return is_known ? address : NULL;
 }
 
-bool grid_is_known_to_host(const Pattern *pattern, const Grid *grid)
+bool grid_is_known_to_host(const Pattern *pattern, const Field *grid)
 {
     for (int axis = 0; axis < pattern->rank; axis++)
         if (!kernel_host_can_evaluate(pattern->kernel, grid->strides[axis]))
@@ -377,7 +379,7 @@ bool grid_is_known_to_host(const Pattern *pattern, const Grid *grid)
     return base_address(pattern, grid->base) && kernel_host_can_evaluate(pattern->kernel, grid->start);
 }
 
-Expr *grid_origin(const Pattern *pattern, const Grid *grid)
+Expr *grid_origin(const Pattern *pattern, const Field *grid)
 {
     int64_t start = 0;
     bool is_zero = constant_integer(grid->start, &start) && start == 0;
@@ -385,7 +387,7 @@ Expr *grid_origin(const Pattern *pattern, const Grid *grid)
                         EXPRS(base_address(pattern, grid->base), is_zero ? NULL : expr_copy(grid->start)));
 }
 
-ExprList with_strides(ExprList arguments, const Pattern *pattern, const Grid *grid)
+ExprList with_strides(ExprList arguments, const Pattern *pattern, const Field *grid)
 {
     for (int axis = 0; axis < pattern->rank - 1; axis++)
         list_add(&arguments, expr_copy(grid->strides[axis]));

@@ -21,15 +21,15 @@ typedef struct {
     Type *type;
     TapList taps;
     bool is_read, is_written;
-} Grid;
-typedef LIST(Grid *) GridList;
+} Field;
+typedef LIST(Field *) FieldList;
 
 typedef struct {
     Kernel *kernel;
     Band *band;
     int rank;
     NestLoop *axes[MOST_AXES];
-    GridList grids;
+    FieldList grids;
     AccessList others; /* reads that are not of that form */
     Map filed_grids;   /* by their bases and starts */
 } Pattern;
@@ -41,10 +41,10 @@ int short_loop_count(const LoopShape *shape);
 
 bool tap_is_centred(const Tap *tap);
 /* How many different offsets it is read at. */
-int grid_points(const Grid *grid);
-int grid_radius(const Grid *grid, int axis);
-int grid_largest_radius(const Grid *grid);
-const char *grid_name(const Grid *grid);
+int grid_points(const Field *grid);
+int grid_radius(const Field *grid, int axis);
+int grid_largest_radius(const Field *grid);
+const char *grid_name(const Field *grid);
 
 /* ---- For the launcher. */
 
@@ -57,10 +57,10 @@ bool host_can_always_evaluate(const Pattern *pattern, Expr *expr);
 /* The address of a base, or NULL if the launcher cannot work it out. */
 Expr *base_address(const Pattern *pattern, const Expr *base);
 /* Whether it can work out where the grid's elements are. */
-bool grid_is_known_to_host(const Pattern *pattern, const Grid *grid);
-Expr *grid_origin(const Pattern *pattern, const Grid *grid);
+bool grid_is_known_to_host(const Pattern *pattern, const Field *grid);
+Expr *grid_origin(const Pattern *pattern, const Field *grid);
 /* `arguments`, then every stride but the last. */
-ExprList with_strides(ExprList arguments, const Pattern *pattern, const Grid *grid);
+ExprList with_strides(ExprList arguments, const Pattern *pattern, const Field *grid);
 /* acc2cuda::stencil::name<template_arguments>(arguments) */
 Expr *stencil_call(const char *name, ExprList template_arguments, Type *result, ExprList arguments);
 

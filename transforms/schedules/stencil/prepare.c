@@ -7,18 +7,18 @@
  */
 #include "transforms/schedules/stencil/prepare.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
+#include <stdlib.h>
+
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/algebra/linear.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/expansion.h"
-#include "transforms/analysis/temporaries.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/expansion.h"
+#include "transforms/analysis/values/linear.h"
+#include "transforms/analysis/values/temporaries.h"
 #include "transforms/schedules/stencil/unroll.h"
-
-#include <stdlib.h>
 
 /* ---- Variables that hold a choice between two subscripts */
 

@@ -12,11 +12,9 @@
  */
 #include "transforms/schedules/stencil/stencil.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
-#include "ast/query.h"
-#include "ast/rewrite.h"
-#include "transforms/analysis/effects.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/aliasing.h"
 #include "transforms/schedules/stencil/copies.h"
 #include "transforms/schedules/stencil/kernels.h"
@@ -24,10 +22,10 @@
 typedef struct {
     Kernel *kernel;
     Pattern *pattern;
-    Step step;
+    TimeStep step;
     const char *not_a_step; /* why `step` does not hold */
     const char *not_fused;
-    Update update;
+    StepFunction update;
     Tiling tiling;
     Symbol *source, *target; /* the parameters to exchange, if the copy back can be left out */
 } Stencil;
@@ -43,9 +41,9 @@ static const Kinship *kinship_in(const Kernel *kernel)
     return unit->stencils->kinship;
 }
 
-static const Grid *widest_grid(const Pattern *pattern)
+static const Field *widest_grid(const Pattern *pattern)
 {
-    const Grid *widest = pattern->grids.items[0];
+    const Field *widest = pattern->grids.items[0];
     list_each (grid, pattern->grids)
         if (grid_points(grid) > grid_points(widest))
             widest = grid;
@@ -70,7 +68,7 @@ static const char *plan_fusion(Stencil *stencil, Stmt *iteration)
 }
 
 /* The parameter that leads to this grid and to nothing else; or NULL. */
-static Symbol *own_pointer(const Stencil *stencil, const Grid *grid)
+static Symbol *own_pointer(const Stencil *stencil, const Field *grid)
 {
     Symbol *pointer = access_pointer_parameter(stencil->pattern->band, grid->taps.items[0]->access);
     list_each (other, stencil->pattern->grids)
@@ -81,7 +79,7 @@ static Symbol *own_pointer(const Stencil *stencil, const Grid *grid)
 
 static void plan_alternation(Stencil *stencil)
 {
-    const Step *step = &stencil->step;
+    const TimeStep *step = &stencil->step;
     if (stencil->not_a_step || step->previous || !step->is_copied_back ||
         !unit_allows(stencil->kernel->unit, OPTIMISATION_COPY_BACK) ||
         effects_of_stmt(stencil->kernel->body).observes_addresses)
@@ -105,7 +103,7 @@ static bool has_hints(const Pattern *pattern)
 
 static void report_shape(const Pattern *pattern, bool has_hints)
 {
-    const Grid *grid = widest_grid(pattern);
+    const Field *grid = widest_grid(pattern);
     unit_report(pattern->kernel->unit, pattern->kernel->location,
                 "stencil: %dD, %d points of '%s' within radius %d%s", pattern->rank, grid_points(grid),
                 grid_name(grid), grid_largest_radius(grid),
@@ -116,7 +114,7 @@ static void report_time_loop(const Stencil *stencil)
 {
     Unit *unit = stencil->kernel->unit;
     Location location = stencil->kernel->location;
-    const Step *step = &stencil->step;
+    const TimeStep *step = &stencil->step;
     const Tiling *tiling = &stencil->tiling;
     if (stencil->not_fused) {
         unit_report(unit, location, "time-fusion: not done, because %s", stencil->not_fused);
@@ -217,7 +215,7 @@ Stmt *schedule_stencil(Kernel *kernel)
     Pattern *pattern = pattern_find(kernel);
     if (!pattern)
         return NULL;
-    const Grid *widest = widest_grid(pattern);
+    const Field *widest = widest_grid(pattern);
     if (grid_points(widest) > 1)
         return schedule_sweep(kernel, pattern);
     bool may_hold = !kernel->not_deferred && unit_allows(kernel->unit, OPTIMISATION_COPY_BACK);

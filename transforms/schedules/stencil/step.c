@@ -1,14 +1,14 @@
 /* Casts a stencil's grids in their parts, and describes them to the runtime. */
 #include "transforms/schedules/stencil/step.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/scalars.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/schedules/aliasing.h"
 
 /* As in acc2cuda/stencil/steps.h and pass.h. */
@@ -17,7 +17,7 @@ enum { MOST_INPUTS = 32, MOST_COEFFICIENTS = 8 };
 /* ---- The parts */
 
 /* Strides that are not constants are compared at launch. */
-static bool is_like_target(const Step *step, const Grid *grid)
+static bool is_like_target(const TimeStep *step, const Field *grid)
 {
     for (int axis = 0; axis < step->pattern->rank; axis++) {
         int64_t own = 0;
@@ -30,7 +30,7 @@ static bool is_like_target(const Step *step, const Grid *grid)
            grid_is_known_to_host(step->pattern, grid);
 }
 
-static const char *find_target(Step *step)
+static const char *find_target(TimeStep *step)
 {
     list_each (grid, step->pattern->grids) {
         if (grid->is_written && step->target)
@@ -38,7 +38,7 @@ static const char *find_target(Step *step)
         if (grid->is_written)
             step->target = grid;
     }
-    const Grid *target = step->target;
+    const Field *target = step->target;
     if (target->type->kind != TYPE_FLOAT && target->type->kind != TYPE_DOUBLE)
         return string_format("the elements of '%s' are neither float nor double", grid_name(target));
     if (!grid_is_known_to_host(step->pattern, target))
@@ -48,17 +48,17 @@ static const char *find_target(Step *step)
     return NULL;
 }
 
-static bool takes_target(const Step *step, const Kinship *kinship, const Grid *grid)
+static bool takes_target(const TimeStep *step, const Kinship *kinship, const Field *grid)
 {
     const Expr *target = step->target->base;
     return may_trade_places(kinship, grid->base, target) || is_copied_to(kinship, target, grid->base) ||
            is_swept_alike(kinship, grid->base, target);
 }
 
-static Grid *likeliest_source(const Step *step, const Kinship *kinship)
+static Field *likeliest_source(const TimeStep *step, const Kinship *kinship)
 {
     enum { STRONG_SIGN = 1000 }; /* more than any count of points */
-    Grid *best = NULL;
+    Field *best = NULL;
     int best_score = 0;
     list_each (grid, step->pattern->grids) {
         if (!is_like_target(step, grid) || grid_largest_radius(grid) == 0)
@@ -73,7 +73,7 @@ static Grid *likeliest_source(const Step *step, const Kinship *kinship)
 }
 
 /* It lies at a place in its array that depends on more than the array's shape, as u[t % 3] does. */
-static bool moves(const Step *step, const Grid *grid)
+static bool moves(const TimeStep *step, const Field *grid)
 {
     SymbolList variables = expr_free_variables(grid->start);
     list_each (variable, variables) {
@@ -86,7 +86,7 @@ static bool moves(const Step *step, const Grid *grid)
     return false;
 }
 
-static Grid *likeliest_previous(const Step *step, const Kinship *kinship)
+static Field *likeliest_previous(const TimeStep *step, const Kinship *kinship)
 {
     const Expr *source = step->source->base;
     list_each (grid, step->pattern->grids)
@@ -101,12 +101,12 @@ static Grid *likeliest_previous(const Step *step, const Kinship *kinship)
 /* ---- What becomes of the target's old value */
 
 typedef struct {
-    const Step *step;
+    const TimeStep *step;
     Symbol *value;
     Map copies; /* an access's Expr -> the name that stands for it */
 } StandIn;
 
-static bool is_target(const Step *step, const Expr *expr)
+static bool is_target(const TimeStep *step, const Expr *expr)
 {
     list_each (tap, step->target->taps)
         if (tap->access->expr == expr)
@@ -135,14 +135,14 @@ static bool stand_down(Expr **slot, void *context)
 
 static bool is_loop_around_write(Stmt *stmt, void *write)
 {
-    list_each (tap, ((const Grid *)write)->taps)
+    list_each (tap, ((const Field *)write)->taps)
         if (stmt_is_loop(stmt) && tap->access->is_write && access_is_in(tap->access, stmt))
             return true;
     return false;
 }
 
 /* The one condition under which all the writes are made, if it marks out a box. */
-static const Guard *guard_of_writes(const Step *step, Stmt *body)
+static const Guard *guard_of_writes(const TimeStep *step, Stmt *body)
 {
     const Guard *common = NULL;
     list_each (tap, step->target->taps) {
@@ -155,7 +155,7 @@ static const Guard *guard_of_writes(const Step *step, Stmt *body)
 }
 
 /* Asks the analysis of scalars, with a variable in the element's place for the moment. */
-static bool uses_old_value(Step *step)
+static bool uses_old_value(TimeStep *step)
 {
     Stmt **body = &step->pattern->band->innermost->stmt->body;
     step->interior = guard_of_writes(step, *body);
@@ -167,7 +167,7 @@ static bool uses_old_value(Step *step)
     return is_used;
 }
 
-static int neighbours_under(const Step *step, const Guard *guard)
+static int neighbours_under(const TimeStep *step, const Guard *guard)
 {
     int count = 0;
     list_each (tap, step->source->taps)
@@ -175,7 +175,7 @@ static int neighbours_under(const Step *step, const Guard *guard)
     return count;
 }
 
-static const Guard *guard_of_core(const Step *step)
+static const Guard *guard_of_core(const TimeStep *step)
 {
     const Guard *busiest = NULL;
     list_each (tap, step->source->taps) {
@@ -192,14 +192,14 @@ static const Guard *guard_of_core(const Step *step)
 
 /* ---- Everything else that it reads */
 
-static bool is_level(const Step *step, const Grid *grid)
+static bool is_level(const TimeStep *step, const Field *grid)
 {
     return grid == step->target || grid == step->source || grid == step->previous;
 }
 
-GridList step_coefficients(const Step *step)
+FieldList step_coefficients(const TimeStep *step)
 {
-    GridList coefficients = {0};
+    FieldList coefficients = {0};
     list_each (grid, step->pattern->grids)
         if (!is_level(step, grid) && is_like_target(step, grid) && coefficients.count < MOST_COEFFICIENTS)
             list_add(&coefficients, grid);
@@ -208,10 +208,10 @@ GridList step_coefficients(const Step *step)
 
 /* The accesses that are neither to a level nor to a coefficient grid, one for each base. A table that is
  * passed by value is not in memory. */
-static AccessList other_inputs(const Step *step)
+static AccessList other_inputs(const TimeStep *step)
 {
     AccessList all = {0};
-    GridList coefficients = step_coefficients(step);
+    FieldList coefficients = step_coefficients(step);
     list_each (access, step->pattern->others)
         list_add(&all, access);
     list_each (grid, step->pattern->grids)
@@ -228,7 +228,7 @@ static AccessList other_inputs(const Step *step)
     return inputs;
 }
 
-static const char *check_inputs(const Step *step)
+static const char *check_inputs(const TimeStep *step)
 {
     list_each (grid, step->pattern->grids)
         if (step->pattern->rank == 1 && !is_level(step, grid) && grid->base == step->source->base)
@@ -245,9 +245,9 @@ static const char *check_inputs(const Step *step)
     return inputs.count + MOST_COEFFICIENTS > MOST_INPUTS ? "it reads too many arrays" : NULL;
 }
 
-const char *step_find(const Pattern *pattern, const Kinship *kinship, Step *step)
+const char *step_find(const Pattern *pattern, const Kinship *kinship, TimeStep *step)
 {
-    *step = (Step){.pattern = pattern, .guards = guards_find(pattern)};
+    *step = (TimeStep){.pattern = pattern, .guards = guards_find(pattern)};
     const char *why_not = find_target(step);
     if (why_not)
         return why_not;
@@ -271,13 +271,13 @@ static void tell(StmtList *out, Symbol *object, const char *method, ExprList arg
     list_add(out, stmt_expression(expr_method_call(expr_name(object), method, NULL, arguments)));
 }
 
-static bool has_guard(const Step *step, const Tap *tap, const Guard *guard)
+static bool has_guard(const TimeStep *step, const Tap *tap, const Guard *guard)
 {
     return map_get(&step->guards, tap->access->expr) == guard;
 }
 
 /* One call for each condition that reads of the source stand under. */
-static void describe_reach(const Step *step, Symbol *object, Symbol *box, StmtList *out)
+static void describe_reach(const TimeStep *step, Symbol *object, Symbol *box, StmtList *out)
 {
     LIST(const Guard *) done = {0};
     list_each (first, step->source->taps) {
@@ -300,7 +300,7 @@ static void describe_reach(const Step *step, Symbol *object, Symbol *box, StmtLi
     }
 }
 
-static void describe_reads(const Step *step, Symbol *object, StmtList *out)
+static void describe_reads(const TimeStep *step, Symbol *object, StmtList *out)
 {
     const Pattern *pattern = step->pattern;
     tell(out, object, "reads",
@@ -308,7 +308,7 @@ static void describe_reads(const Step *step, Symbol *object, StmtList *out)
     if (step->previous)
         tell(out, object, "reads_previous",
              with_strides(EXPRS(grid_origin(pattern, step->previous)), pattern, step->previous));
-    GridList coefficients = step_coefficients(step);
+    FieldList coefficients = step_coefficients(step);
     list_each (grid, coefficients) {
         ExprList arguments = EXPRS(base_address(pattern, grid->base), expr_copy(grid->start),
                                    expr_int(grid_largest_radius(grid)));
@@ -319,7 +319,7 @@ static void describe_reads(const Step *step, Symbol *object, StmtList *out)
         tell(out, object, "reads_any_of", EXPRS(base_address(pattern, access->base)));
 }
 
-Symbol *step_describe(const Step *step, Symbol *box, StmtList *out)
+Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out)
 {
     const Pattern *pattern = step->pattern;
     Symbol *interior = box;

@@ -7,21 +7,21 @@
 
 typedef struct {
     const Pattern *pattern;
-    Grid *target, *source;
+    Field *target, *source;
     /* The level before the source's, or NULL. It is the target when a step builds on that, or may leave a
      * point as it is. */
-    Grid *previous;
+    Field *previous;
     Map guards;
     const Guard *interior; /* the points of the box that are written */
     const Guard *core;     /* the points that read the most neighbours */
     bool is_copied_back;   /* the program seems to copy the target to the source */
-} Step;
+} TimeStep;
 
 /* Returns NULL, or why the sweep cannot be described so. Call it before band_unwrap. */
-const char *step_find(const Pattern *pattern, const Kinship *kinship, Step *step);
+const char *step_find(const Pattern *pattern, const Kinship *kinship, TimeStep *step);
 /* The grids that are only read and are laid out like the target. */
-GridList step_coefficients(const Step *step);
+FieldList step_coefficients(const TimeStep *step);
 /* Defines an acc2cuda::stencil::Step that describes it, and returns that variable. */
-Symbol *step_describe(const Step *step, Symbol *box, StmtList *out);
+Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out);
 
 #endif

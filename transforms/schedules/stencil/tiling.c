@@ -2,7 +2,7 @@
  * traffic. The limits come from timing some hundred tilings of a dozen stencils on an H100 and an H200. */
 #include "transforms/schedules/stencil/tiling.h"
 
-#include "ast/build.h"
+#include "ast/edit/build.h"
 
 enum { Z, Y, X };
 enum { XY = 1, XZ = 2, YZ = 4, XYZ = 8 };
@@ -24,7 +24,7 @@ static int axis_among_three(int rank, int axis)
     return axis == rank - 1 ? X : axis;
 }
 
-static void measure(const Step *step, Tiling *tiling)
+static void measure(const TimeStep *step, Tiling *tiling)
 {
     static const unsigned diagonal_of_axes[] = {[(1 << Z) | (1 << Y)] = YZ,
                                                 [(1 << Z) | (1 << X)] = XZ,
@@ -45,7 +45,7 @@ static void measure(const Step *step, Tiling *tiling)
     }
 }
 
-static int coefficient_loads(const Step *step)
+static int coefficient_loads(const TimeStep *step)
 {
     int loads = 0;
     list_each (grid, step->pattern->grids)
@@ -55,13 +55,13 @@ static int coefficient_loads(const Step *step)
 }
 
 /* As in shape.cuh. */
-static bool keeps_sides(const Step *step, const Tiling *tiling)
+static bool keeps_sides(const TimeStep *step, const Tiling *tiling)
 {
     return step->pattern->rank == 2 && tiling->diagonals && tiling->radius[Z] > 1;
 }
 
 /* A warp to a strip. Its halo grows with the depth, and must leave most of the strip to store. */
-static void tile_strip(const Step *step, int size, int deepest, Tiling *tiling)
+static void tile_strip(const TimeStep *step, int size, int deepest, Tiling *tiling)
 {
     enum { REGISTERS = 240, REGISTER_FILE = 2048 };
     const int *radius = tiling->radius;
@@ -87,7 +87,7 @@ static void tile_line(int size, int deepest, Tiling *tiling)
 
 /* One block takes all the registers of a multiprocessor. A box needs many for the cells around a thread's
  * own, so it gets fewer threads with more rows each. */
-static void tile_volume(const Step *step, int size, int deepest, Tiling *tiling)
+static void tile_volume(const TimeStep *step, int size, int deepest, Tiling *tiling)
 {
     int radius = grid_largest_radius(step->source);
     bool is_plain = !step->previous && coefficient_loads(step) == 0;
@@ -105,7 +105,7 @@ static void tile_volume(const Step *step, int size, int deepest, Tiling *tiling)
 
 /* A word through a shuffle or shared memory takes the time of four multiply-adds in float, or two in double.
  */
-static int exchanges_of(const Step *step, int size, const Tiling *tiling)
+static int exchanges_of(const TimeStep *step, int size, const Tiling *tiling)
 {
     const int *radius = tiling->radius;
     int planes = 2 * radius[Z] + 1;
@@ -119,14 +119,14 @@ static int exchanges_of(const Step *step, int size, const Tiling *tiling)
 }
 
 /* The planes of a thread's column share some. */
-static int loads_of(const Step *step, const Tiling *tiling)
+static int loads_of(const TimeStep *step, const Tiling *tiling)
 {
     int points = grid_points(step->source);
     int own = tiling->diagonals & (XZ | YZ) ? points / 2 : points - 3 * tiling->radius[Z] / 2;
     return own + coefficient_loads(step) + (step->previous != NULL);
 }
 
-const char *tiling_choose(const Step *step, int operations, Tiling *tiling)
+const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling)
 {
     *tiling = (Tiling){0};
     int radius = grid_largest_radius(step->source);
@@ -164,7 +164,7 @@ static Expr *diagonals_name(unsigned diagonals)
     return all ? all : expr_foreign("acc2cuda::stencil::STAR", type_basic(TYPE_INT));
 }
 
-Type *tiling_type(const Step *step, const Tiling *tiling)
+Type *tiling_type(const TimeStep *step, const Tiling *tiling)
 {
     Type *shape =
         type_foreign("acc2cuda::stencil::Shape",

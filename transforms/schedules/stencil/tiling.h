@@ -12,7 +12,7 @@ typedef struct {
 } Tiling;
 
 /* Returns NULL, or why no tiling would beat single sweeps. */
-const char *tiling_choose(const Step *step, int operations, Tiling *tiling);
-Type *tiling_type(const Step *step, const Tiling *tiling);
+const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling);
+Type *tiling_type(const TimeStep *step, const Tiling *tiling);
 
 #endif

@@ -6,16 +6,17 @@
  */
 #include "transforms/schedules/stencil/unroll.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/algebra/linear.h"
-#include "transforms/analysis/effects.h"
-#include "transforms/analysis/loop.h"
-#include "transforms/analysis/scalars.h"
-#include "transforms/analysis/temporaries.h"
+#include "transforms/analysis/flow/scalars.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/values/linear.h"
+#include "transforms/analysis/values/loop.h"
+#include "transforms/analysis/values/temporaries.h"
 
 enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
 

@@ -1,19 +1,18 @@
 /* Cuts a step's body loose from the arrays that hold the time levels. */
 #include "transforms/schedules/stencil/update.h"
 
-#include "ast/build.h"
-#include "ast/clone.h"
 #include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/inspect/spell.h"
 #include "ast/library.h"
 #include "ast/query.h"
-#include "ast/rewrite.h"
-#include "ast/spell.h"
 #include "ast/walk.h"
-#include "transforms/analysis/effects.h"
+#include "transforms/analysis/memory/effects.h"
 
 typedef struct {
-    const Step *step;
-    Update *update;
+    const TimeStep *step;
+    StepFunction *update;
     Map replacements; /* Expr -> Expr */
     const char *obstacle;
     int depth; /* of calls */
@@ -90,8 +89,8 @@ static void check_harmless(Rewriter *rewriter, Stmt *stmt)
 
 static void plan_replacements(Rewriter *rewriter)
 {
-    const Step *step = rewriter->step;
-    const Update *update = rewriter->update;
+    const TimeStep *step = rewriter->step;
+    const StepFunction *update = rewriter->update;
     list_each (tap, step->source->taps) {
         ExprList offsets = {0};
         for (int axis = 0; axis < step->pattern->rank; axis++)
@@ -103,8 +102,8 @@ static void plan_replacements(Rewriter *rewriter)
         list_each (tap, step->previous->taps)
             map_put(&rewriter->replacements, tap->access->expr, expr_name(update->previous));
     for (const Guard *guard = step->core; guard != step->interior; guard = guard->outer) {
-        Expr *is_in_core =
-            expr_foreign_member(expr_name(update->neighbours), "is_in_core", type_basic(TYPE_BOOL));
+        Expr *is_in_core = expr_intrinsic(INTRINSIC_IS_IN_CORE, type_basic(TYPE_BOOL));
+        is_in_core->left = expr_name(update->neighbours);
         map_put(&rewriter->replacements, guard->test,
                 expr_conditional(is_in_core, expr_int(guard->truth), expr_copy(guard->test)));
     }
@@ -219,7 +218,7 @@ static bool shapes_the_grid(const Pattern *pattern, const Symbol *variable)
     return variable->is_generated;
 }
 
-static Expr *argument_for(Update *update, const char *name, Expr *value, bool may_change)
+static Expr *argument_for(StepFunction *update, const char *name, Expr *value, bool may_change)
 {
     list_each (argument, update->arguments)
         if (expr_equal(argument.value, value))
@@ -227,6 +226,12 @@ static Expr *argument_for(Update *update, const char *name, Expr *value, bool ma
     Symbol *variable = symbol_variable(name, type_unqualified(value->type));
     list_add(&update->arguments, (Argument){variable, value, may_change});
     return expr_name(variable);
+}
+
+static Expr *call_for_type(Intrinsic intrinsic, Type *type, Type *result, ExprList arguments)
+{
+    return expr_invoke(expr_instantiate(expr_intrinsic(intrinsic, NULL), EXPRS(expr_type(type))), result,
+                       arguments);
 }
 
 /* a / b and a /= b, where b is the same at every point; see acc2cuda/stencil/divide.cuh. */
@@ -244,13 +249,12 @@ static void simplify_division(Rewriter *rewriter, Expr **slot)
         (is_update && expr->operand_type->kind != type->kind) ||
         (is_constant && !(constant > 1e-30L && constant < 1e30L)))
         return;
-    Expr *by =
-        stencil_call("divisor", EXPRS(expr_type(type)),
-                     type_foreign("acc2cuda::stencil::Divisor", EXPRS(expr_type(type))), EXPRS(expr->right));
+    Expr *by = call_for_type(INTRINSIC_DIVISOR_OF, type,
+                             type_intrinsic(INTRINSIC_DIVISOR, EXPRS(expr_type(type))), EXPRS(expr->right));
     if (!is_constant)
         by = argument_for(rewriter->update, "divisor", by, true);
-    Expr *quotient = stencil_call("divide", EXPRS(expr_type(type)), type,
-                                  EXPRS(is_update ? expr_copy(expr->left) : expr->left, by));
+    Expr *quotient = call_for_type(INTRINSIC_DIVIDE, type, type,
+                                   EXPRS(is_update ? expr_copy(expr->left) : expr->left, by));
     *slot = is_update ? expr_assign(expr->left, quotient) : quotient;
 }
 
@@ -277,7 +281,7 @@ static bool hoist(Expr **slot, void *context)
 static void find_arguments(Rewriter *rewriter)
 {
     const Pattern *pattern = rewriter->step->pattern;
-    Update *update = rewriter->update;
+    StepFunction *update = rewriter->update;
     walk_stmt(&update->body, &(Visitor){.expr = hoist, .context = rewriter});
     SymbolList variables = stmt_free_variables(update->body);
     list_each (variable, variables) {
@@ -289,13 +293,13 @@ static void find_arguments(Rewriter *rewriter)
     }
 }
 
-const char *update_make(const Step *step, Stmt *iteration, Update *update)
+const char *update_make(const TimeStep *step, Stmt *iteration, StepFunction *update)
 {
     const Symbol *source = expr_variable(step->source->base);
-    *update = (Update){.body = stmt_sequence(STMTS(iteration)),
-                       .neighbours = symbol_parameter(source ? source->name : "current", type_auto()),
-                       .previous = symbol_parameter("previous", step->target->type),
-                       .next = symbol_variable("next", step->target->type)};
+    *update = (StepFunction){.body = stmt_sequence(STMTS(iteration)),
+                             .neighbours = symbol_parameter(source ? source->name : "current", type_auto()),
+                             .previous = symbol_parameter("previous", step->target->type),
+                             .next = symbol_variable("next", step->target->type)};
     Rewriter rewriter = {.step = step, .update = update};
     check_harmless(&rewriter, update->body);
     plan_replacements(&rewriter);

@@ -20,9 +20,9 @@ typedef struct {
     Symbol *neighbours, *previous; /* what it is given */
     Symbol *next;                  /* what it sets, and must start from `previous` if that is the target's */
     LIST(Argument) arguments;
-} Update;
+} StepFunction;
 
 /* Rewrites `iteration`, which band_unwrap gave. Returns NULL, or why it is not such a function. */
-const char *update_make(const Step *step, Stmt *iteration, Update *update);
+const char *update_make(const TimeStep *step, Stmt *iteration, StepFunction *update);
 
 #endif

@@ -1,0 +1,178 @@
+/* Puts a region's replay together: its variables, its code, and a copy of each routine that it calls. */
+#include "transforms/targets/check/check.h"
+
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/walk.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/planning/privates.h"
+
+/* ---- Routines */
+
+static bool is_variable_data(const Symbol *variable)
+{
+    return !type_is_const(variable->type) || variable->offload;
+}
+
+/* Each is declared before the first function that needs it, and defined at the end of the file, where all
+ * that it names is known. */
+static void make_replay_routines(const ComputeRegion *region, SymbolList twins)
+{
+    Map *replays = &region->function->facts->replays;
+    SymbolList made = {0};
+    list_each (twin, twins) {
+        if (map_get(replays, twin))
+            continue;
+        Symbol *copy = clone_function(twin, NULL);
+        /* A twin that a kernel has called already has its team parameter, though its body does not use it
+         * yet. */
+        SymbolList parameters = {0};
+        list_each (parameter, copy->parameters)
+            if (parameter->type->kind != TYPE_FOREIGN)
+                list_add(&parameters, parameter);
+        Symbol *replay = symbol_function(string_format("%s_replay", twin->twin->name), SPACE_HOST,
+                                         twin->type->base, parameters, copy->body);
+        Stmt *declaration = stmt_new(STMT_DECLARATION, twin->location);
+        declaration->symbol = replay;
+        list_add(region->definitions, declaration);
+        map_put(replays, twin, replay);
+        list_add(&made, replay);
+    }
+    list_each (replay, made) {
+        SymbolList variables = stmt_free_variables(replay->body);
+        SymbolList globals = {0};
+        list_each (variable, variables)
+            if (variable->storage != STORAGE_AUTOMATIC && is_variable_data(variable))
+                list_add(&globals, variable);
+        redirect_accesses(&replay->body, globals, replays);
+        list_add(&region->unit->root->statements, stmt_define(replay, NULL));
+    }
+}
+
+/* ---- Variables */
+
+/* The rest are firstprivate, or pointers that the region leaves alone: the host's value is the region's. */
+static bool may_be_on_device(const ComputeRegion *region, Symbol *variable, const Effects *effects)
+{
+    if (!type_is_scalar(variable->type))
+        return true;
+    bool may_change = list_has(effects->written, variable) || list_has(effects->escaping, variable);
+    return region_copies_scalar(region, variable) &&
+           (may_change || region_scalar_may_be_present(region, variable));
+}
+
+static Stmt *check_call(const ComputeRegion *region, const char *name, ExprList arguments)
+{
+    list_insert(&arguments, 0, expr_name(region->handle));
+    return stmt_foreign_call(name, arguments);
+}
+
+static void describe_subscripts(const ComputeRegion *region, Type *type, StmtList *out)
+{
+    do {
+        type = type->base;
+        list_add(out, check_call(region, "acc2cuda_check_subscript", EXPRS(expr_sizeof(type))));
+    } while (type->kind == TYPE_ARRAY);
+}
+
+static void describe_variable(const ComputeRegion *region, Symbol *variable, bool is_shared, StmtList *out)
+{
+    Type *type = variable->type;
+    const char *name = variable->name;
+    if (is_shared && type_is_complete(type)) {
+        list_add(out, check_call(region, "acc2cuda_check_variable",
+                                 EXPRS(expr_string(name), expr_reference_to(expr_name(variable)),
+                                       expr_sizeof(type))));
+        if (type->kind == TYPE_ARRAY)
+            describe_subscripts(region, type, out);
+    }
+    if (type->kind == TYPE_POINTER && type->base->kind != TYPE_FUNCTION && type->base->kind != TYPE_VOID &&
+        type_is_complete(type->base)) {
+        list_add(out, check_call(region, "acc2cuda_check_variable",
+                                 EXPRS(expr_string(name), expr_name(variable), expr_int(0))));
+        describe_subscripts(region, type, out);
+    }
+}
+
+static void describe_firstprivate(const ComputeRegion *region, StmtList *out)
+{
+    list_each (clause, region->directive->clauses) {
+        list_each (argument, clause->arguments) {
+            if (clause->kind != CLAUSE_FIRSTPRIVATE ||
+                (argument->kind == EXPR_NAME && type_is_scalar(argument->type)))
+                continue;
+            Expr *span = variable_as_span(region->unit, expr_copy(argument));
+            if (!span)
+                continue;
+            bool is_section = span->kind == EXPR_SECTION;
+            Expr *start =
+                is_section ? expr_binary(OP_ADD, span->left, span->right) : expr_unary(OP_ADDRESS, span);
+            Expr *bytes =
+                expr_folded(OP_MULTIPLY, is_section ? span->length : expr_int(1), expr_sizeof(span->type));
+            list_add(out, check_call(region, "acc2cuda_check_firstprivate", EXPRS(start, bytes)));
+        }
+    }
+}
+
+/* Returns the variables to redirect. Where several lead to the same data, a finding names the first
+ * described: one that the region writes. */
+static SymbolList describe_variables(const ComputeRegion *region, Stmt *code, StmtList *out)
+{
+    SymbolList variables = stmt_free_variables(code);
+    Effects effects = effects_of_stmt(code);
+    SymbolList shared = {0};
+    StmtList only_read = {0};
+    list_each (variable, variables) {
+        bool is_shared = may_be_on_device(region, variable, &effects);
+        if (is_shared)
+            list_add(&shared, variable);
+        describe_variable(region, variable, is_shared,
+                          stmt_may_write_through(code, variable) ? out : &only_read);
+    }
+    list_each (stmt, only_read)
+        list_add(out, stmt);
+    describe_firstprivate(region, out);
+    return shared;
+}
+
+/* ---- The region */
+
+static Expr *with_option(Expr *options, bool is_set, const char *name)
+{
+    if (!is_set)
+        return options;
+    Expr *option = expr_foreign(name, type_basic(TYPE_INT));
+    return options ? expr_binary(OP_BIT_OR, options, option) : option;
+}
+
+Stmt *check_region(const ComputeRegion *region, const Stmt *host, Stmt *device, const KernelGangs *gangs)
+{
+    Unit *unit = region->unit;
+    Location location = region->directive->location;
+    unit_include(unit, "acc2cuda/check.cuh");
+    Stmt *replay = clone_stmt(host, NULL);
+    Survey survey = survey_for_replay(replay);
+    if (survey.obstacle) {
+        unit_report(unit, location, "--check skips this region: %s", survey.obstacle);
+        return device;
+    }
+    /* The host version is one gang. */
+    bool is_unordered = survey.depends_on_order || (gangs && gangs->are_counted);
+    if (is_unordered)
+        unit_report(unit, location,
+                    "--check does not compare this region's results: they depend on the number or order of "
+                    "its threads");
+    Expr *options = with_option(NULL, is_unordered, "ACC2CUDA_CHECK_UNORDERED");
+    options = with_option(options, survey.uses_float, "ACC2CUDA_CHECK_SINGLE");
+    options = with_option(options, survey.prints, "ACC2CUDA_CHECK_PRINTS");
+
+    StmtList code = STMTS(check_call(region, "acc2cuda_check_begin", EXPRS(options ? options : expr_int(0))));
+    SymbolList shared = describe_variables(region, replay, &code);
+    make_replay_routines(region, survey.routines);
+    redirect_accesses(&replay, shared, &region->function->facts->replays);
+    list_add(&code, stmt_commented(replay, "The replay, on copies of the device's data."));
+    list_add(&code, device);
+    list_add(&code, check_call(region, "acc2cuda_check_end", NO_EXPRS));
+    return stmt_block(code);
+}

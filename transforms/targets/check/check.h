@@ -1,0 +1,42 @@
+/* --check: a region is replayed on the host before its kernels run; see acc2cuda/check.cuh. */
+#ifndef TARGETS_CHECK_CHECK_H
+#define TARGETS_CHECK_CHECK_H
+
+#include "transforms/planning/region.h"
+
+/* The device's version with the replay before it and the comparison after. `gangs` may be NULL. */
+Stmt *check_region(const ComputeRegion *region, const Stmt *host, Stmt *device, const KernelGangs *gangs);
+
+/* ---- survey.c */
+
+/* What a region and the routines that it calls do, as far as a replay cares. */
+typedef struct {
+    const char *obstacle; /* why it cannot be replayed, or NULL */
+    bool has_atomics, depends_on_order, uses_float, prints;
+    SymbolList routines;   /* the device twins that it reaches */
+    const Expr *statement; /* while surveying: the last one, whose value is not used */
+} Survey;
+
+Survey survey_for_replay(Stmt *code);
+
+typedef enum {
+    CALL_UNKNOWN,
+    CALL_HARMLESS, /* touches no memory, or ends the program */
+    CALL_ROUTINE,
+    CALL_PRINT,
+    CALL_COPY,
+    CALL_FILL,
+    CALL_MATH_WITH_RESULTS, /* stores one value through each pointer argument */
+    CALL_ON_DEVICE,
+} CallKind;
+
+CallKind replay_call_kind(const Expr *call);
+
+/* ---- accesses.c */
+
+/* Sends the code's loads and stores through the runtime, and drops its directives and output. Of the named
+ * variables, only those in `shared` are redirected. `replays` maps each routine's twin to the function to
+ * call. */
+void redirect_accesses(Stmt **code, SymbolList shared, const Map *replays);
+
+#endif
