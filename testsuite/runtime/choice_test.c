@@ -1,7 +1,7 @@
 /* No device is chosen or started before the program has had its say. */
 #include "testsuite/runtime/helpers.h"
 
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 static void ask_and_wait(void)
 {

@@ -1,6 +1,6 @@
 /* Transfers. CUDA copies pageable memory through one thread, and makes the host wait for it even on a stream.
  * So large transfers, scattered rows and async work are cut into chunks that pass through pinned slots. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

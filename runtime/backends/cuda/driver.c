@@ -1,6 +1,6 @@
 /* Questions for CUDA's driver. The runtime library answers them in structs whose layout changes from one
  * major version to the next, and a program may link another version than the one that built this file. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <cuda.h>
 #include <dlfcn.h>

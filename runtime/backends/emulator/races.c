@@ -4,7 +4,7 @@
  * thread uses is compared with what it held, when the thread next waits or ends. That also lets threads store
  * the same value. Barriers order a block's threads, and exchanges a warp's. What an atomic touches is left
  * alone, and so is a thread that uses a fence, by which it hands its results on. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include "runtime/core/containers.h"
 

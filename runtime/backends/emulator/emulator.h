@@ -1,6 +1,6 @@
 /* The emulated back end's parts. One lock guards them all, and is held while queued work runs. */
-#ifndef RUNTIME_EMULATOR_EMULATOR_H
-#define RUNTIME_EMULATOR_EMULATOR_H
+#ifndef RUNTIME_BACKENDS_EMULATOR_EMULATOR_H
+#define RUNTIME_BACKENDS_EMULATOR_EMULATOR_H
 
 #include "runtime/core/backend.h"
 

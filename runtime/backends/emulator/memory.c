@@ -1,6 +1,6 @@
 /* The emulator's memory. Global memory is closed to the host by a protection key where the processor has
  * them, and otherwise by page protection, which is slower and opens it to all threads at once. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include <errno.h>
 #include <string.h>

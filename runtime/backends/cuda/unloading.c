@@ -4,7 +4,7 @@
  * device, and so run before the ones that the program registered earlier; all of them run before any
  * destructor. So this file stands in front of the C library's __cxa_atexit, holds back what CUDA registers,
  * and runs that after the last destructor. The program's own functions keep their order. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 /* Uploads of pageable memory on the default stream. cudaMemcpyAsync does not promise to have read such memory
  * when it returns, and cudaMemcpy, which does, waits for the stream. A program that makes many small uploads
  * therefore gets a pinned buffer, through which they pass one after another. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  * without barriers needs just one. A thread that can go on is preferred to one that has not started. Warps
  * therefore run as far ahead of each other as they may, which shows up a missing barrier. Blocks, warps and
  * lanes start in an order that changes from launch to launch, and is the same in every run. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include "runtime/core/services.h"
 

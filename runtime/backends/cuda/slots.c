@@ -1,6 +1,6 @@
 /* Pinned buffers in two sizes, made as they are needed and kept. A slot is in flight from when it is given
  * back with a stream until its event has passed. The list is in order of giving back, oldest first. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <pthread.h>
 

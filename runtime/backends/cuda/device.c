@@ -1,5 +1,5 @@
 /* The CUDA back end's devices, streams, memory and launches: thin calls to the CUDA runtime, each checked. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include <nvtx3/nvToolsExt.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Helper threads for staged transfers. They sleep between jobs, and are left asleep at exit. */
-#include "runtime/cuda/calls.h"
+#include "runtime/backends/cuda/calls.h"
 
 #include "runtime/core/helper_thread.h"
 

@@ -1,5 +1,5 @@
 /* __device__ variables. Each is an ordinary global, which holds the contents of one device at a time. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  *
  * Emulated files are compiled so that each load and store first calls one of the hooks below. The other
  * direction, and wild addresses, arrive as SIGSEGV. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include "runtime/core/services.h"
 

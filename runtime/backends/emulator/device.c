@@ -1,5 +1,5 @@
 /* The emulated devices: how many there are, what they claim to be, and their share of the arena. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include "runtime/core/services.h"
 

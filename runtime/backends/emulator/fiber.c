@@ -1,5 +1,5 @@
 /* Fibers. swapcontext makes a system call for each switch, so x86-64 has a switch of its own. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Emulated streams. Work waits in its stream until something waits for it, so that a missing wait shows. */
-#include "runtime/emulator/emulator.h"
+#include "runtime/backends/emulator/emulator.h"
 
 #include <stdlib.h>
 #include <string.h>

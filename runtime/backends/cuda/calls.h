@@ -1,6 +1,6 @@
 /* What the files of the CUDA back end share. */
-#ifndef RUNTIME_CUDA_CALLS_H
-#define RUNTIME_CUDA_CALLS_H
+#ifndef RUNTIME_BACKENDS_CUDA_CALLS_H
+#define RUNTIME_BACKENDS_CUDA_CALLS_H
 
 #include "runtime/core/backend.h"
 
