@@ -14,7 +14,8 @@ function(add_runtime_sources target)
 endfunction()
 
 add_library(acc2cuda_runtime_core OBJECT)
-add_runtime_sources(acc2cuda_runtime_core core check stencil)
+add_runtime_sources(acc2cuda_runtime_core
+  support core audit observe output queue regions data launches api check stencil)
 
 add_library(acc2cuda_emulator STATIC $<TARGET_OBJECTS:acc2cuda_runtime_core>)
 add_runtime_sources(acc2cuda_emulator backends/emulator)

@@ -1,54 +1,13 @@
-/* What the parts of --check share. All of it runs under the device's lock. */
+/* What the parts of --check's replay share. All of it runs under the device's lock. */
 #ifndef RUNTIME_CHECK_CHECK_H
 #define RUNTIME_CHECK_CHECK_H
 
-#include "runtime/check/audit.h"
-#include "runtime/core/data.h"
+#include "runtime/audit/account.h"
+#include "runtime/data/data.h"
 
 #include <acc2cuda/check.cuh>
 
 #include <string.h>
-
-/* ---- results.c */
-
-/* What kernels wrote to one mapping, or to all the rows of a table. */
-typedef struct Results Results;
-
-/* New ones if `shared` is NULL. */
-Results *a2c_results_hold(Results *shared);
-void a2c_results_release(Results *results, const Site *site);
-void a2c_results_written(Results *results, const char *name, const Site *writer);
-void a2c_results_flow(Results *source, Results *target);
-void a2c_results_used(Results *results);
-/* Unless they were used. */
-void a2c_results_report(const Results *results, const char *when);
-
-/* ---- audit.c */
-
-enum {
-    BYTE_DEFINED = 1,  /* the device's copy has a value */
-    BYTE_WATCHED = 2,  /* `host_values` has what the host held when it got that value */
-    BYTE_RESULT = 4,   /* a kernel wrote it */
-    BYTE_REPLACED = 8, /* an upload replaced a result, which was deliberate if a kernel goes on to read it */
-};
-
-struct Audit {
-    Range device;
-    Mapping *mapping;
-    char *base;
-    bool indexed, escaped, has_values;
-    unsigned char *states;
-    char *host_values;
-    Results *results;
-    Audit *next, **link;
-    const Device *owner;
-};
-
-Audit *a2c_audit_at(Device *device, const volatile void *device_address);
-/* Whether code that we cannot see may have used the device's copy. */
-bool a2c_is_opaque(const Audit *audit);
-/* The host's bytes as they are now count as known to the device. */
-void a2c_mark_defined(Audit *audit, size_t offset, size_t bytes, unsigned more_states);
 
 /* ---- replay.c */
 
@@ -89,7 +48,6 @@ typedef struct {
     RangeSet copies_by_address;
 } Replay;
 
-bool a2c_is_replaying(void);
 /* The addresses of a chunk, and its values outside the replay. */
 Range a2c_chunk(const Copy *copy, size_t number);
 void a2c_read_chunk(const Replay *replay, const Copy *copy, Range chunk, char *values);
@@ -121,18 +79,12 @@ static inline double floating_value(const char *bytes, char kind)
 /* Reports the first value that the device has otherwise than the replay. */
 void a2c_compare(const Replay *replay);
 
-/* ---- findings.c */
+/* ---- names.c */
 
 typedef struct {
     char text[256];
 } Name;
 /* "y[17]", for the value of that many bytes at an address of the replay's. */
 Name a2c_element_name(const Replay *replay, const Copy *copy, const char *address, size_t bytes);
-
-typedef enum { DIFFERENT, STALE, UNDEFINED, OUTSIDE, DISCARDED } Finding;
-/* Each kind is printed once for each directive and `subject`, and makes the program's status 1. */
-void a2c_report(const Site *site, Finding kind, const char *subject, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
-bool a2c_has_findings(void);
 
 #endif

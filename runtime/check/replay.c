@@ -2,6 +2,10 @@
  * the region reads and writes. The replay uses host addresses, as the host version does. */
 #include "runtime/check/check.h"
 
+#include "runtime/audit/replaying.h"
+#include "runtime/queue/pool.h"
+#include "runtime/regions/regions.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +18,7 @@ void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **start, voi
 enum { RECENT_COPIES = 8, PAGE_BYTES = 4096 };
 enum { READS = 1, WRITES = 2, ONLY_COPIES = 4 };
 
-typedef struct {
+struct State {
     Replay replay;
     Copy *recent[RECENT_COPIES];
     unsigned next_recent;
@@ -25,14 +29,7 @@ typedef struct {
     VECTOR(Range) locals;
     VECTOR(char *) dummies;
     size_t dummy_bytes;
-} State;
-
-static _Thread_local State *state;
-
-bool a2c_is_replaying(void)
-{
-    return state != NULL;
-}
+};
 
 /* ---- Describing the region */
 

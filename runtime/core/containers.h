@@ -3,6 +3,8 @@
 #ifndef RUNTIME_CORE_CONTAINERS_H
 #define RUNTIME_CORE_CONTAINERS_H
 
+#include "runtime/support/range.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,45 +30,6 @@ void *a2c_grow(void *items, size_t *capacity, size_t item_size) __attribute__((r
 #define vector_each(item, vector)                                                                            \
     for (__typeof__(*(vector)->items) *item = (vector)->items;                                               \
          item && item != (vector)->items + (vector)->count; item++)
-
-typedef struct {
-    char *start, *end;
-} Range;
-
-static inline size_t range_bytes(Range range)
-{
-    return (size_t)(range.end - range.start);
-}
-
-static inline bool range_contains(Range outer, Range inner)
-{
-    return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-static inline bool range_overlaps(Range a, Range b)
-{
-    return a.start < b.end && b.start < a.end;
-}
-
-static inline Range range_common(Range a, Range b)
-{
-    return (Range){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
-}
-
-static inline Range range_around(Range a, Range b)
-{
-    return (Range){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
-}
-
-static inline Range range_at(const volatile void *start, size_t bytes)
-{
-    return (Range){(char *)start, (char *)start + bytes};
-}
-
-static inline size_t round_up(size_t value, size_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 /* Members are structures that start with a Range. The set does not own them. */
 typedef struct {

@@ -1,11 +1,13 @@
-/* A device, its queues and its pool of memory; and which device each thread uses.
+/* A device, its queues and its pool of memory.
  *
  * A device's lock guards all of it. The lock is recursive, and is not held while waiting for kernels at the
  * end of a region. */
 #ifndef RUNTIME_CORE_DEVICE_H
 #define RUNTIME_CORE_DEVICE_H
 
-#include "runtime/core/backend.h"
+#include "runtime/backends/backend.h"
+#include "runtime/core/containers.h"
+#include "runtime/core/fault.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -126,56 +128,7 @@ static inline void unlock_device(Device *device)
     pthread_mutex_unlock(&device->lock);
 }
 
-/* ---- device.c */
-
-typedef struct {
-    bool synchronous; /* ACC_SYNCHRONOUS */
-} Settings;
-extern Settings a2c_settings;
-
-/* Reads the environment, once. */
-void a2c_configure(void);
-/* An environment variable's value as a number; `otherwise` if it is not set. */
-long a2c_setting(const char *name, long otherwise);
 /* The device of that number, started or not. A wrong number is a fault. */
 Device *a2c_device(int number);
-Device *a2c_started_device(int number);
-/* The thread's device, started; NULL for the host. */
-Device *a2c_current_device(Thread *thread);
-
-/* ---- queue.c. These take the lock themselves. */
-
-/* acc_async_noval and acc_async_default become the thread's default queue. */
-int a2c_queue_number(const Thread *thread, int async);
-Queue *a2c_queue(Device *device, int number);
-/* NULL for a queue that was never used. */
-Queue *a2c_find_queue(Device *device, int number);
-/* For walking the open queues, from device->queues. */
-Queue *a2c_next_queue(Device *device, const Queue *queue);
-void a2c_issue(Device *device, Queue *queue);
-/* The work that was last issued is a download. */
-void a2c_note_download(Device *device, Queue *queue);
-void a2c_wait_queue(Device *device, Queue *queue);
-bool a2c_queue_is_idle(Device *device, Queue *queue);
-/* Waits for every async queue that we gave work, except one. */
-void a2c_wait_busy_queues(Device *device, const Queue *except);
-/* `queue` waits for `awaited`, or with NULL, for all the others. For the synchronous queue, the host waits.
- */
-void a2c_order_queues(Device *device, Queue *queue, Queue *awaited);
-size_t a2c_suspects(Device *device, Site sites[MOST_SUSPECTS]);
-void a2c_close_queues(Device *device);
-
-/* ---- pool.c. The caller holds the lock. */
-
-/* A block whose used part starts `offset` bytes after an aligned address; NULL if the device is full. If it
- * is for the work of one queue only, say which: it can then be a block which that queue is still using. */
-Block *a2c_pool_take(Device *device, size_t offset, size_t bytes, Queue *only_for);
-/* Drops a user. The block is free once the queue has done the work that it has now. */
-void a2c_pool_give(Device *device, Block *block, Queue *queue);
-/* Gives idle blocks back to the device until at most `keep` bytes of them are left. */
-void a2c_pool_trim(Device *device, size_t keep);
-/* The block in use that holds the address. */
-Block *a2c_pool_find(Device *device, const volatile void *address);
-_Noreturn void a2c_pool_exhausted(Device *device, const char *name, size_t bytes);
 
 #endif

@@ -2,7 +2,6 @@
 #include "runtime/core/fault.h"
 
 #include "runtime/core/region.h"
-#include "runtime/core/services.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -166,17 +165,6 @@ static void call_callbacks(const Site *site, acc_error_t code, const char *messa
             callbacks[i].function(&general, &event, &api);
 }
 
-SiteName a2c_site_name(const Site *site)
-{
-    SiteName name;
-    if (!site->file)
-        snprintf(name.text, sizeof name.text, "%s", site->directive);
-    else
-        snprintf(name.text, sizeof name.text, "%s:%d: %s%s%s", site->file, site->line, site->directive,
-                 site->function ? " in " : "", site->function ? site->function : "");
-    return name;
-}
-
 bool a2c_is_failing(void)
 {
     return failing;
@@ -219,24 +207,4 @@ void a2c_fault_at(const Site *site, acc_error_t code, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     fail(site, code, cause);
-}
-
-void a2c_kernel_fault(int device_number, const char *cause)
-{
-    a2c_salvage_output();
-    cause = a2c_stated_cause(device_number, cause);
-    Site sites[MOST_SUSPECTS];
-    size_t count = a2c_suspects(a2c_device(device_number), sites);
-    if (count == 0)
-        a2c_fault(acc_error_execution, "the device failed: %s", cause);
-    if (count == 1)
-        a2c_fault_at(sites, acc_error_execution, "the kernel failed: %s", cause);
-    char list[MOST_SUSPECTS * (sizeof(SiteName) + 4)];
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++)
-        length += (size_t)sprintf(list + length, "  %s\n", a2c_site_name(&sites[i]).text);
-    a2c_fault_at(NULL, acc_error_execution,
-                 "a kernel failed: %s. The %sregions launched since the last wait:\n%s"
-                 "Run with ACC_SYNCHRONOUS=1 to find which.",
-                 cause, count == MOST_SUSPECTS ? "first " : "", list);
 }

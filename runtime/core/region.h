@@ -115,36 +115,8 @@ struct Thread {
     Thread *next;
 };
 
-Thread *a2c_thread(void);
-/* The device that the thread would use now, which this does not start; NULL for the host. */
-Device *a2c_selected_device(const Thread *thread);
+/* NULL until a2c_thread has made it. */
+extern _Thread_local Thread *this_thread __asm__("a2c_this_thread");
 const Region *a2c_innermost_region(void);
-bool a2c_has_several_threads(void);
-/* Says it on stderr, once for each directive and name. The caller holds the lock. */
-void a2c_warn(const Region *region, const char *name, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-/* The region of a library routine, or of a directive that only calls one. It is ended by acc2cuda_end. */
-Region *a2c_begin_call(enum acc2cuda_construct construct, const char *routine, int async);
-/* A region with no clauses that is already entered. */
-Region *a2c_begin_on(const Site *site, Device *device, Queue *queue);
-
-/* Work is queued between these two, which keep it in order with what the thread has put off. */
-const Stream *a2c_begin_work(Region *region);
-void a2c_end_work(Region *region);
-void a2c_release_held(Thread *thread);
-/* Finishes all that the thread has put off. */
-void a2c_settle(Thread *thread);
-
-/* ---- scratch.c */
-
-void a2c_drop_snapshots(Region *region);
-
-/* ---- declare.c. Except for the first, the caller holds the lock. */
-
-void a2c_apply_declarations(Device *device);
-/* Points `link` twins at a mapping that was just made, or away from one that is about to go. */
-void a2c_update_links(Region *region, Mapping *mapping, bool present);
-void a2c_update_device_pointers(Region *region);
 
 #endif

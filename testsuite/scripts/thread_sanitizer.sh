@@ -12,7 +12,7 @@ echo 'int main(void) { return 0; }' >probe.c
 { cc -fsanitize=thread probe.c -lcmocka -o probe && run ./probe; } || skip "ThreadSanitizer or CMocka is missing"
 
 cc -g -fsanitize=thread -D_GNU_SOURCE -I"$SOURCE" -I"$SOURCE/runtime/include" \
-    "$SOURCE"/runtime/{core,check,backends/emulator}/*.c "$SOURCE"/testsuite/runtime/{threads_test,helpers}.c \
+    "$SOURCE"/runtime/{*,backends/emulator}/*.c "$SOURCE"/testsuite/runtime/{threads_test,helpers}.c \
     -lcmocka -lm -o threads
 expect 0 "PASSED" run ./threads
 ACC_TIME=1 ACC_TRACE=trace.json expect 0 "time by region" run ./threads

@@ -2,7 +2,9 @@
 #ifndef RUNTIME_BACKENDS_CUDA_CALLS_H
 #define RUNTIME_BACKENDS_CUDA_CALLS_H
 
-#include "runtime/core/backend.h"
+#include "runtime/backends/backend.h"
+#include "runtime/core/containers.h"
+#include "runtime/core/fault.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,6 +1,8 @@
 /* The CUDA back end's devices, streams, memory and launches: thin calls to the CUDA runtime, each checked. */
 #include "runtime/backends/cuda/calls.h"
 
+#include "runtime/queue/queue.h"
+
 #include <nvtx3/nvToolsExt.h>
 #include <stdlib.h>
 #include <string.h>

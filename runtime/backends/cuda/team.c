@@ -1,7 +1,7 @@
 /* Helper threads for staged transfers. They sleep between jobs, and are left asleep at exit. */
 #include "runtime/backends/cuda/calls.h"
 
-#include "runtime/core/helper_thread.h"
+#include "runtime/support/helper_thread.h"
 
 #include <sched.h>
 

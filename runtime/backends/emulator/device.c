@@ -1,8 +1,10 @@
 /* The emulated devices: how many there are, what they claim to be, and their share of the arena. */
 #include "runtime/backends/emulator/emulator.h"
 
-#include "runtime/core/services.h"
+#include "runtime/core/settings.h"
+#include "runtime/output/output.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,9 @@
 #ifndef RUNTIME_BACKENDS_EMULATOR_EMULATOR_H
 #define RUNTIME_BACKENDS_EMULATOR_EMULATOR_H
 
-#include "runtime/core/backend.h"
+#include "runtime/backends/backend.h"
+#include "runtime/core/containers.h"
+#include "runtime/core/fault.h"
 
 #include <acc2cuda/emulator/machine.h>
 

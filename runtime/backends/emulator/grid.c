@@ -6,7 +6,8 @@
  * lanes start in an order that changes from launch to launch, and is the same in every run. */
 #include "runtime/backends/emulator/emulator.h"
 
-#include "runtime/core/services.h"
+#include "runtime/output/output.h"
+#include "runtime/queue/services.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * direction, and wild addresses, arrive as SIGSEGV. */
 #include "runtime/backends/emulator/emulator.h"
 
-#include "runtime/core/services.h"
+#include "runtime/output/output.h"
 
 #include <link.h>
 #include <signal.h>

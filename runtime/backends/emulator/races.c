@@ -6,8 +6,6 @@
  * alone, and so is a thread that uses a fence, by which it hands its results on. */
 #include "runtime/backends/emulator/emulator.h"
 
-#include "runtime/core/containers.h"
-
 #include <stdlib.h>
 #include <string.h>
 

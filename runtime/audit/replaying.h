@@ -1,0 +1,13 @@
+/* Whether this thread is replaying a region. */
+#ifndef RUNTIME_AUDIT_REPLAYING_H
+#define RUNTIME_AUDIT_REPLAYING_H
+
+#include <stdbool.h>
+
+/* The replay in progress, or NULL. Only check/replay.c looks inside. */
+typedef struct State State;
+extern _Thread_local State *state __asm__("a2c_replay_state");
+
+bool a2c_is_replaying(void);
+
+#endif

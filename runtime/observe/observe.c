@@ -1,0 +1,211 @@
+/* Sees each region, launch and transfer. Device work is timed by marks in its stream, which are read once
+ * they have passed, so that observing adds no wait. */
+#include "runtime/observe/observe.h"
+
+#include "runtime/core/settings.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct Observation {
+    Activity activity;
+    void *before, *after;
+    struct Observation *next;
+} Observation;
+
+/* A mark on one device whose time on the host's clock is known. */
+typedef struct {
+    int device;
+    void *mark;
+    double time;
+} Origin;
+
+bool a2c_observing;
+static bool notifying, profiling, tracing, ranging;
+static double start_time;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static Observation *oldest, **newest = &oldest;
+static VECTOR(Origin) origins;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec - start_time;
+}
+
+static const Origin *origin_of(int device)
+{
+    vector_each (origin, &origins)
+        if (origin->device == device)
+            return origin;
+    Origin *origin = vector_add(&origins);
+    *origin = (Origin){.device = device, .mark = a2c_backend_mark(&(Stream){.device = device})};
+    a2c_backend_seconds_between(origin->mark, origin->mark);
+    origin->time = now();
+    return origin;
+}
+
+static void record(const Activity *activity)
+{
+    if (profiling)
+        a2c_profile_time(activity);
+    if (tracing)
+        a2c_trace_add(activity);
+}
+
+static void collect(bool all)
+{
+    Observation **link = &oldest;
+    while (*link) {
+        Observation *observation = *link;
+        if (!a2c_backend_has_passed(observation->after)) {
+            if (!all)
+                return;
+            link = &observation->next;
+            continue;
+        }
+        const Origin *origin = origin_of(observation->activity.device);
+        observation->activity.start =
+            origin->time + a2c_backend_seconds_between(origin->mark, observation->before);
+        observation->activity.duration = a2c_backend_seconds_between(observation->before, observation->after);
+        record(&observation->activity);
+        a2c_backend_drop_mark(observation->before);
+        a2c_backend_drop_mark(observation->after);
+        *link = observation->next;
+        free(observation);
+    }
+    newest = link;
+}
+
+/* Registered once a device runs, so that it comes before CUDA's own end. */
+static void collect_at_exit(void)
+{
+    pthread_mutex_lock(&lock);
+    if (!a2c_is_failing())
+        collect(true);
+    pthread_mutex_unlock(&lock);
+}
+
+/* A late destructor, so that it counts what the program's own, and its atexit functions, have done. */
+__attribute__((destructor(102))) static void report_at_exit(void)
+{
+    if (!profiling && !tracing)
+        return;
+    collect_at_exit();
+    pthread_mutex_lock(&lock);
+    fflush(stdout);
+    if (profiling)
+        a2c_profile_print(stderr);
+    if (tracing)
+        a2c_trace_close();
+    pthread_mutex_unlock(&lock);
+}
+
+void a2c_start_observing(void)
+{
+    const char *trace_path = getenv("ACC_TRACE");
+    notifying = a2c_setting("ACC_NOTIFY", 0) != 0;
+    profiling = a2c_setting("ACC_TIME", 0) != 0;
+    tracing = trace_path && *trace_path;
+    ranging = a2c_backend_has_profiler();
+    a2c_observing = notifying || profiling || tracing || ranging;
+    start_time = now();
+    if (tracing)
+        a2c_trace_open(trace_path);
+}
+
+static Observation *observe(const Region *region, Activity activity)
+{
+    activity.site = region->site;
+    activity.device = region->device->number;
+    activity.queue = region->queue->number;
+    activity.thread = gettid();
+    Observation *observation = a2c_allocate(sizeof *observation);
+    observation->activity = activity;
+    pthread_mutex_lock(&lock);
+    if (profiling)
+        a2c_profile_count(&activity);
+    pthread_mutex_unlock(&lock);
+    return observation;
+}
+
+void a2c_observe_entry(Region *region)
+{
+    if (ranging)
+        a2c_backend_push_range(a2c_site_name(&region->site).text);
+    region->observation = observe(region, (Activity){.kind = ACTIVITY_REGION, .start = now()});
+}
+
+void a2c_observe_end(Region *region)
+{
+    Observation *observation = region->observation;
+    observation->activity.duration = now() - observation->activity.start;
+    pthread_mutex_lock(&lock);
+    record(&observation->activity);
+    pthread_mutex_unlock(&lock);
+    free(observation);
+    if (ranging)
+        a2c_backend_pop_range();
+}
+
+static void notify(const Region *region, const char *what)
+{
+    char queue[32] = "";
+    if (region->queue->stream.async)
+        snprintf(queue, sizeof queue, ", queue %d", region->queue->number);
+    fprintf(stderr, "acc2cuda: %s: %s, device %d%s\n", a2c_site_name(&region->site).text, what,
+            region->device->number, queue);
+}
+
+static Observation *observe_work(Region *region, Activity activity)
+{
+    if (!profiling && !tracing)
+        return NULL;
+    pthread_mutex_lock(&lock);
+    if (origins.count == 0)
+        atexit(collect_at_exit);
+    origin_of(region->device->number);
+    pthread_mutex_unlock(&lock);
+    Observation *observation = observe(region, activity);
+    observation->before = a2c_backend_mark(&region->queue->stream);
+    return observation;
+}
+
+void *a2c_observe_transfer(Region *region, const char *name, bool to_device, const Transfer *transfer)
+{
+    size_t bytes = transfer->width * transfer->rows;
+    if (notifying) {
+        char what[256];
+        snprintf(what, sizeof what, "%s %s, %zu bytes", to_device ? "upload" : "download", name, bytes);
+        notify(region, what);
+    }
+    return observe_work(region, (Activity){.kind = to_device ? ACTIVITY_UPLOAD : ACTIVITY_DOWNLOAD,
+                                           .name = name,
+                                           .host = transfer->hosts[0],
+                                           .bytes = bytes});
+}
+
+void *a2c_observe_launch(Region *region, const acc2cuda_kernel *kernel)
+{
+    if (notifying) {
+        char what[256];
+        snprintf(what, sizeof what, "launch %ux%ux%u blocks of %ux%ux%u threads", kernel->grid[0],
+                 kernel->grid[1], kernel->grid[2], kernel->block[0], kernel->block[1], kernel->block[2]);
+        notify(region, what);
+    }
+    return observe_work(region, (Activity){.kind = ACTIVITY_KERNEL});
+}
+
+void a2c_observe_queued(Region *region, void *observation)
+{
+    Observation *queued = observation;
+    queued->after = a2c_backend_mark(&region->queue->stream);
+    pthread_mutex_lock(&lock);
+    *newest = queued;
+    newest = &queued->next;
+    collect(false);
+    pthread_mutex_unlock(&lock);
+}

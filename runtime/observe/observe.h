@@ -1,0 +1,41 @@
+/* ACC_NOTIFY, ACC_TIME, ACC_TRACE and profiler ranges. While all are off, each place costs one test. */
+#ifndef RUNTIME_OBSERVE_OBSERVE_H
+#define RUNTIME_OBSERVE_OBSERVE_H
+
+#include "runtime/core/region.h"
+
+extern bool a2c_observing;
+
+void a2c_start_observing(void);
+void a2c_observe_entry(Region *region);
+void a2c_observe_end(Region *region);
+/* Called before the work is queued. A result other than NULL goes to a2c_observe_queued afterwards. */
+void *a2c_observe_transfer(Region *region, const char *name, bool to_device, const Transfer *transfer);
+void *a2c_observe_launch(Region *region, const acc2cuda_kernel *kernel);
+void a2c_observe_queued(Region *region, void *observation);
+
+/* ---- What observe.c passes on, under its lock. Times are in seconds since the start. */
+
+typedef enum { ACTIVITY_REGION, ACTIVITY_KERNEL, ACTIVITY_UPLOAD, ACTIVITY_DOWNLOAD } ActivityKind;
+
+typedef struct {
+    ActivityKind kind;
+    Site site;
+    const char *name; /* of the data */
+    const void *host;
+    size_t bytes;
+    int device, queue, thread;
+    double start, duration;
+} Activity;
+
+/* profile.c */
+void a2c_profile_count(const Activity *activity);
+void a2c_profile_time(const Activity *activity);
+void a2c_profile_print(FILE *output);
+
+/* trace.c */
+void a2c_trace_open(const char *path);
+void a2c_trace_add(const Activity *activity);
+void a2c_trace_close(void);
+
+#endif

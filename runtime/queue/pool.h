@@ -1,0 +1,18 @@
+/* A device's pool of memory. The caller holds its lock. */
+#ifndef RUNTIME_QUEUE_POOL_H
+#define RUNTIME_QUEUE_POOL_H
+
+#include "runtime/core/device.h"
+
+/* A block whose used part starts `offset` bytes after an aligned address; NULL if the device is full. If it
+ * is for the work of one queue only, say which: it can then be a block which that queue is still using. */
+Block *a2c_pool_take(Device *device, size_t offset, size_t bytes, Queue *only_for);
+/* Drops a user. The block is free once the queue has done the work that it has now. */
+void a2c_pool_give(Device *device, Block *block, Queue *queue);
+/* Gives idle blocks back to the device until at most `keep` bytes of them are left. */
+void a2c_pool_trim(Device *device, size_t keep);
+/* The block in use that holds the address. */
+Block *a2c_pool_find(Device *device, const volatile void *address);
+_Noreturn void a2c_pool_exhausted(Device *device, const char *name, size_t bytes);
+
+#endif

@@ -1,0 +1,51 @@
+/* See environment.h. */
+#include "runtime/regions/environment.h"
+
+#include "runtime/core/settings.h"
+#include "runtime/observe/observe.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+acc_device_t default_type = acc_device_default;
+int default_number = UNCHOSEN;
+
+acc_device_t type_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        acc_device_t type;
+    } types[] = {{"nvidia", acc_device_nvidia},  {"tesla", acc_device_nvidia},    {"cuda", acc_device_nvidia},
+                 {"gpu", acc_device_nvidia},     {"not_host", acc_device_nvidia}, {"host", acc_device_host},
+                 {"multicore", acc_device_host}, {"default", acc_device_default}, {"*", acc_device_default}};
+    name += strspn(name, " \t");
+    if (strncasecmp(name, "acc_device_", strlen("acc_device_")) == 0)
+        name += strlen("acc_device_");
+    size_t length = strcspn(name, " \t");
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (strlen(types[i].name) == length && strncasecmp(name, types[i].name, length) == 0)
+            return types[i].type;
+    return acc_device_none;
+}
+
+static void read_environment(void)
+{
+    a2c_load_tools();
+    const char *variable = getenv("ACC_DEVICE_TYPE") ? "ACC_DEVICE_TYPE" : "ACC_DEVICE";
+    const char *name = getenv(variable);
+    if (name && *name)
+        default_type = type_named(name);
+    if (default_type == acc_device_none)
+        a2c_fault_at(NULL, acc_error_device_type_unavailable, "%s is \"%s\": it should be nvidia or host",
+                     variable, name);
+    default_number = (int)a2c_setting("ACC_DEVICE_NUM", UNCHOSEN);
+    a2c_settings.synchronous |= a2c_setting("ACC_SYNCHRONOUS", 0) != 0;
+    a2c_start_observing();
+}
+
+void a2c_configure(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+}

@@ -1,0 +1,19 @@
+/* What the environment asks for. It is read when the program's first thread uses the runtime. */
+#ifndef RUNTIME_REGIONS_ENVIRONMENT_H
+#define RUNTIME_REGIONS_ENVIRONMENT_H
+
+#include <openacc.h>
+
+enum { UNCHOSEN = -1 };
+
+/* ACC_DEVICE_TYPE and ACC_DEVICE_NUM. */
+extern acc_device_t default_type __asm__("a2c_default_type");
+extern int default_number __asm__("a2c_default_number");
+
+/* Reads the environment, once. */
+void a2c_configure(void);
+
+/* acc_device_none for the kinds of device that only other compilers have. */
+acc_device_t type_named(const char *name) __asm__("a2c_type_named");
+
+#endif
