@@ -128,8 +128,8 @@ struct Directive {
     const char *name; /* as the user knows it, for messages: "parallel loop", "mint for" */
     const char *text; /* the whole line after `#pragma`, macros expanded */
     LIST(Clause *) clauses;
-    const char *not_deferred; /* of a compute construct: why its wait is not put off; NULL when it is */
-    Symbol *routine;          /* the function that a `routine` applies to */
+
+    Symbol *routine; /* the function that a `routine` applies to */
 };
 
 const char *directive_name(DirectiveKind kind);
@@ -152,7 +152,8 @@ typedef enum {
 
 typedef struct {
     ReductionOperator op;
-    Expr *variable; /* as in a clause */
+    Expr *variable;   /* as in a clause */
+    bool is_implicit; /* no clause asks for it */
 } Reduction;
 typedef LIST(Reduction) ReductionList;
 
@@ -168,8 +169,6 @@ struct LoopPlan {
     int tile, chunk;      /* hints for this loop; 0 when not given */
     ExprList privates;
     ReductionList reductions;
-    bool skips_loads;  /* one of them, which no clause asked for, has loads behind its && or || */
-    bool lacks_clause; /* it was left to the compiler, and is serial for want of a reduction clause */
 };
 
 #endif

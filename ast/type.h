@@ -85,8 +85,8 @@ struct Tag {
     Type *integer_type;
     int64_t size;
     int alignment;
-    int pack;              /* the #pragma pack in force at the definition, else 0 */
-    Initializer *constant; /* of a generated wrapper around a const array: its elements */
+    int pack; /* the #pragma pack in force at the definition, else 0 */
+
     AttributeList attributes;
 };
 

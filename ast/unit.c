@@ -23,12 +23,25 @@ void unit_include(Unit *unit, const char *header)
     list_add(&unit->includes, header);
 }
 
-void unit_report(Unit *unit, Location location, const char *format, ...)
+static void add_line(Report *report, Location location, const char *format, va_list arguments)
 {
     Text text = {0};
+    text_vprintf(&text, format, arguments);
+    list_add(report, (ReportLine){location, text_string(&text)});
+}
+
+void unit_report(Unit *unit, Location location, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
+    add_line(&unit->report, location, format, arguments);
     va_end(arguments);
-    list_add(&unit->report, (ReportLine){location, text_string(&text)});
+}
+
+void report_add(Report *report, Location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(report, location, format, arguments);
+    va_end(arguments);
 }

@@ -49,6 +49,7 @@ typedef struct {
     Location location;
     const char *text;
 } ReportLine;
+typedef LIST(ReportLine) Report;
 
 struct Unit {
     Options options;
@@ -56,17 +57,20 @@ struct Unit {
     Stmt *root; /* a STMT_SEQUENCE of everything at file scope, system headers included */
     bool has_directives;
     bool needs_device_link; /* it imports or exports device routines or `declare` data */
-    bool keeps_sections;    /* a data directive makes a section present, which may be part of an array */
-    StringList includes;    /* the runtime headers that the output needs */
-    LIST(ReportLine) report;
-    struct Stencils *stencils; /* the stencil kernels so far, which later ones may share */
+
+    StringList includes; /* the runtime headers that the output needs */
+    Report report;
 };
 
 Unit *unit_new(const Options *options, FILE *diagnostic_stream);
 bool unit_allows(const Unit *unit, Optimisation optimisation);
 /* `header` as it stands between the angle brackets: "acc2cuda/stencil.cuh". */
 void unit_include(Unit *unit, const char *header);
+
 /* Adds a line to what --report prints. */
 void unit_report(Unit *unit, Location location, const char *format, ...) PRINTF_LIKE(3);
+
+/* The same for lines that may yet be left out. */
+void report_add(Report *report, Location location, const char *format, ...) PRINTF_LIKE(3);
 
 #endif

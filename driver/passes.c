@@ -8,31 +8,39 @@
 #include "lexer/comments.h"
 #include "parser/parser.h"
 #include "transforms/passes.h"
+#include "transforms/program/dump.h"
+#include "transforms/schedules/verify.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <time.h>
 
+/* A pass works on the tree or on the Program, and --dump-after shows the one that it leaves its work in. */
 typedef struct {
     const char *name;
-    void (*run)(Unit *unit);
-    bool needs_directives;
+    void (*on_unit)(Unit *unit);
+    void (*on_program)(Program *program);
+    enum { ALWAYS, FOR_DIRECTIVES, PLANS } role;
 } Pass;
 
 static const Pass passes[] = {
-    {"parse", parse_unit, false},
-    {"comments", attach_comments, false},
-    {"check-directives", check_directives, true},
-    {"mint", rewrite_mint, true},
-    {"normalise", normalise_directives, true},
-    {"defer-waits", defer_waits, true},
-    {"twins", make_device_twins, true},
-    {"plan", plan_regions, true},
-    {"lower-directives", lower_directives, true},
-    {"large-locals", move_large_locals, true},
-    {"bind", bind_device_code, true},
-    {"recursion", guard_recursion, true},
-    {"cxx", lower_to_cxx, false},
+    {"parse", parse_unit, NULL, ALWAYS},
+    {"comments", attach_comments, NULL, ALWAYS},
+    {"check-directives", check_directives, NULL, FOR_DIRECTIVES},
+    {"mint", rewrite_mint, NULL, FOR_DIRECTIVES},
+    {"normalise", normalise_directives, NULL, FOR_DIRECTIVES},
+    {"defer-waits", NULL, defer_waits, FOR_DIRECTIVES},
+    {"twins", NULL, make_device_twins, FOR_DIRECTIVES},
+    {"settle", NULL, settle_program, PLANS},
+    {"split", NULL, split_regions, PLANS},
+    {"arrays", NULL, find_time_levels, PLANS},
+    {"plan", NULL, plan_program, PLANS},
+    {"emit", NULL, emit_program, FOR_DIRECTIVES},
+    {"lower-directives", lower_directives, NULL, FOR_DIRECTIVES},
+    {"large-locals", move_large_locals, NULL, FOR_DIRECTIVES},
+    {"bind", bind_device_code, NULL, FOR_DIRECTIVES},
+    {"recursion", guard_recursion, NULL, FOR_DIRECTIVES},
+    {"cxx", lower_to_cxx, NULL, ALWAYS},
 };
 
 /* The passes recurse as deep as the source nests. Only the pages that they touch cost memory. */
@@ -66,21 +74,35 @@ static void print_cost(const Run *run, const char *name, double start)
         fprintf(stderr, "%-18s %9.1f ms %7ld MB\n", name, milliseconds() - start, usage.ru_maxrss / 1024);
 }
 
+static void inspect(const Inspection *inspection, const Pass *pass, const Program *program)
+{
+    bool is_dumped = inspection->dump_after && string_equal(inspection->dump_after, pass->name);
+    if (is_dumped && pass->role == PLANS)
+        dump_program(program, stdout);
+    else if (is_dumped)
+        dump_unit(program->unit, stdout);
+    if (inspection->verify)
+        verify_unit(program->unit);
+    if (inspection->verify && pass->role == PLANS)
+        verify_program(program);
+}
+
 static void *run_in_order(void *argument)
 {
     const Run *run = argument;
     Unit *unit = run->unit;
+    Program *program = program_new(unit);
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
         double start = milliseconds();
-        if (unit->has_directives || !pass->needs_directives)
-            pass->run(unit);
+        bool is_needed = unit->has_directives || pass->role == ALWAYS;
+        if (is_needed && pass->on_unit)
+            pass->on_unit(unit);
+        else if (is_needed)
+            pass->on_program(program);
         print_cost(run, pass->name, start);
         if (diagnostics_error_count(unit->diagnostics))
             return NULL;
-        if (run->inspection->dump_after && string_equal(run->inspection->dump_after, pass->name))
-            dump_unit(unit, stdout);
-        if (run->inspection->verify)
-            verify_unit(unit);
+        inspect(run->inspection, pass, program);
     }
     double start = milliseconds();
     print_unit(unit, run->output);

@@ -1,21 +1,39 @@
-/* The passes between the parser and the printer, in their order. Each works on the whole unit. */
+/* The passes between the parser and the printer, in their order. */
 #ifndef TRANSFORMS_PASSES_H
 #define TRANSFORMS_PASSES_H
 
 #include "ast/unit.h"
 
+struct Program;
+
+/* ---- Directives */
+
 /* Refuses directives that are misplaced, badly nested or at odds with the code under them. */
 void check_directives(Unit *unit);
 /* Rewrites Mint as OpenACC constructs. */
 void rewrite_mint(Unit *unit);
-/* Brings directives to the one form that later passes know; see transforms/directives/normalise.c. */
+/* Brings directives to the one form that later passes know. */
 void normalise_directives(Unit *unit);
+
+/* ---- The program is planned */
+
 /* Brackets the host loops in which nothing can tell that a region has not finished. */
-void defer_waits(Unit *unit);
+void defer_waits(struct Program *program);
 /* Gives routines and `declare` data their device twins. */
-void make_device_twins(Unit *unit);
-/* Turns each compute region into kernels, launchers and a host version, and maps the loops of routines. */
-void plan_regions(Unit *unit);
+void make_device_twins(struct Program *program);
+/* Finds the regions and routines, and settles their scalars and gangs. */
+void settle_program(struct Program *program);
+/* Works out each region's data, and splits it into kernels. */
+void split_regions(struct Program *program);
+/* Follows arrays across regions and calls, and guesses which are the time levels of a stencil. */
+void find_time_levels(struct Program *program);
+/* Gives each kernel its variants, and spreads the loops of routines. */
+void plan_program(struct Program *program);
+
+/* ---- And then emitted */
+
+/* Puts regions, launchers, kernels and routines into the tree. */
+void emit_program(struct Program *program);
 /* Turns the directives that remain into calls of the runtime. */
 void lower_directives(Unit *unit);
 /* Keeps the host's very large local arrays off its stack. */

@@ -58,6 +58,9 @@ Stmt *stmt_block(StmtList statements);
 Stmt *stmt_sequence(StmtList statements);
 Stmt *stmt_if(Expr *condition, Stmt *then, Stmt *otherwise);
 Stmt *stmt_for(Stmt *init, Expr *condition, Expr *step, Stmt *body);
+/* for (counter = first; counter < limit; counter += stride) body; a NULL stride is 1. */
+Stmt *stmt_counting(Symbol *counter, Expr *first, Expr *limit, Expr *stride, Stmt *body);
+Stmt *stmt_pragma(const char *text, Stmt *loop);
 Stmt *stmt_return(Expr *value);
 /* Adds a comment, given without delimiters, and returns the statement. */
 Stmt *stmt_commented(Stmt *stmt, const char *comment);

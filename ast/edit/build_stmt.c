@@ -136,3 +136,18 @@ Symbol *symbol_function(const char *name, Space space, Type *result, SymbolList 
     function->is_defined = body != NULL;
     return function;
 }
+
+Stmt *stmt_pragma(const char *text, Stmt *loop)
+{
+    Stmt *pragma = stmt_new(STMT_PRAGMA, (Location){0});
+    pragma->text = text;
+    pragma->body = loop;
+    return pragma;
+}
+
+Stmt *stmt_counting(Symbol *counter, Expr *first, Expr *limit, Expr *stride, Stmt *body)
+{
+    Expr *step = stride ? expr_update(OP_ADD, expr_name(counter), stride)
+                        : expr_unary(OP_POST_INCREMENT, expr_name(counter));
+    return stmt_for(stmt_define(counter, first), expr_binary(OP_LESS, expr_name(counter), limit), step, body);
+}

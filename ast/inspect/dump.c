@@ -177,7 +177,12 @@ static void dump_stmt(Dump *dump, const Stmt *stmt, const char *role)
     dump->depth--;
 }
 
+void dump_tree(const Stmt *stmt, int depth, FILE *stream)
+{
+    dump_stmt(&(Dump){stream, depth}, stmt, "");
+}
+
 void dump_unit(const Unit *unit, FILE *stream)
 {
-    dump_stmt(&(Dump){.stream = stream}, unit->root, "");
+    dump_tree(unit->root, 0, stream);
 }

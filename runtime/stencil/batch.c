@@ -349,7 +349,7 @@ static bool recognise_copies(const Batch *batch, Copy *copies, int count)
 int acc2cuda_hold_copies(acc2cuda_region *region, const acc2cuda_grid *grid, size_t element_size,
                          void *const *origins, int count)
 {
-    Copy copies[2];
+    Copy copies[ACC2CUDA_STENCIL_COPIES];
     Batch *batch = count == 1 || count == 2 ? acc2cuda_reclaim(region, release) : NULL;
     if (!batch)
         return 0;

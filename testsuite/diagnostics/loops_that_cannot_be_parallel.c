@@ -1,6 +1,6 @@
 void shift(int n, double *a, double *b, int *out)
 {
-    int found = 0, next = 0, bins[64] = {0};
+    int found = 0, next = 0;
 #pragma acc parallel loop copy(a[0 : n])
     for (int i = 1; i < n; i++)
         a[i] = a[i - 1];
@@ -11,7 +11,5 @@ void shift(int n, double *a, double *b, int *out)
     for (int i = 0; i < n; i++)
         if (a[i] < 0)
             found = 1;
-#pragma acc parallel num_gangs(4) reduction(+ : bins)
-    bins[1] += 2;
-    *out = found + next + bins[1];
+    *out = found + next;
 }

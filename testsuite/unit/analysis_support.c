@@ -4,6 +4,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "parser/parser.h"
+#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/values/loop.h"
 
 #include <string.h>

@@ -174,7 +174,7 @@ static char with_first_store_reduced(const char *code)
 {
     Stmt *loop = parse(code).code;
     loop->plan = NEW(LoopPlan);
-    list_add(&loop->plan->reductions, (Reduction){REDUCE_SUM, loop->body->value->left});
+    list_add(&loop->plan->reductions, (Reduction){REDUCE_SUM, loop->body->value->left, false});
     Nest *nest = nest_analyse(loop);
     return letter(dependence_carried_by(nest, nest->loops.items[0]));
 }
@@ -192,7 +192,7 @@ static void asks_for_device_extents(void **state)
     (void)state;
     Fragment fragment = parse(I "y[i] = x[idx[i]];");
     Nest *nest = nest_analyse(fragment.code);
-    nest_use_device_extents(nest, fragment.unit, symbol_variable("region", type_auto()));
+    nest_use_device_extents(nest, symbol_variable("region", type_auto()));
     Dependence dependence = dependence_carried_by(nest, nest->loops.items[0]);
     assert_int_equal(letter(dependence), 'c');
     assert_int_equal(fragment.unit->includes.count, 1);

@@ -145,3 +145,20 @@ void find_implicit_routines(Unit *unit)
     Search search = {unit, &visited, 0};
     walk_stmt(&unit->root, &(Visitor){.stmt = find_device_code, .context = &search});
 }
+
+bool expr_calls_team_routine(const Expr *call)
+{
+    const Symbol *callee = expr_callee(call);
+    return callee && routine_level(callee) && (callee->space == SPACE_DEVICE || callee->twin);
+}
+
+static bool is_team_call(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr_calls_team_routine(expr);
+}
+
+bool stmt_calls_team_routine(Stmt *stmt)
+{
+    return stmt_any_expr(stmt, is_team_call, NULL);
+}

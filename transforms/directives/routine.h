@@ -23,4 +23,8 @@ unsigned directive_levels(const Directive *directive);
 unsigned highest_level(unsigned levels);
 const char *level_name(unsigned level);
 
+/* Whether it calls a gang, worker or vector routine that has a device version. */
+bool expr_calls_team_routine(const Expr *call);
+bool stmt_calls_team_routine(Stmt *stmt);
+
 #endif

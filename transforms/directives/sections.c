@@ -178,3 +178,38 @@ bool section_has_current_bounds(Expr *section)
 {
     return expr_any(section, is_current_bound, NULL);
 }
+
+bool clause_allocates(const Directive *directive, ClauseKind kind)
+{
+    return kind == CLAUSE_COPY || kind == CLAUSE_COPYIN || kind == CLAUSE_CREATE ||
+           kind == CLAUSE_DEVICE_RESIDENT ||
+           (kind == CLAUSE_COPYOUT && directive->kind != DIRECTIVE_EXIT_DATA);
+}
+
+Expr *element_as_section(Expr *variable)
+{
+    bool is_indexed = variable->kind == EXPR_INDEX;
+    if (!is_indexed && !(variable->kind == EXPR_UNARY && variable->op == OP_DEREFERENCE))
+        return variable;
+    return section_new(expr_unconverted(variable->left), is_indexed ? variable->right : NULL, expr_int(1));
+}
+
+const char *section_span(Expr *variable, Expr **base, Expr **first, Expr **count)
+{
+    Expr *section = element_as_section(expr_copy(variable));
+    if (section->kind != EXPR_SECTION && section->type->kind != TYPE_ARRAY) {
+        *base = expr_unary(OP_ADDRESS, section);
+        *first = expr_integer(0, type_basic(TYPE_LONG));
+        *count = expr_integer(1, type_basic(TYPE_LONG));
+        return NULL;
+    }
+    if (section->kind != EXPR_SECTION)
+        section = section_new(section, NULL, NULL);
+    for (; section->left->kind == EXPR_SECTION; section = section->left)
+        if (section->left->type->kind != TYPE_ARRAY)
+            return "its rows are reached through pointers";
+    *base = expr_decayed(section->left);
+    *first = range_first(section);
+    *count = range_count(section);
+    return *count ? NULL : "its length is not known";
+}

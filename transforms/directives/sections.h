@@ -31,11 +31,20 @@ Directive *directive_derived(const Directive *origin, DirectiveKind kind);
 Stmt *stmt_directive(Directive *directive, Stmt *body);
 
 /* Makes inferred bounds of the pointer read the device's copy of the values that may be present:
- * a[0:count[1]] becomes a[0:acc2cuda::bound(region, a, count[1])]. */
+ * a[0:count[1]] becomes a[0:current_bound(region, a, count[1])]. */
 void read_current_bounds(Expr **bounds, Symbol *region, Symbol *pointer,
                          bool (*may_be_present)(Expr *, void *), void *context);
 bool section_has_current_bounds(Expr *section);
 /* A copy without those calls. */
 Expr *section_as_written(const Expr *variable);
+
+bool clause_allocates(const Directive *directive, ClauseKind kind);
+
+/* An element is a section of one, so that the pointer that it is reached through finds it on the device. */
+Expr *element_as_section(Expr *variable);
+
+/* A variable or section as base[first:count]; the last two are longs. A section of a true array of arrays
+ * gives the whole rows that it touches. Returns NULL, or why it is no such span. */
+const char *section_span(Expr *variable, Expr **base, Expr **first, Expr **count);
 
 #endif

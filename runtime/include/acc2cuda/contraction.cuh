@@ -5,6 +5,10 @@
 #ifndef ACC2CUDA_CONTRACTION_CUH
 #define ACC2CUDA_CONTRACTION_CUH
 
+/* The parts rely on these, and include nothing above their own folder. */
+#include "operators.cuh"
+#include "runtime.cuh"
+
 #include "contraction/tile.cuh"
 
 namespace acc2cuda

@@ -7,7 +7,7 @@
 namespace acc2cuda
 {
 
-constexpr int BLOCK_THREADS = 256;
+constexpr int BLOCK_THREADS = ACC2CUDA_BLOCK_THREADS;
 
 // For a count that is not negative. It cannot overflow.
 template <class Count>

@@ -110,7 +110,7 @@ inline Bins<T> bins_for(acc2cuda_region *region, const volatile void *array, boo
 // Large bins leave room for few blocks, which must then be large too.
 inline long binning_threads(size_t shared_bytes)
 {
-    return shared_bytes > SMALL_BINS_BYTES ? 1024 : BLOCK_THREADS;
+    return shared_bytes > SMALL_BINS_BYTES ? (int)ACC2CUDA_LARGEST_BLOCK : BLOCK_THREADS;
 }
 
 // Each block clears and flushes its bins. With large ones, there are only as many blocks as run at once.

@@ -30,7 +30,7 @@ inline int lanes_for(acc2cuda_region *region, long rows, long length)
 inline int team_lanes_for(acc2cuda_region *region, long rows, long length)
 {
     int lanes = lanes_for(region, rows, length);
-    while (length >= 2048 && lanes < 1024 && 16 * lanes <= length)
+    while (length >= 2048 && lanes < ACC2CUDA_LARGEST_BLOCK && 16 * lanes <= length)
         lanes *= 2;
     return lanes;
 }

@@ -8,6 +8,7 @@
 
 #include "../openacc.h"
 #include "abi.h"
+#include "constants.h"
 #include "count.cuh"
 #include "loading.cuh"
 

@@ -47,7 +47,7 @@ __device__ inline size_t check_stack(const char *routine, size_t bytes = 0)
 }
 } // namespace acc2cuda
 
-__attribute__((constructor(160))) static void acc2cuda_require_stack()
+__attribute__((constructor(ACC2CUDA_AFTER_LOADING))) static void acc2cuda_require_stack()
 {
     acc2cuda_require(ACC2CUDA_NEEDS_STACK, &acc2cuda::detail::services,
                      (const void *)acc2cuda::detail::find_stack_top);

@@ -279,7 +279,7 @@ __device__ inline int putchar(int c)
 } // namespace stdio
 } // namespace acc2cuda
 
-__attribute__((constructor(160))) static void acc2cuda_require_output()
+__attribute__((constructor(ACC2CUDA_AFTER_LOADING))) static void acc2cuda_require_output()
 {
     acc2cuda_require(ACC2CUDA_NEEDS_OUTPUT, &acc2cuda::detail::services, nullptr);
 }

@@ -272,7 +272,7 @@ struct TeamGrid {
     size_t bytes_per_block = 0;
 
     TeamGrid(acc2cuda_region *region, int lanes)
-        : region(region), lanes(lanes), threads(lanes > 32 ? lanes : 256),
+        : region(region), lanes(lanes), threads(lanes > 32 ? lanes : (int)ACC2CUDA_BLOCK_THREADS),
           blocks(8 * acc2cuda_facts(region)->multiprocessors)
     {
     }

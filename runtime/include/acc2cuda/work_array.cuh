@@ -121,7 +121,7 @@ struct WorkArray {
 };
 } // namespace acc2cuda
 
-__attribute__((constructor(160))) static void acc2cuda_require_work_arrays()
+__attribute__((constructor(ACC2CUDA_AFTER_LOADING))) static void acc2cuda_require_work_arrays()
 {
     acc2cuda_require(ACC2CUDA_NEEDS_WORK_ARRAYS, &acc2cuda::detail::services, nullptr);
 }

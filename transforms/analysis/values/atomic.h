@@ -1,8 +1,8 @@
-/* The statements that `atomic` takes (OpenACC 2.12), and their device code. */
+/* The statements that `atomic` takes (OpenACC 2.12). */
 #ifndef VALUES_ATOMIC_H
 #define VALUES_ATOMIC_H
 
-#include "ast/unit.h"
+#include "ast/tree.h"
 
 typedef enum {
     ATOMIC_READ,    /* capture = target */
@@ -28,8 +28,6 @@ bool atomic_recognise(const Stmt *directive, Atomic *out);
 void check_atomic(Diagnostics *diagnostics, const Stmt *construct);
 /* A place that the iterations of a loop all update atomically and also use outside any atomic; else NULL. */
 const Expr *atomic_target_in_a_race(Stmt *loop);
-/* Replaces every atomic construct in device code by calls of acc2cuda/atomic.cuh. */
-void lower_atomics(Unit *unit, Stmt **body);
 
 /* Whether an update is just `target op= (its own type)operand` for +, -, &, | or ^, as the hardware does. */
 bool atomic_is_native(const Atomic *atomic);

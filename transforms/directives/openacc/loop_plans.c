@@ -100,7 +100,7 @@ static void add_variables(LoopPlan *plan, const Clause *clause)
         if (!is_repeated && clause->kind == CLAUSE_PRIVATE)
             list_add(&plan->privates, expr_copy(variable));
         else if (!is_repeated)
-            list_add(&plan->reductions, (Reduction){clause->reduction, expr_copy(variable)});
+            list_add(&plan->reductions, (Reduction){clause->reduction, expr_copy(variable), false});
     }
 }
 

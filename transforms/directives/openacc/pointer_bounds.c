@@ -15,13 +15,6 @@
 #include "transforms/directives/openacc/normalise.h"
 #include "transforms/directives/sections.h"
 
-static bool allocates(const Directive *directive, ClauseKind kind)
-{
-    return kind == CLAUSE_COPY || kind == CLAUSE_COPYIN || kind == CLAUSE_CREATE ||
-           kind == CLAUSE_DEVICE_RESIDENT ||
-           (kind == CLAUSE_COPYOUT && directive->kind != DIRECTIVE_EXIT_DATA);
-}
-
 static bool transfers(ClauseKind kind)
 {
     return kind == CLAUSE_HOST || kind == CLAUSE_DEVICE || kind == CLAUSE_COPYOUT;
@@ -87,7 +80,7 @@ static Expr *with_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *var
         return variable;
     if (variable->kind == EXPR_NAME && variable->symbol->offload)
         return variable;
-    bool is_allocated = allocates(stmt->directive, clause->kind);
+    bool is_allocated = clause_allocates(stmt->directive, clause->kind);
     Expr *length = declared_length(variable);
     if (length && (is_allocated || transfers(clause->kind))) {
         Expr *declared = section_new(variable, expr_int(0), length);
@@ -110,8 +103,6 @@ void bound_pointers(Unit *unit, Stmt *stmt)
             Expr *replacement = with_bounds(unit, stmt, clause, variable, &nest);
             if (replacement)
                 list_add(&bounded, replacement);
-            unit->keeps_sections |= replacement && replacement->kind == EXPR_SECTION &&
-                                    !stmt_is_compute_region(stmt) && allocates(stmt->directive, clause->kind);
         }
         clause->arguments = bounded;
     }
@@ -120,7 +111,7 @@ void bound_pointers(Unit *unit, Stmt *stmt)
 void forget_bare_pointers(Stmt *construct)
 {
     list_each (clause, construct->directive->clauses) {
-        if (!allocates(construct->directive, clause->kind))
+        if (!clause_allocates(construct->directive, clause->kind))
             continue;
         ExprList kept = {0};
         list_each (variable, clause->arguments)

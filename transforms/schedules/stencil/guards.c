@@ -3,7 +3,6 @@
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
-#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
@@ -212,36 +211,4 @@ const Guard *guard_join(const Guard *a, const Guard *b)
             return a;
     }
     return add_new_tests(a, b);
-}
-
-static Expr *narrowed_by(Expr *box, const char *method, const Guard *guard, int shift)
-{
-    Expr *value = expr_folded(OP_ADD, expr_copy(guard->value), expr_integer(shift, type_basic(TYPE_LONG)));
-    return expr_method_call(box, method, box->type, EXPRS(expr_int(guard->axis), value));
-}
-
-Expr *guard_narrow(const Guard *guard, Expr *box)
-{
-    if (!guard)
-        return box;
-    box = guard_narrow(guard->outer, box);
-    Operator op = guard->comparison;
-    if (op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_EQUAL)
-        box = narrowed_by(box, "from", guard, op == OP_GREATER);
-    if (op == OP_LESS || op == OP_LESS_EQUAL || op == OP_EQUAL)
-        box = narrowed_by(box, "below", guard, op != OP_LESS);
-    return op == OP_NOT_EQUAL ? narrowed_by(box, "without", guard, 0) : box;
-}
-
-Expr *guard_holds_throughout(const Guard *guard, Symbol *narrowed)
-{
-    Expr *holds = NULL;
-    for (; guard; guard = guard->outer) {
-        if (guard->comparison != OP_NOT_EQUAL)
-            continue;
-        Expr *is_inside = expr_method_call(expr_name(narrowed), "has", type_basic(TYPE_BOOL),
-                                           EXPRS(expr_int(guard->axis), expr_copy(guard->value)));
-        holds = expr_folded(OP_AND, expr_unary(OP_NOT, is_inside), holds);
-    }
-    return holds;
 }

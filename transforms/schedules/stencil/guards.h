@@ -23,9 +23,5 @@ bool guard_is_exact(const Guard *guard);
 /* Both together, without what they do not say exactly. Just `a` if `b` contradicts it, or marks out a face.
  */
 const Guard *guard_join(const Guard *a, const Guard *b);
-/* The part of `box` where it may hold. */
-Expr *guard_narrow(const Guard *guard, Expr *box);
-/* Whether it holds all over `narrowed`, which guard_narrow gave; NULL if that is certain. */
-Expr *guard_holds_throughout(const Guard *guard, Symbol *narrowed);
 
 #endif

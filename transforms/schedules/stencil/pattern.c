@@ -1,4 +1,4 @@
-/* Finds the grids and offsets of a kernel in its access summary. */
+/* Finds the fields and offsets of a kernel in its access summary. */
 #include "transforms/schedules/stencil/pattern.h"
 
 #include <stdlib.h>
@@ -8,20 +8,12 @@
 #include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
-#include "ast/walk.h"
 #include "transforms/analysis/dependence/dependence.h"
-#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/values/conditions.h"
 #include "transforms/analysis/values/traps.h"
 #include "transforms/schedules/stencil/prepare.h"
 
-enum {
-    LONGEST_SHORT_LOOP = 27,
-    FARTHEST_OFFSET = 64,
-    QUICK_DIVISION_COST = 4,
-    DIVISION_COST = 20,
-    CALL_COST = 40
-};
+enum { LONGEST_SHORT_LOOP = 27, FARTHEST_OFFSET = 64 };
 
 /* ---- Loops */
 
@@ -62,7 +54,7 @@ static bool loops_suit(const Band *band)
         if (!suits)
             return false;
     }
-    return band->is_box && band->axes.count <= MOST_AXES;
+    return band->axes.count <= MOST_AXES;
 }
 
 /* The order of the axes is that of the subscripts, whatever the order of the loops. */
@@ -121,13 +113,13 @@ static bool read_offset(const Pattern *pattern, Tap *tap, int axis, const Affine
     return true;
 }
 
-/* Describes the access as the only tap of `grid`. */
-static bool read_access(const Pattern *pattern, const Access *access, const int64_t *centre, Field *grid)
+/* Describes the access as the only tap of `field`. */
+static bool read_access(const Pattern *pattern, const Access *access, const int64_t *centre, Field *field)
 {
     Tap *tap = NEW(Tap);
     tap->access = access;
-    *grid = (Field){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
-    list_add(&grid->taps, tap);
+    *field = (Field){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
+    list_add(&field->taps, tap);
     int axis = 0;
     if (!access->base || access->is_through_table || access->is_atomic || !type_is_arithmetic(access->type))
         return false;
@@ -140,20 +132,20 @@ static bool read_access(const Pattern *pattern, const Access *access, const int6
             if (axis == pattern->rank || !read_offset(pattern, tap, axis, subscript, centre[axis]))
                 return false;
             constant = centre[axis];
-            grid->strides[axis++] = dimension.stride;
+            field->strides[axis++] = dimension.stride;
         }
         Expr *fixed = expr_int(constant);
         if (subscript->invariant)
             fixed = expr_folded(OP_ADD, as_long(expr_copy(subscript->invariant)), fixed);
-        grid->start =
-            expr_folded(OP_ADD, grid->start, expr_folded(OP_MULTIPLY, fixed, expr_copy(dimension.stride)));
+        field->start =
+            expr_folded(OP_ADD, field->start, expr_folded(OP_MULTIPLY, fixed, expr_copy(dimension.stride)));
     }
     int64_t last_stride = 0;
-    return axis == pattern->rank && constant_integer(grid->strides[axis - 1], &last_stride) &&
+    return axis == pattern->rank && constant_integer(field->strides[axis - 1], &last_stride) &&
            last_stride == 1;
 }
 
-static bool grids_are_same(const Pattern *pattern, const Field *a, const Field *b)
+static bool fields_are_same(const Pattern *pattern, const Field *a, const Field *b)
 {
     for (int axis = 0; axis < pattern->rank; axis++)
         if (!expr_equal(a->strides[axis], b->strides[axis]))
@@ -161,32 +153,32 @@ static bool grids_are_same(const Pattern *pattern, const Field *a, const Field *
     return a->base == b->base && a->type->kind == b->type->kind && expr_equal(a->start, b->start);
 }
 
-/* The pattern's grid that is the same as this one, with its tap added. */
-static Field *known_grid(Pattern *pattern, Field *grid)
+/* The pattern's field that is the same as this one, with its tap added. */
+static Field *known_field(Pattern *pattern, Field *field)
 {
-    uint64_t hash = hash_with((uintptr_t)grid->base, expr_hash(grid->start));
-    for (const Filed *filed = map_filed_under(&pattern->filed_grids, hash); filed; filed = filed->next) {
+    uint64_t hash = hash_with((uintptr_t)field->base, expr_hash(field->start));
+    for (const Filed *filed = map_filed_under(&pattern->filed_fields, hash); filed; filed = filed->next) {
         Field *known = filed->item;
-        if (grids_are_same(pattern, known, grid)) {
-            list_add(&known->taps, grid->taps.items[0]);
+        if (fields_are_same(pattern, known, field)) {
+            list_add(&known->taps, field->taps.items[0]);
             return known;
         }
     }
-    map_file(&pattern->filed_grids, hash, grid);
-    list_add(&pattern->grids, grid);
-    return grid;
+    map_file(&pattern->filed_fields, hash, field);
+    list_add(&pattern->fields, field);
+    return field;
 }
 
 static bool add_access(Pattern *pattern, Access *access, const int64_t *centre)
 {
-    Field *grid = NEW(Field);
-    if (access->is_part || !read_access(pattern, access, centre, grid)) {
+    Field *field = NEW(Field);
+    if (access->is_part || !read_access(pattern, access, centre, field)) {
         list_add(&pattern->others, access);
         return !access->is_write && !access->is_atomic;
     }
-    grid = known_grid(pattern, grid);
-    grid->is_read |= access->is_read;
-    grid->is_written |= access->is_write;
+    field = known_field(pattern, field);
+    field->is_read |= access->is_read;
+    field->is_written |= access->is_write;
     return true;
 }
 
@@ -202,7 +194,7 @@ static bool indexes_every_write(const Nest *nest, const NestLoop *loop)
     return true;
 }
 
-/* A serial loop along a grid, as in a sweep that was tuned by hand, is an axis like the others if its
+/* A serial loop along a field, as in a sweep that was tuned by hand, is an axis like the others if its
  * iterations are independent. Returns what the launcher must check for that. */
 static Expr *free_serial_axes(Kernel *kernel)
 {
@@ -222,33 +214,45 @@ static Expr *free_serial_axes(Kernel *kernel)
     return condition;
 }
 
-Pattern *pattern_find(Kernel *kernel)
+static bool has_serial_loop(const Nest *nest)
+{
+    list_each (loop, nest->loops)
+        if (loop->stmt->plan && !loop_is_parallel(loop))
+            return true;
+    return false;
+}
+
+const char *pattern_find(Kernel *kernel, Pattern *pattern)
 {
     /* No stencil has so many axes and offsets, and preparing a body costs the square of its depth. */
     enum { DEEPEST = 16 };
     list_each (loop, kernel->nest->loops)
         if (loop->depth > DEEPEST)
-            return NULL;
-    Pattern *pattern = NEW(Pattern);
-    pattern->kernel = kernel;
+            return "its loops are nested too deeply";
+    *pattern = (Pattern){.kernel = kernel};
     Kernel *prepared = kernel_prepared(kernel);
-    Expr *is_independent = free_serial_axes(prepared);
+    Expr *is_independent = has_serial_loop(kernel->nest) ? free_serial_axes(prepared) : NULL;
     pattern->band = band_find(prepared);
     pattern->band->condition = condition_and(pattern->band->condition, is_independent);
     const Nest *nest = pattern->band->nest;
-    if (nest->opaque || !loops_suit(pattern->band))
-        return NULL;
+    if (nest->opaque || !pattern->band->is_box)
+        return nest->opaque ? ACCESSES_UNSEEN : BAND_IS_NO_BOX;
+    if (!loops_suit(pattern->band))
+        return "its loops are not up to three axes with steps of one, around short loops";
+
     int64_t centre[MOST_AXES] = {0};
+    bool is_pattern = true;
     list_each (access, nest->accesses)
-        if (access->is_write && pattern->rank == 0 && !find_axes(pattern, access, centre))
-            return NULL;
+        if (is_pattern && access->is_write && pattern->rank == 0)
+            is_pattern = find_axes(pattern, access, centre);
     list_each (access, nest->accesses)
-        if (pattern->rank == 0 || !add_access(pattern, access, centre))
-            return NULL;
-    return pattern->rank > 0 ? pattern : NULL;
+        is_pattern = is_pattern && pattern->rank > 0 && add_access(pattern, access, centre);
+    return is_pattern && pattern->rank > 0
+               ? NULL
+               : "it does not store at fixed offsets from its point, and only there";
 }
 
-/* ---- Questions about grids */
+/* ---- Questions about fields */
 
 bool tap_is_centred(const Tap *tap)
 {
@@ -266,58 +270,51 @@ static bool tap_reads(const Tap *tap, const int *point)
     return tap->access->is_read;
 }
 
-static bool is_read_by_earlier_tap(const Field *grid, int tap, const int *point)
+static bool is_read_by_earlier_tap(const Field *field, int tap, const int *point)
 {
     for (int earlier = 0; earlier < tap; earlier++)
-        if (tap_reads(grid->taps.items[earlier], point))
+        if (tap_reads(field->taps.items[earlier], point))
             return true;
     return false;
 }
 
-int grid_points(const Field *grid)
+int field_points(const Field *field)
 {
     int count = 0;
-    list_each (tap, grid->taps) {
+    list_each (tap, field->taps) {
         int at[MOST_AXES];
         for (at[0] = tap->low[0]; at[0] <= tap->high[0]; at[0]++)
             for (at[1] = tap->low[1]; at[1] <= tap->high[1]; at[1]++)
                 for (at[2] = tap->low[2]; at[2] <= tap->high[2]; at[2]++)
-                    count += tap->access->is_read && !is_read_by_earlier_tap(grid, tap_index, at);
+                    count += tap->access->is_read && !is_read_by_earlier_tap(field, tap_index, at);
     }
     return count;
 }
 
-int grid_radius(const Field *grid, int axis)
+int field_radius(const Field *field, int axis)
 {
     int radius = 0;
-    list_each (tap, grid->taps) {
+    list_each (tap, field->taps) {
         int farthest = -tap->low[axis] > tap->high[axis] ? -tap->low[axis] : tap->high[axis];
         radius = farthest > radius ? farthest : radius;
     }
     return radius;
 }
 
-int grid_largest_radius(const Field *grid)
+int field_largest_radius(const Field *field)
 {
     int radius = 0;
     for (int axis = 0; axis < MOST_AXES; axis++)
-        radius = grid_radius(grid, axis) > radius ? grid_radius(grid, axis) : radius;
+        radius = field_radius(field, axis) > radius ? field_radius(field, axis) : radius;
     return radius;
 }
 
-const char *grid_name(const Field *grid)
+const char *field_name(const Field *field)
 {
-    return expr_spelling(grid->base);
+    return expr_spelling(field->base);
 }
 
 /* ---- For the launcher */
-
-Expr *stencil_call(const char *name, ExprList template_arguments, Type *result, ExprList arguments)
-{
-    Expr *callee = expr_foreign(string_format("acc2cuda::stencil::%s", name), NULL);
-    return expr_invoke(template_arguments.count ? expr_instantiate(callee, template_arguments) : callee,
-                       result, arguments);
-}
 
 Expr *as_mark(const Expr *value)
 {
@@ -328,34 +325,6 @@ Expr *as_mark(const Expr *value)
     Expr *mark = expr_instantiate(expr_intrinsic(INTRINSIC_MARK, NULL),
                                   EXPRS(expr_type(type_unqualified(value->type))));
     return expr_invoke(mark, type_basic(TYPE_LONG), EXPRS(expr_copy(value)));
-}
-
-static void add_bounds(ExprList *bounds, const LoopShape *shape)
-{
-    int64_t first = 0;
-    bool is_plain =
-        !type_is_unsigned(shape->bound->type) || (constant_integer(shape->first, &first) && first >= 0);
-    if (shape->constant_step > 0 && is_plain && type_size(shape->bound->type) <= 8) {
-        list_add(bounds, expr_copy(shape->first));
-        list_add(bounds, shape->comparison == OP_LESS ? expr_copy(shape->bound)
-                                                      : expr_folded(OP_ADD, expr_copy(shape->bound),
-                                                                    expr_integer(1, type_basic(TYPE_LONG))));
-        return;
-    }
-    bool is_up = shape->constant_step > 0;
-    Expr *start = expr_folded(OP_ADD, as_long(as_mark(shape->first)), expr_int(!is_up));
-    Expr *finish = expr_folded(is_up ? OP_ADD : OP_SUBTRACT, expr_copy(start), loop_trip_count(shape));
-    list_add(bounds, is_up ? start : finish);
-    list_add(bounds, is_up ? finish : start);
-}
-
-Stmt *pattern_define_box(const Pattern *pattern)
-{
-    ExprList bounds = {0};
-    for (int axis = 0; axis < pattern->rank; axis++)
-        add_bounds(&bounds, &pattern->axes[axis]->shape);
-    Symbol *box = symbol_variable("points", type_auto());
-    return stmt_define(box, stencil_call("box", NO_EXPRS, box->type, bounds));
 }
 
 bool host_can_always_evaluate(const Pattern *pattern, Expr *expr)
@@ -371,150 +340,10 @@ Expr *base_address(const Pattern *pattern, const Expr *base)
     return is_known ? address : NULL;
 }
 
-bool grid_is_known_to_host(const Pattern *pattern, const Field *grid)
+bool field_is_known_to_host(const Pattern *pattern, const Field *field)
 {
     for (int axis = 0; axis < pattern->rank; axis++)
-        if (!kernel_host_can_evaluate(pattern->kernel, grid->strides[axis]))
+        if (!kernel_host_can_evaluate(pattern->kernel, field->strides[axis]))
             return false;
-    return base_address(pattern, grid->base) && kernel_host_can_evaluate(pattern->kernel, grid->start);
-}
-
-Expr *grid_origin(const Pattern *pattern, const Field *grid)
-{
-    int64_t start = 0;
-    bool is_zero = constant_integer(grid->start, &start) && start == 0;
-    return stencil_call("origin", EXPRS(expr_type(grid->type)), type_pointer_to(grid->type),
-                        EXPRS(base_address(pattern, grid->base), is_zero ? NULL : expr_copy(grid->start)));
-}
-
-ExprList with_strides(ExprList arguments, const Pattern *pattern, const Field *grid)
-{
-    for (int axis = 0; axis < pattern->rank - 1; axis++)
-        list_add(&arguments, expr_copy(grid->strides[axis]));
-    return arguments;
-}
-
-/* ---- For a kernel */
-
-static bool unroll(Stmt **slot, void *done)
-{
-    if ((*slot)->kind != STMT_FOR || list_has(*(StmtList *)done, *slot))
-        return true;
-    list_add((StmtList *)done, *slot);
-    Stmt *pragma = stmt_new(STMT_PRAGMA, (*slot)->location);
-    pragma->text = "unroll";
-    pragma->body = *slot;
-    *slot = pragma;
-    return true;
-}
-
-Stmt *pattern_bind_indices(const Pattern *pattern, Stmt *iteration, SymbolList *parameters)
-{
-    Substitution substitution = {0};
-    StmtList statements = {0};
-    for (int axis = 0; axis < pattern->rank; axis++) {
-        Symbol *index = clone_variable(pattern->axes[axis]->shape.index, &substitution);
-        if (index->type->kind == TYPE_INT) {
-            index->is_parameter = true;
-            list_add(parameters, index);
-            continue;
-        }
-        list_add(parameters, symbol_parameter(string_format("%s_as_int", index->name), type_basic(TYPE_INT)));
-        list_add(&statements, stmt_define(index, expr_cast(expr_name(list_last(*parameters)), index->type)));
-    }
-    list_add(&statements, clone_stmt(iteration, &substitution));
-    Stmt *body = stmt_block(statements);
-    walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &(StmtList){0}});
-    return body;
-}
-
-typedef struct {
-    int total, repeats;
-    SymbolSet unrolled; /* the indices of the loops so far */
-} Tally;
-
-bool is_power_of_two(const Expr *expr)
-{
-    long double value = 0;
-    if (!constant_real(expr, &value) || value < 1 || value > INT32_MAX)
-        return false;
-    int64_t whole = (int64_t)value;
-    return whole == value && (whole & (whole - 1)) == 0;
-}
-
-static bool is_product(const Expr *expr)
-{
-    return expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY;
-}
-
-/* It shares an instruction with a multiplication. */
-static bool is_fused_sum(const Expr *expr)
-{
-    return (expr->op == OP_ADD || expr->op == OP_SUBTRACT) &&
-           (is_product(expr->left) || is_product(expr->right));
-}
-
-static bool names_other_variable(Expr *expr, void *tally)
-{
-    return expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
-           !set_has(((const Tally *)tally)->unrolled, expr->symbol);
-}
-
-/* The right side first: it is the short one in a long chain. */
-static bool folds_away(Tally *tally, Expr *expr)
-{
-    return !expr_any(expr->right, names_other_variable, tally) &&
-           !expr_any(expr, names_other_variable, tally);
-}
-
-static bool count_operation(Expr **slot, void *context)
-{
-    Tally *tally = context;
-    Expr *expr = *slot;
-    if (folds_away(tally, expr))
-        return false;
-    bool is_arithmetic = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) && expr->op != OP_NONE;
-    if (expr->kind == EXPR_CALL && expr_callee(expr) && !string_starts_with(expr_callee(expr)->name, "fabs"))
-        tally->total += tally->repeats * (string_starts_with(expr_callee(expr)->name, "fm") ? 2 : CALL_COST);
-    else if (expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN)
-        tally->total += tally->repeats * QUICK_DIVISION_COST;
-    else if (is_arithmetic && type_is_floating(expr->type) && !is_fused_sum(expr))
-        tally->total +=
-            tally->repeats * (expr->op == OP_DIVIDE && !is_power_of_two(expr->right) ? DIVISION_COST : 1);
-    return true;
-}
-
-static int repeats_of(const Stmt *stmt)
-{
-    LoopShape shape;
-    int count = stmt->kind == STMT_FOR && !loop_recognise(stmt, &shape) ? short_loop_count(&shape) : 1;
-    return count > 0 ? count : 1;
-}
-
-static bool enter_loop(Stmt **slot, void *context)
-{
-    enum { HOPELESS = 10000 };
-    Tally *tally = context;
-    if (tally->repeats > HOPELESS) {
-        tally->total = tally->repeats;
-        return false;
-    }
-    if ((*slot)->kind == STMT_FOR)
-        set_add(&tally->unrolled, loop_initialised_variable(*slot));
-    tally->repeats *= repeats_of(*slot);
-    return true;
-}
-
-static void leave_loop(Stmt **slot, void *tally)
-{
-    ((Tally *)tally)->repeats /= repeats_of(*slot);
-}
-
-int pattern_operations(Stmt *iteration)
-{
-    Tally tally = {.total = 0, .repeats = 1};
-    walk_stmt(
-        &iteration,
-        &(Visitor){.stmt = enter_loop, .after_stmt = leave_loop, .expr = count_operation, .context = &tally});
-    return tally.total;
+    return base_address(pattern, field->base) && kernel_host_can_evaluate(pattern->kernel, field->start);
 }

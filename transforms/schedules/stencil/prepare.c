@@ -18,6 +18,7 @@
 #include "transforms/analysis/values/expansion.h"
 #include "transforms/analysis/values/linear.h"
 #include "transforms/analysis/values/temporaries.h"
+#include "transforms/program/program.h"
 #include "transforms/schedules/stencil/unroll.h"
 
 /* ---- Variables that hold a choice between two subscripts */
@@ -28,7 +29,7 @@ typedef struct {
     SymbolSet steady;      /* parameters, indices, and the temporaries that are set from those */
     SymbolSet choosing;    /* the temporaries whose values hold a choice */
     SET(ExprList) changed; /* lvalues that are written, or whose address is taken */
-} Splitter;
+} Preparer;
 
 static bool is_choice(Expr *expr, void *unused)
 {
@@ -37,40 +38,40 @@ static bool is_choice(Expr *expr, void *unused)
 }
 
 /* It has one value from here to the end of the iteration. */
-static bool is_steady(const Splitter *splitter, Expr *value)
+static bool is_steady(const Preparer *preparer, Expr *value)
 {
     SymbolList variables = expr_free_variables(value);
     list_each (variable, variables)
-        if (!type_is_integer(variable->type) || !set_has(splitter->steady, variable))
+        if (!type_is_integer(variable->type) || !set_has(preparer->steady, variable))
             return false;
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
 
-static bool is_choosing(const Symbol *variable, void *splitter)
+static bool is_choosing(const Symbol *variable, void *preparer)
 {
-    return set_has(((const Splitter *)splitter)->choosing, variable);
+    return set_has(((const Preparer *)preparer)->choosing, variable);
 }
 
-static bool holds_choice(Expr *expr, void *splitter)
+static bool holds_choice(Expr *expr, void *preparer)
 {
-    return is_choice(expr, NULL) || (expr->kind == EXPR_NAME && is_choosing(expr->symbol, splitter));
+    return is_choice(expr, NULL) || (expr->kind == EXPR_NAME && is_choosing(expr->symbol, preparer));
 }
 
-static bool suits_tests(const Symbol *variable, void *splitter)
+static bool suits_tests(const Symbol *variable, void *preparer)
 {
-    return set_has(((const Splitter *)splitter)->steady, variable) &&
+    return set_has(((const Preparer *)preparer)->steady, variable) &&
            (variable->type->kind == TYPE_BOOL ||
             (!type_is_unsigned(variable->type) && type_size(variable->type) >= 4));
 }
 
-static void note_definition(Splitter *splitter, Symbol *variable)
+static void note_definition(Preparer *preparer, Symbol *variable)
 {
-    Expr *value = temporary_value(splitter->temporaries, variable);
-    if (!value || !type_is_integer(variable->type) || !is_steady(splitter, value))
+    Expr *value = temporary_value(preparer->temporaries, variable);
+    if (!value || !type_is_integer(variable->type) || !is_steady(preparer, value))
         return;
-    set_add(&splitter->steady, variable);
-    if (expr_any(value, holds_choice, splitter))
-        set_add(&splitter->choosing, variable);
+    set_add(&preparer->steady, variable);
+    if (expr_any(value, holds_choice, preparer))
+        set_add(&preparer->choosing, variable);
 }
 
 /* ---- Splitting */
@@ -144,9 +145,9 @@ static Expr *test_for_end(const LoopShape *loop, const Expr *choice, bool stays_
 }
 
 /* A choice between a neighbour and the point itself, with the index standing for the point; else NULL. */
-static Expr *as_clamp(const Splitter *splitter, Expr *choice)
+static Expr *as_clamp(const Preparer *preparer, Expr *choice)
 {
-    list_each (loop, splitter->loops) {
+    list_each (loop, preparer->loops) {
         for (int stays_if_true = 0; stays_if_true < 2; stays_if_true++) {
             int64_t step = 0;
             Expr *neighbour = stays_if_true ? choice->right : choice->left;
@@ -170,90 +171,89 @@ static Expr *with_branch(const Expr *element, const Expr *choice, Expr *branch)
 }
 
 /* NULL if a choice in it is no clamp. */
-static Expr *split(const Splitter *splitter, Expr *element, int depth)
+static Expr *split(const Preparer *preparer, Expr *element, int depth)
 {
     Expr *choice = NULL;
 
     if (!expr_any(element, keep_first_choice, &choice))
         return element;
-    Expr *clamp = depth < splitter->loops.count ? as_clamp(splitter, choice) : NULL;
+    Expr *clamp = depth < preparer->loops.count ? as_clamp(preparer, choice) : NULL;
     if (!clamp)
         return NULL;
-    Expr *then = split(splitter, with_branch(element, choice, clamp->left), depth + 1);
-    Expr *otherwise = split(splitter, with_branch(element, choice, clamp->right), depth + 1);
+    Expr *then = split(preparer, with_branch(element, choice, clamp->left), depth + 1);
+    Expr *otherwise = split(preparer, with_branch(element, choice, clamp->right), depth + 1);
     return then && otherwise ? expr_conditional(expr_copy(clamp->condition), then, otherwise) : NULL;
 }
 
-static bool has_steady_subscripts(const Splitter *splitter, const Expr *element)
+static bool has_steady_subscripts(const Preparer *preparer, const Expr *element)
 {
     for (; element->kind == EXPR_INDEX; element = expr_unconverted(element->left))
-        if (!is_steady(splitter, element->right))
+        if (!is_steady(preparer, element->right))
             return false;
     return element->kind == EXPR_NAME;
 }
 
-static void see_through(Splitter *splitter, Expr **test)
+static void see_through(Preparer *preparer, Expr **test)
 {
-    if (is_steady(splitter, *test))
-        *test = without_temporaries(splitter->temporaries, *test, suits_tests, splitter);
+    if (is_steady(preparer, *test))
+        *test = without_temporaries(preparer->temporaries, *test, suits_tests, preparer);
 }
 
 static bool split_read(Expr **slot, void *context)
 {
-    Splitter *splitter = context;
+    Preparer *preparer = context;
     Expr *expr = *slot;
     Expr *target = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
     if (target)
-        set_add(&splitter->changed, target);
+        set_add(&preparer->changed, target);
     if (expr->kind == EXPR_CONDITIONAL)
-        see_through(splitter, &expr->condition);
-    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || set_has(splitter->changed, expr) ||
+        see_through(preparer, &expr->condition);
+    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || set_has(preparer->changed, expr) ||
         !expr_is_pure(expr))
         return true;
-    Expr *expanded = without_temporaries(splitter->temporaries, expr, is_choosing, splitter);
-    Expr *parts = has_steady_subscripts(splitter, expanded) ? split(splitter, expanded, 0) : NULL;
+    Expr *expanded = without_temporaries(preparer->temporaries, expr, is_choosing, preparer);
+    Expr *parts = has_steady_subscripts(preparer, expanded) ? split(preparer, expanded, 0) : NULL;
     if (parts && parts != expanded)
         *slot = parts;
     return false;
 }
 
 /* Follows the statements in their order, so that a variable is set before it counts as steady. */
-static void split_reads(Splitter *splitter, Stmt **slot)
+static void split_reads(Preparer *preparer, Stmt **slot)
 {
     Stmt *stmt = *slot;
     LoopShape shape;
     if (stmt->kind == STMT_FOR && !loop_recognise(stmt, &shape) && type_is_integer(shape.index->type)) {
-        list_add(&splitter->loops, shape);
-        set_add(&splitter->steady, shape.index);
-        split_reads(splitter, &stmt->body);
-        splitter->loops.count--;
+        list_add(&preparer->loops, shape);
+        set_add(&preparer->steady, shape.index);
+        split_reads(preparer, &stmt->body);
+        preparer->loops.count--;
     } else if (stmt->kind == STMT_IF) {
-        see_through(splitter, &stmt->value);
-        split_reads(splitter, &stmt->body);
+        see_through(preparer, &stmt->value);
+        split_reads(preparer, &stmt->body);
         if (stmt->otherwise)
-            split_reads(splitter, &stmt->otherwise);
+            split_reads(preparer, &stmt->otherwise);
     } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         for (int i = 0; i < stmt->statements.count; i++)
-            split_reads(splitter, &stmt->statements.items[i]);
+            split_reads(preparer, &stmt->statements.items[i]);
     } else {
-        walk_stmt(slot, &(Visitor){.expr = split_read, .context = splitter});
+        walk_stmt(slot, &(Visitor){.expr = split_read, .context = preparer});
         if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
-            note_definition(splitter, stmt->symbol);
+            note_definition(preparer, stmt->symbol);
         else if (stmt->kind == STMT_EXPRESSION && stmt->value->kind == EXPR_ASSIGN)
-            note_definition(splitter, expr_variable(stmt->value->left));
+            note_definition(preparer, expr_variable(stmt->value->left));
     }
 }
 
 Kernel *kernel_prepared(const Kernel *kernel)
 {
-    Kernel *prepared = arena_copy(kernel, sizeof *kernel);
-    prepared->body = clone_stmt(kernel->body, NULL);
+    Kernel *prepared = kernel_with_body(kernel, NULL, clone_stmt(kernel->body, NULL));
     expand_calls(prepared->body);
     if (!effects_of_stmt(prepared->body).jumps) {
-        unroll_offset_loops(prepared->body);
-        Splitter splitter = {.temporaries = temporaries_in(prepared->body)};
-        set_add_all(&splitter.steady, kernel->parameters);
-        split_reads(&splitter, &prepared->body);
+        unroll_offset_loops(prepared->body, &kernel->program->constant_tables);
+        Preparer preparer = {.temporaries = temporaries_in(prepared->body)};
+        set_add_all(&preparer.steady, kernel->parameters);
+        split_reads(&preparer, &prepared->body);
     }
     return prepared;
 }

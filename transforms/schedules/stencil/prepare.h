@@ -2,7 +2,7 @@
 #ifndef STENCIL_PREPARE_H
 #define STENCIL_PREPARE_H
 
-#include "transforms/planning/kernel.h"
+#include "transforms/program/kernel.h"
 
 /* A copy of the kernel, with a body that means the same. */
 Kernel *kernel_prepared(const Kernel *kernel);

@@ -1,71 +1,70 @@
-/* Casts a stencil's grids in their parts, and describes them to the runtime. */
+/* Casts a stencil's fields in their parts. */
 #include "transforms/schedules/stencil/step.h"
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
-#include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "runtime/include/acc2cuda/constants.h"
 #include "transforms/analysis/flow/scalars.h"
 #include "transforms/analysis/syntax/lvalues.h"
-#include "transforms/schedules/aliasing.h"
-
-/* As in acc2cuda/stencil/steps.h and pass.h. */
-enum { MOST_INPUTS = 32, MOST_COEFFICIENTS = 8 };
+#include "transforms/optimise/time_levels.h"
+#include "transforms/program/program.h"
+#include "transforms/schedules/band/aliasing.h"
 
 /* ---- The parts */
 
 /* Strides that are not constants are compared at launch. */
-static bool is_like_target(const TimeStep *step, const Field *grid)
+static bool is_like_target(const TimeStep *step, const Field *field)
 {
     for (int axis = 0; axis < step->pattern->rank; axis++) {
         int64_t own = 0;
         int64_t other = 0;
-        if (constant_integer(grid->strides[axis], &own) &&
+        if (constant_integer(field->strides[axis], &own) &&
             constant_integer(step->target->strides[axis], &other) && own != other)
             return false;
     }
-    return grid != step->target && grid->type->kind == step->target->type->kind &&
-           grid_is_known_to_host(step->pattern, grid);
+    return field != step->target && field->type->kind == step->target->type->kind &&
+           field_is_known_to_host(step->pattern, field);
 }
 
 static const char *find_target(TimeStep *step)
 {
-    list_each (grid, step->pattern->grids) {
-        if (grid->is_written && step->target)
-            return string_format("it writes both '%s' and '%s'", grid_name(step->target), grid_name(grid));
-        if (grid->is_written)
-            step->target = grid;
+    list_each (field, step->pattern->fields) {
+        if (field->is_written && step->target)
+            return string_format("it writes both '%s' and '%s'", field_name(step->target), field_name(field));
+        if (field->is_written)
+            step->target = field;
     }
     const Field *target = step->target;
     if (target->type->kind != TYPE_FLOAT && target->type->kind != TYPE_DOUBLE)
-        return string_format("the elements of '%s' are neither float nor double", grid_name(target));
-    if (!grid_is_known_to_host(step->pattern, target))
-        return string_format("only the device knows where '%s' lies", grid_name(target));
-    if (grid_largest_radius(target) > 0)
-        return string_format("it uses '%s', which it writes, at more than one point", grid_name(target));
+        return string_format("the elements of '%s' are neither float nor double", field_name(target));
+    if (!field_is_known_to_host(step->pattern, target))
+        return string_format("only the device knows where '%s' lies", field_name(target));
+    if (field_largest_radius(target) > 0)
+        return string_format("it uses '%s', which it writes, at more than one point", field_name(target));
     return NULL;
 }
 
-static bool takes_target(const TimeStep *step, const Kinship *kinship, const Field *grid)
+static bool takes_target(const TimeStep *step, const TimeLevels *levels, const Field *field)
 {
     const Expr *target = step->target->base;
-    return may_trade_places(kinship, grid->base, target) || is_copied_to(kinship, target, grid->base) ||
-           is_swept_alike(kinship, grid->base, target);
+    return may_trade_places(levels, field->base, target) || is_copied_to(levels, target, field->base) ||
+           is_swept_alike(levels, field->base, target);
 }
 
-static Field *likeliest_source(const TimeStep *step, const Kinship *kinship)
+static Field *likeliest_source(const TimeStep *step, const TimeLevels *levels)
 {
     enum { STRONG_SIGN = 1000 }; /* more than any count of points */
     Field *best = NULL;
     int best_score = 0;
-    list_each (grid, step->pattern->grids) {
-        if (!is_like_target(step, grid) || grid_largest_radius(grid) == 0)
+    list_each (field, step->pattern->fields) {
+        if (!is_like_target(step, field) || field_largest_radius(field) == 0)
             continue;
-        int score = grid_points(grid) + (takes_target(step, kinship, grid) ? STRONG_SIGN : 0);
+        int score = field_points(field) + (takes_target(step, levels, field) ? STRONG_SIGN : 0);
         if (score > best_score) {
-            best = grid;
+            best = field;
             best_score = score;
         }
     }
@@ -73,28 +72,28 @@ static Field *likeliest_source(const TimeStep *step, const Kinship *kinship)
 }
 
 /* It lies at a place in its array that depends on more than the array's shape, as u[t % 3] does. */
-static bool moves(const TimeStep *step, const Field *grid)
+static bool moves(const TimeStep *step, const Field *field)
 {
-    SymbolList variables = expr_free_variables(grid->start);
+    SymbolList variables = expr_free_variables(field->start);
     list_each (variable, variables) {
         bool is_extent = false;
         for (int axis = 0; axis < step->pattern->rank; axis++)
-            is_extent |= expr_mentions(grid->strides[axis], variable);
+            is_extent |= expr_mentions(field->strides[axis], variable);
         if (!is_extent)
             return true;
     }
     return false;
 }
 
-static Field *likeliest_previous(const TimeStep *step, const Kinship *kinship)
+static Field *likeliest_previous(const TimeStep *step, const TimeLevels *levels)
 {
     const Expr *source = step->source->base;
-    list_each (grid, step->pattern->grids)
-        if (is_like_target(step, grid) && grid_largest_radius(grid) == 0 &&
-            (grid->base != source || moves(step, grid) == moves(step, step->source)) &&
-            (may_trade_places(kinship, grid->base, source) || is_copied_to(kinship, source, grid->base) ||
-             (is_swept_into(kinship, grid->base, source) && is_swept_into(kinship, NULL, grid->base))))
-            return grid;
+    list_each (field, step->pattern->fields)
+        if (is_like_target(step, field) && field_largest_radius(field) == 0 &&
+            (field->base != source || moves(step, field) == moves(step, step->source)) &&
+            (may_trade_places(levels, field->base, source) || is_copied_to(levels, source, field->base) ||
+             (is_swept_into(levels, field->base, source) && is_swept_into(levels, NULL, field->base))))
+            return field;
     return NULL;
 }
 
@@ -167,7 +166,7 @@ static bool uses_old_value(TimeStep *step)
     return is_used;
 }
 
-static int neighbours_under(const TimeStep *step, const Guard *guard)
+int step_neighbours_under(const TimeStep *step, const Guard *guard)
 {
     int count = 0;
     list_each (tap, step->source->taps)
@@ -180,7 +179,7 @@ static const Guard *guard_of_core(const TimeStep *step)
     const Guard *busiest = NULL;
     list_each (tap, step->source->taps) {
         const Guard *guard = map_get(&step->guards, tap->access->expr);
-        if (neighbours_under(step, guard) > neighbours_under(step, busiest))
+        if (step_neighbours_under(step, guard) > step_neighbours_under(step, busiest))
             busiest = guard;
     }
     const Guard *core = guard_join(step->interior, busiest);
@@ -192,31 +191,31 @@ static const Guard *guard_of_core(const TimeStep *step)
 
 /* ---- Everything else that it reads */
 
-static bool is_level(const TimeStep *step, const Field *grid)
+static bool is_level(const TimeStep *step, const Field *field)
 {
-    return grid == step->target || grid == step->source || grid == step->previous;
+    return field == step->target || field == step->source || field == step->previous;
 }
 
 FieldList step_coefficients(const TimeStep *step)
 {
     FieldList coefficients = {0};
-    list_each (grid, step->pattern->grids)
-        if (!is_level(step, grid) && is_like_target(step, grid) && coefficients.count < MOST_COEFFICIENTS)
-            list_add(&coefficients, grid);
+    list_each (field, step->pattern->fields)
+        if (!is_level(step, field) && is_like_target(step, field) &&
+            coefficients.count < ACC2CUDA_STENCIL_COEFFICIENTS)
+            list_add(&coefficients, field);
     return coefficients;
 }
 
-/* The accesses that are neither to a level nor to a coefficient grid, one for each base. A table that is
- * passed by value is not in memory. */
-static AccessList other_inputs(const TimeStep *step)
+/* A table that is passed by value is not in memory. */
+AccessList step_other_inputs(const TimeStep *step)
 {
     AccessList all = {0};
     FieldList coefficients = step_coefficients(step);
     list_each (access, step->pattern->others)
         list_add(&all, access);
-    list_each (grid, step->pattern->grids)
-        if (!is_level(step, grid) && !list_has(coefficients, grid))
-            list_add(&all, (Access *)grid->taps.items[0]->access);
+    list_each (field, step->pattern->fields)
+        if (!is_level(step, field) && !list_has(coefficients, field))
+            list_add(&all, (Access *)field->taps.items[0]->access);
     AccessList inputs = {0};
     ExprList bases = {0};
     list_each (access, all) {
@@ -230,11 +229,11 @@ static AccessList other_inputs(const TimeStep *step)
 
 static const char *check_inputs(const TimeStep *step)
 {
-    list_each (grid, step->pattern->grids)
-        if (step->pattern->rank == 1 && !is_level(step, grid) && grid->base == step->source->base)
+    list_each (field, step->pattern->fields)
+        if (step->pattern->rank == 1 && !is_level(step, field) && field->base == step->source->base)
             return string_format("'%s' is not at a fixed distance from the point",
-                                 expr_spelling(grid->taps.items[0]->access->expr));
-    AccessList inputs = other_inputs(step);
+                                 expr_spelling(field->taps.items[0]->access->expr));
+    AccessList inputs = step_other_inputs(step);
     list_each (access, inputs) {
         if (access->is_through_table || !base_address(step->pattern, access->base))
             return string_format("only the device knows where '%s' lies", expr_spelling(access->expr));
@@ -242,105 +241,26 @@ static const char *check_inputs(const TimeStep *step)
             return string_format("'%s' is not at a fixed distance from the point",
                                  expr_spelling(access->expr));
     }
-    return inputs.count + MOST_COEFFICIENTS > MOST_INPUTS ? "it reads too many arrays" : NULL;
+    return inputs.count + ACC2CUDA_STENCIL_COEFFICIENTS > ACC2CUDA_STENCIL_INPUTS ? "it reads too many arrays"
+                                                                                  : NULL;
 }
 
-const char *step_find(const Pattern *pattern, const Kinship *kinship, TimeStep *step)
+const char *step_find(const Pattern *pattern, TimeStep *step)
 {
+    const TimeLevels *levels = pattern->kernel->program->time_levels;
     *step = (TimeStep){.pattern = pattern, .guards = guards_find(pattern)};
     const char *why_not = find_target(step);
     if (why_not)
         return why_not;
-    step->source = likeliest_source(step, kinship);
+    step->source = likeliest_source(step, levels);
     if (!step->source)
         return string_format("it reads no neighbours in an array of the type and shape of '%s'",
-                             grid_name(step->target));
-    if (!takes_target(step, kinship, step->source) && is_swept_into(kinship, step->target->base, NULL))
+                             field_name(step->target));
+    if (!takes_target(step, levels, step->source) && is_swept_into(levels, step->target->base, NULL))
         return string_format("what it writes to '%s' goes on to a different stencil",
-                             grid_name(step->target));
-    step->previous = uses_old_value(step) ? step->target : likeliest_previous(step, kinship);
+                             field_name(step->target));
+    step->previous = uses_old_value(step) ? step->target : likeliest_previous(step, levels);
     step->core = guard_of_core(step);
-    step->is_copied_back = is_copied_to(kinship, step->target->base, step->source->base);
+    step->is_copied_back = is_copied_to(levels, step->target->base, step->source->base);
     return check_inputs(step);
-}
-
-/* ---- The description */
-
-static void tell(StmtList *out, Symbol *object, const char *method, ExprList arguments)
-{
-    list_add(out, stmt_expression(expr_method_call(expr_name(object), method, NULL, arguments)));
-}
-
-static bool has_guard(const TimeStep *step, const Tap *tap, const Guard *guard)
-{
-    return map_get(&step->guards, tap->access->expr) == guard;
-}
-
-/* One call for each condition that reads of the source stand under. */
-static void describe_reach(const TimeStep *step, Symbol *object, Symbol *box, StmtList *out)
-{
-    LIST(const Guard *) done = {0};
-    list_each (first, step->source->taps) {
-        const Guard *guard = map_get(&step->guards, first->access->expr);
-        if (list_has(done, guard) || (!step->interior && neighbours_under(step, guard) == 0))
-            continue;
-        list_add(&done, guard);
-        ExprList arguments = EXPRS(guard_narrow(guard, expr_name(box)));
-        for (int axis = 0; axis < step->pattern->rank; axis++) {
-            int low = 0;
-            int high = 0;
-            list_each (tap, step->source->taps) {
-                low = has_guard(step, tap, guard) && tap->low[axis] < low ? tap->low[axis] : low;
-                high = has_guard(step, tap, guard) && tap->high[axis] > high ? tap->high[axis] : high;
-            }
-            list_add(&arguments, expr_int(low));
-            list_add(&arguments, expr_int(high));
-        }
-        tell(out, object, "reaches", arguments);
-    }
-}
-
-static void describe_reads(const TimeStep *step, Symbol *object, StmtList *out)
-{
-    const Pattern *pattern = step->pattern;
-    tell(out, object, "reads",
-         with_strides(EXPRS(grid_origin(pattern, step->source)), pattern, step->source));
-    if (step->previous)
-        tell(out, object, "reads_previous",
-             with_strides(EXPRS(grid_origin(pattern, step->previous)), pattern, step->previous));
-    FieldList coefficients = step_coefficients(step);
-    list_each (grid, coefficients) {
-        ExprList arguments = EXPRS(base_address(pattern, grid->base), expr_copy(grid->start),
-                                   expr_int(grid_largest_radius(grid)));
-        tell(out, object, "reads_grid", with_strides(arguments, pattern, grid));
-    }
-    AccessList inputs = other_inputs(step);
-    list_each (access, inputs)
-        tell(out, object, "reads_any_of", EXPRS(base_address(pattern, access->base)));
-}
-
-Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out)
-{
-    const Pattern *pattern = step->pattern;
-    Symbol *interior = box;
-    if (step->interior) {
-        interior = symbol_variable("interior", type_auto());
-        list_add(out, stmt_define(interior, guard_narrow(step->interior, expr_name(box))));
-    }
-    Symbol *object = symbol_variable("step", type_auto());
-    ExprList arguments =
-        EXPRS(expr_name(pattern->kernel->region), expr_name(interior), grid_origin(pattern, step->target));
-    list_add(out, stmt_define(object, stencil_call("step", NO_EXPRS, object->type,
-                                                   with_strides(arguments, pattern, step->target))));
-    Expr *is_box = guard_holds_throughout(step->interior, interior);
-    if (is_box)
-        tell(out, object, "assumes", EXPRS(is_box));
-    if (step->core != step->interior) {
-        Symbol *core = symbol_variable("core", type_auto());
-        list_add(out, stmt_define(core, guard_narrow(step->core, expr_name(box))));
-        tell(out, object, "has_core", EXPRS(expr_name(core), guard_holds_throughout(step->core, core)));
-    }
-    describe_reads(step, object, out);
-    describe_reach(step, object, box, out);
-    return object;
 }

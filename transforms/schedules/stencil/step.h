@@ -1,9 +1,8 @@
-/* A stencil sweep as one step of a time loop: which grid plays which part. */
+/* A stencil sweep as one step of a time loop: which field plays which part. */
 #ifndef STENCIL_STEP_H
 #define STENCIL_STEP_H
 
 #include "transforms/schedules/stencil/guards.h"
-#include "transforms/schedules/stencil/kinship.h"
 
 typedef struct {
     const Pattern *pattern;
@@ -18,10 +17,13 @@ typedef struct {
 } TimeStep;
 
 /* Returns NULL, or why the sweep cannot be described so. Call it before band_unwrap. */
-const char *step_find(const Pattern *pattern, const Kinship *kinship, TimeStep *step);
-/* The grids that are only read and are laid out like the target. */
+const char *step_find(const Pattern *pattern, TimeStep *step);
+/* The fields that are only read and are laid out like the target. */
 FieldList step_coefficients(const TimeStep *step);
-/* Defines an acc2cuda::stencil::Step that describes it, and returns that variable. */
-Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out);
+
+/* The accesses that are neither to a level nor to a coefficient, one for each base. */
+AccessList step_other_inputs(const TimeStep *step);
+/* How many of the source's neighbours are read under just that condition. */
+int step_neighbours_under(const TimeStep *step, const Guard *guard);
 
 #endif

@@ -2,13 +2,13 @@
  * traffic. The limits come from timing some hundred tilings of a dozen stencils on an H100 and an H200. */
 #include "transforms/schedules/stencil/tiling.h"
 
-#include "ast/edit/build.h"
+#include "runtime/include/acc2cuda/constants.h"
 
-enum { Z, Y, X };
-enum { XY = 1, XZ = 2, YZ = 4, XYZ = 8 };
+enum { Z = ACC2CUDA_Z, Y = ACC2CUDA_Y, X = ACC2CUDA_X };
+enum { XY = ACC2CUDA_XY, XZ = ACC2CUDA_XZ, YZ = ACC2CUDA_YZ, XYZ = ACC2CUDA_XYZ };
 enum {
     LARGEST_RADIUS = 4,
-    /* A pass gains nothing from steps beyond this much arithmetic for each grid that it moves. */
+    /* A pass gains nothing from steps beyond this much arithmetic for each field that it moves. */
     OPERATIONS_PER_GRID = 48,
     /* The registers of a thread that do not hold planes. */
     WORKING_REGISTERS = 48,
@@ -32,7 +32,7 @@ static void measure(const TimeStep *step, Tiling *tiling)
                                                 [(1 << Z) | (1 << Y) | (1 << X)] = XY | XZ | YZ | XYZ};
     int rank = step->pattern->rank;
     for (int axis = 0; axis < rank; axis++)
-        tiling->radius[axis_among_three(rank, axis)] = grid_radius(step->source, axis);
+        tiling->radius[axis_among_three(rank, axis)] = field_radius(step->source, axis);
     /* Planes are streamed even when the stencil does not reach across them. */
     if (rank > 1 && tiling->radius[Z] == 0)
         tiling->radius[Z] = 1;
@@ -48,16 +48,15 @@ static void measure(const TimeStep *step, Tiling *tiling)
 static int coefficient_loads(const TimeStep *step)
 {
     int loads = 0;
-    list_each (grid, step->pattern->grids)
-        if (grid != step->target && grid != step->source && grid != step->previous)
-            loads += grid_points(grid);
+    list_each (field, step->pattern->fields)
+        if (field != step->target && field != step->source && field != step->previous)
+            loads += field_points(field);
     return loads;
 }
 
-/* As in shape.cuh. */
 static bool keeps_sides(const TimeStep *step, const Tiling *tiling)
 {
-    return step->pattern->rank == 2 && tiling->diagonals && tiling->radius[Z] > 1;
+    return ACC2CUDA_KEEPS_SIDES(step->pattern->rank, tiling->diagonals, tiling->radius[Z]);
 }
 
 /* A warp to a strip. Its halo grows with the depth, and must leave most of the strip to store. */
@@ -73,7 +72,7 @@ static void tile_strip(const TimeStep *step, int size, int deepest, Tiling *tili
     int per_step = radius[Z] * (2 * (plane + sides) + plane * step_coefficients(step).count);
     int fixed = WORKING_REGISTERS + plane * (step->previous ? 5 : 4) + 6 * sides;
     static const int by_radius[LARGEST_RADIUS + 1] = {8, 8, 4, 3, 3};
-    tiling->depth = smaller(smaller(deepest, by_radius[grid_largest_radius(step->source)]),
+    tiling->depth = smaller(smaller(deepest, by_radius[field_largest_radius(step->source)]),
                             (REGISTERS - fixed) / per_step);
     /* Warps come in fours, one for each scheduler. */
     tiling->blocks = smaller(16, REGISTER_FILE / (fixed + tiling->depth * per_step) / 4 * 4);
@@ -82,14 +81,15 @@ static void tile_strip(const TimeStep *step, int size, int deepest, Tiling *tili
 static void tile_line(int size, int deepest, Tiling *tiling)
 {
     *tiling = (Tiling){.radius[X] = tiling->radius[X], .width = 8, .rows = 1, .warps = 4, .blocks = 4};
-    tiling->depth = smaller(smaller(deepest, 16), (size == 4 ? 32 : 24) / tiling->radius[X]);
+    tiling->depth =
+        smaller(smaller(deepest, ACC2CUDA_STENCIL_DEPTH), (size == 4 ? 32 : 24) / tiling->radius[X]);
 }
 
 /* One block takes all the registers of a multiprocessor. A box needs many for the cells around a thread's
  * own, so it gets fewer threads with more rows each. */
 static void tile_volume(const TimeStep *step, int size, int deepest, Tiling *tiling)
 {
-    int radius = grid_largest_radius(step->source);
+    int radius = field_largest_radius(step->source);
     bool is_plain = !step->previous && coefficient_loads(step) == 0;
     bool is_box = (tiling->diagonals & YZ) != 0;
     tiling->width = 2;
@@ -121,7 +121,7 @@ static int exchanges_of(const TimeStep *step, int size, const Tiling *tiling)
 /* The planes of a thread's column share some. */
 static int loads_of(const TimeStep *step, const Tiling *tiling)
 {
-    int points = grid_points(step->source);
+    int points = field_points(step->source);
     int own = tiling->diagonals & (XZ | YZ) ? points / 2 : points - 3 * tiling->radius[Z] / 2;
     return own + coefficient_loads(step) + (step->previous != NULL);
 }
@@ -129,12 +129,12 @@ static int loads_of(const TimeStep *step, const Tiling *tiling)
 const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling)
 {
     *tiling = (Tiling){0};
-    int radius = grid_largest_radius(step->source);
+    int radius = field_largest_radius(step->source);
     if (radius > LARGEST_RADIUS)
         return string_format("its radius of %d is over %d", radius, LARGEST_RADIUS);
     measure(step, tiling);
-    int grids = (step->previous ? 4 : 2) + step_coefficients(step).count;
-    int deepest = grids * OPERATIONS_PER_GRID / (operations > 0 ? operations : 1);
+    int fields = (step->previous ? 4 : 2) + step_coefficients(step).count;
+    int deepest = fields * OPERATIONS_PER_GRID / (operations > 0 ? operations : 1);
     if (deepest < 2)
         return "its arithmetic takes as long as its memory traffic";
     if (step->pattern->rank == 3 && coefficient_loads(step) > 2)
@@ -150,29 +150,4 @@ const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling)
     tiling->exchanges = exchanges_of(step, size, tiling);
     tiling->loads = loads_of(step, tiling);
     return tiling->depth < 2 ? "too few of its steps fit in registers to beat single sweeps" : NULL;
-}
-
-static Expr *diagonals_name(unsigned diagonals)
-{
-    static const char *const names[] = {"XY", "XZ", "YZ", "XYZ"};
-    Expr *all = NULL;
-    for (unsigned bit = 0; bit < COUNT_OF(names); bit++) {
-        Expr *name = expr_foreign(string_format("acc2cuda::stencil::%s", names[bit]), type_basic(TYPE_INT));
-        if (diagonals & 1U << bit)
-            all = all ? expr_binary(OP_BIT_OR, all, name) : name;
-    }
-    return all ? all : expr_foreign("acc2cuda::stencil::STAR", type_basic(TYPE_INT));
-}
-
-Type *tiling_type(const TimeStep *step, const Tiling *tiling)
-{
-    Type *shape =
-        type_foreign("acc2cuda::stencil::Shape",
-                     EXPRS(expr_type(type_basic(step->target->type->kind)), expr_int(step->pattern->rank),
-                           expr_int(tiling->radius[Z]), expr_int(tiling->radius[Y]),
-                           expr_int(tiling->radius[X]), diagonals_name(tiling->diagonals),
-                           expr_int(step->previous ? 2 : 1), expr_int(step_coefficients(step).count)));
-    return type_foreign("acc2cuda::stencil::Tiling",
-                        EXPRS(expr_type(shape), expr_int(tiling->depth), expr_int(tiling->width),
-                              expr_int(tiling->rows), expr_int(tiling->warps), expr_int(tiling->blocks)));
 }

@@ -13,6 +13,5 @@ typedef struct {
 
 /* Returns NULL, or why no tiling would beat single sweeps. */
 const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling);
-Type *tiling_type(const TimeStep *step, const Tiling *tiling);
 
 #endif

@@ -22,6 +22,7 @@ enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
 
 typedef struct {
     Stmt *body;
+    const Map *constant_tables;
     SymbolSet changed; /* anywhere in it */
     int copies;
 } Unroller;
@@ -38,7 +39,7 @@ static bool is_unchanged(const Unroller *unroller, Expr *value)
 }
 
 /* What a constant array, or a row of one, was initialised with; else NULL. */
-static const Initializer *initializer_of(const Expr *expr)
+static const Initializer *initializer_of(const Unroller *unroller, const Expr *expr)
 {
     int64_t index = 0;
     expr = expr_unconverted(expr);
@@ -46,8 +47,8 @@ static const Initializer *initializer_of(const Expr *expr)
         return expr->type->kind == TYPE_ARRAY && type_is_const(expr->type) ? expr->symbol->initializer : NULL;
 
     if (expr->kind == EXPR_MEMBER)
-        return expr->left->type->tag->constant;
-    const Initializer *table = expr->kind == EXPR_INDEX ? initializer_of(expr->left) : NULL;
+        return map_get(unroller->constant_tables, expr->left->type->tag);
+    const Initializer *table = expr->kind == EXPR_INDEX ? initializer_of(unroller, expr->left) : NULL;
     if (table && table->type->kind == TYPE_ARRAY && constant_integer(expr->right, &index))
         list_each (entry, table->entries)
             if (entry.first <= index && index <= entry.last)
@@ -61,7 +62,7 @@ static bool look_up(Expr **slot, void *unroller)
     if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
         return false;
     const Initializer *entry =
-        expr->kind == EXPR_INDEX && type_is_integer(expr->type) ? initializer_of(expr) : NULL;
+        expr->kind == EXPR_INDEX && type_is_integer(expr->type) ? initializer_of(unroller, expr) : NULL;
     if (!entry || !entry->value)
         return true;
     /* The variables in a table from outside the kernel are not the kernel's. */
@@ -134,9 +135,9 @@ static bool note_change(Expr *expr, void *changed)
     return false;
 }
 
-void unroll_offset_loops(Stmt *body)
+void unroll_offset_loops(Stmt *body, const Map *constant_tables)
 {
-    Unroller unroller = {.body = body};
+    Unroller unroller = {.body = body, .constant_tables = constant_tables};
     walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &unroller});
     stmt_any_expr(body, note_change, &unroller.changed);
     walk_stmt(&body, &(Visitor){.expr = look_up, .context = &unroller});

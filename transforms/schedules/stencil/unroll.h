@@ -4,7 +4,7 @@
 
 #include "ast/tree.h"
 
-/* `body` is a kernel's, and stays a loop. */
-void unroll_offset_loops(Stmt *body);
+/* `body` is a kernel's, and stays a loop. `constant_tables` is the Program's. */
+void unroll_offset_loops(Stmt *body, const Map *constant_tables);
 
 #endif

@@ -9,6 +9,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/schedules/stencil/cost.h"
 
 typedef struct {
     const TimeStep *step;
@@ -205,14 +206,14 @@ static void remove_unused_variables(Stmt **body)
 
 /* ---- Arguments */
 
-static bool shapes_the_grid(const Pattern *pattern, const Symbol *variable)
+static bool shapes_the_box(const Pattern *pattern, const Symbol *variable)
 {
     for (int axis = 0; axis < pattern->rank; axis++) {
         const LoopShape *shape = &pattern->axes[axis]->shape;
         if (expr_mentions(shape->first, variable) || expr_mentions(shape->bound, variable))
             return true;
-        list_each (grid, pattern->grids)
-            if (expr_mentions(grid->strides[axis], variable))
+        list_each (field, pattern->fields)
+            if (expr_mentions(field->strides[axis], variable))
                 return true;
     }
     return variable->is_generated;
@@ -288,7 +289,7 @@ static void find_arguments(Rewriter *rewriter)
         if (!list_has(pattern->kernel->parameters, variable))
             continue;
         bool may_change = type_is_floating(variable->type) ||
-                          (type_is_integer(variable->type) && !shapes_the_grid(pattern, variable));
+                          (type_is_integer(variable->type) && !shapes_the_box(pattern, variable));
         list_add(&update->arguments, (Argument){variable, expr_name(variable), may_change});
     }
 }

@@ -6,7 +6,8 @@
 #include "ast/edit/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
-#include "transforms/planning/privates.h"
+#include "transforms/offload/data/variables.h"
+#include "transforms/offload/loops/privates.h"
 
 /* ---- Routines */
 
@@ -17,9 +18,9 @@ static bool is_variable_data(const Symbol *variable)
 
 /* Each is declared before the first function that needs it, and defined at the end of the file, where all
  * that it names is known. */
-static void make_replay_routines(const ComputeRegion *region, SymbolList twins)
+static void make_replay_routines(const ComputeRegion *region, SymbolList twins, Map *replays,
+                                 StmtList *definitions)
 {
-    Map *replays = &region->function->facts->replays;
     SymbolList made = {0};
     list_each (twin, twins) {
         if (map_get(replays, twin))
@@ -35,7 +36,7 @@ static void make_replay_routines(const ComputeRegion *region, SymbolList twins)
                                          twin->type->base, parameters, copy->body);
         Stmt *declaration = stmt_new(STMT_DECLARATION, twin->location);
         declaration->symbol = replay;
-        list_add(region->definitions, declaration);
+        list_add(definitions, declaration);
         map_put(replays, twin, replay);
         list_add(&made, replay);
     }
@@ -146,19 +147,19 @@ static Expr *with_option(Expr *options, bool is_set, const char *name)
     return options ? expr_binary(OP_BIT_OR, options, option) : option;
 }
 
-Stmt *check_region(const ComputeRegion *region, const Stmt *host, Stmt *device, const KernelGangs *gangs)
+Stmt *check_region(const ComputeRegion *region, Map *replays, StmtList *definitions)
 {
     Unit *unit = region->unit;
     Location location = region->directive->location;
     unit_include(unit, "acc2cuda/check.cuh");
-    Stmt *replay = clone_stmt(host, NULL);
+    Stmt *replay = clone_stmt(region->host_version, NULL);
     Survey survey = survey_for_replay(replay);
     if (survey.obstacle) {
         unit_report(unit, location, "--check skips this region: %s", survey.obstacle);
-        return device;
+        return region->device_version;
     }
     /* The host version is one gang. */
-    bool is_unordered = survey.depends_on_order || (gangs && gangs->are_counted);
+    bool is_unordered = survey.depends_on_order || (region->gangs && region->gangs->are_counted);
     if (is_unordered)
         unit_report(unit, location,
                     "--check does not compare this region's results: they depend on the number or order of "
@@ -169,10 +170,10 @@ Stmt *check_region(const ComputeRegion *region, const Stmt *host, Stmt *device, 
 
     StmtList code = STMTS(check_call(region, "acc2cuda_check_begin", EXPRS(options ? options : expr_int(0))));
     SymbolList shared = describe_variables(region, replay, &code);
-    make_replay_routines(region, survey.routines);
-    redirect_accesses(&replay, shared, &region->function->facts->replays);
+    make_replay_routines(region, survey.routines, replays, definitions);
+    redirect_accesses(&replay, shared, replays);
     list_add(&code, stmt_commented(replay, "The replay, on copies of the device's data."));
-    list_add(&code, device);
+    list_add(&code, region->device_version);
     list_add(&code, check_call(region, "acc2cuda_check_end", NO_EXPRS));
     return stmt_block(code);
 }

@@ -2,10 +2,11 @@
 #ifndef TARGETS_CHECK_CHECK_H
 #define TARGETS_CHECK_CHECK_H
 
-#include "transforms/planning/region.h"
+#include "transforms/program/region.h"
 
-/* The device's version with the replay before it and the comparison after. `gangs` may be NULL. */
-Stmt *check_region(const ComputeRegion *region, const Stmt *host, Stmt *device, const KernelGangs *gangs);
+/* The device's version with the replay before it and the comparison after. `replays` maps each routine's twin
+ * to the function that replays it, and `definitions` gets the declarations of new ones. */
+Stmt *check_region(const ComputeRegion *region, Map *replays, StmtList *definitions);
 
 /* ---- survey.c */
 

@@ -1,6 +1,8 @@
 #include "transforms/targets/runtime/intrinsics.h"
 
 #include "ast/walk.h"
+#include "transforms/targets/runtime/data_calls.h"
+#include "transforms/targets/runtime/operators.h"
 
 /* A header is left out where acc2cuda/runtime.cuh includes it, or the template that the intrinsic serves. */
 static const struct {
@@ -58,7 +60,11 @@ const char *intrinsic_name(Unit *unit, Intrinsic intrinsic)
 static bool name_intrinsic(Expr **slot, void *unit)
 {
     Expr *expr = *slot;
-    if (expr->intrinsic)
+    if (expr->intrinsic == INTRINSIC_DATA_FLAGS)
+        expr->text = data_flags_name((unsigned)expr->integer);
+    else if (expr->intrinsic == INTRINSIC_SHARE_IDENTITY || expr->intrinsic == INTRINSIC_SHARE_APPLY)
+        expr->text = operator_function_name(unit, expr->intrinsic, (Combiner)expr->integer);
+    else if (expr->intrinsic)
         expr->text = intrinsic_name(unit, expr->intrinsic);
     expr->intrinsic = INTRINSIC_NONE;
     return true;

@@ -2,7 +2,6 @@
 #ifndef ACC2CUDA_CONTRACTION_CORES_CUH
 #define ACC2CUDA_CONTRACTION_CORES_CUH
 
-#include "../operators.cuh"
 #include "panel.cuh"
 
 namespace acc2cuda

@@ -2,8 +2,6 @@
 #ifndef ACC2CUDA_CONTRACTION_INSTRUCTIONS_CUH
 #define ACC2CUDA_CONTRACTION_INSTRUCTIONS_CUH
 
-#include "../runtime.cuh"
-
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 #define ACC2CUDA_HAS_AMPERE_INSTRUCTIONS 1
 #else

@@ -3,8 +3,7 @@
 #ifndef ACC2CUDA_STENCIL_PASS_H
 #define ACC2CUDA_STENCIL_PASS_H
 
-enum { ACC2CUDA_Z, ACC2CUDA_Y, ACC2CUDA_X, ACC2CUDA_AXES };
-enum { ACC2CUDA_STENCIL_COEFFICIENTS = 8 };
+#include <acc2cuda/constants.h>
 
 /* The points from `low` up to, but not including, `high`. */
 typedef struct {

@@ -8,7 +8,7 @@ namespace acc2cuda::stencil
 {
 
 // The neighbours that differ from the point along more than one axis.
-enum Diagonals { STAR = 0, XY = 1, XZ = 2, YZ = 4, XYZ = 8 };
+enum Diagonals { STAR = 0, XY = ACC2CUDA_XY, XZ = ACC2CUDA_XZ, YZ = ACC2CUDA_YZ, XYZ = ACC2CUDA_XYZ };
 
 // ORDER is 2 when a step also reads the level before the current one, at the point itself.
 template <class Element, int RANK_, int RADIUS_Z, int RADIUS_Y, int RADIUS_X, int DIAGONALS, int ORDER_,
@@ -21,7 +21,7 @@ struct Shape {
 
     // A wide box in 2D keeps the cells beside a row for as long as the row, instead of shuffling for each
     // use.
-    static constexpr bool KEEPS_SIDES = RANK == 2 && (DIAGONALS & XZ) != 0 && RZ > 1 && RX > 0;
+    static constexpr bool KEEPS_SIDES = ACC2CUDA_KEEPS_SIDES(RANK, DIAGONALS, RZ) && RX > 0;
 
     // Whether the row at this offset is read to the left and right of the point.
     __device__ static constexpr bool reads_across(int dz, int dy)

@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { ACC2CUDA_STENCIL_DEPTH = 16, ACC2CUDA_STENCIL_INPUTS = 32, ACC2CUDA_STENCIL_ARGUMENT_BYTES = 256 };
+enum { ACC2CUDA_STENCIL_ARGUMENT_BYTES = 256 };
 
 enum acc2cuda_move {
     ACC2CUDA_COPY_INTERIOR, /* from the second array to the first */

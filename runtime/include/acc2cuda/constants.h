@@ -1,0 +1,30 @@
+/* The numbers that the compiler and the templates must agree on. Both include this file. */
+#ifndef ACC2CUDA_CONSTANTS_H
+#define ACC2CUDA_CONSTANTS_H
+
+/* The threads of a usual block, and of the largest. */
+enum { ACC2CUDA_BLOCK_THREADS = 256, ACC2CUDA_LARGEST_BLOCK = 1024 };
+
+/* Of a constructor that runs after CUDA has loaded its file, and before the program's own. */
+#define ACC2CUDA_AFTER_LOADING 160
+
+/* ---- Stencils */
+
+enum { ACC2CUDA_Z, ACC2CUDA_Y, ACC2CUDA_X, ACC2CUDA_AXES };
+
+/* The neighbours that differ from the point along more than one axis. */
+enum { ACC2CUDA_XY = 1, ACC2CUDA_XZ = 2, ACC2CUDA_YZ = 4, ACC2CUDA_XYZ = 8 };
+
+/* The most of each that the runtime holds. */
+enum {
+    ACC2CUDA_STENCIL_DEPTH = 16,       /* steps of a pass */
+    ACC2CUDA_STENCIL_INPUTS = 32,      /* arrays that a step reads besides its levels */
+    ACC2CUDA_STENCIL_COEFFICIENTS = 8, /* those of them that are fetched early */
+    ACC2CUDA_STENCIL_COPIES = 2,       /* arrays that one nest copies between two steps */
+};
+
+/* Whether a fused kernel keeps the cells beside a thread's own in registers, from plane to plane. */
+#define ACC2CUDA_KEEPS_SIDES(rank, diagonals, radius_z)                                                      \
+    ((rank) == 2 && ((diagonals)&ACC2CUDA_XZ) != 0 && (radius_z) > 1)
+
+#endif

@@ -1,0 +1,167 @@
+/* How a region's variables relate to the host's. */
+#include "transforms/offload/data/variables.h"
+
+#include "ast/edit/build.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/flow/lasting.h"
+#include "transforms/program/program.h"
+
+bool clause_moves_data(ClauseKind kind)
+{
+    return kind == CLAUSE_COPY || kind == CLAUSE_COPYIN || kind == CLAUSE_COPYOUT || kind == CLAUSE_CREATE ||
+           kind == CLAUSE_NO_CREATE || kind == CLAUSE_PRESENT || kind == CLAUSE_DEVICE_RESIDENT ||
+           kind == CLAUSE_LINK;
+}
+
+static const Clause *clause_for(const Directive *directive, const Symbol *variable)
+{
+    list_each (clause, directive->clauses) {
+        if (!clause_moves_data(clause->kind) && clause->kind != CLAUSE_DEVICEPTR &&
+            clause->kind != CLAUSE_PRIVATE && clause->kind != CLAUSE_FIRSTPRIVATE)
+            continue;
+        list_each (argument, clause->arguments)
+            if (clause_variable_root(argument) == variable)
+                return clause;
+    }
+    return NULL;
+}
+
+const Clause *region_clause_for(const ComputeRegion *region, const Symbol *variable)
+{
+    for (int i = region->visible.count - 1; i >= 0; i--) {
+        const Clause *clause = clause_for(region->visible.items[i], variable);
+        if (clause)
+            return clause;
+    }
+    return variable->offload ? clause_for(variable->offload, variable) : NULL;
+}
+
+bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)
+{
+    const Clause *clause = region_clause_for(region, pointer);
+    if (clause && clause_moves_data(clause->kind) && clause->kind != CLAUSE_PRESENT &&
+        clause->kind != CLAUSE_NO_CREATE)
+        list_each (argument, clause->arguments)
+            if (argument->kind == EXPR_NAME && argument->symbol == pointer)
+                return list_has(region->function->written_by_regions, pointer);
+    return false;
+}
+
+bool region_copies_scalar(const ComputeRegion *region, const Symbol *variable)
+{
+    if (!list_has(region->outer_variables, variable))
+        return false;
+    const Clause *clause = region_clause_for(region, variable);
+    if (clause && (clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE))
+        return false;
+    /* A clause on a pointer speaks of its target. */
+    return (clause &&
+            (variable->type->kind != TYPE_POINTER || region_maps_pointer_itself(region, variable))) ||
+           region->directive->kind == DIRECTIVE_KERNELS || list_has(region->copied_back, variable);
+}
+
+bool region_scalar_may_be_present(const ComputeRegion *region, const Symbol *variable)
+{
+    if (variable->type->kind == TYPE_POINTER)
+        return region_maps_pointer_itself(region, variable);
+    if (type_is_const(variable->type) || !region_copies_scalar(region, variable) ||
+        list_has(region->host_counters, variable))
+        return false;
+    return variable->storage != STORAGE_AUTOMATIC || list_has(region->function->mapped, variable) ||
+           variable_exposure(region->function->facts->exposures, variable);
+}
+
+bool region_recall(const ComputeRegion *region, Map *facts, const void *key,
+                   bool (*search)(const ComputeRegion *, void *), void *subject)
+{
+    static bool answers[] = {false, true};
+    if (!map_get(facts, key))
+        map_put(facts, key, &answers[search(region, subject)]);
+    return *(const bool *)map_get(facts, key);
+}
+
+static bool is_read_by_a_call(const ComputeRegion *region, void *variable)
+{
+    /* The runtime reads `declare` data by itself. */
+    return list_has(region->program->declared, variable) ||
+           global_is_read_after_return(region->unit->root, variable);
+}
+
+static bool is_named_by_data_clause(Stmt *stmt, void *variable)
+{
+    const Clause *clause = stmt->directive ? clause_for(stmt->directive, variable) : NULL;
+    return clause && clause_moves_data(clause->kind);
+}
+
+static bool is_given_to_runtime(Expr *expr, void *variable)
+{
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_callee(expr) : NULL;
+    return callee && string_starts_with(callee->name, "acc_") && expr->arguments.count > 0 &&
+           expr->arguments.items[0]->type->kind == TYPE_POINTER &&
+           expr_mentions(expr->arguments.items[0], variable);
+}
+
+static bool is_put_on_device(const ComputeRegion *region, void *context)
+{
+    Symbol *variable = context;
+    Stmt *root = region->unit->root;
+    return (variable->storage != STORAGE_AUTOMATIC && stmt_any(root, is_named_by_data_clause, variable)) ||
+           (variable->type->kind != TYPE_POINTER && stmt_any_expr(root, is_given_to_runtime, variable));
+}
+
+bool region_file_puts_on_device(const ComputeRegion *region, Symbol *variable)
+{
+    return region_recall(region, &region->function->facts->is_put_on_device, variable, is_put_on_device,
+                         variable);
+}
+
+/* An assignment on the host leaves that copy as it is, for other functions and the runtime to read. */
+static bool device_copy_may_be_read(const ComputeRegion *region, Symbol *variable, bool outlives_call)
+{
+    const HostFunction *function = region->function;
+    if ((outlives_call || variable_exposure(function->facts->exposures, variable)) &&
+        region_file_puts_on_device(region, variable))
+        return true;
+    return list_has(function->mapped, variable) &&
+           device_copy_is_read_after(function->symbol->body, region->construct, variable);
+}
+
+bool region_host_reads_after(const ComputeRegion *region, Symbol *variable, bool is_loop_index)
+{
+    const HostFunction *function = region->function;
+    if (variable_has_alias(function->facts->exposures, variable))
+        return true;
+    /* Programs in an older style keep their counters at file scope; counters.c sees to other files. */
+    bool outlives_call =
+        variable->storage != STORAGE_AUTOMATIC &&
+        ((variable->linkage == LINKAGE_EXTERNAL && !is_loop_index) ||
+         region_recall(region, &function->facts->is_read_by_a_call, variable, is_read_by_a_call, variable));
+    return liveness_after(function->liveness, region->construct, variable, outlives_call) ||
+           device_copy_may_be_read(region, variable, outlives_call);
+}
+
+Expr *region_value_of(const ComputeRegion *region, Symbol *variable)
+{
+    if (!region_scalar_may_be_present(region, variable))
+        return expr_name(variable);
+    return expr_intrinsic_call(INTRINSIC_CURRENT_VALUE, type_unqualified(variable->type),
+                               EXPRS(expr_name(region->handle), expr_name(variable)));
+}
+
+bool region_may_skip(const ComputeRegion *region, const Clause *clause)
+{
+    list_each (directive, region->visible)
+        if (directive != region->directive && list_has(directive->clauses, clause))
+            return directive_clause(directive, CLAUSE_IF) && clause->kind != CLAUSE_DEVICEPTR;
+    return false;
+}
+
+SymbolList region_restricted_pointers(const ComputeRegion *region)
+{
+    SymbolList restricted = {0};
+    list_each (variable, region->outer_variables)
+        if (variable->type->kind == TYPE_POINTER && (variable->type->qualifiers & QUALIFIER_RESTRICT))
+            list_add(&restricted, variable);
+    return restricted;
+}

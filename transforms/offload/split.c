@@ -1,0 +1,328 @@
+/* Splits a region into kernels. Each outermost parallel loop is one, and so is each run of other statements
+ * that touches memory. What only computes with scalars, such as a time loop and its pointer swap, runs on the
+ * host, on host addresses; every launch translates them anew. */
+#include "transforms/offload/split.h"
+
+#include "ast/constant.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
+#include "ast/library.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/trace/assumptions.h"
+#include "transforms/offload/data/variables.h"
+#include "transforms/offload/gangs/gangs.h"
+#include "transforms/offload/loops/hidden_reductions.h"
+#include "transforms/offload/loops/independence.h"
+#include "transforms/offload/loops/settle.h"
+#include "transforms/offload/outline.h"
+
+/* A loop shorter than this is not worth a launch in each round of a serial loop. */
+enum { SHORTEST_REPEATED_LOOP = 32 };
+
+typedef struct {
+    ComputeRegion *region;
+    Map parallel;    /* the loops found to be so */
+    StmtList arrays; /* the definitions of those that last for the whole region */
+} Splitter;
+
+static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
+
+static bool is_too_short(Stmt *loop)
+{
+    LoopShape shape;
+    int64_t trips = 0;
+    return loop->plan->mode == LOOP_AUTO && !loop_recognise(loop, &shape) &&
+           constant_integer(loop_trip_count(&shape), &trips) && trips < SHORTEST_REPEATED_LOOP &&
+           !stmt_holds_loop(loop->body);
+}
+
+static Nest *analyse(const ComputeRegion *region, Stmt *loop)
+{
+    return nest_to_decide(loop->plan->mode == LOOP_AUTO ? region->handle : NULL, loop, NEW(Assumptions));
+}
+
+static Verdict verdict_on(const Nest *nest, const Stmt *loop)
+{
+    return dependence_carried_by(nest, nest_loop(nest, loop)).verdict;
+}
+
+/* Changes the loop only if that makes it independent. */
+static bool is_freed_by_reductions(const ComputeRegion *region, Stmt *loop, const Nest *nest)
+{
+    if (!unit_allows(region->unit, OPTIMISATION_HIDDEN_REDUCTIONS))
+        return false;
+    Stmt *trial = clone_stmt(loop, NULL);
+    StringList recognised = recognise_hidden_reductions(trial, nest);
+    if (!recognised.count)
+        return false;
+    Verdict verdict = verdict_on(analyse(region, trial), trial);
+    if (verdict == DEPENDENCE_PROVED || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_AUTO))
+        return false;
+    *loop = *trial;
+    list_each (phrase, recognised)
+        unit_report(region->unit, loop->location, "%s: %s", loop_title(loop), phrase);
+    return true;
+}
+
+/* The tests that this may need are made later, by the kernel's launcher. */
+static bool may_be_independent(const ComputeRegion *region, Stmt *loop)
+{
+    if (loop->plan->mode == LOOP_SERIAL)
+        return false;
+    Nest *nest = analyse(region, loop);
+    Verdict verdict = verdict_on(nest, loop);
+    if (verdict == DEPENDENCE_NONE || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_PARALLEL))
+        return true;
+    Dependence dependence;
+    return is_freed_by_reductions(region, loop, nest) ||
+           loop_may_be_parallel(region->program, &region->unit->report, nest, loop, &dependence);
+}
+
+static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
+{
+    if (loop->kind != STMT_FOR || !loop->plan)
+        return false;
+    if (map_get(&splitter->parallel, loop))
+        return true;
+    Unit *unit = splitter->region->unit;
+    Dependence dependence;
+    if (splitter->region->host_loops && is_too_short(loop))
+        keep_serial(unit, &unit->report, loop, "it is too short for a launch of its own");
+    if (!may_be_independent(splitter->region, loop) &&
+        !serial_loop_can_sink(unit, loop, NEW(Assumptions), &dependence))
+        return false;
+    map_put(&splitter->parallel, loop, loop);
+    return true;
+}
+
+static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
+{
+    if (!stmt)
+        return false;
+    if (is_parallel_loop(splitter, stmt))
+        return true;
+    splitter->region->host_loops += stmt_is_loop(stmt);
+    bool holds = holds_parallel_loop(splitter, stmt->body) || holds_parallel_loop(splitter, stmt->otherwise);
+    list_each (inner, stmt->statements)
+        holds = holds || holds_parallel_loop(splitter, inner);
+    splitter->region->host_loops -= stmt_is_loop(stmt);
+    return holds;
+}
+
+/* ---- What the host runs */
+
+/* A routine may differ on the device, and a literal lives in the memory of whoever evaluates it. */
+static bool depends_on_device(Expr *expr, void *context)
+{
+    (void)context;
+    if (expr->kind == EXPR_CALL)
+        return !expr_callee(expr) || !library_is_pure(expr_callee(expr));
+    return expr->kind == EXPR_STRING || expr->kind == EXPR_COMPOUND_LITERAL;
+}
+
+static bool host_can_run(const ComputeRegion *region, Stmt *stmt)
+{
+    Effects effects = effects_of_stmt(stmt);
+    if (effects.reads_memory || effects.writes_memory || effects.has_atomics || effects.has_unknown_effects ||
+        effects.escaping.count || stmt_any_expr(stmt, depends_on_device, NULL))
+        return false;
+    list_each (variable, effects.read)
+        if (!type_is_scalar(variable->type) && !list_has(region->small_records, variable))
+            return false;
+    list_each (variable, effects.written)
+        if (!type_is_scalar(variable->type) || region_scalar_may_be_present(region, variable))
+            return false;
+    return true;
+}
+
+static Stmt *on_host(const ComputeRegion *region, Stmt *stmt)
+{
+    SymbolList variables = stmt_free_variables(stmt);
+    list_each (variable, variables) {
+        Expr *value = region_value_of(region, variable);
+        if (value->kind != EXPR_NAME)
+            replace_expr(stmt, expr_name(variable), value);
+    }
+    return stmt;
+}
+
+/* A condition or a step of control flow that the host runs. If it needs the device, a kernel computes it. */
+static Expr *host_expression(Splitter *splitter, Expr *expr, bool is_condition)
+{
+    if (!expr)
+        return NULL;
+    ComputeRegion *region = splitter->region;
+    Stmt *evaluation = stmt_expression(expr);
+    evaluation->location = expr->location;
+    if (host_can_run(region, evaluation))
+        return on_host(region, evaluation)->value;
+    Expr *whole = expr_new(EXPR_STATEMENT, type_basic(is_condition ? TYPE_BOOL : TYPE_VOID), expr->location);
+    if (!is_condition) {
+        whole->body = stmt_block(STMTS(outline_kernel(region, evaluation, NULL)));
+        return whole;
+    }
+    Symbol *holds = symbol_variable("holds", whole->type);
+    evaluation->value = expr_assign(expr_name(holds), expr);
+    whole->body = stmt_block(STMTS(stmt_define(holds, expr_int(0)), outline_kernel(region, evaluation, NULL),
+                                   stmt_expression(expr_name(holds))));
+    return whole;
+}
+
+/* ---- Statements */
+
+static bool is_left_by_a_jump(Stmt *stmt)
+{
+    Effects effects = effects_of_stmt(stmt);
+    return effects.breaks || effects.continues;
+}
+
+static void launch_pending(ComputeRegion *region, StmtList *pending, StmtList *out)
+{
+    if (!pending->count)
+        return;
+    Stmt *piece = stmt_block(*pending);
+    piece->location = pending->items[0]->location;
+    list_add(out, outline_kernel(region, piece, NULL));
+    *pending = NO_STMTS;
+}
+
+/* T x = a[0];  ->  T x = 0; on the host, and x = a[0]; which is returned. */
+static Stmt *hoist_declaration(Stmt *declaration, StmtList *out)
+{
+    Symbol *variable = declaration->symbol;
+    variable->type = type_unqualified(variable->type);
+    Stmt *assignment = stmt_expression(expr_assign(expr_name(variable), variable->initializer->value));
+    assignment->location = declaration->location;
+    list_add(out, stmt_define(variable, expr_int(0)));
+    return assignment;
+}
+
+static StmtList split_list(Splitter *splitter, StmtList statements)
+{
+    ComputeRegion *region = splitter->region;
+    StmtList out = {0};
+    StmtList pending = {0}; /* serial device code */
+    list_each (stmt, statements) {
+        if (holds_parallel_loop(splitter, stmt) || host_can_run(region, stmt) || is_left_by_a_jump(stmt)) {
+            launch_pending(region, &pending, &out);
+            list_add(&out, split_stmt(splitter, stmt));
+        } else {
+            list_add(&pending, stmt->kind == STMT_DECLARATION ? hoist_declaration(stmt, &out) : stmt);
+        }
+    }
+    launch_pending(region, &pending, &out);
+    return out;
+}
+
+static Stmt *split_control(Splitter *splitter, Stmt *stmt)
+{
+    StmtList before = {0};
+    if (stmt->init && host_can_run(splitter->region, stmt->init)) {
+        on_host(splitter->region, stmt->init);
+    } else if (stmt->init) {
+        before = split_list(splitter,
+                            stmt->init->kind == STMT_SEQUENCE ? stmt->init->statements : STMTS(stmt->init));
+        stmt->init = NULL;
+    }
+    if (stmt_is_loop(stmt))
+        unit_report(splitter->region->unit, stmt->location, "%s runs on the host and launches kernels",
+                    loop_title(stmt));
+    stmt->plan = NULL;
+    stmt->value = host_expression(splitter, stmt->value, true);
+    stmt->step = host_expression(splitter, stmt->step, false);
+    splitter->region->host_loops += stmt_is_loop(stmt);
+    stmt->body = split_stmt(splitter, stmt->body);
+    stmt->otherwise = stmt->otherwise ? split_stmt(splitter, stmt->otherwise) : NULL;
+    splitter->region->host_loops -= stmt_is_loop(stmt);
+    prepend_statements(&stmt, before);
+    return stmt;
+}
+
+/* A work array of a loop that the host runs passes data between kernels, so it gets device memory. */
+static bool move_array_to_region(Splitter *splitter, Stmt *declaration, Stmt *scope)
+{
+    ComputeRegion *region = splitter->region;
+    Symbol *array = declaration->kind == STMT_DECLARATION ? declaration->symbol : NULL;
+    if (!array || array->kind != SYMBOL_VARIABLE || array->storage != STORAGE_AUTOMATIC ||
+        array->linkage != LINKAGE_NONE || array->type->kind != TYPE_ARRAY || array->initializer ||
+        type_is_record(type_element(array->type)))
+        return false;
+    for (const Type *type = array->type; type; type = type->base)
+        if (type->extent && !list_has(region->outer_variables, type->extent))
+            return false;
+    Symbol *pointer =
+        symbol_variable(array->name, type_qualified(type_reference_to(array->type), QUALIFIER_RESTRICT));
+    Expr *memory = expr_intrinsic_call(INTRINSIC_REGION_MEMORY, type_pointer_to(type_basic(TYPE_VOID)),
+                                       EXPRS(expr_name(region->handle), expr_sizeof(array->type)));
+    list_add(&splitter->arrays, stmt_define(pointer, expr_cast(memory, type_unqualified(pointer->type))));
+    list_add(&region->device_pointers, pointer);
+    replace_by_reference(scope, array, pointer);
+    return true;
+}
+
+static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
+{
+    if (!stmt || stmt->plan || !holds_parallel_loop(splitter, stmt))
+        return;
+    StmtList kept = {0};
+    list_each (inner, stmt->statements) {
+        move_arrays_to_region(splitter, inner);
+        if (!move_array_to_region(splitter, inner, stmt))
+            list_add(&kept, inner);
+    }
+    stmt->statements = kept;
+    move_arrays_to_region(splitter, stmt->body);
+    move_arrays_to_region(splitter, stmt->otherwise);
+}
+
+static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
+{
+    ComputeRegion *region = splitter->region;
+    bool holds_loops = holds_parallel_loop(splitter, stmt);
+    if (!holds_loops && host_can_run(region, stmt))
+        return on_host(region, stmt);
+    if (is_parallel_loop(splitter, stmt) || (!holds_loops && !is_left_by_a_jump(stmt)))
+        return outline_kernel(region, stmt, NULL);
+    if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
+        stmt->statements = split_list(splitter, stmt->statements);
+        return stmt;
+    }
+    /* A loop that has only now turned out serial may have arrays of its own. */
+    if (stmt_is_loop(stmt)) {
+        region->host_loops++;
+        move_arrays_to_region(splitter, stmt->body);
+        region->host_loops--;
+    }
+    if (stmt->kind == STMT_IF || (stmt_is_loop(stmt) && !ties_kernels_together(stmt->body)))
+        return split_control(splitter, stmt);
+    return outline_kernel(region, stmt, NULL);
+}
+
+/* Each kernel gets an outer pointer translated anew, so its address holds for one kernel only. */
+static bool keeps_address_of_outer_pointer(const ComputeRegion *region)
+{
+    const Exposures *exposures = NULL;
+    SymbolList escaping = effects_of_stmt(region->body).escaping;
+    list_each (variable, escaping) {
+        if (variable->type->kind != TYPE_POINTER || region_maps_pointer_itself(region, variable))
+            continue;
+        exposures = exposures ? exposures : exposures_in(region->body);
+        if (variable_exposure(exposures, variable) & EXPOSURE_KEPT)
+            return true;
+    }
+    return false;
+}
+
+Stmt *split_region(ComputeRegion *region)
+{
+    Splitter splitter = {.region = region};
+    if (keeps_address_of_outer_pointer(region) || !holds_parallel_loop(&splitter, region->body))
+        return outline_kernel(region, region->body, NULL);
+    Stmt *code = split_stmt(&splitter, region->body);
+    prepend_statements(&code, splitter.arrays);
+    return code;
+}

@@ -1,0 +1,42 @@
+/* All that is decided about a unit before any of it is emitted. Until then the unit's tree still holds the
+ * user's constructs, so every region is planned against the user's code. */
+#ifndef PROGRAM_PROGRAM_H
+#define PROGRAM_PROGRAM_H
+
+#include "transforms/program/host_flow.h"
+
+/* The device's version of a routine. */
+typedef struct {
+    Symbol *twin;
+    Stmt *body;          /* a copy of the twin's, which the passes rewrite; NULL if another file has it */
+    bool wants_one_gang; /* every gang would otherwise repeat a loop on shared data */
+} Routine;
+
+typedef struct Program {
+    Unit *unit;
+
+    Map not_deferred; /* the Directive of a compute construct -> why its wait is not put off, unless it is */
+    SymbolList declared; /* the variables that are always present */
+
+    UnitFacts facts;
+    ComputeRegionList regions; /* in the order of the source */
+    LIST(Routine *) routines;
+    LIST(Location) loops_wanting_clause; /* left to the compiler, and serial for want of a reduction clause */
+
+    KernelList kernels;
+    Map launchers;       /* Symbol -> Kernel */
+    Map constant_tables; /* the Tag that a const array is passed in -> the array's Initializer */
+    HostFlowList flows;  /* of the functions that reach a region or a data directive */
+
+    struct Arrays *arrays;
+    struct TimeLevels *time_levels;
+
+    struct Emitted *emitted; /* the target's own */
+} Program;
+
+Program *program_new(Unit *unit);
+/* The kernel that the node launches, if it is a call of a launcher; else NULL. */
+Kernel *program_launched_kernel(const Program *program, const Expr *call);
+void program_add_kernel(Program *program, Kernel *kernel);
+
+#endif

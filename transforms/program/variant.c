@@ -1,0 +1,46 @@
+#include "transforms/program/variant.h"
+
+#include <stdarg.h>
+
+#include "ast/edit/clone.h"
+#include "transforms/analysis/values/conditions.h"
+#include "transforms/program/kernel.h"
+
+const char *schedule_name(Schedule schedule)
+{
+#define SCHEDULE_NAME(id, name, optimisation) #name,
+    static const char *const names[] = {SCHEDULES(SCHEDULE_NAME) TESTED_FORMS(SCHEDULE_NAME)};
+    return names[schedule];
+}
+
+void variant_depends_on(Variant *variant, const char *when)
+{
+    list_each (known, variant->when)
+        if (string_equal(known, when))
+            return;
+    list_add(&variant->when, when);
+}
+
+void variant_require(Variant *variant, const Expr *condition, const char *when)
+{
+    if (condition_is_true(condition))
+        return;
+    variant->guard = condition_and(variant->guard, expr_copy(condition));
+    variant_depends_on(variant, when);
+}
+
+void variant_explain(Variant *variant, const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    variant->reason = text_string(&text);
+    report_add(&variant->notes, variant->kernel->location, "%s", variant->reason);
+}
+
+const char *variant_remark(const Variant *variant)
+{
+    return variant->when.count ? " (behind a check at launch)" : "";
+}

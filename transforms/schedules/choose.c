@@ -1,0 +1,62 @@
+#include "transforms/schedules/choose.h"
+
+#include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/directives/routine.h"
+#include "transforms/schedules/general/storage.h"
+
+#define SCHEDULE_ROW(id, name, optimisation) {match_##name, optimisation},
+static const struct {
+    Matcher *match;
+    Optimisation optimisation; /* OPTIMISATION_COUNT if it is none */
+} schedules[] = {SCHEDULES(SCHEDULE_ROW)};
+
+/* NULL if it is for the optimising schedules to look at. */
+static const char *why_general(const Kernel *kernel)
+{
+    if (kernel->gangs)
+        return "it is a whole region, with gangs of its own";
+    if (!stmt_is_parallel_loop(kernel->body))
+        return "it is no parallel loop";
+    if (stmt_calls_team_routine(kernel->body))
+        return "it calls a gang, worker or vector routine";
+    if (stmt_declares_large_storage(kernel->body))
+        return "it has a large local array";
+    return kernel->body->plan->reductions.count == kernel->results.count ? NULL
+                                                                         : "it reduces an array or a struct";
+}
+
+/* What a schedule that declines has told the user, and why it did, passes on to the next. */
+static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
+{
+    const char *general = why_general(kernel);
+    Variant *variant = NEW(Variant);
+    variant->notes = notes;
+    for (Schedule schedule = first;; schedule++) {
+        *variant = (Variant){.schedule = schedule,
+                             .kernel = kernel,
+                             .next = schedule + 1,
+                             .notes = variant->notes,
+                             .refusals = variant->refusals};
+        Optimisation optimisation = schedules[schedule].optimisation;
+        const char *why_not = optimisation == OPTIMISATION_COUNT        ? NULL
+                              : unit_allows(kernel->unit, optimisation) ? general
+                                                                        : "it is disabled";
+        why_not = why_not ? why_not : schedules[schedule].match(variant);
+        if (!why_not)
+            return variant;
+        list_add(&variant->refusals, (Refusal){schedule, why_not});
+    }
+}
+
+void choose_variants(Kernel *kernel, Report notes)
+{
+    Variant *variant = NULL;
+    do {
+        variant = variant ? first_that_accepts(kernel, variant->next, (Report){0})
+                          : first_that_accepts(kernel, kernel->first_schedule, notes);
+        list_add(&kernel->variants, variant);
+        kernel->band = NULL; /* it may be the variant's now, for its emitter to rewrite */
+        list_each (part, variant->parts)
+            choose_variants(part, (Report){0});
+    } while (variant->when.count);
+}

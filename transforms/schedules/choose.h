@@ -1,0 +1,10 @@
+/* Tries the schedules on a kernel whose loops are decided. */
+#ifndef SCHEDULES_CHOOSE_H
+#define SCHEDULES_CHOOSE_H
+
+#include "transforms/program/kernel.h"
+
+/* Gives it its variants, and their parts theirs. The first variant starts with `notes`. */
+void choose_variants(Kernel *kernel, Report notes);
+
+#endif

@@ -1,0 +1,15 @@
+/* Decides a kernel's loops, and gives it its variants. What cannot be proved is tested by the launcher, with
+ * forms of the kernel that assume less behind the test. */
+#ifndef SCHEDULES_DECIDE_H
+#define SCHEDULES_DECIDE_H
+
+#include "transforms/program/kernel.h"
+
+/* The parameters of SCHEDULE_CHECKED, whose guard has all that the host can test. */
+typedef struct {
+    Expr *on_device; /* a test that follows pointers, or NULL */
+} CheckedForm;
+
+void plan_kernel(Kernel *kernel);
+
+#endif

@@ -1,0 +1,12 @@
+/* A thread for each iteration of the outer parallel loops; whatever they contain runs serially in it. */
+#ifndef LOOPS_GRID_H
+#define LOOPS_GRID_H
+
+#include <stdbool.h>
+
+/* The parameters of SCHEDULE_GRID. */
+typedef struct {
+    bool has_versions; /* a second one, for when the band's arrays are disjoint */
+} GridPlan;
+
+#endif

@@ -1,0 +1,28 @@
+/* Rows whose one long inner loop does nothing but reduce: matrix-vector products, norms, sums along an axis.
+ */
+#ifndef LOOPS_ROW_SUMS_H
+#define LOOPS_ROW_SUMS_H
+
+#include "transforms/schedules/band/band.h"
+
+/* A variable, or an element that stays the same throughout the loop. */
+typedef struct {
+    ReductionOperator op;
+    Expr *target;
+    bool is_element;
+    Symbol *part; /* a thread's share of it */
+    Combiner combiner;
+} RowSum;
+
+/* The parameters of SCHEDULE_ROW_SUMS. */
+typedef struct {
+    Band *band;
+    NestLoop *loop;
+    NestLoop *shared; /* the loop, or one tightly within it, whose iterations the lanes share */
+    bool is_across;   /* neighbouring threads take neighbouring rows */
+    LIST(RowSum) sums;
+    Stmt *body;       /* a copy of that of `shared`, which updates the parts */
+    StmtList skipped; /* what is left out before the loop when it runs ahead */
+} RowSums;
+
+#endif

@@ -1,0 +1,53 @@
+#include "transforms/targets/cuda/code/launch.h"
+
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "transforms/program/program.h"
+#include "transforms/targets/cuda/code/atomics.h"
+
+void kernel_add_definition(const Kernel *kernel, Stmt *definition)
+{
+    list_add(&kernel->program->emitted->definitions, definition);
+}
+
+Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body)
+{
+    Substitution substitution = {0};
+    SymbolList own = {0};
+    list_each (parameter, parameters) {
+        list_add(&own, clone_variable(parameter, &substitution));
+        list_last(own)->is_parameter = true;
+    }
+    body = clone_stmt(body, &substitution);
+    lower_atomics(kernel->unit, &body);
+    const char *name = suffix ? string_format("%s_%s", kernel->name, suffix) : kernel->name;
+    Symbol *function = symbol_function(name, SPACE_KERNEL, type_basic(TYPE_VOID), own, body);
+    function->location = kernel->location;
+    const char *origin =
+        string_format("From line %d: #pragma %s", kernel->directive->location.line, kernel->directive->text);
+    kernel_add_definition(kernel, stmt_commented(stmt_define(function, NULL), origin));
+    return function;
+}
+
+Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *block, Expr *shared_bytes,
+                    ExprList arguments)
+{
+    ExprList all =
+        EXPRS(expr_name(kernel->region), function, grid, block, shared_bytes ? shared_bytes : expr_int(0));
+    list_each (argument, arguments)
+        list_add(&all, argument);
+    return stmt_foreign_call("acc2cuda::launch", all);
+}
+
+ExprList kernel_arguments(SymbolList symbols)
+{
+    ExprList arguments = {0};
+    list_each (symbol, symbols)
+        list_add(&arguments, expr_name(symbol));
+    return arguments;
+}
+
+Stmt *stmt_method_call(Symbol *object, const char *method, ExprList arguments)
+{
+    return stmt_expression(expr_method_call(expr_name(object), method, type_basic(TYPE_VOID), arguments));
+}

@@ -1,0 +1,46 @@
+/* What the emitter of a schedule gives, and what it builds that from:
+ *
+ *     static __global__ void f_12(int n, float *y) { ... }                        one for each variant
+ *     static void launch_f_12(acc2cuda_region *region, int n, float *y) { ... }   the launcher, on the host
+ */
+#ifndef TARGETS_CODE_LAUNCH_H
+#define TARGETS_CODE_LAUNCH_H
+
+#include "support/names.h"
+#include "transforms/program/kernel.h"
+
+typedef struct Emitted {
+    StmtList definitions;  /* the file's scope so far */
+    NameMap fused_kernels; /* fingerprint -> Symbol */
+} Emitted;
+
+/* A variant's place in its launcher: `setup; if (test) code; else the next variant`. Each may be NULL. */
+typedef struct {
+    Stmt *setup;
+    Expr *test; /* where that is more than the variant's guard */
+    Stmt *code;
+    bool is_bare;
+} Launch;
+
+/* Defines the variant's kernels. `parts` has the launcher's code for each of its parts. It may use up the
+ * copies that the variant holds, and decides nothing. */
+typedef Launch Emitter(const Variant *variant, StmtList parts);
+#define DECLARE_EMITTER(id, name, optimisation) Emitter emit_##name;
+SCHEDULES(DECLARE_EMITTER)
+TESTED_FORMS(DECLARE_EMITTER)
+#undef DECLARE_EMITTER
+
+/* Defines a __global__ function named after the kernel and `suffix` (which may be NULL). It gets copies of
+ * `parameters` and `body`, with atomics lowered, so both can be used again. */
+Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body);
+/* Puts any other definition before the launcher. */
+void kernel_add_definition(const Kernel *kernel, Stmt *definition);
+/* acc2cuda::launch(region, function, grid, block, shared_bytes, arguments...); `shared_bytes` may be NULL. */
+Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *block, Expr *shared_bytes,
+                    ExprList arguments);
+/* A name for each symbol, as arguments. */
+ExprList kernel_arguments(SymbolList symbols);
+/* object.method(arguments); */
+Stmt *stmt_method_call(Symbol *object, const char *method, ExprList arguments);
+
+#endif

@@ -1,0 +1,201 @@
+/* A row's sums run ahead of the rest of it, on any number of threads:
+ *
+ *     double sum = y[i];             double sum_part = 0;
+ *     for (k = ...)                  if (rows.adds(row)) for (this lane's k) sum_part += a[i][k];
+ *         sum += a[i][k];      ->    sum_part = rows.total<Sum>(sum_part, row, 0);
+ *     y[i] = sum;                    if (rows.finishes(row)) { double sum = y[i]; sum += sum_part; y[i] =
+ * sum; }
+ *
+ * The first half also repeats what the loop needs of the code before it. acc2cuda/rows.cuh decides how many
+ * threads a row gets. */
+#include "transforms/schedules/loops/row_sums.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "ast/walk.h"
+#include "transforms/offload/loops/shares.h"
+#include "transforms/schedules/band/estimate.h"
+#include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/loops/axes.h"
+#include "transforms/targets/cuda/loops/spread.h"
+#include "transforms/targets/runtime/operators.h"
+
+enum { BATCH = 4 };
+
+/* The kernel's variables: the layout of the rows, and the number of the thread's own. */
+typedef struct {
+    Symbol *rows, *row;
+} RowNames;
+/* The first half of `stmt`, made of new nodes on the way to the loop and of the band's own beside it. */
+static Stmt *first_half(const RowSums *plan, Stmt *stmt, Stmt *shared_loop)
+{
+    const Stmt *loop = plan->shared->stmt;
+    if (stmt == loop)
+        return shared_loop;
+    Stmt *half = arena_copy(stmt, sizeof *stmt);
+    half->plan = NULL;
+    if (stmt->kind == STMT_IF && !stmt_contains(stmt->body, loop)) {
+        half->body = stmt_block(NO_STMTS);
+        half->otherwise = first_half(plan, stmt->otherwise, shared_loop);
+    } else if (stmt->body) {
+        half->body = first_half(plan, stmt->body, shared_loop);
+        half->otherwise = NULL;
+    }
+    half->statements = NO_STMTS;
+    list_each (inner, stmt->statements) {
+        if (stmt_contains(inner, loop)) {
+            list_add(&half->statements, first_half(plan, inner, shared_loop));
+            break;
+        }
+        if (!list_has(plan->skipped, inner))
+            list_add(&half->statements, inner);
+    }
+    return half;
+}
+
+static Expr *ask_rows(const RowNames *names, const char *method, Type *type, ExprList arguments)
+{
+    return expr_method_call(expr_name(names->rows), method, type, arguments);
+}
+
+/* Unrolled with a test in each copy, so that a short row has all its loads in flight at once too. */
+static Stmt *in_batches(Symbol *round, Symbol *rounds, Stmt *body)
+{
+    Symbol *batch = symbol_variable("batch", round->type);
+    Symbol *position = symbol_variable("position", type_basic(TYPE_INT));
+    Stmt *guarded =
+        stmt_block(STMTS(stmt_define(round, expr_binary(OP_ADD, expr_name(batch), expr_name(position))),
+                         stmt_if(expr_binary(OP_LESS, expr_name(round), expr_name(rounds)), body, NULL)));
+    Stmt *unrolled =
+        stmt_pragma("unroll", stmt_counting(position, expr_int(0), expr_int(BATCH), NULL, guarded));
+    return stmt_pragma("unroll 1", stmt_counting(batch, expr_int(0), expr_name(rounds), expr_int(BATCH),
+                                                 stmt_block(STMTS(unrolled))));
+}
+
+static Stmt *lanes_loop(const RowSums *plan, const RowNames *names)
+{
+    const LoopShape *shape = &plan->shared->shape;
+    Type *type = loop_count_type(shape);
+    Symbol *rounds = symbol_variable("rounds", type);
+    Symbol *round = symbol_variable("round", type);
+    Expr *value = loop_index_at(shape, ask_rows(names, "iteration", type, EXPRS(expr_name(round))));
+    SymbolList outer = stmt_free_variables(plan->shared->stmt);
+    Stmt *index = list_has(outer, shape->index) ? stmt_expression(expr_assign(expr_name(shape->index), value))
+                                                : stmt_define(shape->index, value);
+    Stmt *body = stmt_block(STMTS(index, plan->body));
+    Stmt *loop = stmt_counting(round, expr_int(0), expr_name(rounds), NULL, body);
+    /* A loop of known bounds is mostly long, and is better off without the tests. */
+    if (plan->shared->children.count == 0)
+        loop = loop_is_fixed(plan->band->kernel, plan->shared) ? stmt_pragma("unroll 4", loop)
+                                                               : in_batches(round, rounds, body);
+    Expr *count = expr_cast(loop_trip_count(shape), type);
+    return stmt_block(STMTS(stmt_define(rounds, ask_rows(names, "rounds", type, EXPRS(count))), loop));
+}
+
+static Stmt *add_totals(const RowSums *plan)
+{
+    StmtList statements = {0};
+    list_each (sum, plan->sums) {
+        Expr *total = reduction_apply(sum.combiner, expr_copy(sum.target), expr_name(sum.part));
+        Stmt *update = stmt_expression(expr_assign(expr_copy(sum.target), total));
+        /* An empty loop does not touch the element, which then need not exist. */
+        Expr *has_run = expr_folded(OP_GREATER, loop_trip_count(&plan->loop->shape), expr_int(0));
+        list_add(&statements, sum.is_element ? stmt_if(has_run, update, NULL) : update);
+    }
+    return stmt_block(statements);
+}
+
+/* if (rows.question(row, count)) { the band's indices; a copy of the iteration } */
+static Stmt *for_the_row(const RowSums *plan, const RowNames *names, const char *question, Symbol *count,
+                         Stmt *iteration)
+{
+    Expr *test =
+        ask_rows(names, question, type_basic(TYPE_BOOL), EXPRS(expr_name(names->row), expr_name(count)));
+    Stmt *indices = axes_define_indices(plan->band->axes, expr_name(names->row));
+    return stmt_if(test, clone_stmt(stmt_block(STMTS(indices, iteration)), NULL), NULL);
+}
+
+static Expr *row_count(const Band *band)
+{
+    Expr *count = expr_integer(1, type_basic(TYPE_LONG));
+    list_each (axis, band->axes)
+        count = expr_folded(OP_MULTIPLY, count,
+                            axis->is_fixed ? expr_name(axis->count) : loop_trip_count(axis->shape));
+    return count;
+}
+
+/* Otherwise the blocks stride over the rows. */
+static bool covers_every_row(const Band *band)
+{
+    return band->is_box && band->kernel->results.count == 0;
+}
+
+static Stmt *kernel_body(const RowSums *plan, const RowNames *names)
+{
+    Band *band = plan->band;
+    Symbol *count = symbol_variable("all_rows", type_basic(TYPE_LONG));
+    Stmt *define_count = stmt_define(count, row_count(band));
+    Stmt *shared_loop = lanes_loop(plan, names);
+    Stmt *totals = add_totals(plan);
+    Stmt *iteration = band->is_box ? band_unwrap(band) : loop_iteration(band->innermost->stmt);
+
+    StmtList statements = {0};
+    list_each (sum, plan->sums)
+        list_add(&statements, stmt_define(sum.part, reduction_identity(sum.combiner, sum.part->type)));
+    list_add(&statements, for_the_row(plan, names, "adds", count, first_half(plan, iteration, shared_loop)));
+    list_each (sum, plan->sums) {
+        Expr *total = expr_foreign_member(expr_name(names->rows), "total", NULL);
+        total = expr_instantiate(total, EXPRS(expr_type(reduction_operator_type(sum.combiner))));
+        ExprList arguments =
+            EXPRS(expr_name(sum.part), expr_name(names->row), expr_name(count), expr_int(sum_index));
+        list_add(&statements, stmt_expression(expr_assign(expr_name(sum.part),
+                                                          expr_invoke(total, sum.part->type, arguments))));
+    }
+    *plan->loop->stmt = *totals;
+    list_add(&statements, for_the_row(plan, names, "finishes", count, iteration));
+
+    Type *number = names->row->type;
+    Stmt *first = stmt_define(names->row, ask_rows(names, "first", number, NO_EXPRS));
+    if (covers_every_row(band))
+        return stmt_sequence(STMTS(define_count, first, stmt_sequence(statements)));
+    Expr *more =
+        ask_rows(names, "block_has", type_basic(TYPE_BOOL), EXPRS(expr_name(names->row), expr_name(count)));
+    Stmt *loop = stmt_for(
+        first, more, expr_update(OP_ADD, expr_name(names->row), ask_rows(names, "stride", number, NO_EXPRS)),
+        stmt_block(statements));
+    return stmt_sequence(STMTS(define_count, stmt_pragma("unroll 1", loop)));
+}
+
+Launch emit_row_sums(const Variant *variant, StmtList parts)
+{
+    (void)parts;
+    const RowSums *plan = variant->parameters;
+    Band *band = plan->band;
+    Kernel *kernel = band->kernel;
+    unit_include(kernel->unit, "acc2cuda/rows.cuh");
+    Type *type = type_foreign(plan->is_across ? "acc2cuda::RowsAcross" : "acc2cuda::RowsAlong", NO_EXPRS);
+    RowNames names = {symbol_parameter("rows", type), symbol_variable("row_number", type_basic(TYPE_LONG))};
+
+    Symbol *rows = symbol_variable("rows", type);
+    ExprList sizes =
+        EXPRS(expr_name(kernel->region), axes_size(band, band->axes), loop_guess_count(band, plan->shared));
+    Expr *layout = expr_foreign_call(string_format("%s::plan", type->name), type, sizes);
+    /* Sharing a row among blocks takes a second launch, which a result would not survive. */
+    bool may_split = covers_every_row(band);
+    if (may_split)
+        layout = expr_method_call(layout, "split", type,
+                                  EXPRS(expr_name(kernel->region), expr_int(plan->sums.count)));
+    else if (kernel->results.count > 0)
+        layout = expr_method_call(layout, "reducing", type, EXPRS(expr_name(kernel->region)));
+    Stmt *setup = stmt_sequence(STMTS(band_define_counts(band), stmt_define(rows, layout)));
+
+    BandFunction function = {.suffix = "rows", .body = kernel_body(plan, &names), .grid = expr_name(rows)};
+    list_add(&function.extras, (Extra){names.rows, expr_name(rows)});
+    Stmt *launches = band_function_launch(band, &function);
+    if (may_split) {
+        Stmt *repeat = stmt_new(STMT_DO, (Location){0});
+        repeat->body = stmt_block(STMTS(launches));
+        repeat->value = expr_method_call(expr_name(rows), "start_gathering", type_basic(TYPE_BOOL), NO_EXPRS);
+        launches = repeat;
+    }
+    return (Launch){.code = stmt_sequence(STMTS(setup, launches))};
+}

@@ -1,0 +1,161 @@
+#include <string.h>
+
+#include "ast/edit/build.h"
+#include "runtime/include/acc2cuda/constants.h"
+#include "transforms/program/program.h"
+#include "transforms/schedules/stencil/stencil.h"
+#include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/stencil/boxes.h"
+#include "transforms/targets/cuda/stencil/fingerprint.h"
+#include "transforms/targets/cuda/stencil/step.h"
+
+/* The launcher offers each step to the runtime:
+ *
+ *     auto step = acc2cuda::stencil::step(region, points, v, n);
+ *     step.reads(u, n); ...
+ *     step.alone(sweep_f_12, n, u, v);
+ *     if (!step.hold<Tiling>(f_12_fused, c0, c1)) {
+ *         step.alternate(u, v);
+ *         sweep_f_12(region, n, u, v);
+ *         step.launched();
+ *     }
+ */
+static Expr *diagonals_name(unsigned diagonals)
+{
+    static const char *const names[] = {"XY", "XZ", "YZ", "XYZ"};
+    Expr *all = NULL;
+    for (unsigned bit = 0; bit < COUNT_OF(names); bit++) {
+        Expr *name = expr_foreign(string_format("acc2cuda::stencil::%s", names[bit]), type_basic(TYPE_INT));
+        if (diagonals & 1U << bit)
+            all = all ? expr_binary(OP_BIT_OR, all, name) : name;
+    }
+    return all ? all : expr_foreign("acc2cuda::stencil::STAR", type_basic(TYPE_INT));
+}
+
+static Type *tiling_type(const TimeStep *step, const Tiling *tiling)
+{
+    Type *shape =
+        type_foreign("acc2cuda::stencil::Shape",
+                     EXPRS(expr_type(type_basic(step->target->type->kind)), expr_int(step->pattern->rank),
+                           expr_int(tiling->radius[ACC2CUDA_Z]), expr_int(tiling->radius[ACC2CUDA_Y]),
+                           expr_int(tiling->radius[ACC2CUDA_X]), diagonals_name(tiling->diagonals),
+                           expr_int(step->previous ? 2 : 1), expr_int(step_coefficients(step).count)));
+    return type_foreign("acc2cuda::stencil::Tiling",
+                        EXPRS(expr_type(shape), expr_int(tiling->depth), expr_int(tiling->width),
+                              expr_int(tiling->rows), expr_int(tiling->warps), expr_int(tiling->blocks)));
+}
+
+static Expr *update_lambda(const TimeStep *step, const StepFunction *update, const Tiling *tiling,
+                           SymbolList *parameters)
+{
+    Symbol *level = symbol_parameter("step", type_basic(TYPE_INT));
+    Substitution substitution = {0};
+    list_each (argument, update->arguments) {
+        Symbol *parameter = restricted_copy(argument.variable, argument.may_change ? NULL : &substitution);
+        list_add(parameters, parameter);
+        if (!argument.may_change)
+            continue;
+        Type *type = parameter->type;
+        parameter->type = stencil_type("PerStep", EXPRS(expr_type(type), expr_int(tiling->depth)));
+        map_put(&substitution.values, argument.variable,
+                expr_invoke(expr_name(parameter), type, EXPRS(expr_name(level))));
+    }
+    Expr *start = step->previous == step->target || step->interior ? expr_name(update->previous) : NULL;
+    Stmt *body = stmt_sequence(
+        STMTS(stmt_define(update->next, start), update->body, stmt_return(expr_name(update->next))));
+    SymbolList given = {0};
+    list_add(&given, update->neighbours);
+    list_add(&given, update->previous);
+    list_add(&given, level);
+    body = pattern_bind_indices(step->pattern, clone_stmt(body, &substitution), &given);
+    return expr_lambda(given, step->target->type, body);
+}
+
+static Symbol *define_fused(const TimeStep *step, const StepFunction *update, const Tiling *tiling)
+{
+    Kernel *kernel = step->pattern->kernel;
+    Symbol *pass = symbol_parameter("pass", type_foreign("acc2cuda_pass", NO_EXPRS));
+    SymbolList parameters = {0};
+    list_add(&parameters, pass);
+    Expr *lambda = update_lambda(step, update, tiling, &parameters);
+    Stmt *body = stmt_block(STMTS(stmt_expression(stencil_call(
+        "fuse", EXPRS(expr_type(tiling_type(step, tiling))), NULL, EXPRS(expr_name(pass), lambda)))));
+
+    /* The runtime fuses steps that come with the same kernel, such as those from A to B and from B to A. */
+    NameMap *defined = &kernel->program->emitted->fused_kernels;
+    const char *key = fingerprint(parameters, body);
+    Symbol *function = names_get(defined, key, strlen(key));
+    if (!function) {
+        function = kernel_define(kernel, "fused", parameters, body);
+        function->launch_bounds = EXPRS(expr_int(32 * tiling->warps), expr_int(tiling->blocks));
+        names_put(defined, key, function);
+    }
+    return function;
+}
+
+/* Defines a fused kernel, unless an earlier nest has the same one, and returns the call that offers it the
+ * step. */
+static Expr *offer_step(const TimeStep *step, const StepFunction *update, const Tiling *tiling,
+                        Symbol *description)
+{
+    unit_include(step->pattern->kernel->unit, "acc2cuda/stencil/fused.cuh");
+    ExprList arguments = EXPRS(expr_name(define_fused(step, update, tiling)));
+    list_each (argument, update->arguments)
+        list_add(&arguments, expr_copy(argument.value));
+    Expr *hold = expr_foreign_member(expr_name(description), "hold", NULL);
+    return expr_invoke(expr_instantiate(hold, EXPRS(expr_type(tiling_type(step, tiling)))),
+                       type_basic(TYPE_BOOL), arguments);
+}
+
+/* A host function that launches one step, for the runtime to call later. */
+static Symbol *define_single_step(Kernel *kernel, Stmt *launch)
+{
+    Substitution substitution = {0};
+    SymbolList parameters = {0};
+    list_add(&parameters, clone_variable(kernel->region, &substitution));
+    list_each (parameter, kernel->parameters)
+        list_add(&parameters, clone_variable(parameter, &substitution));
+    list_each (parameter, parameters)
+        parameter->is_parameter = true;
+    Symbol *function =
+        symbol_function(string_format("sweep_%s", kernel->name), SPACE_HOST, type_basic(TYPE_VOID),
+                        parameters, stmt_block(STMTS(clone_stmt(launch, &substitution))));
+    kernel_add_definition(kernel, stmt_define(function, NULL));
+    return function;
+}
+
+Launch emit_time_step(const Variant *variant, StmtList parts)
+{
+    const Stencil *stencil = variant->parameters;
+    const Tiling *tiling = &stencil->tiling;
+    Kernel *kernel = variant->kernel;
+    unit_include(kernel->unit, "acc2cuda/stencil/steps.cuh");
+    Stmt *box = pattern_define_box(&stencil->pattern);
+    StmtList code = STMTS(box);
+    Symbol *description = step_describe(&stencil->step, box->symbol, &code);
+
+    Stmt *launch = parts.items[0];
+    if (!stencil->not_fused) {
+        Symbol *single_step = define_single_step(kernel, launch);
+        ExprList arguments = kernel_arguments(kernel->parameters);
+        list_insert(&arguments, 0, expr_name(single_step));
+        list_add(&code, stmt_method_call(description, "alone", arguments));
+        list_add(&code, stmt_method_call(description, "costs",
+                                         EXPRS(expr_int(tiling->operations), expr_int(tiling->exchanges),
+                                               expr_int(tiling->loads))));
+        arguments = kernel_arguments(kernel->parameters);
+        list_insert(&arguments, 0, expr_name(kernel->region));
+        launch = stmt_expression(
+            expr_invoke(expr_decayed(expr_name(single_step)), type_basic(TYPE_VOID), arguments));
+    }
+    if (stencil->source)
+        launch =
+            stmt_block(STMTS(stmt_method_call(description, "alternate",
+                                              EXPRS(expr_name(stencil->source), expr_name(stencil->target))),
+                             launch, stmt_method_call(description, "launched", NO_EXPRS)));
+    if (!stencil->not_fused)
+        launch =
+            stmt_if(expr_unary(OP_NOT, offer_step(&stencil->step, &stencil->update, tiling, description)),
+                    launch, NULL);
+    return (Launch){.setup = stmt_sequence(code), .code = launch};
+}

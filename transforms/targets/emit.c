@@ -1,0 +1,84 @@
+/* The pass that puts a planned program into its unit's tree. A compute construct becomes
+ *
+ *     acc2cuda_region *region = acc2cuda_begin(...);   the user's clauses, then the implicit ones
+ *     if (acc2cuda_enter(region))
+ *         ... launches ...
+ *     else
+ *         ... the host version ...
+ *     acc2cuda_end(region);
+ *
+ * and its kernels and launchers stand before its function. */
+#include "ast/edit/build.h"
+#include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/passes.h"
+#include "transforms/targets/check/check.h"
+#include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/launchers.h"
+#include "transforms/targets/cuda/teams/routines.h"
+#include "transforms/targets/host/declare.h"
+#include "transforms/targets/runtime/data_calls.h"
+
+typedef struct {
+    Program *program;
+    Map replays;      /* under --check: a routine's twin -> the function that replays it */
+    Map replacements; /* construct -> its code */
+} Output;
+
+static Stmt *emit_region(Output *output, const ComputeRegion *region)
+{
+    Unit *unit = region->unit;
+    StmtList *definitions = &output->program->emitted->definitions;
+    list_each (type, region->types)
+        list_add(definitions, type);
+    list_each (kernel, region->kernels)
+        emit_launcher(kernel);
+
+    StmtList code = stmt_list(region->before.items, region->before.count);
+    region_describe(unit, region->function->symbol, region->directive, region->clauses, region->handle,
+                    &code);
+    emit_data_actions(unit, region->handle, region->implicit_actions, &code);
+    Stmt *device =
+        unit->options.check ? check_region(region, &output->replays, definitions) : region->device_version;
+    Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
+    list_add(&code, stmt_if(enter, device, region->host_version));
+    list_each (stmt, region->after)
+        list_add(&code, stmt);
+    list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));
+
+    Stmt *whole = stmt_block(code);
+    whole->location = region->construct->location;
+    whole->comments = region->construct->comments;
+    return whole;
+}
+
+static bool replace_construct(Stmt **slot, void *replacements)
+{
+    if (!stmt_is_compute_region(*slot))
+        return true;
+    *slot = map_get(replacements, *slot);
+    return false;
+}
+
+void emit_program(Program *program)
+{
+    Output output = {.program = program};
+    Emitted *emitted = program->emitted = NEW(Emitted);
+    Stmt *root = program->unit->root;
+    list_each (variable, program->declared)
+        list_add(&root->statements, declared_variable_registration(variable));
+
+    int next = 0;
+    list_each (stmt, root->statements) {
+        for (; next < program->regions.count && stmt_is_function_definition(stmt) &&
+               program->regions.items[next]->function->symbol == stmt->symbol;
+             next++)
+            map_put(&output.replacements, program->regions.items[next]->construct,
+                    emit_region(&output, program->regions.items[next]));
+        list_add(&emitted->definitions, stmt);
+    }
+    walk_stmt(&root, &(Visitor){.stmt = replace_construct, .context = &output.replacements});
+    list_each (routine, program->routines)
+        emit_routine(program->unit, routine);
+    root->statements = emitted->definitions;
+}

@@ -1,0 +1,10 @@
+/* `declare` data at file scope. */
+#ifndef TARGETS_HOST_DECLARE_H
+#define TARGETS_HOST_DECLARE_H
+
+#include "ast/tree.h"
+
+/* A constructor that tells the runtime of the variable and its twin. */
+Stmt *declared_variable_registration(Symbol *variable);
+
+#endif
