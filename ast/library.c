@@ -182,13 +182,32 @@ static bool is_declared_as(const Symbol *function, const Type *prototype)
     return true;
 }
 
-static bool find_entry(const Symbol *function, Entry *entry)
+static bool may_be_from_library(const Symbol *function)
 {
     if (!function || function->kind != SYMBOL_FUNCTION || function->linkage == LINKAGE_INTERNAL ||
         function->space != SPACE_HOST)
         return false;
     const SourceFile *defined_in = function->body ? function->body->location.file : NULL;
-    if (function->body && !(defined_in && defined_in->is_system))
+    return !function->body || (defined_in && defined_in->is_system);
+}
+
+bool library_function_is(const Symbol *function, const char *name)
+{
+    return may_be_from_library(function) && string_equal(function->name, name);
+}
+
+bool library_returns_twice(const Symbol *function)
+{
+    /* The C library has a family of them, such as __sigsetjmp. */
+    return function &&
+           (has_attribute(function->attributes, "returns_twice") ||
+            (may_be_from_library(function) && strstr(function->name, "setjmp")) ||
+            library_function_is(function, "vfork") || library_function_is(function, "getcontext"));
+}
+
+static bool find_entry(const Symbol *function, Entry *entry)
+{
+    if (!may_be_from_library(function))
         return false;
     bool is_prefixed = string_starts_with(function->name, builtin_prefix);
     entry->name = function->name + (is_prefixed ? strlen(builtin_prefix) : 0);

@@ -8,6 +8,11 @@
 bool library_runs_on_device(const Symbol *function);
 /* Its result depends only on its arguments' values, and it has no effect (errno aside). */
 bool library_is_pure(const Symbol *function);
+
+/* It has that name, and is not a function of the program's own that happens to have it too. */
+bool library_function_is(const Symbol *function, const char *name);
+/* As setjmp does. */
+bool library_returns_twice(const Symbol *function);
 /* A call of printf, puts or putchar that stores nothing: its format, if any, is a literal without `%n`. */
 bool library_only_prints(const Expr *call);
 

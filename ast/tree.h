@@ -98,6 +98,7 @@ struct Expr {
         intrinsic; /* of an EXPR_FOREIGN that the target is yet to name, which may go by `integer` too */
     uint64_t integer;
     long double floating;
+    const char *label;     /* generated: what this argument is, for a comment before it */
     bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */
     bool is_parenthesised; /* by the user */
 };

@@ -113,7 +113,10 @@ static void print_function(Writer *writer, const Stmt *stmt)
         write_text(writer, bound_index ? ", " : "__launch_bounds__(");
         print_expr(writer, bound, PRECEDENCE_ASSIGN);
     }
-    write_text(writer, function->launch_bounds.count ? ") " : "");
+    if (function->launch_bounds.count) {
+        write_text(writer, ")");
+        write_break(writer, (Location){0});
+    }
     print_attributes(writer, function->attributes, function->alignment, "", " ");
     print_specifier(writer, function->type);
     print_declarator(writer, function->type, function->name, &function->parameters);

@@ -57,6 +57,8 @@ static void print_list(Writer *writer, ExprList items, Precedence context)
             write_text(writer, ",");
             write_break(writer, start_of(item));
         }
+        if (expr_unconverted(item)->label)
+            write_format(writer, "/* %s */ ", expr_unconverted(item)->label);
         print_expr(writer, item, context);
     }
     writer->depth--;
@@ -174,13 +176,30 @@ static void print_lambda(Writer *writer, const Symbol *function)
     print_braced(writer, function->body);
 }
 
+/* One that would not fit on a line is cut after spaces, which no escape sequence spans. */
+static void print_string(Writer *writer, const Expr *string)
+{
+    enum { LONGEST_WHOLE = 80, PIECE = 56 };
+    const char *rest = literal_spelling(string);
+    bool is_cut = *rest == '"' && strlen(rest) > LONGEST_WHOLE;
+    for (const char *space; is_cut && strlen(rest) > PIECE && (space = strchr(rest + PIECE, ' ')) && space[2];
+         rest = space + 1) {
+        write_format(writer, "%.*s\"", (int)(space + 1 - rest), rest);
+        write_break(writer, (Location){0});
+        write_text(writer, "\"");
+    }
+    write_text(writer, rest);
+}
+
 static void print_bare(Writer *writer, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_INTEGER:
     case EXPR_FLOATING:
-    case EXPR_STRING:
         write_text(writer, literal_spelling(expr));
+        break;
+    case EXPR_STRING:
+        print_string(writer, expr);
         break;
     case EXPR_NAME:
         write_text(writer, expr->symbol->name);

@@ -99,6 +99,26 @@ void write_margin_line(Writer *writer, const char *text)
     put_line(writer, 0, text, strlen(text));
 }
 
+/* Breaks a block comment of one line at its spaces. */
+static const char *wrapped_comment(const char *comment, size_t room)
+{
+    if (strlen(comment) <= room || strchr(comment, '\n') || !string_starts_with(comment, "/*"))
+        return comment;
+    Text text = {0};
+    size_t line_start = 0;
+    for (const char *word = comment; *word;) {
+        size_t length = 1 + strcspn(word + 1, " ");
+        length += string_equal(word + length, " */") ? strlen(" */") : 0;
+        if (word != comment && text.length - line_start + length > room) {
+            text_append(&text, "\n *");
+            line_start = text.length - strlen(" *");
+        }
+        text_append_bytes(&text, word, length);
+        word += length;
+    }
+    return text_string(&text);
+}
+
 static void put_comment_lines(Writer *writer, const char *comment)
 {
     for (;;) {
@@ -162,7 +182,7 @@ void write_statement_start(Writer *writer, const Stmt *stmt, bool runs)
         first_line - writer->presumed.line <= MOST_PADDING && writer->wants_gap)
         put_line(writer, 0, "", 0);
     list_each (comment, stmt->comments)
-        put_comment_lines(writer, comment);
+        put_comment_lines(writer, wrapped_comment(comment, (size_t)(WIDTH - indentation_of(writer->level))));
     if (is_tied && (location.file != writer->presumed.file || location.line != writer->presumed.line))
         write_line_directive(writer, location);
     if (is_tied)

@@ -149,3 +149,8 @@ void internal_error(const char *format, ...)
                   text_string(&text));
     exit(EXIT_INTERNAL_ERROR);
 }
+
+bool location_equal(Location a, Location b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}

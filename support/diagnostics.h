@@ -29,4 +29,6 @@ void note_at(Diagnostics *diagnostics, Location location, const char *format, ..
 /* A broken invariant of the compiler itself. */
 _Noreturn void internal_error(const char *format, ...) PRINTF_LIKE(1);
 
+bool location_equal(Location a, Location b);
+
 #endif

@@ -41,6 +41,9 @@ Expr *expr_intrinsic_call(Intrinsic intrinsic, Type *result, ExprList arguments)
 Expr *expr_foreign(const char *name, Type *type);
 Expr *expr_foreign_member(Expr *object, const char *name, Type *type);
 Expr *expr_type(Type *type);
+
+/* An int whose meaning a reader could not tell from its place among the arguments. */
+Expr *expr_labelled(const char *label, int64_t value);
 Expr *expr_instantiate(Expr *name, ExprList template_arguments);
 Expr *expr_invoke(Expr *callee, Type *result, ExprList arguments);
 Expr *expr_foreign_call(const char *name, Type *result, ExprList arguments);

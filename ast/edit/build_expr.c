@@ -289,6 +289,13 @@ Expr *expr_type(Type *type)
     return leaf(EXPR_TYPE, type);
 }
 
+Expr *expr_labelled(const char *label, int64_t value)
+{
+    Expr *expr = expr_int(value);
+    expr->label = label;
+    return expr;
+}
+
 Expr *expr_instantiate(Expr *name, ExprList template_arguments)
 {
     name->template_arguments = template_arguments;

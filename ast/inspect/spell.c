@@ -3,6 +3,7 @@
 #include "ast/inspect/spell.h"
 
 #include "ast/query.h"
+#include "ast/walk.h"
 
 #include <inttypes.h>
 
@@ -121,6 +122,15 @@ static void spell_then(Text *text, const Expr *expr, Precedence least, const cha
     text_append(text, after);
 }
 
+/* Inferred bounds can run to pages, which tell a reader nothing. */
+static void spell_subscript(Text *text, Expr *expr, Precedence least, const char *after)
+{
+    enum { MOST_NODES = 32 };
+    bool is_long = expr && expr_is_larger(expr, MOST_NODES);
+    text_append(text, is_long ? "..." : "");
+    spell_then(text, is_long ? NULL : expr, least, after);
+}
+
 static void spell_constant(Text *text, const Expr *expr)
 {
     if (expr->text)
@@ -206,12 +216,12 @@ static void spell_bare(Text *text, const Expr *expr)
         break;
     case EXPR_INDEX:
         spell_then(text, expr->left, PRECEDENCE_POSTFIX, "[");
-        spell_then(text, expr->right, PRECEDENCE_COMMA, "]");
+        spell_subscript(text, expr->right, PRECEDENCE_COMMA, "]");
         break;
     case EXPR_SECTION:
         spell_then(text, expr->left, PRECEDENCE_POSTFIX, "[");
-        spell_then(text, expr->right, PRECEDENCE_OR, ":");
-        spell_then(text, expr->length, PRECEDENCE_OR, "]");
+        spell_subscript(text, expr->right, PRECEDENCE_OR, ":");
+        spell_subscript(text, expr->length, PRECEDENCE_OR, "]");
         break;
     case EXPR_MEMBER:
         spell_member(text, expr);

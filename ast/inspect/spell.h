@@ -4,6 +4,7 @@
 
 #include "ast/tree.h"
 
+/* A long subscript or bound is given as `...`. */
 const char *expr_spelling(const Expr *expr);
 const char *type_spelling(const Type *type);
 

@@ -9,8 +9,8 @@ namespace file_general_mapping_0cad8e07 {
 
 /* From line 4: #pragma acc parallel loop gang present(a, visits) */
 #line 5 "general_mapping.c"
-static __global__ __launch_bounds__(128) void normalise_rows_5(int rows, int *visits, int columns,
-    long columns_extent, double *a)
+static __global__ __launch_bounds__(128)
+    void normalise_rows_5_teams(int rows, int *visits, int columns, long columns_extent, double *a)
 {
     acc2cuda::Team team = acc2cuda::Team::of_kernel(128);
     {
@@ -62,12 +62,12 @@ static __global__ __launch_bounds__(128) void normalise_rows_5(int rows, int *vi
 static void launch_normalise_rows_5(acc2cuda_region *region, int rows, int *visits, int columns,
     long columns_extent, double *a)
 {
-    {
-        acc2cuda::TeamGrid grid = acc2cuda::TeamGrid(region, 128);
-        grid.gangs_for(rows > 0 ? (long)rows : 0L);
-        acc2cuda::launch(region, normalise_rows_5, grid.blocks, grid.threads, 0, rows, visits, columns,
-            columns_extent, a);
-    }
+    long r_count = rows > 0 ? (long)rows : 0L;
+    /* Always: teams. */
+    acc2cuda::TeamGrid grid = acc2cuda::TeamGrid(region, /* lanes */ 128);
+    grid.gangs_for(r_count);
+    acc2cuda::launch(region, normalise_rows_5_teams, grid.blocks, grid.threads, 0, rows, visits, columns,
+        columns_extent, a);
     acc2cuda_finish(region);
 }
 

@@ -10,7 +10,7 @@ namespace file_loops_grid_a23cff65 {
 
 /* From line 4: #pragma acc parallel loop present(to, from, order) */
 #line 5 "loops_grid.c"
-static __global__ void gather_5(int n, float *__restrict__ to, const float *__restrict__ from,
+static __global__ void gather_5_grid(int n, float *__restrict__ to, const float *__restrict__ from,
     const int *__restrict__ order)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -25,8 +25,9 @@ static void launch_gather_5(acc2cuda_region *region, int n, float *__restrict__ 
     const float *__restrict__ from, const int *__restrict__ order)
 {
     long i_count = n > 0 ? (long)n : 0L;
+    /* Always: grid. */
     acc2cuda::Grid grid = acc2cuda::grid_for(region, i_count);
-    acc2cuda::launch(region, gather_5, grid.blocks, grid.threads, 0, n, to, from, order);
+    acc2cuda::launch(region, gather_5_grid, grid.blocks, grid.threads, 0, n, to, from, order);
     acc2cuda_finish(region);
 }
 
@@ -63,8 +64,8 @@ void gather(int n, float *__restrict__ to, const float *__restrict__ from, const
 }
 
 /* From line 13: #pragma acc parallel loop collapse(2) reduction(+ : count) present(a) */
-static __global__ void count_large_14(int columns, int rows, const double *__restrict__ a, unsigned j_count,
-    unsigned i_count, unsigned y_span, int *count_total, void *workspace)
+static __global__ void count_large_14_grid(int columns, int rows, const double *__restrict__ a,
+    unsigned j_count, unsigned i_count, unsigned y_span, int *count_total, void *workspace)
 {
     int count = acc2cuda::Sum::identity<int>();
 #pragma unroll 1
@@ -85,12 +86,13 @@ static __global__ void count_large_14(int columns, int rows, const double *__res
 
 static void launch_count_large_14(acc2cuda_region *region, int columns, int rows, const double *a, int *count)
 {
-    long i_count = rows > 0 ? (long)rows : 0L;
     long j_count = columns > 0 ? ((long)columns + 1L) / 2L : 0L;
+    long i_count = rows > 0 ? (long)rows : 0L;
+    /* Always: grid. */
     acc2cuda::Grid grid = acc2cuda::grid_for(region, j_count,
         i_count).at_most(acc2cuda::reducing_blocks(region));
-    acc2cuda::launch(region, count_large_14, grid.blocks, grid.threads, 0, columns, rows, a, j_count, i_count,
-        grid.y_span, (int *)acc2cuda_result(region, count, sizeof(int)),
+    acc2cuda::launch(region, count_large_14_grid, grid.blocks, grid.threads, 0, columns, rows, a, j_count,
+        i_count, grid.y_span, (int *)acc2cuda_result(region, count, sizeof(int)),
         acc2cuda::reduction_workspace<int>(region, grid.blocks));
     acc2cuda_finish(region);
 }

@@ -13,11 +13,13 @@ namespace file_loops_shared_47125ebf {
 
 /* From line 4: #pragma acc parallel loop collapse(2) present(to, from) */
 #line 5 "loops_shared.c"
-static __global__ __launch_bounds__(256) void transpose_5_tiled(float (*__restrict__ to)[512],
-    const float (*__restrict__ from)[512], unsigned i_count, unsigned j_count)
+static __global__ __launch_bounds__(256)
+    void transpose_5_transpose(float (*__restrict__ to)[512], const float (*__restrict__ from)[512],
+    unsigned i_count, unsigned j_count)
 {
     __shared__ float from_tile[4160];
-    for (auto tile = acc2cuda::first_tile<64>(i_count, j_count, 1L); tile.exists(); tile.advance()) {
+    for (auto tile = acc2cuda::first_tile</* side */ 64>(i_count, j_count, 1L); tile.exists();
+            tile.advance()) {
         tile.down([&](unsigned i_number, unsigned j_number, int cell) {
             int i = (int)i_number;
             int j = (int)j_number;
@@ -35,10 +37,11 @@ static __global__ __launch_bounds__(256) void transpose_5_tiled(float (*__restri
 static void launch_transpose_5(acc2cuda_region *region, float (*__restrict__ to)[512],
     const float (*__restrict__ from)[512])
 {
-    long j_count = 512L;
     long i_count = 512L;
-    acc2cuda::Grid grid = acc2cuda::grid_of_tiles<64>(i_count, j_count, 1);
-    acc2cuda::launch(region, transpose_5_tiled, grid.blocks, grid.threads, 0, to, from, i_count, j_count);
+    long j_count = 512L;
+    /* Always: transpose. */
+    acc2cuda::Grid grid = acc2cuda::grid_of_tiles</* side */ 64>(i_count, j_count, 1);
+    acc2cuda::launch(region, transpose_5_transpose, grid.blocks, grid.threads, 0, to, from, i_count, j_count);
     acc2cuda_finish(region);
 }
 
@@ -71,14 +74,15 @@ void transpose(float (*__restrict__ to)[512], const float (*__restrict__ from)[5
 
 /* From line 12: #pragma acc parallel loop present(key, count) */
 #line 13
-static __global__ __launch_bounds__(1024) void histogram_13_binned(int n, int *count, const short *key,
-    unsigned i_count, acc2cuda::Bins<int> count_bins)
+static __global__ __launch_bounds__(1024)
+    void histogram_13_histogram(int n, int *count, const short *key, unsigned i_count,
+    acc2cuda::Bins<int> count_bins)
 {
     count_bins.clear();
 #pragma unroll 1
     for (unsigned i_run = blockIdx.x * blockDim.x + threadIdx.x; i_run < acc2cuda::divide_up(i_count, 8);
             i_run += gridDim.x * blockDim.x) {
-        auto run = acc2cuda::run<8>(i_run, i_count);
+        auto run = acc2cuda::run</* width */ 8>(i_run, i_count);
         int i_probe = (int)run.at(0);
         run.align(&key[i_probe]);
         if (run.is_whole()) {
@@ -103,12 +107,13 @@ static __global__ __launch_bounds__(1024) void histogram_13_binned(int n, int *c
 
 static void launch_histogram_13(acc2cuda_region *region, int n, int *count, const short *key)
 {
-    acc2cuda::Bins<int> count_bins = acc2cuda::bins_for<int>(region, count, 1, 0, 1);
     long i_count = n > 0 ? (long)n : 0L;
+    /* Always: histogram. */
+    acc2cuda::Bins<int> count_bins = acc2cuda::bins_for<int>(region, count, 1, 0, 1);
     acc2cuda::Grid grid = acc2cuda::grid_of(acc2cuda::binning_threads(count_bins.end()), region,
         acc2cuda::divide_up(i_count, 8)).at_most(acc2cuda::binning_blocks(region, count_bins.end()));
-    acc2cuda::launch(region, histogram_13_binned, grid.blocks, grid.threads, count_bins.end(), n, count, key,
-        i_count, count_bins);
+    acc2cuda::launch(region, histogram_13_histogram, grid.blocks, grid.threads, count_bins.end(), n, count,
+        key, i_count, count_bins);
     acc2cuda_finish(region);
 }
 
@@ -140,7 +145,7 @@ void histogram(int n, const short *key, int *count)
 }
 
 /* From line 21: #pragma acc parallel loop present(first, value, y) */
-static __global__ void row_sums_22_rows(int n, const int *first, const double *value, double *y,
+static __global__ void row_sums_22_row_sums(int n, const int *first, const double *value, double *y,
     unsigned row_count, acc2cuda::RowsAlong rows)
 {
     long all_rows = row_count;
@@ -185,11 +190,12 @@ static void launch_row_sums_22(acc2cuda_region *region, int n, const int *first,
     double *y)
 {
     long row_count = n > 0 ? (long)n : 0L;
+    /* Always: row_sums. */
     acc2cuda::RowsAlong rows = acc2cuda::RowsAlong::plan(region, row_count,
-        acc2cuda::typical_row(region, value, sizeof(const double), n > 0 ? (long)n : 0L, 32)).split(region,
-        1);
+        acc2cuda::typical_row(region, value, sizeof(const double), row_count, 32)).split(region,
+        /* sums */ 1);
     do {
-        acc2cuda::launch(region, row_sums_22_rows, rows.blocks, rows.threads, 0, n, first, value, y,
+        acc2cuda::launch(region, row_sums_22_row_sums, rows.blocks, rows.threads, 0, n, first, value, y,
             row_count, rows);
     } while (rows.start_gathering());
     acc2cuda_finish(region);

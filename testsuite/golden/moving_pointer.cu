@@ -11,7 +11,7 @@ double a[100] __asm__("a");
 
 /* From line 6: #pragma acc kernels copy(a) */
 #line 7 "moving_pointer.c"
-static __global__ void advance_7(double **p, double *a)
+static __global__ void advance_7_serial(double **p, double *a)
 {
     for (int i = 0; i < 99; i++) {
 #line 8
@@ -23,7 +23,8 @@ static __global__ void advance_7(double **p, double *a)
 static void launch_advance_7(acc2cuda_region *region, double **p, double *a)
 {
     acc2cuda_distrust_tables(region);
-    acc2cuda::launch(region, advance_7, 1, 1, 0, p, a);
+    /* Always: serial. */
+    acc2cuda::launch(region, advance_7_serial, 1, 1, 0, p, a);
     acc2cuda_finish(region);
 }
 

@@ -16,7 +16,7 @@ namespace file_stencil_steps_546e2a3d {
 static __global__ void diffuse_8_sweep(acc2cuda::stencil::Range range, int n, double *__restrict__ u,
     double *__restrict__ next, double rate, double h, int t, const double *__restrict__ source)
 {
-    acc2cuda::stencil::sweep<2, 4>(range, [&](int y, int x) {
+    acc2cuda::stencil::sweep</* rank */ 2, /* planes */ 4>(range, [&](int y, int x) {
 #line 10
         int at = y * n + x;
         double around = u[at - 1] + u[at + 1] + u[at - n] + u[at + n];
@@ -26,7 +26,7 @@ static __global__ void diffuse_8_sweep(acc2cuda::stencil::Range range, int n, do
 
 /* From line 7: #pragma acc parallel loop collapse(2) */
 #line 8
-static __global__ void diffuse_8(int n, double *u, double *next, double rate, double h, int t,
+static __global__ void diffuse_8_grid(int n, double *u, double *next, double rate, double h, int t,
     const double *source, unsigned x_count, unsigned y_count, unsigned y_span)
 {
     unsigned x_number = blockIdx.x * blockDim.x + threadIdx.x;
@@ -46,32 +46,39 @@ static __global__ void diffuse_8(int n, double *u, double *next, double rate, do
     }
 }
 
-static void sweep_diffuse_8(acc2cuda_region *region, int n, double *u, double *next, double rate, double h,
-    int t, const double *source)
+static void launch_diffuse_8_alone(acc2cuda_region *region, int n, double *u, double *next, double rate,
+    double h, int t, const double *source)
 {
+    long y_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
+    long x_count = y_count;
     auto points = acc2cuda::stencil::box(1, n - 1, 1, n - 1);
-    if (acc2cuda::stencil::suits_sweep(points, 4)) {
-        auto shape = acc2cuda::stencil::sweep_of(points, 4);
+    if (acc2cuda::stencil::suits_sweep(points, /* chunk */ 4)) {
+        /* When its box suits a sweep: sweep. */
+        auto shape = acc2cuda::stencil::sweep_of(points, /* chunk */ 4);
         acc2cuda::launch(region, diffuse_8_sweep, shape.grid, shape.block, 0, shape.range, n, u, next, rate,
             h, t, source);
     } else {
-        long y_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
-        long x_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
+        /* Otherwise: grid. */
         acc2cuda::Grid grid = acc2cuda::grid_for(region, x_count, y_count);
-        acc2cuda::launch(region, diffuse_8, grid.blocks, grid.threads, 0, n, u, next, rate, h, t, source,
+        acc2cuda::launch(region, diffuse_8_grid, grid.blocks, grid.threads, 0, n, u, next, rate, h, t, source,
             x_count, y_count, grid.y_span);
     }
 }
 
+typedef acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, /* rank */ 2, /* radius z */ 1, /* y */ 0,
+    /* x */ 1, acc2cuda::stencil::STAR, /* order */ 1, /* coefficients */ 1>, /* depth */ 8, /* width */ 2,
+    /* rows */ 1, /* warps */ 1, /* blocks */ 12> diffuse_8_tiling;
+
 /* From line 7: #pragma acc parallel loop collapse(2) */
 #line 8
-static __global__ __launch_bounds__(32, 12) void diffuse_8_fused(acc2cuda_pass pass,
-    acc2cuda::stencil::PerStep<double, 8> factor, acc2cuda::stencil::PerStep<double, 8> factor_2, int n,
-    const double *__restrict__ source)
+static __global__ __launch_bounds__(32, 12)
+    void diffuse_8_time_step(acc2cuda_pass pass, acc2cuda::stencil::PerStep<double, 8> factor,
+    acc2cuda::stencil::PerStep<double, 8> factor_2, int n, const double *__restrict__ source)
 {
-    acc2cuda::stencil::fuse<acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, 2, 1, 0, 1,
-            acc2cuda::stencil::STAR, 1, 1>, 8, 2, 1, 1, 12>>(pass,
-            [&](auto u, double previous, int step, int y, int x) -> double {
+    acc2cuda::stencil::fuse<acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, /* rank */ 2,
+            /* radius z */ 1, /* y */ 0, /* x */ 1, acc2cuda::stencil::STAR, /* order */ 1,
+            /* coefficients */ 1>, /* depth */ 8, /* width */ 2, /* rows */ 1, /* warps */ 1,
+            /* blocks */ 12>>(pass, [&](auto u, double previous, int step, int y, int x) -> double {
         double next;
 
 #line 10
@@ -88,15 +95,14 @@ static void launch_diffuse_8(acc2cuda_region *region, int n, double *u, double *
     auto points = acc2cuda::stencil::box(1, n - 1, 1, n - 1);
     auto step = acc2cuda::stencil::step(region, points, acc2cuda::stencil::origin<double>(next), (long)n);
     step.reads(acc2cuda::stencil::origin<double>(u), (long)n);
-    step.reads_grid(source, 0L, 0, (long)n);
+    step.reads_grid(source, 0L, /* radius */ 0, (long)n);
     step.reaches(points, -1, 1, -1, 1);
-    step.alone(sweep_diffuse_8, n, u, next, rate, h, t, source);
-    step.costs(6, 7, 5);
-    if (!step.template hold<acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, 2, 1, 0, 1,
-            acc2cuda::stencil::STAR, 1, 1>, 8, 2, 1, 1, 12>>(diffuse_8_fused, rate / (h * h), (double)t, n,
-            source)) {
+    step.alone(launch_diffuse_8_alone, n, u, next, rate, h, t, source);
+    step.costs(/* operations */ 6, /* exchanges */ 7, /* loads */ 5);
+    /* Always: time_step. */
+    if (!step.template hold<diffuse_8_tiling>(diffuse_8_time_step, rate / (h * h), (double)t, n, source)) {
         step.alternate(u, next);
-        sweep_diffuse_8(region, n, u, next, rate, h, t, source);
+        launch_diffuse_8_alone(region, n, u, next, rate, h, t, source);
         step.launched();
     }
     acc2cuda_finish(region);
@@ -104,7 +110,7 @@ static void launch_diffuse_8(acc2cuda_region *region, int n, double *u, double *
 
 /* From line 14: #pragma acc parallel loop collapse(2) */
 #line 15
-static __global__ void diffuse_15(int n, double *u, double *next, unsigned x_count, unsigned y_count,
+static __global__ void diffuse_15_grid(int n, double *u, double *next, unsigned x_count, unsigned y_count,
     unsigned y_span)
 {
     unsigned x_number = blockIdx.x * blockDim.x + threadIdx.x;
@@ -124,13 +130,16 @@ static __global__ void diffuse_15(int n, double *u, double *next, unsigned x_cou
 
 static void launch_diffuse_15(acc2cuda_region *region, int n, double *u, double *next)
 {
+    long y_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
+    long x_count = y_count;
     auto points = acc2cuda::stencil::box(1, n - 1, 1, n - 1);
-    if (!acc2cuda::stencil::hold_copies<double>(region, points, acc2cuda::stencil::grid_of(points, (long)n),
+    if (acc2cuda::stencil::hold_copies<double>(region, points, acc2cuda::stencil::grid_of(points, (long)n),
             acc2cuda::stencil::origin<double>(u), acc2cuda::stencil::origin<double>(next))) {
-        long y_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
-        long x_count = n - 1 > 1 ? (long)(n - 1) - 1L : 0L;
+        /* When the runtime holds a step that it follows: copy_back. */
+    } else {
+        /* Otherwise: grid. */
         acc2cuda::Grid grid = acc2cuda::grid_for(region, x_count, y_count);
-        acc2cuda::launch(region, diffuse_15, grid.blocks, grid.threads, 0, n, u, next, x_count, y_count,
+        acc2cuda::launch(region, diffuse_15_grid, grid.blocks, grid.threads, 0, n, u, next, x_count, y_count,
             grid.y_span);
     }
     acc2cuda_finish(region);

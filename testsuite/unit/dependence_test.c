@@ -195,7 +195,7 @@ static void asks_for_device_extents(void **state)
     nest_use_device_extents(nest, symbol_variable("region", type_auto()));
     Dependence dependence = dependence_carried_by(nest, nest->loops.items[0]);
     assert_int_equal(letter(dependence), 'c');
-    assert_int_equal(fragment.unit->includes.count, 1);
+    assert_non_null(strstr(expr_spelling(dependence.condition), "allocation_begin(region, x)"));
 }
 
 /* With n = 10, m = 7 and ld = 9. A count of -1 stands for no bounds. */

@@ -73,12 +73,6 @@ static bool is_silent_library_function(const Deferrer *deferrer, const Symbol *f
             string_ends_with(function->location.file->name, "openacc.h"));
 }
 
-static bool returns_twice(const Symbol *function)
-{
-    return strstr(function->name, "setjmp") || string_equal(function->name, "vfork") ||
-           string_equal(function->name, "getcontext");
-}
-
 static const Survey *function_survey(Deferrer *deferrer, Symbol *function)
 {
     Survey *survey = map_get(&deferrer->surveys, function);
@@ -125,7 +119,7 @@ static void survey_call(Expr **slot, void *context)
     Symbol *callee = expr_callee(call);
     if (callee && (is_silent_library_function(survey->deferrer, callee) || sees_through(survey, callee)))
         return;
-    if (!survey->conditions || survey->clauses || (callee && returns_twice(callee))) {
+    if (!survey->conditions || survey->clauses || library_returns_twice(callee)) {
         obstruct(survey, string_format("the call of '%s'", expr_spelling(call->left)), call->location);
         return;
     }

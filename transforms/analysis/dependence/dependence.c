@@ -4,6 +4,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/inspect/spell.h"
+#include "ast/query.h"
 #include "transforms/analysis/algebra/domain.h"
 #include "transforms/analysis/dependence/conflict.h"
 #include "transforms/analysis/dependence/families.h"
@@ -53,7 +54,7 @@ static const char *certain_reason(const Access *write, const Access *other, Conf
 {
     const char *written = expr_spelling(write->expr);
     const char *used = expr_spelling(other->expr);
-    if (string_equal(written, used))
+    if (expr_equal(write->expr, other->expr))
         return string_format("more than one iteration %s %s", other->is_read ? "updates" : "writes", written);
     if (!other->is_read)
         return string_format("different iterations write the same element as %s and as %s", written, used);
@@ -66,7 +67,7 @@ static const char *possible_reason(const Access *write, const Access *other)
 {
     const char *written = expr_spelling(write->expr);
     const char *used = expr_spelling(other->expr);
-    if (string_equal(written, used))
+    if (expr_equal(write->expr, other->expr))
         return string_format("%s may be the same element in different iterations", written);
     return string_format("%s may be the element that another iteration uses as %s", written, used);
 }

@@ -1,6 +1,4 @@
 /* What expressions read and overwrite, in the functions that they call too. */
-#include <string.h>
-
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
@@ -64,7 +62,7 @@ static void through_callee(const Pass *pass, const Expr *call, Word *live)
 static void through_call(Pass *pass, const Expr *call, Word *live)
 {
     Flow *flow = pass->flow;
-    if (expr_callee(call) && strstr(expr_callee(call)->name, "setjmp")) {
+    if (library_returns_twice(expr_callee(call))) {
         flow->after_setjmp = flow->after_setjmp ? flow->after_setjmp : new_set(flow);
         pass->has_grown |= unite(pass, flow->after_setjmp, live);
     }

@@ -178,7 +178,7 @@ static bool only_uses_arguments(const Symbol *function)
     static const char *const names[] = {"memcpy", "memmove", "memset", "sincos", "sincosf", "frexp",
                                         "frexpf", "modf",    "modff",  "remquo", "remquof"};
     for (int i = 0; i < COUNT_OF(names); i++)
-        if (string_equal(function->name, names[i]))
+        if (library_function_is(function, names[i]))
             return true;
     return false;
 }

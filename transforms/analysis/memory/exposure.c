@@ -166,8 +166,8 @@ static bool is_from_system(const Symbol *function)
 /* For a later call to hand back, or as another name for its other argument. */
 static bool keeps_its_argument(const Symbol *function)
 {
-    return string_equal(function->name, "pthread_setspecific") || string_equal(function->name, "tss_set") ||
-           string_equal(function->name, "acc_map_data");
+    return library_function_is(function, "pthread_setspecific") || library_function_is(function, "tss_set") ||
+           library_function_is(function, "acc_map_data");
 }
 
 static Fate argument_fate(Exposures *exposures, const Expr *call, int position, Fate result)

@@ -55,8 +55,8 @@ static void forget_globals(Trace *trace)
 static bool has_no_effects(const Symbol *callee)
 {
     /* A failed assertion ends the program, so the order of iterations is then of no account. */
-    return library_is_pure(callee) || string_equal(callee->name, "__assert_fail") ||
-           string_equal(callee->name, "acc_on_device");
+    return library_is_pure(callee) || library_function_is(callee, "__assert_fail") ||
+           library_function_is(callee, "acc_on_device");
 }
 
 /* Its result is all that it makes, from nothing but its arguments and scalars. */

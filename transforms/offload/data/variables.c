@@ -97,7 +97,7 @@ static bool is_named_by_data_clause(Stmt *stmt, void *variable)
 static bool is_given_to_runtime(Expr *expr, void *variable)
 {
     const Symbol *callee = expr->kind == EXPR_CALL ? expr_callee(expr) : NULL;
-    return callee && string_starts_with(callee->name, "acc_") && expr->arguments.count > 0 &&
+    return callee && !callee->body && string_starts_with(callee->name, "acc_") && expr->arguments.count > 0 &&
            expr->arguments.items[0]->type->kind == TYPE_POINTER &&
            expr_mentions(expr->arguments.items[0], variable);
 }

@@ -7,6 +7,7 @@
 #include "ast/edit/clone.h"
 #include "ast/edit/rewrite.h"
 #include "ast/inspect/spell.h"
+#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
@@ -169,7 +170,7 @@ static bool stores_to_outer_data(const ComputeRegion *region, Stmt *redundant)
 static bool is_unseen_call(Expr *expr, void *context)
 {
     (void)context;
-    return expr_callee(expr) && !string_equal(expr_callee(expr)->name, "__assert_fail") &&
+    return expr_callee(expr) && !library_function_is(expr_callee(expr), "__assert_fail") &&
            effects_of_expr(expr).has_unknown_effects;
 }
 

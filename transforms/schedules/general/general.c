@@ -117,8 +117,7 @@ static bool warn_if_wanting_clause(Stmt *stmt, void *context)
 {
     const Program *program = context;
     list_each (location, program->loops_wanting_clause) {
-        if (!stmt->plan || stmt->plan->mode != LOOP_SERIAL || location.file != stmt->location.file ||
-            location.line != stmt->location.line || location.column != stmt->location.column)
+        if (!stmt->plan || stmt->plan->mode != LOOP_SERIAL || !location_equal(location, stmt->location))
             continue;
         warning_at(program->unit->diagnostics, stmt->location,
                    "%s runs on one thread; a reduction clause would allow its updates in any order",

@@ -1,6 +1,7 @@
 #include "transforms/schedules/stencil/cost.h"
 
 #include "ast/constant.h"
+#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/loop_plans.h"
@@ -47,6 +48,15 @@ static bool folds_away(Tally *tally, Expr *expr)
            !expr_any(expr, names_other_variable, tally);
 }
 
+static int cost_of_call(const Symbol *callee)
+{
+    if (!library_is_pure(callee))
+        return CALL_COST;
+    return string_starts_with(callee->name, "fabs") ? 0
+           : string_starts_with(callee->name, "fm") ? 2
+                                                    : CALL_COST;
+}
+
 static bool count_operation(Expr **slot, void *context)
 {
     Tally *tally = context;
@@ -54,8 +64,8 @@ static bool count_operation(Expr **slot, void *context)
     if (folds_away(tally, expr))
         return false;
     bool is_arithmetic = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) && expr->op != OP_NONE;
-    if (expr->kind == EXPR_CALL && expr_callee(expr) && !string_starts_with(expr_callee(expr)->name, "fabs"))
-        tally->total += tally->repeats * (string_starts_with(expr_callee(expr)->name, "fm") ? 2 : CALL_COST);
+    if (expr->kind == EXPR_CALL && expr_callee(expr))
+        tally->total += tally->repeats * cost_of_call(expr_callee(expr));
     else if (expr->kind == EXPR_CALL && expr->left->kind == EXPR_FOREIGN)
         tally->total += tally->repeats * QUICK_DIVISION_COST;
     else if (is_arithmetic && type_is_floating(expr->type) && !is_fused_sum(expr))

@@ -1,5 +1,4 @@
 #include "ast/edit/build.h"
-#include "ast/edit/rewrite.h"
 #include "ast/walk.h"
 #include "transforms/schedules/decide.h"
 #include "transforms/schedules/flat_tables.h"
@@ -30,7 +29,7 @@ Launch emit_checked(const Variant *variant, StmtList parts)
     StmtList setup = {0};
     Expr *on_device = form->on_device ? test_on_device(variant->kernel, form->on_device, &setup) : NULL;
     return (Launch){setup.count ? stmt_sequence(setup) : NULL, expr_folded(OP_AND, variant->guard, on_device),
-                    parts.items[0], true};
+                    parts.items[0]};
 }
 
 Launch emit_flat_tables(const Variant *variant, StmtList parts)
@@ -55,8 +54,8 @@ Launch emit_flat_tables(const Variant *variant, StmtList parts)
         Expr *origin = expr_foreign_member(expr_name(view), "origin", type_pointer_to(type_basic(TYPE_VOID)));
         list_add(&arrays, stmt_define(flat.array, expr_cast(origin, flat.array->type)));
     }
-    prepend_statements(&parts.items[0], arrays);
-    return (Launch){stmt_sequence(views), test, parts.items[0], true};
+    list_add(&arrays, parts.items[0]);
+    return (Launch){stmt_sequence(views), test, stmt_sequence(arrays)};
 }
 
 Launch emit_unflatten(const Variant *variant, StmtList parts)

@@ -10,6 +10,16 @@ void kernel_add_definition(const Kernel *kernel, Stmt *definition)
     list_add(&kernel->program->emitted->definitions, definition);
 }
 
+Type *kernel_define_type(const Kernel *kernel, const char *suffix, Type *type)
+{
+    Symbol *name = symbol_variable(string_format("%s_%s", kernel->name, suffix), type);
+    name->kind = SYMBOL_TYPEDEF;
+    kernel_add_definition(kernel, stmt_define(name, NULL));
+    Type *named = type_copy(type);
+    named->typedef_name = name;
+    return named;
+}
+
 Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body)
 {
     Substitution substitution = {0};
@@ -20,7 +30,7 @@ Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList param
     }
     body = clone_stmt(body, &substitution);
     lower_atomics(kernel->unit, &body);
-    const char *name = suffix ? string_format("%s_%s", kernel->name, suffix) : kernel->name;
+    const char *name = string_format("%s_%s", kernel->name, suffix);
     Symbol *function = symbol_function(name, SPACE_KERNEL, type_basic(TYPE_VOID), own, body);
     function->location = kernel->location;
     const char *origin =

@@ -1,8 +1,10 @@
 /* What the emitter of a schedule gives, and what it builds that from:
  *
- *     static __global__ void f_12(int n, float *y) { ... }                        one for each variant
+ *     static __global__ void f_12_grid(int n, float *y) { ... }                   one for each variant
  *     static void launch_f_12(acc2cuda_region *region, int n, float *y) { ... }   the launcher, on the host
- */
+ *
+ * A kernel is named after its function and line. Its forms and parts add a word to that, as in f_12_fallback,
+ * and a __global__ function adds its schedule. */
 #ifndef TARGETS_CODE_LAUNCH_H
 #define TARGETS_CODE_LAUNCH_H
 
@@ -11,7 +13,7 @@
 
 typedef struct Emitted {
     StmtList definitions;  /* the file's scope so far */
-    NameMap fused_kernels; /* fingerprint -> Symbol */
+    NameMap fused_kernels; /* by their fingerprints */
 } Emitted;
 
 /* A variant's place in its launcher: `setup; if (test) code; else the next variant`. Each may be NULL. */
@@ -19,7 +21,7 @@ typedef struct {
     Stmt *setup;
     Expr *test; /* where that is more than the variant's guard */
     Stmt *code;
-    bool is_bare;
+
 } Launch;
 
 /* Defines the variant's kernels. `parts` has the launcher's code for each of its parts. It may use up the
@@ -30,11 +32,14 @@ SCHEDULES(DECLARE_EMITTER)
 TESTED_FORMS(DECLARE_EMITTER)
 #undef DECLARE_EMITTER
 
-/* Defines a __global__ function named after the kernel and `suffix` (which may be NULL). It gets copies of
+/* Defines a __global__ function named after the kernel and `suffix`. It gets copies of
  * `parameters` and `body`, with atomics lowered, so both can be used again. */
 Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body);
 /* Puts any other definition before the launcher. */
 void kernel_add_definition(const Kernel *kernel, Stmt *definition);
+
+/* The type under a name of its own, which is the kernel's and `suffix`. */
+Type *kernel_define_type(const Kernel *kernel, const char *suffix, Type *type);
 /* acc2cuda::launch(region, function, grid, block, shared_bytes, arguments...); `shared_bytes` may be NULL. */
 Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *block, Expr *shared_bytes,
                     ExprList arguments);

@@ -14,7 +14,6 @@
 #include "transforms/schedules/contraction/contraction.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
-#include "ast/inspect/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/values/conditions.h"
 #include "transforms/targets/cuda/code/launch.h"
@@ -104,12 +103,24 @@ static Expr *element_lambda(const Contraction *found)
     return expr_lambda(parameters, NULL, stmt_block(without_unused_temporaries(code)));
 }
 
-static const char *product_class(const Contraction *found)
+static Expr *layout_of(const Factor *factor)
 {
-    return string_format(
-        "acc2cuda::MatrixProduct<%s, %s, acc2cuda::%s, acc2cuda::%s, %s>", type_spelling(found->factor_type),
-        type_spelling(found->type), found->left.is_along ? "along" : "across",
-        found->right.is_along ? "along" : "across", found->uses_tensor_cores ? "true" : "false");
+    return expr_foreign(factor->is_along ? "acc2cuda::along" : "acc2cuda::across", NULL);
+}
+
+static Type *define_product_type(const Contraction *found)
+{
+    Expr *factors = expr_type(found->factor_type), *sums = expr_type(found->type);
+    Expr *left = layout_of(&found->left), *right = layout_of(&found->right);
+    Expr *cores = expr_integer(found->uses_tensor_cores, type_basic(TYPE_BOOL));
+    factors->label = "factors";
+    sums->label = "sums";
+    left->label = "left";
+    right->label = "right";
+    cores->label = "tensor cores";
+    return kernel_define_type(
+        found->kernel, "product",
+        type_foreign("acc2cuda::MatrixProduct", EXPRS(factors, sums, left, right, cores)));
 }
 
 static Expr *launch_bound(const Contraction *found, const char *name)
@@ -123,20 +134,20 @@ static Expr *operand_expr(const Factor *factor)
                              EXPRS(factor->origin, factor->stride, factor->batch_stride));
 }
 
-static Expr *product_expr(const Contraction *found)
+static Expr *product_expr(const Contraction *found, Type *type)
 {
-    return expr_foreign_call(product_class(found), NULL,
-                             EXPRS(operand_expr(&found->left), operand_expr(&found->right),
-                                   loop_trip_count(&found->left.axis->shape),
-                                   loop_trip_count(&found->right.axis->shape),
-                                   loop_trip_count(&found->term->shape),
-                                   found->batch ? loop_trip_count(&found->batch->shape) : expr_int(1)));
+    return expr_invoke(
+        expr_type(type), type,
+        EXPRS(operand_expr(&found->left), operand_expr(&found->right),
+              loop_trip_count(&found->left.axis->shape), loop_trip_count(&found->right.axis->shape),
+              loop_trip_count(&found->term->shape),
+              found->batch ? loop_trip_count(&found->batch->shape) : expr_labelled("batches", 1)));
 }
 
 static Stmt *launch_tiles(const Contraction *found, Symbol *product)
 {
     Kernel *kernel = found->kernel;
-    Symbol *own = symbol_parameter("product", type_foreign(product_class(found), NO_EXPRS));
+    Symbol *own = symbol_parameter("product", product->type);
     Stmt *run = stmt_expression(expr_method_call(expr_name(own), "for_each_total", type_basic(TYPE_VOID),
                                                  EXPRS(element_lambda(found))));
     SymbolList used = stmt_free_variables(run);
@@ -145,7 +156,8 @@ static Stmt *launch_tiles(const Contraction *found, Symbol *product)
     list_each (parameter, kernel->parameters)
         if (list_has(used, parameter))
             list_add(&parameters, parameter);
-    Symbol *function = kernel_define(kernel, "product", parameters, stmt_block(STMTS(run)));
+    Symbol *function =
+        kernel_define(kernel, schedule_name(SCHEDULE_CONTRACTION), parameters, stmt_block(STMTS(run)));
     function->launch_bounds = EXPRS(launch_bound(found, "acc2cuda::product_threads"),
                                     launch_bound(found, "acc2cuda::product_blocks"));
     ExprList arguments = EXPRS(expr_name(kernel->region), expr_name(function));
@@ -158,14 +170,14 @@ Launch emit_contraction(const Variant *variant, StmtList parts)
 {
     const Contraction *found = variant->parameters;
     unit_include(found->kernel->unit, "acc2cuda/contraction.cuh");
-    Symbol *product = symbol_variable("product", type_auto());
+    Symbol *product = symbol_variable("product", define_product_type(found));
     StmtList launches = {0};
     list_each (part, parts)
         list_add(&launches, stmt_block(STMTS(part)));
     list_insert(&launches, found->has_work_before, launch_tiles(found, product));
     Expr *suits = expr_method_call(expr_name(product), "suits_tiles", type_basic(TYPE_BOOL),
                                    EXPRS(expr_name(found->kernel->region)));
-    return (Launch){.setup = stmt_define(product, product_expr(found)),
+    return (Launch){.setup = stmt_define(product, product_expr(found, product->type)),
                     .test = condition_and(suits, expr_copy(variant->guard)),
                     .code = stmt_sequence(launches)};
 }

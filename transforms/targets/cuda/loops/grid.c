@@ -7,7 +7,8 @@ Launch emit_grid(const Variant *variant, StmtList parts)
 {
     (void)parts;
     const GridPlan *plan = variant->parameters;
-    Spread spread = {.band = variant->band, .function.body = band_unwrap(variant->band)};
+    Spread spread = {.band = variant->band,
+                     .function = {schedule_name(variant->schedule), .body = band_unwrap(variant->band)}};
     return (Launch){.code = plan->has_versions ? spread_launch_versions(&spread) : spread_launch(&spread)};
 }
 
@@ -15,7 +16,7 @@ Launch emit_vectorise(const Variant *variant, StmtList parts)
 {
     (void)parts;
     Spread spread = {.band = variant->band,
-                     .function = {.suffix = "wide", .body = band_unwrap(variant->band)}};
+                     .function = {schedule_name(variant->schedule), .body = band_unwrap(variant->band)}};
     runs_apply(variant->parameters, &spread);
     return (Launch){.code = spread_launch(&spread)};
 }

@@ -66,7 +66,7 @@ Launch emit_histogram(const Variant *variant, StmtList parts)
     (void)parts;
     const Binning *plan = variant->parameters;
     unit_include(variant->kernel->unit, "acc2cuda/histogram.cuh");
-    Spread spread = {.band = variant->band, .function.suffix = "binned"};
+    Spread spread = {.band = variant->band, .function.suffix = schedule_name(variant->schedule)};
     Stmt *definitions = add_bins(&spread, plan->histograms);
     spread.function.body = band_unwrap(variant->band);
     if (plan->takes_runs)

@@ -183,12 +183,14 @@ Launch emit_row_sums(const Variant *variant, StmtList parts)
     bool may_split = covers_every_row(band);
     if (may_split)
         layout = expr_method_call(layout, "split", type,
-                                  EXPRS(expr_name(kernel->region), expr_int(plan->sums.count)));
+                                  EXPRS(expr_name(kernel->region), expr_labelled("sums", plan->sums.count)));
     else if (kernel->results.count > 0)
         layout = expr_method_call(layout, "reducing", type, EXPRS(expr_name(kernel->region)));
     Stmt *setup = stmt_sequence(STMTS(band_define_counts(band), stmt_define(rows, layout)));
 
-    BandFunction function = {.suffix = "rows", .body = kernel_body(plan, &names), .grid = expr_name(rows)};
+    BandFunction function = {.suffix = schedule_name(variant->schedule),
+                             .body = kernel_body(plan, &names),
+                             .grid = expr_name(rows)};
     list_add(&function.extras, (Extra){names.rows, expr_name(rows)});
     Stmt *launches = band_function_launch(band, &function);
     if (may_split) {

@@ -98,7 +98,8 @@ void runs_apply(const Runs *runs, Spread *spread)
     spread->run = symbol_variable(string_format("%s_run", axis->shape->index->name), axis->count->type);
     spread->width = runs->width;
     Builder builder = {runs, axis, symbol_variable("run", type_auto())};
-    Expr *make = expr_instantiate(expr_foreign("acc2cuda::run", NULL), EXPRS(expr_int(runs->width)));
+    Expr *make =
+        expr_instantiate(expr_foreign("acc2cuda::run", NULL), EXPRS(expr_labelled("width", runs->width)));
     Stmt *run = stmt_define(builder.run,
                             expr_invoke(make, NULL, EXPRS(expr_name(spread->run), expr_name(axis->count))));
 

@@ -269,9 +269,10 @@ Stmt *spread_launch_versions(Spread *spread)
 {
     Stmt *setup = prepare(spread);
     BandFunction disjoint = spread->function;
-    disjoint.suffix = "disjoint";
+    disjoint.suffix = string_format("%s_disjoint", disjoint.suffix);
     disjoint.is_disjoint = true;
     Stmt *fast = band_function_launch(spread->band, &disjoint);
     Stmt *safe = band_function_launch(spread->band, &spread->function);
-    return stmt_sequence(STMTS(setup, stmt_if(expr_copy(spread->band->disjoint), fast, safe)));
+    return stmt_sequence(STMTS(setup, stmt_commented(stmt_if(expr_copy(spread->band->disjoint), fast, safe),
+                                                     "One version assumes that no arrays overlap.")));
 }

@@ -36,7 +36,8 @@ static Stmt *for_each_cell(const Transposition *plan, Symbol *tile, const char *
 
 static Expr *tiling_call(const char *name, int side, ExprList arguments)
 {
-    return expr_invoke(expr_instantiate(expr_foreign(name, NULL), EXPRS(expr_int(side))), NULL, arguments);
+    return expr_invoke(expr_instantiate(expr_foreign(name, NULL), EXPRS(expr_labelled("side", side))), NULL,
+                       arguments);
 }
 
 static Stmt *tiled_body(const Transposition *plan)
@@ -88,7 +89,7 @@ Launch emit_transpose(const Variant *variant, StmtList parts)
         Expr *most = expr_foreign_call("acc2cuda::reducing_blocks", NULL, EXPRS(expr_name(kernel->region)));
         value = expr_method_call(value, "at_most", grid->type, EXPRS(most));
     }
-    BandFunction function = {.suffix = "tiled",
+    BandFunction function = {.suffix = schedule_name(variant->schedule),
                              .body = tiled_body(plan),
                              .grid = expr_name(grid),
                              .most_threads = ACC2CUDA_BLOCK_THREADS};

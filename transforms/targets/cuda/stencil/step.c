@@ -83,7 +83,7 @@ static void describe_reads(const TimeStep *step, Symbol *object, StmtList *out)
     FieldList coefficients = step_coefficients(step);
     list_each (field, coefficients) {
         ExprList arguments = EXPRS(base_address(pattern, field->base), expr_copy(field->start),
-                                   expr_int(field_largest_radius(field)));
+                                   expr_labelled("radius", field_largest_radius(field)));
         tell(out, object, "reads_grid", with_strides(arguments, pattern, field));
     }
     AccessList inputs = step_other_inputs(step);

@@ -44,11 +44,12 @@ static Symbol *define_sweep(const Stencil *stencil, const Results *results)
     Stmt *point = pattern_bind_indices(pattern, iteration, &indices);
     Expr *call =
         stencil_call("sweep",
-                     EXPRS(expr_int(pattern->rank), expr_int(column.planes),
+                     EXPRS(expr_labelled("rank", pattern->rank), expr_labelled("planes", column.planes),
                            true_if(kernel->results.count > 0 || column.chunk > column.planes)),
                      NULL, EXPRS(expr_name(range), expr_lambda(indices, type_basic(TYPE_VOID), point)));
     Stmt *body = stmt_block(STMTS(results_declare(results), stmt_expression(call), results_finish(results)));
-    return kernel_define(kernel, "sweep", results_parameters(results, parameters), body);
+    return kernel_define(kernel, schedule_name(SCHEDULE_SWEEP), results_parameters(results, parameters),
+                         body);
 }
 
 Launch emit_sweep(const Variant *variant, StmtList parts)
@@ -62,9 +63,9 @@ Launch emit_sweep(const Variant *variant, StmtList parts)
 
     Stmt *box = pattern_define_box(&stencil->pattern);
     Symbol *shape = symbol_variable("shape", type_auto());
-    Expr *sizes = stencil_call(
-        "sweep_of", NO_EXPRS, shape->type,
-        EXPRS(expr_name(box->symbol), expr_int(stencil->column.chunk), true_if(kernel->results.count > 0)));
+    Expr *sizes = stencil_call("sweep_of", NO_EXPRS, shape->type,
+                               EXPRS(expr_name(box->symbol), expr_labelled("chunk", stencil->column.chunk),
+                                     true_if(kernel->results.count > 0)));
     Expr *grid = expr_foreign_member(expr_name(shape), "grid", NULL);
     ExprList arguments = kernel_arguments(kernel->parameters);
     if (stencil->shared_pointer)
@@ -74,7 +75,7 @@ Launch emit_sweep(const Variant *variant, StmtList parts)
         kernel_launch(kernel, expr_name(function), grid, expr_foreign_member(expr_name(shape), "block", NULL),
                       NULL, results_arguments(&results, arguments, grid));
     Expr *suits = stencil_call("suits_sweep", NO_EXPRS, type_basic(TYPE_BOOL),
-                               EXPRS(expr_name(box->symbol), expr_int(stencil->column.chunk)));
+                               EXPRS(expr_name(box->symbol), expr_labelled("chunk", stencil->column.chunk)));
     return (Launch){.setup = box,
                     .test = condition_and(suits, expr_copy(variant->guard)),
                     .code = stmt_sequence(STMTS(stmt_define(shape, sizes), launch))};

@@ -9,14 +9,19 @@
 #include "transforms/targets/cuda/stencil/fingerprint.h"
 #include "transforms/targets/cuda/stencil/step.h"
 
+typedef struct {
+    Symbol *function;
+    Type *tiling;
+} FusedKernel;
+
 /* The launcher offers each step to the runtime:
  *
  *     auto step = acc2cuda::stencil::step(region, points, v, n);
  *     step.reads(u, n); ...
- *     step.alone(sweep_f_12, n, u, v);
- *     if (!step.hold<Tiling>(f_12_fused, c0, c1)) {
+ *     step.alone(launch_f_12_alone, n, u, v);
+ *     if (!step.hold<f_12_tiling>(f_12_time_step, c0, c1)) {
  *         step.alternate(u, v);
- *         sweep_f_12(region, n, u, v);
+ *         launch_f_12_alone(region, n, u, v);
  *         step.launched();
  *     }
  */
@@ -34,15 +39,18 @@ static Expr *diagonals_name(unsigned diagonals)
 
 static Type *tiling_type(const TimeStep *step, const Tiling *tiling)
 {
-    Type *shape =
-        type_foreign("acc2cuda::stencil::Shape",
-                     EXPRS(expr_type(type_basic(step->target->type->kind)), expr_int(step->pattern->rank),
-                           expr_int(tiling->radius[ACC2CUDA_Z]), expr_int(tiling->radius[ACC2CUDA_Y]),
-                           expr_int(tiling->radius[ACC2CUDA_X]), diagonals_name(tiling->diagonals),
-                           expr_int(step->previous ? 2 : 1), expr_int(step_coefficients(step).count)));
-    return type_foreign("acc2cuda::stencil::Tiling",
-                        EXPRS(expr_type(shape), expr_int(tiling->depth), expr_int(tiling->width),
-                              expr_int(tiling->rows), expr_int(tiling->warps), expr_int(tiling->blocks)));
+    const int *radius = tiling->radius;
+    Type *shape = stencil_type(
+        "Shape",
+        EXPRS(expr_type(type_basic(step->target->type->kind)), expr_labelled("rank", step->pattern->rank),
+              expr_labelled("radius z", radius[ACC2CUDA_Z]), expr_labelled("y", radius[ACC2CUDA_Y]),
+              expr_labelled("x", radius[ACC2CUDA_X]), diagonals_name(tiling->diagonals),
+              expr_labelled("order", step->previous ? 2 : 1),
+              expr_labelled("coefficients", step_coefficients(step).count)));
+    return stencil_type(
+        "Tiling", EXPRS(expr_type(shape), expr_labelled("depth", tiling->depth),
+                        expr_labelled("width", tiling->width), expr_labelled("rows", tiling->rows),
+                        expr_labelled("warps", tiling->warps), expr_labelled("blocks", tiling->blocks)));
 }
 
 static Expr *update_lambda(const TimeStep *step, const StepFunction *update, const Tiling *tiling,
@@ -71,26 +79,29 @@ static Expr *update_lambda(const TimeStep *step, const StepFunction *update, con
     return expr_lambda(given, step->target->type, body);
 }
 
-static Symbol *define_fused(const TimeStep *step, const StepFunction *update, const Tiling *tiling)
+static const FusedKernel *define_fused(const TimeStep *step, const StepFunction *update, const Tiling *tiling)
 {
     Kernel *kernel = step->pattern->kernel;
     Symbol *pass = symbol_parameter("pass", type_foreign("acc2cuda_pass", NO_EXPRS));
     SymbolList parameters = {0};
     list_add(&parameters, pass);
     Expr *lambda = update_lambda(step, update, tiling, &parameters);
-    Stmt *body = stmt_block(STMTS(stmt_expression(stencil_call(
-        "fuse", EXPRS(expr_type(tiling_type(step, tiling))), NULL, EXPRS(expr_name(pass), lambda)))));
+    Expr *type = expr_type(tiling_type(step, tiling));
+    Stmt *body = stmt_block(
+        STMTS(stmt_expression(stencil_call("fuse", EXPRS(type), NULL, EXPRS(expr_name(pass), lambda)))));
 
     /* The runtime fuses steps that come with the same kernel, such as those from A to B and from B to A. */
     NameMap *defined = &kernel->program->emitted->fused_kernels;
     const char *key = fingerprint(parameters, body);
-    Symbol *function = names_get(defined, key, strlen(key));
-    if (!function) {
-        function = kernel_define(kernel, "fused", parameters, body);
-        function->launch_bounds = EXPRS(expr_int(32 * tiling->warps), expr_int(tiling->blocks));
-        names_put(defined, key, function);
-    }
-    return function;
+    FusedKernel *fused = names_get(defined, key, strlen(key));
+    if (fused)
+        return fused;
+    fused = NEW(FusedKernel);
+    fused->tiling = type->type = kernel_define_type(kernel, "tiling", type->type);
+    fused->function = kernel_define(kernel, schedule_name(SCHEDULE_TIME_STEP), parameters, body);
+    fused->function->launch_bounds = EXPRS(expr_int(32 * tiling->warps), expr_int(tiling->blocks));
+    names_put(defined, key, fused);
+    return fused;
 }
 
 /* Defines a fused kernel, unless an earlier nest has the same one, and returns the call that offers it the
@@ -99,12 +110,13 @@ static Expr *offer_step(const TimeStep *step, const StepFunction *update, const 
                         Symbol *description)
 {
     unit_include(step->pattern->kernel->unit, "acc2cuda/stencil/fused.cuh");
-    ExprList arguments = EXPRS(expr_name(define_fused(step, update, tiling)));
+    const FusedKernel *fused = define_fused(step, update, tiling);
+    ExprList arguments = EXPRS(expr_name(fused->function));
     list_each (argument, update->arguments)
         list_add(&arguments, expr_copy(argument.value));
     Expr *hold = expr_foreign_member(expr_name(description), "hold", NULL);
-    return expr_invoke(expr_instantiate(hold, EXPRS(expr_type(tiling_type(step, tiling)))),
-                       type_basic(TYPE_BOOL), arguments);
+    return expr_invoke(expr_instantiate(hold, EXPRS(expr_type(fused->tiling))), type_basic(TYPE_BOOL),
+                       arguments);
 }
 
 /* A host function that launches one step, for the runtime to call later. */
@@ -118,7 +130,7 @@ static Symbol *define_single_step(Kernel *kernel, Stmt *launch)
     list_each (parameter, parameters)
         parameter->is_parameter = true;
     Symbol *function =
-        symbol_function(string_format("sweep_%s", kernel->name), SPACE_HOST, type_basic(TYPE_VOID),
+        symbol_function(string_format("launch_%s_alone", kernel->name), SPACE_HOST, type_basic(TYPE_VOID),
                         parameters, stmt_block(STMTS(clone_stmt(launch, &substitution))));
     kernel_add_definition(kernel, stmt_define(function, NULL));
     return function;
@@ -141,8 +153,9 @@ Launch emit_time_step(const Variant *variant, StmtList parts)
         list_insert(&arguments, 0, expr_name(single_step));
         list_add(&code, stmt_method_call(description, "alone", arguments));
         list_add(&code, stmt_method_call(description, "costs",
-                                         EXPRS(expr_int(tiling->operations), expr_int(tiling->exchanges),
-                                               expr_int(tiling->loads))));
+                                         EXPRS(expr_labelled("operations", tiling->operations),
+                                               expr_labelled("exchanges", tiling->exchanges),
+                                               expr_labelled("loads", tiling->loads))));
         arguments = kernel_arguments(kernel->parameters);
         list_insert(&arguments, 0, expr_name(kernel->region));
         launch = stmt_expression(

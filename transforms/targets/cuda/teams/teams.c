@@ -22,6 +22,7 @@ static SymbolList unrestricted(SymbolList parameters, Substitution *substitution
 
 typedef struct {
     TeamSpace space;
+    const char *suffix;
     const Teams *plan;
     Stmt *body;
     Expr *lanes; /* for the launcher */
@@ -83,7 +84,7 @@ static Stmt *define_and_launch(TeamKernel *launch, Symbol *lanes)
     Substitution substitution = {0};
     parameters = unrestricted(results_parameters(&results, parameters), &substitution);
     Stmt *body = stmt_block(STMTS(results_declare(&results), launch->body, results_finish(&results)));
-    Symbol *function = kernel_define(kernel, NULL, parameters, clone_stmt(body, &substitution));
+    Symbol *function = kernel_define(kernel, launch->suffix, parameters, clone_stmt(body, &substitution));
     int threads = launch->plan->lanes ? launch->plan->lanes : ACC2CUDA_LARGEST_BLOCK;
     function->launch_bounds =
         EXPRS(expr_int(threads > WARP_THREADS || launch->plan->gangs ? threads : ACC2CUDA_BLOCK_THREADS));
@@ -92,7 +93,7 @@ static Stmt *define_and_launch(TeamKernel *launch, Symbol *lanes)
     Expr *block = expr_foreign_member(expr_name(grid), "threads", type_basic(TYPE_UNSIGNED_INT));
     list_add(&code, kernel_launch(kernel, expr_name(function), blocks, block, NULL,
                                   results_arguments(&results, arguments, blocks)));
-    return stmt_block(code);
+    return stmt_sequence(code);
 }
 
 static TeamKernel team_kernel(const Variant *variant)
@@ -101,9 +102,10 @@ static TeamKernel team_kernel(const Variant *variant)
     unit_include(variant->kernel->unit, "acc2cuda/team.cuh");
     return (TeamKernel){
         .space = {variant->kernel->unit, variant->kernel, .gang_is_block = plan->lanes > WARP_THREADS},
+        .suffix = schedule_name(variant->schedule),
         .plan = plan,
         .body = plan->body,
-        .lanes = expr_int(plan->lanes)};
+        .lanes = expr_labelled("lanes", plan->lanes)};
 }
 
 Launch emit_serial(const Variant *variant, StmtList parts)
@@ -112,7 +114,8 @@ Launch emit_serial(const Variant *variant, StmtList parts)
     const Kernel *kernel = variant->kernel;
     const Teams *plan = variant->parameters;
     if (plan->is_lone_thread) {
-        Symbol *function = kernel_define(kernel, NULL, kernel->parameters, plan->body);
+        Symbol *function =
+            kernel_define(kernel, schedule_name(variant->schedule), kernel->parameters, plan->body);
         return (Launch){.code = kernel_launch(kernel, expr_name(function), expr_int(1), expr_int(1), NULL,
                                               kernel_arguments(kernel->parameters))};
     }
@@ -162,8 +165,12 @@ Launch emit_row_teams(const Variant *variant, StmtList parts)
     (void)parts;
     unit_include(variant->kernel->unit, "acc2cuda/rows.cuh");
     TeamKernel launch = team_kernel(variant);
-    launch.lanes = expr_foreign_call(
+    Symbol *lanes = symbol_variable("lanes", type_basic(TYPE_INT));
+    launch.lanes = expr_name(lanes);
+    Expr *choice = expr_foreign_call(
         "acc2cuda::team_lanes_for", type_basic(TYPE_INT),
         EXPRS(expr_name(variant->kernel->region), launch.plan->outer_count, launch.plan->inner_count));
-    return (Launch){.code = launch_teams(&launch, symbol_parameter("lanes", type_basic(TYPE_INT)))};
+    return (Launch){.code =
+                        stmt_sequence(STMTS(stmt_define(lanes, choice),
+                                            launch_teams(&launch, symbol_parameter("lanes", lanes->type))))};
 }
