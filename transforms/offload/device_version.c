@@ -1,3 +1,5 @@
+/* The pass that gives each region the version for the device: its implicit data, and host code that launches
+ * kernels. */
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/edit/rewrite.h"
@@ -8,13 +10,11 @@
 #include "transforms/offload/data/struct_parts.h"
 #include "transforms/offload/host_flow.h"
 #include "transforms/offload/loops/aliased_scalars.h"
-#include "transforms/offload/loops/array_sums.h"
 #include "transforms/offload/outline.h"
+#include "transforms/offload/reductions/array_sums.h"
 #include "transforms/offload/split.h"
 #include "transforms/passes.h"
 
-/* The pass that gives each region the version for the device: its implicit data, and host code that launches
- * kernels. */
 static Stmt *define_device_snapshot(const ComputeRegion *region, const Snapshot *snapshot)
 {
     Expr *start = expr_binary(OP_ADD, expr_copy(snapshot->base), expr_copy(snapshot->first));

@@ -17,7 +17,7 @@
 #include "transforms/offload/data/device_pointers.h"
 #include "transforms/offload/data/variables.h"
 #include "transforms/offload/loops/privates.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/program/program.h"
 
 typedef struct {

@@ -15,10 +15,10 @@
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/offload/data/variables.h"
 #include "transforms/offload/gangs/gangs.h"
-#include "transforms/offload/loops/hidden_reductions.h"
 #include "transforms/offload/loops/independence.h"
 #include "transforms/offload/loops/settle.h"
 #include "transforms/offload/outline.h"
+#include "transforms/offload/reductions/hidden_reductions.h"
 
 /* A loop shorter than this is not worth a launch in each round of a serial loop. */
 enum { SHORTEST_REPEATED_LOOP = 32 };

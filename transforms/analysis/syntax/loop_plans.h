@@ -34,6 +34,7 @@ StmtList collapsed_loops(Stmt *loop);
 
 void make_loops_serial(Stmt *stmt);
 
+/* As loop_initialised_variable, with the value that it gets. */
 Symbol *loop_initialisation(const Stmt *loop, Expr **first);
 
 #endif

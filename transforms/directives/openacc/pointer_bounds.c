@@ -4,7 +4,7 @@
  *     void f(int n, double a[n])   copy(a)  ->  copy(a[0:n])     the declared extent
  *     void f(int n, double *p)     copy(p)  ->  copy(p[0:n])     what the construct is proved to touch
  *
- * Clauses that only find data (present, update, delete) need no bounds: see runtime_calls.c. */
+ * Clauses that only find data (present, update, delete) need no bounds: see offload/data/actions.c. */
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"

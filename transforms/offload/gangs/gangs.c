@@ -16,7 +16,7 @@
 #include "transforms/directives/routine.h"
 #include "transforms/offload/gangs/gang_data.h"
 #include "transforms/offload/loops/privates.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 
 static bool cut_parallel_loop(Stmt **slot, void *context)
 {

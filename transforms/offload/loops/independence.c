@@ -5,8 +5,8 @@
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/analysis/values/conditions.h"
-#include "transforms/offload/loops/reduction_rules.h"
 #include "transforms/offload/loops/settle.h"
+#include "transforms/offload/reductions/reduction_rules.h"
 
 static Nest *analysed(Symbol *region, Stmt *stmt, Assumptions *assumptions)
 {

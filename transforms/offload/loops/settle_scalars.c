@@ -11,8 +11,8 @@
 #include "transforms/analysis/values/atomic.h"
 #include "transforms/analysis/values/reductions.h"
 #include "transforms/offload/loops/privates.h"
-#include "transforms/offload/loops/reduction_rules.h"
 #include "transforms/offload/loops/settler.h"
+#include "transforms/offload/reductions/reduction_rules.h"
 
 /* Beyond these, a loop that the user has not marked independent is not analysed. Scalars that are plainly
  * private do not count. */

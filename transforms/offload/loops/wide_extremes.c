@@ -20,7 +20,7 @@
 #include "transforms/analysis/syntax/widening.h"
 #include "transforms/offload/loops/privates.h"
 #include "transforms/offload/loops/settler.h"
-#include "transforms/offload/loops/update_rewriting.h"
+#include "transforms/offload/reductions/update_rewriting.h"
 
 /* The one wider integer type that all the updates compare in; NULL if the variable is no such extreme. */
 static Type *wide_type(const Symbol *variable, const Reducing *reducing)

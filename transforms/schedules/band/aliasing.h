@@ -1,4 +1,4 @@
-/* Whether accesses of one iteration may change places, and the launch checks that come of asking. */
+/* Whether accesses of one iteration may change places. */
 #ifndef BAND_ALIASING_H
 #define BAND_ALIASING_H
 

@@ -5,6 +5,7 @@
 
 #include "transforms/schedules/contraction/product.h"
 
+/* Whether the body of the loop at that depth is one element's work, around the term's loop. */
 bool contraction_holds_element(const Contraction *found, int depth);
 
 /* Drops the temporaries that only the terms used. */

@@ -10,7 +10,7 @@
 #include "transforms/analysis/flow/scalars.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/values/reductions.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/schedules/band/aliasing.h"
 #include "transforms/schedules/band/estimate.h"
 

@@ -1,8 +1,8 @@
+/* One step of a stencil at a time, with a column of points for each thread. */
 #include "transforms/schedules/band/aliasing.h"
 #include "transforms/schedules/stencil/cost.h"
 #include "transforms/schedules/stencil/stencil.h"
 
-/* One step of a stencil at a time, with a column of points for each thread. */
 /* More planes share more loads, but in 3D the planes between two blocks then leave the second-level cache
  * before the later block reads them. A wide stencil goes on down its column, and finds them in the
  * first-level one. */

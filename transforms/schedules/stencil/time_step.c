@@ -1,12 +1,12 @@
+/* A stencil as one step of a time loop. The loop runs on the host as it was written, and the runtime, which
+ * knows from the addresses whether steps follow on from each other, may hold a step back to fuse it with the
+ * next. The variant's part runs a step that the runtime does not take. */
 #include "ast/edit/clone.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/band/aliasing.h"
 #include "transforms/schedules/stencil/cost.h"
 #include "transforms/schedules/stencil/stencil.h"
 
-/* A stencil as one step of a time loop. The loop runs on the host as it was written, and the runtime, which
- * knows from the addresses whether steps follow on from each other, may hold a step back to fuse it with the
- * next. The variant's part runs a step that the runtime does not take. */
 static const char *plan_fusion(Stencil *stencil)
 {
     const Kernel *kernel = stencil->pattern.kernel;

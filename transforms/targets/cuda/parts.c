@@ -1,10 +1,10 @@
+/* The emitters that launch no loops of their own, but put a test or an order around their parts. */
 #include "ast/edit/build.h"
 #include "ast/walk.h"
 #include "transforms/schedules/decide.h"
 #include "transforms/schedules/flat_tables.h"
 #include "transforms/targets/cuda/code/launch.h"
 
-/* The emitters that launch no loops of their own, but put a test or an order around their parts. */
 /* For a test that follows pointers: a kernel of one thread makes it. */
 static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
 {

@@ -1,7 +1,7 @@
 #include "transforms/targets/runtime/operators.h"
 
 #include "ast/edit/build.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 
 static const struct {
     const char *name;

@@ -3,7 +3,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/targets/runtime/operators.h"
 
 static Type *value_type(KernelResult result)

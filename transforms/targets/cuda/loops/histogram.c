@@ -1,10 +1,3 @@
-#include "transforms/schedules/loops/histogram.h"
-#include "ast/edit/build.h"
-#include "ast/edit/clone.h"
-#include "runtime/include/acc2cuda/constants.h"
-#include "transforms/targets/cuda/code/launch.h"
-#include "transforms/targets/cuda/loops/runs.h"
-
 /* Each block adds into bins of its own, and adds those to the array when it ends:
  *
  *     #pragma acc atomic update               count_bins.clear();
@@ -12,6 +5,13 @@
  *                                             count_bins.flush();
  *
  * The launcher decides how much of the array the bins stand for. */
+#include "transforms/schedules/loops/histogram.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "runtime/include/acc2cuda/constants.h"
+#include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/loops/runs.h"
+
 static void redirect(const Histogram *histogram, Symbol *bins)
 {
     list_each (addition, histogram->additions) {

@@ -12,7 +12,7 @@
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/walk.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/schedules/band/estimate.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/loops/axes.h"

@@ -1,8 +1,3 @@
-#include "transforms/targets/cuda/loops/runs.h"
-
-#include "ast/edit/build.h"
-#include "ast/edit/clone.h"
-
 /* y[i] = a * x[i] + y[i]; becomes, with the index defined afresh wherever it is used,
  *
  *     auto run = acc2cuda::run<4>(i_run, i_count);
@@ -16,6 +11,11 @@
  *         for (int k = 0; k < run.length(); k++)
  *             y[i] = a * x[i] + y[i];
  */
+#include "transforms/targets/cuda/loops/runs.h"
+
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+
 typedef struct {
     const Runs *runs;
     const Axis *axis;

@@ -1,11 +1,3 @@
-#include "transforms/schedules/loops/transpose.h"
-#include "ast/edit/build.h"
-#include "ast/edit/clone.h"
-#include "runtime/include/acc2cuda/constants.h"
-#include "transforms/targets/cuda/code/launch.h"
-#include "transforms/targets/cuda/loops/axes.h"
-#include "transforms/targets/cuda/loops/spread.h"
-
 /* A block takes a square of two axes. It reads with its lanes along one, and runs the body with its lanes
  * along the other:
  *
@@ -14,6 +6,14 @@
  *         tile.across([&](long i, long j, int cell) { b[j * n + i] = a_tile[cell]; });
  *     }
  */
+#include "transforms/schedules/loops/transpose.h"
+#include "ast/edit/build.h"
+#include "ast/edit/clone.h"
+#include "runtime/include/acc2cuda/constants.h"
+#include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/loops/axes.h"
+#include "transforms/targets/cuda/loops/spread.h"
+
 /* tile.method([&](across, down, cell) { the two indices; body }) */
 static Stmt *for_each_cell(const Transposition *plan, Symbol *tile, const char *method, Symbol *cell,
                            Stmt *body)

@@ -1,3 +1,14 @@
+/* The launcher offers each step to the runtime:
+ *
+ *     auto step = acc2cuda::stencil::step(region, points, v, n);
+ *     step.reads(u, n); ...
+ *     step.alone(launch_f_12_alone, n, u, v);
+ *     if (!step.hold<f_12_tiling>(f_12_time_step, c0, c1)) {
+ *         step.alternate(u, v);
+ *         launch_f_12_alone(region, n, u, v);
+ *         step.launched();
+ *     }
+ */
 #include <string.h>
 
 #include "ast/edit/build.h"
@@ -14,17 +25,6 @@ typedef struct {
     Type *tiling;
 } FusedKernel;
 
-/* The launcher offers each step to the runtime:
- *
- *     auto step = acc2cuda::stencil::step(region, points, v, n);
- *     step.reads(u, n); ...
- *     step.alone(launch_f_12_alone, n, u, v);
- *     if (!step.hold<f_12_tiling>(f_12_time_step, c0, c1)) {
- *         step.alternate(u, v);
- *         launch_f_12_alone(region, n, u, v);
- *         step.launched();
- *     }
- */
 static Expr *diagonals_name(unsigned diagonals)
 {
     static const char *const names[] = {"XY", "XZ", "YZ", "XYZ"};

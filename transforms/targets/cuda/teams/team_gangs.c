@@ -1,3 +1,4 @@
+/* Which gangs run what. */
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/walk.h"
@@ -5,7 +6,6 @@
 #include "transforms/offload/gangs/gang_loops.h"
 #include "transforms/targets/cuda/teams/team.h"
 
-/* Which gangs run what. */
 Expr *team_sharing(const Team *team, const Stmt *loop)
 {
     int dimension = loop->plan->gang_dimension;

@@ -15,7 +15,7 @@
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/offload/loops/privates.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/targets/cuda/teams/team.h"
 #include "transforms/targets/runtime/operators.h"
 

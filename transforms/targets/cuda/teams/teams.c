@@ -3,7 +3,7 @@
 #include "ast/edit/clone.h"
 #include "runtime/include/acc2cuda/constants.h"
 #include "transforms/offload/gangs/gang_loops.h"
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 #include "transforms/schedules/general/general.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/code/results.h"

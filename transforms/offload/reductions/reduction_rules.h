@@ -1,6 +1,6 @@
 /* Whether a loop's reductions, written or recognised, let its iterations change places. */
-#ifndef LOOPS_REDUCTION_RULES_H
-#define LOOPS_REDUCTION_RULES_H
+#ifndef REDUCTIONS_REDUCTION_RULES_H
+#define REDUCTIONS_REDUCTION_RULES_H
 
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/program/program.h"

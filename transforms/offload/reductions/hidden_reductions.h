@@ -1,6 +1,6 @@
 /* Reductions into memory that no clause names. */
-#ifndef LOOPS_HIDDEN_REDUCTIONS_H
-#define LOOPS_HIDDEN_REDUCTIONS_H
+#ifndef REDUCTIONS_HIDDEN_REDUCTIONS_H
+#define REDUCTIONS_HIDDEN_REDUCTIONS_H
 
 #include "transforms/analysis/trace/nest.h"
 

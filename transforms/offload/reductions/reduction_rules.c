@@ -1,5 +1,5 @@
 /* A clause is the user's word that the order is free. It is not taken where the body shows otherwise. */
-#include "transforms/offload/loops/reduction_rules.h"
+#include "transforms/offload/reductions/reduction_rules.h"
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"

@@ -4,14 +4,14 @@
  *     m = m > x ? m : x;   m = m > x || m != m ? m : x;    a NaN must reach the total
  *     s = s || x;          s = s && !x;                    only a true start can differ from 0 and 1
  */
-#include "transforms/offload/loops/shares.h"
+#include "transforms/offload/reductions/shares.h"
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/widening.h"
-#include "transforms/offload/loops/update_rewriting.h"
+#include "transforms/offload/reductions/update_rewriting.h"
 
 /* ---- Rewriting */
 

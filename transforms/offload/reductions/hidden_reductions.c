@@ -3,7 +3,7 @@
  *     *total += x[i];   s[1] = fmax(s[1], x[i]);      the same place in every iteration: a reduction
  *     count[key[i]]++;                                a place that the data chooses: an atomic
  */
-#include "transforms/offload/loops/hidden_reductions.h"
+#include "transforms/offload/reductions/hidden_reductions.h"
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
@@ -16,7 +16,7 @@
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/values/reductions.h"
 #include "transforms/analysis/values/traps.h"
-#include "transforms/offload/loops/array_sums.h"
+#include "transforms/offload/reductions/array_sums.h"
 
 typedef struct {
     const Stmt *loop;

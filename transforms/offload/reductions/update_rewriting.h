@@ -1,6 +1,6 @@
 /* Writes a reduction's updates anew, a step at a time. */
-#ifndef LOOPS_UPDATE_REWRITING_H
-#define LOOPS_UPDATE_REWRITING_H
+#ifndef REDUCTIONS_UPDATE_REWRITING_H
+#define REDUCTIONS_UPDATE_REWRITING_H
 
 #include "transforms/analysis/values/reductions.h"
 

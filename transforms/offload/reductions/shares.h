@@ -1,7 +1,7 @@
 /* A share is one thread's or one gang's part of a reduction. It starts from an identity, takes the body's
  * updates, and is combined with the other shares; their total is then applied to the program's own value. */
-#ifndef LOOPS_SHARES_H
-#define LOOPS_SHARES_H
+#ifndef REDUCTIONS_SHARES_H
+#define REDUCTIONS_SHARES_H
 
 #include "ast/directive.h"
 #include "transforms/program/combiner.h"

@@ -1,4 +1,4 @@
-#include "transforms/offload/loops/update_rewriting.h"
+#include "transforms/offload/reductions/update_rewriting.h"
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"

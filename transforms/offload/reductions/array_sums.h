@@ -1,6 +1,6 @@
 /* Sums into long arrays, as atomics. */
-#ifndef LOOPS_ARRAY_SUMS_H
-#define LOOPS_ARRAY_SUMS_H
+#ifndef REDUCTIONS_ARRAY_SUMS_H
+#define REDUCTIONS_ARRAY_SUMS_H
 
 #include "transforms/program/region.h"
 

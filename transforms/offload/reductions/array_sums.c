@@ -6,7 +6,7 @@
  *                                                     #pragma acc atomic
  *                                                     h[key[i]] += w[i];
  */
-#include "transforms/offload/loops/array_sums.h"
+#include "transforms/offload/reductions/array_sums.h"
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
