@@ -4,7 +4,7 @@
 #include "ast/dump.h"
 #include "ast/verify.h"
 #include "codegen/print.h"
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "lexer/comments.h"
 #include "parser/parser.h"
 #include "transforms/passes.h"

@@ -1,14 +1,14 @@
 /* One source to one object: by cc, or by the translator and then nvcc or the emulator's C++ compiler. */
 #include "driver/cc/compile.h"
 
-#include "driver/arguments.h"
 #include "driver/cc/nvcc.h"
-#include "driver/cleanup.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/toolchain.h"
-#include "driver/translate.h"
+#include "driver/options/arguments.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
+#include "driver/translation/translate.h"
 #include "lexer/preprocess.h"
 
 static void add_source(StringList *command, const Job *job, const char *path)

@@ -2,7 +2,7 @@
 #ifndef DRIVER_CC_COMPILE_H
 #define DRIVER_CC_COMPILE_H
 
-#include "driver/request.h"
+#include "driver/options/request.h"
 
 typedef struct {
     const Request *request;

@@ -2,12 +2,12 @@
  * files that share some. */
 #include "driver/cc/link.h"
 
-#include "driver/arguments.h"
 #include "driver/cc/nvcc.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/options/arguments.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
 
 /* Names of sections and symbols that tell what an object holds. */
 #define CUDA_CODE ".nvFatBinSegment"

@@ -2,13 +2,13 @@
  * reach it through temporary files and links, and the flags that must reach it directly are checked. */
 #include "driver/cc/nvcc.h"
 
-#include "driver/arguments.h"
-#include "driver/cleanup.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/toolchain.h"
-#include "driver/translate.h"
+#include "driver/options/arguments.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
+#include "driver/translation/translate.h"
 
 #include <errno.h>
 #include <string.h>

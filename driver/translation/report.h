@@ -1,6 +1,6 @@
 /* What --report prints. */
-#ifndef DRIVER_REPORT_H
-#define DRIVER_REPORT_H
+#ifndef DRIVER_TRANSLATION_REPORT_H
+#define DRIVER_TRANSLATION_REPORT_H
 
 #include "ast/unit.h"
 

@@ -1,8 +1,8 @@
 /* The three families of options, and the cursor that they share. */
-#ifndef DRIVER_ARGUMENTS_H
-#define DRIVER_ARGUMENTS_H
+#ifndef DRIVER_OPTIONS_ARGUMENTS_H
+#define DRIVER_OPTIONS_ARGUMENTS_H
 
-#include "driver/request.h"
+#include "driver/options/request.h"
 
 typedef struct {
     StringList words;

@@ -1,8 +1,8 @@
 /* The options of the compilers that acc2cuda replaces: NVIDIA's and PGI's, GCC's offloading, the original
  * Mint, and nvcc. Each has its nearest meaning here, or only tunes and is ignored, or is refused. */
-#include "driver/arguments.h"
-#include "driver/command.h"
-#include "driver/failure.h"
+#include "driver/options/arguments.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

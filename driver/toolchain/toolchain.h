@@ -1,8 +1,8 @@
 /* Where the runtime and the other tools are, and the flags that generated code needs. */
-#ifndef DRIVER_TOOLCHAIN_H
-#define DRIVER_TOOLCHAIN_H
+#ifndef DRIVER_TOOLCHAIN_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_TOOLCHAIN_H
 
-#include "driver/request.h"
+#include "driver/options/request.h"
 
 const char *host_cxx(void);
 /* Ends the program, with a way forward, if there is none. */

@@ -1,11 +1,11 @@
 /* Where the runtime and the other tools are. The runtime is found from this program's own path, so that an
  * installation can be moved. */
-#include "driver/toolchain.h"
+#include "driver/toolchain/toolchain.h"
 
-#include "driver/cards.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/cards.h"
 
 #include <stdlib.h>
 #include <string.h>

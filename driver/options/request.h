@@ -1,6 +1,6 @@
 /* A command line, understood. Both programs take the same options; each uses those that concern it. */
-#ifndef DRIVER_REQUEST_H
-#define DRIVER_REQUEST_H
+#ifndef DRIVER_OPTIONS_REQUEST_H
+#define DRIVER_OPTIONS_REQUEST_H
 
 #include "ast/unit.h"
 #include "driver/passes.h"

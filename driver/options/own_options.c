@@ -1,7 +1,7 @@
 /* The options that are acc2cuda's own, and their help. */
-#include "driver/arguments.h"
-#include "driver/command.h"
-#include "driver/failure.h"
+#include "driver/options/arguments.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
 
 #include <stddef.h>
 #include <string.h>

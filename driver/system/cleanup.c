@@ -1,7 +1,7 @@
 /* Temporary files and child processes. A forked child inherits the list, so each entry names its owner. */
-#include "driver/cleanup.h"
+#include "driver/system/cleanup.h"
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "support/arena.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* Paths, and whole files. */
-#include "driver/files.h"
+#include "driver/system/files.h"
 
-#include "driver/cleanup.h"
-#include "driver/failure.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* How the two programs give up. */
-#ifndef DRIVER_FAILURE_H
-#define DRIVER_FAILURE_H
+#ifndef DRIVER_SYSTEM_FAILURE_H
+#define DRIVER_SYSTEM_FAILURE_H
 
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 /* The GPUs of this machine. */
-#ifndef DRIVER_CARDS_H
-#define DRIVER_CARDS_H
+#ifndef DRIVER_TOOLCHAIN_CARDS_H
+#define DRIVER_TOOLCHAIN_CARDS_H
 
 #include "support/list.h"
 

@@ -1,6 +1,6 @@
 /* Paths, and whole files. A failure ends the program with a message. */
-#ifndef DRIVER_FILES_H
-#define DRIVER_FILES_H
+#ifndef DRIVER_SYSTEM_FILES_H
+#define DRIVER_SYSTEM_FILES_H
 
 #include "support/text.h"
 

@@ -1,7 +1,7 @@
 /* The options of cc, and which tools must hear of each. */
-#include "driver/arguments.h"
-#include "driver/command.h"
-#include "driver/failure.h"
+#include "driver/options/arguments.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
 
 #include <limits.h>
 #include <string.h>

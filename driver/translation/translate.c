@@ -1,11 +1,11 @@
 /* One C file through the compiler. */
-#include "driver/translate.h"
+#include "driver/translation/translate.h"
 
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/report.h"
-#include "driver/toolchain.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
+#include "driver/translation/report.h"
 
 #include <stdlib.h>
 

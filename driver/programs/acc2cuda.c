@@ -1,10 +1,10 @@
 /* acc2cuda: one C file in, one CUDA file out. */
-#include "driver/cleanup.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/toolchain.h"
-#include "driver/translate.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
+#include "driver/translation/translate.h"
 
 static const char usage[] =
     "Usage: acc2cuda [OPTION...] input.c -o out.cu\n"

@@ -1,5 +1,5 @@
 /* How the two programs give up. */
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What --report prints. */
-#include "driver/report.h"
+#include "driver/translation/report.h"
 
 #include <stdlib.h>
 #include <string.h>

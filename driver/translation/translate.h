@@ -1,8 +1,8 @@
 /* One C file through the compiler: what both programs do. */
-#ifndef DRIVER_TRANSLATE_H
-#define DRIVER_TRANSLATE_H
+#ifndef DRIVER_TRANSLATION_TRANSLATE_H
+#define DRIVER_TRANSLATION_TRANSLATE_H
 
-#include "driver/request.h"
+#include "driver/options/request.h"
 
 typedef struct {
     Text cuda;

@@ -1,10 +1,10 @@
 /* From the command line and the environment to a request. */
-#include "driver/request.h"
+#include "driver/options/request.h"
 
-#include "driver/arguments.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
+#include "driver/options/arguments.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -1,8 +1,8 @@
 /* Running other programs. */
-#include "driver/command.h"
+#include "driver/system/command.h"
 
-#include "driver/cleanup.h"
-#include "driver/failure.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/failure.h"
 
 #include <errno.h>
 #include <spawn.h>

@@ -1,6 +1,6 @@
 /* Running other programs. A command is a list of words, and no shell sees it. */
-#ifndef DRIVER_COMMAND_H
-#define DRIVER_COMMAND_H
+#ifndef DRIVER_SYSTEM_COMMAND_H
+#define DRIVER_SYSTEM_COMMAND_H
 
 #include "support/list.h"
 

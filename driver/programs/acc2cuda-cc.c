@@ -1,11 +1,11 @@
 /* acc2cuda-cc: stands in for cc. It compiles each source in a process of its own, then links. */
 #include "driver/cc/compile.h"
 #include "driver/cc/link.h"
-#include "driver/cleanup.h"
-#include "driver/command.h"
-#include "driver/failure.h"
-#include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/command.h"
+#include "driver/system/failure.h"
+#include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Temporary files and child processes, which must not outlive a run however it ends. */
-#ifndef DRIVER_CLEANUP_H
-#define DRIVER_CLEANUP_H
+#ifndef DRIVER_SYSTEM_CLEANUP_H
+#define DRIVER_SYSTEM_CLEANUP_H
 
 #include <sys/types.h>
 

@@ -1,5 +1,5 @@
 /* The GPUs of this machine, asked of the driver's libraries, which are loaded only if they are there. */
-#include "driver/cards.h"
+#include "driver/toolchain/cards.h"
 
 #include "support/text.h"
 
