@@ -1,7 +1,7 @@
 /* Takes __attribute__((...)) and [[...]] out of a token stream; see Token.attributes. */
 #include "lexer/lexer.h"
 
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 
 /* The index of the bracket that closes the one at `open`, or -1. */
 static int closing_bracket(TokenList tokens, int open)

@@ -1,7 +1,9 @@
 /* Which names are keywords, in which dialects. */
 #include "lexer/lexer.h"
 
-#include "parser/grammar.tab.h"
+#include "ast/operator.h"
+#include "ast/type.h"
+#include "lexer/token_kinds.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "lexer/lexer.h"
 
 #include "lexer/spelling.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 #include "support/names.h"
 
 #include <ctype.h>

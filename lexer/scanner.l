@@ -3,8 +3,9 @@
 %option extra-type="Token *"
 
 %{
+#include "ast/operator.h"
 #include "lexer/lexer.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 
 #define ASSIGNMENT(op) (yyextra->detail = (op), TOKEN_ASSIGN)
 %}

@@ -2,7 +2,7 @@
  * Those in system headers that nothing mentions are dropped unread: they cost no time and draw no errors. */
 #include "lexer/lexer.h"
 
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 #include "support/names.h"
 
 #include <string.h>

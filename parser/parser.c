@@ -3,15 +3,17 @@
 
 #include "lexer/lexer.h"
 #include "lexer/preprocess.h"
-#include "parser/declarations.h"
-#include "parser/directives.h"
-#include "parser/feed.h"
-#include "parser/grammar.tab.h"
+#include "parser/c/declarations.h"
+#include "parser/directives/directives.h"
+#include "parser/grammar/feed.h"
+#include "parser/grammar/grammar.tab.h"
 
 void parse_text(Unit *unit, const char *preprocessed, size_t length)
 {
-    Parser parser = {
-        .unit = unit, .diagnostics = unit->diagnostics, .dialect = {.version = VERSION_UNSTATED}};
+    Parser parser = {.parse_fragment = parse_fragment,
+                     .unit = unit,
+                     .diagnostics = unit->diagnostics,
+                     .dialect = {.version = VERSION_UNSTATED}};
     const char *name = unit->options.input ? unit->options.input : "<text>";
     TokenList tokens = tokenise(name, preprocessed, length, &parser.dialect, unit->diagnostics);
     parser.file_scope = scope_open_block(&parser);

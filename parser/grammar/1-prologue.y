@@ -1,7 +1,7 @@
 /* The grammar of C and of directives is the files of this folder, joined in order. Actions only call the
  * checker, which builds the typed tree. This file declares the tokens and the entry points.
  *
- * Three things are settled before the grammar sees a token (see parser/feed.c): whether a name is a type,
+ * Three things are settled before the grammar sees a token (see parser/grammar/feed.c): whether a name is a type,
  * attributes (see Token.attributes), and which words of a directive are its clauses. */
 %require "3.6"
 %define api.pure full
@@ -17,15 +17,15 @@
 %parse-param {Parser *parser}
 
 %code requires {
-#include "parser/syntax.h"
+#include "parser/state/syntax.h"
 }
 
 %code {
-#include "parser/declarations.h"
-#include "parser/directives.h"
-#include "parser/expressions.h"
-#include "parser/feed.h"
-#include "parser/statements.h"
+#include "parser/c/declarations.h"
+#include "parser/directives/directives.h"
+#include "parser/c/expressions.h"
+#include "parser/grammar/feed.h"
+#include "parser/c/statements.h"
 
 #define YYMAXDEPTH (8 * MOST_NESTING)
 #define YYLLOC_DEFAULT(span, parts, count)                                                                   \
@@ -144,8 +144,8 @@ static void grammar_error(const Span *span, Feed *feed, Parser *parser, const ch
 
 start
     : START_UNIT unit
-    | START_EXPRESSION expression   { feed->expression = $2; }
-    | START_TYPE type_name          { feed->type = $2->type; }
+    | START_EXPRESSION expression   { feed->fragment.expression = $2; }
+    | START_TYPE type_name          { feed->fragment.type = $2->type; }
     | START_CLAUSES clauses
     ;
 

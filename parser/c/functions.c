@@ -1,10 +1,10 @@
 /* Function definitions (C17 6.9.1), in the new style and the old. */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include "ast/spell.h"
-#include "parser/directives.h"
-#include "parser/expressions.h"
-#include "parser/statements.h"
+#include "parser/c/expressions.h"
+#include "parser/c/statements.h"
+#include "parser/state/routines.h"
 
 /* Something to hold the body of a definition that was refused, so that the body is still checked. */
 static Symbol *stand_in(const Token *name)

@@ -1,11 +1,11 @@
 /* The state of one parse: scopes, the function being defined, and what waits for the end of the unit. */
-#ifndef PARSER_CONTEXT_H
-#define PARSER_CONTEXT_H
+#ifndef PARSER_STATE_CONTEXT_H
+#define PARSER_STATE_CONTEXT_H
 
 #include "ast/build.h"
 #include "ast/constant.h"
 #include "ast/unit.h"
-#include "parser/syntax.h"
+#include "parser/state/syntax.h"
 #include "support/map.h"
 #include "support/names.h"
 
@@ -78,7 +78,16 @@ struct Scope {
     bool in_loop;
 };
 
+/* A phrase that was parsed by itself: an attribute's argument, a builtin's type, a directive's clauses. */
+typedef struct {
+    bool is_right; /* its syntax */
+    Expr *expression;
+    Type *type;
+} Fragment;
+
 struct Parser {
+    /* The checkers' one way back into the grammar, which calls them. `start` is a TOKEN_START_ kind. */
+    Fragment (*parse_fragment)(Parser *parser, int start, const Token *tokens, int count);
     Unit *unit;
     Diagnostics *diagnostics;
     Dialect dialect;

@@ -1,9 +1,9 @@
 /* The spellings of directives and clauses, and which clauses each directive takes (OpenACC 3.3, chapter 2).
  */
-#include "parser/directives.h"
+#include "parser/directives/directives.h"
 
 #include "lexer/spelling.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 
 #include <limits.h>
 #include <string.h>

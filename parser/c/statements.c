@@ -1,9 +1,9 @@
 /* Statements, labels and jumps. */
-#include "parser/statements.h"
+#include "parser/c/statements.h"
 
 #include "ast/spell.h"
-#include "parser/expressions.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/expressions.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* The arguments of clauses: how many, of which types, and with which modifiers. */
-#include "parser/directives.h"
+#include "parser/directives/directives.h"
 
 #include "ast/clone.h"
 #include "ast/spell.h"
 #include "lexer/spelling.h"
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 static const char *spelled_clause(const Parser *parser)
 {

@@ -1,8 +1,8 @@
 /* Unary, binary, conditional and assignment operators (C17 6.5.3 to 6.5.17). */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/spell.h"
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 static Expr *operation(ExprKind kind, Operator op, Type *type, Expr *left, Expr *right, Location location)
 {

@@ -1,8 +1,8 @@
 /* The checker of statements (C17 6.8). */
-#ifndef PARSER_STATEMENTS_H
-#define PARSER_STATEMENTS_H
+#ifndef PARSER_C_STATEMENTS_H
+#define PARSER_C_STATEMENTS_H
 
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 Stmt *finish_block(const Scope *scope, Span span);
 Stmt *check_expression_statement(Parser *parser, Expr *value, Span span);

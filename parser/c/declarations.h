@@ -1,8 +1,8 @@
 /* The checker of declarations: types from specifiers and declarators, tags, symbols and functions. */
-#ifndef PARSER_DECLARATIONS_H
-#define PARSER_DECLARATIONS_H
+#ifndef PARSER_C_DECLARATIONS_H
+#define PARSER_C_DECLARATIONS_H
 
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 /* attributes.c */
 /* The attributes within the span and just after it, except those that an inner construct has taken. */

@@ -1,9 +1,9 @@
 /* The checker of expressions. Each function types one construct and adds its implicit conversions. Where an
  * operand is faulty, so is the result, and nothing more is reported. */
-#ifndef PARSER_EXPRESSIONS_H
-#define PARSER_EXPRESSIONS_H
+#ifndef PARSER_C_EXPRESSIONS_H
+#define PARSER_C_EXPRESSIONS_H
 
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 /* literals.c */
 Expr *number_literal(Parser *parser, const Token *token);

@@ -1,8 +1,8 @@
 /* The checker of pragmas: which directive each is, which clauses it takes, and their arguments' types. */
-#ifndef PARSER_DIRECTIVES_H
-#define PARSER_DIRECTIVES_H
+#ifndef PARSER_DIRECTIVES_DIRECTIVES_H
+#define PARSER_DIRECTIVES_DIRECTIVES_H
 
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 /* vocabulary.c */
 typedef struct {
@@ -34,8 +34,6 @@ bool pragma_takes_statement(const Token *pragma);
 Stmt *check_pragma(Parser *parser, const Token *pragma);
 Stmt *finish_construct(Parser *parser, Stmt *construct, Stmt *body);
 void refuse_outer_construct(Parser *parser, const Token *pragma);
-/* Tells a `routine` without a name what was declared next; NULL for nothing. */
-void apply_waiting_routine(Parser *parser, Symbol *declared);
 
 /* foreign_pragmas.c */
 bool foreign_pragma_takes_statement(const Token *pragma);

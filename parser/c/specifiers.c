@@ -1,7 +1,7 @@
 /* Declaration specifiers (C17 6.7.1 to 6.7.5). */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 enum {
     STORAGE_CLASSES =

@@ -1,5 +1,5 @@
 /* Scopes (C17 6.2.1). Each name leads straight to its innermost binding, which remembers the one it hides. */
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 #include "lexer/spelling.h"
 

@@ -1,10 +1,9 @@
 /* The functions that gcc knows without a declaration and that have one fixed type. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "lexer/lexer.h"
 #include "lexer/spelling.h"
-#include "parser/feed.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
 
 #include <string.h>
 
@@ -172,10 +171,9 @@ Type *known_function_type(Parser *parser, const char *name)
         return NULL;
     Dialect dialect = {0};
     TokenList tokens = tokenise("<built-in>", signature, strlen(signature), &dialect, parser->diagnostics);
-    Feed feed;
-    parse_fragment(parser, TOKEN_START_TYPE, tokens.items + 1, tokens.count - 2, &feed);
+    Type *type = parser->parse_fragment(parser, TOKEN_START_TYPE, tokens.items + 1, tokens.count - 2).type;
     release_tokens(tokens);
-    return feed.type;
+    return type;
 }
 
 static Type *without_prototype(Type *result)

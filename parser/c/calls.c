@@ -1,9 +1,9 @@
 /* Calls (C17 6.5.2.2), with and without prototypes. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/query.h"
 #include "ast/spell.h"
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What the grammar hands to the checker: pieces of syntax that are not yet nodes of the tree. */
-#ifndef PARSER_SYNTAX_H
-#define PARSER_SYNTAX_H
+#ifndef PARSER_STATE_SYNTAX_H
+#define PARSER_STATE_SYNTAX_H
 
 #include "ast/directive.h"
 #include "lexer/token.h"

@@ -1,5 +1,5 @@
 /* Where members lie, by the System V ABI and gcc's rules for `packed`, `aligned` and #pragma pack. */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 enum { BYTE_BITS = 8 };
 

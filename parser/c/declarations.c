@@ -1,10 +1,10 @@
 /* Declarations of variables, functions and typedefs: linkage (C17 6.2.2), redeclaration, and tentative
  * definitions (6.9.2). */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include "ast/spell.h"
-#include "parser/directives.h"
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
+#include "parser/state/routines.h"
 
 #include <string.h>
 

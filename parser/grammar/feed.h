@@ -1,8 +1,8 @@
 /* Hands tokens to the grammar, and deals with syntax errors. */
-#ifndef PARSER_FEED_H
-#define PARSER_FEED_H
+#ifndef PARSER_GRAMMAR_FEED_H
+#define PARSER_GRAMMAR_FEED_H
 
-#include "parser/context.h"
+#include "parser/state/context.h"
 
 struct Feed {
     Parser *parser;
@@ -11,15 +11,11 @@ struct Feed {
     const Token *offender; /* of the last syntax error */
     bool lacks_semicolon;  /* and whether that is all that was wrong */
     const Token *resumed;  /* where the last recovery went on */
-
-    /* The result of parsing a fragment. */
-    Expr *expression;
-    Type *type;
+    Fragment fragment;
 };
 
-/* Parses the tokens as the phrase that the TOKEN_START_ kind names. Returns whether their syntax was right.
- */
-bool parse_fragment(Parser *parser, int start, const Token *tokens, int count, Feed *feed);
+/* For Parser.parse_fragment. */
+Fragment parse_fragment(Parser *parser, int start, const Token *tokens, int count);
 
 int feed_token(Feed *feed, Span *span);
 int classify_name(const Parser *parser, const Token *name);

@@ -1,21 +1,22 @@
 /* Between the tokens and the grammar. A token's kind may depend on what is declared and on its neighbours,
  * which every stream has: it starts with a TOKEN_START_ kind and ends with TOKEN_END. */
-#include "parser/feed.h"
+#include "parser/grammar/feed.h"
 
-#include "parser/directives.h"
-#include "parser/grammar.tab.h"
+#include "parser/directives/directives.h"
+#include "parser/grammar/grammar.tab.h"
 
 #include <string.h>
 
-bool parse_fragment(Parser *parser, int start, const Token *tokens, int count, Feed *feed)
+Fragment parse_fragment(Parser *parser, int start, const Token *tokens, int count)
 {
     Token *stream = NEW_ARRAY(Token, count + 2);
     memcpy(stream + 1, tokens, (size_t)count * sizeof *tokens);
     stream[0] = (Token){.kind = (short)start, .text = "", .location = tokens[0].location};
     stream[count + 1] = (Token){.kind = TOKEN_END, .text = "", .location = tokens[count - 1].location};
     stream[count + 1].location.column += (int)strlen(tokens[count - 1].text);
-    *feed = (Feed){.parser = parser, .next = stream, .end = stream + count + 1};
-    return grammar_parse(feed, parser) == 0 && !feed->offender;
+    Feed feed = {.parser = parser, .next = stream, .end = stream + count + 1};
+    feed.fragment.is_right = grammar_parse(&feed, parser) == 0 && !feed.offender;
+    return feed.fragment;
 }
 
 static bool names_type(const Parser *parser, const Token *token)

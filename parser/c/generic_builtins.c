@@ -1,6 +1,6 @@
 /* The built-in functions whose type depends on their arguments. Those that only choose or ask are resolved
  * here. The rest stay calls of a function without a prototype, whose arguments are not promoted. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/spell.h"
 #include "lexer/spelling.h"

@@ -1,11 +1,11 @@
 /* Reads one of our pragmas: finds the directive, marks which of its words are not C, and runs the grammar on
  * its clauses. No word is reserved: `copy(copy[0:vector])` means what it says. */
-#include "parser/directives.h"
+#include "parser/directives/directives.h"
 
 #include "lexer/spelling.h"
-#include "parser/feed.h"
-#include "parser/grammar.tab.h"
-#include "parser/statements.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/statements.h"
+#include "parser/state/routines.h"
 
 #include <ctype.h>
 
@@ -141,24 +141,6 @@ static TokenList marked_clauses(Parser *parser, TokenList words, int next)
 
 /* ---- routine and declare */
 
-static void attach_routine(Directive *routine, Symbol *function)
-{
-    routine->routine = function;
-    if (!function->offload)
-        function->offload = routine;
-}
-
-void apply_waiting_routine(Parser *parser, Symbol *declared)
-{
-    Directive *routine = parser->waiting_routine;
-    parser->waiting_routine = NULL;
-    if (routine && declared && declared->kind == SYMBOL_FUNCTION)
-        attach_routine(routine, declared);
-    else if (routine && !(declared && declared->type->kind == TYPE_ERROR))
-        fault(parser, routine->location,
-              "a 'routine' without a name must stand just before a function's declaration or definition");
-}
-
 /* Returns the index of the first clause. */
 static int read_routine_name(Parser *parser, TokenList words, int next)
 {
@@ -215,9 +197,8 @@ static void read_clauses(Parser *parser, TokenList words, int next)
     else if (kind == DIRECTIVE_ROUTINE)
         next = read_routine_name(parser, words, next);
     TokenList marked = marked_clauses(parser, words, next);
-    Feed feed;
     if (marked.count > 0)
-        parse_fragment(parser, TOKEN_START_CLAUSES, marked.items, marked.count, &feed);
+        parser->parse_fragment(parser, TOKEN_START_CLAUSES, marked.items, marked.count);
 }
 
 Stmt *check_pragma(Parser *parser, const Token *pragma)

@@ -1,9 +1,8 @@
 /* GNU and C23 attributes: reading them, and the few that change a type. */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
-#include "parser/expressions.h"
-#include "parser/feed.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/expressions.h"
 
 #include <string.h>
 
@@ -35,9 +34,8 @@ static Expr *read_argument(Parser *parser, const char *attribute, const Token *f
         word->location = first->location;
         return word;
     }
-    Feed feed;
-    return parse_fragment(parser, TOKEN_START_EXPRESSION, first, count, &feed) ? feed.expression
-                                                                               : faulty_expr(first->location);
+    Fragment fragment = parser->parse_fragment(parser, TOKEN_START_EXPRESSION, first, count);
+    return fragment.is_right ? fragment.expression : faulty_expr(first->location);
 }
 
 static bool has_arguments_that_matter(const char *name)

@@ -1,5 +1,5 @@
 /* Numbers, characters and strings (C17 6.4.4, 6.4.5). */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "lexer/spelling.h"
 

@@ -1,10 +1,10 @@
 /* Names, subscripts, members, sizes, and the other expressions that are not operators or calls. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/clone.h"
 #include "ast/spell.h"
-#include "parser/declarations.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/declarations.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Conversions, implicit and written (C17 6.3, 6.5.4, 6.5.16.1). As gcc 12 does, this lets pointers and
  * integers mix with a warning. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/query.h"
 #include "ast/spell.h"

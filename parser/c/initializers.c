@@ -1,12 +1,12 @@
 /* Initializers (C17 6.7.9). Within each pair of braces, a path leads from the object to the part that comes
  * next; designators set the path, and elided braces lengthen it. Memory follows the text, not the object. */
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include "ast/clone.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/spell.h"
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include <string.h>
 
@@ -14,8 +14,8 @@
 typedef struct {
     Type *aggregate;
     int64_t first, last;
-} Step;
-typedef LIST(Step) Path;
+} Designation;
+typedef LIST(Designation) Path;
 
 WrittenInitializer *written_initializer(Expr *value, Location location)
 {
@@ -38,14 +38,14 @@ static bool is_aggregate(const Type *type)
     return type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR || type_is_record(type);
 }
 
-static Member *member_at(Step step)
+static Member *member_at(Designation designation)
 {
-    return step.aggregate->tag ? step.aggregate->tag->members.items[step.first] : NULL;
+    return designation.aggregate->tag ? designation.aggregate->tag->members.items[designation.first] : NULL;
 }
 
-static Type *type_at(Step step)
+static Type *type_at(Designation designation)
 {
-    return step.aggregate->tag ? member_at(step)->type : step.aggregate->base;
+    return designation.aggregate->tag ? member_at(designation)->type : designation.aggregate->base;
 }
 
 static bool is_string_for(const Expr *value, const Type *type)
@@ -124,67 +124,73 @@ static void open_up(Initializer *initializer)
     }
 }
 
-static void place(Parser *parser, Initializer *parent, const Step *steps, int count, Initializer *value)
+static void place(Parser *parser, Initializer *parent, const Designation *designations, int count,
+                  Initializer *value)
 {
-    Step step = steps[0];
+    Designation designation = designations[0];
     open_up(parent);
     if (parent->type->kind == TYPE_UNION && parent->entries.count > 0 &&
-        parent->entries.items[0].first != step.first)
+        parent->entries.items[0].first != designation.first)
         parent->entries.count = 0;
-    int begin = split_at(parser, parent, step.first);
+    int begin = split_at(parser, parent, designation.first);
     if (count == 1) {
-        int end = split_at(parser, parent, step.last + 1);
+        int end = split_at(parser, parent, designation.last + 1);
         if (begin == end)
             list_insert(&parent->entries, end++, (InitializerEntry){0});
         InitializerEntry *entries = parent->entries.items;
-        entries[begin] = (InitializerEntry){member_at(step), step.first, step.last, value};
+        entries[begin] =
+            (InitializerEntry){member_at(designation), designation.first, designation.last, value};
         if (end > begin + 1)
             memmove(entries + begin + 1, entries + end,
                     (size_t)(parent->entries.count - end) * sizeof *entries);
         parent->entries.count -= end - begin - 1;
         return;
     }
-    split_at(parser, parent, step.last + 1);
-    for (int64_t next = step.first;
-         next <= step.last && parser->duplicated_initializers < MOST_DUPLICATED_INITIALIZERS; begin++) {
+    split_at(parser, parent, designation.last + 1);
+    for (int64_t next = designation.first;
+         next <= designation.last && parser->duplicated_initializers < MOST_DUPLICATED_INITIALIZERS;
+         begin++) {
         int64_t taken = begin < parent->entries.count ? parent->entries.items[begin].first : INT64_MAX;
         if (taken > next)
             list_insert(&parent->entries, begin,
-                        (InitializerEntry){member_at(step), next, taken <= step.last ? taken - 1 : step.last,
-                                           new_initializer(type_at(step), NULL)});
+                        (InitializerEntry){member_at(designation), next,
+                                           taken <= designation.last ? taken - 1 : designation.last,
+                                           new_initializer(type_at(designation), NULL)});
         InitializerEntry entry = parent->entries.items[begin];
         next = entry.last + 1;
-        place(parser, entry.value, steps + 1, count - 1, next > step.last ? value : duplicate(parser, value));
+        place(parser, entry.value, designations + 1, count - 1,
+              next > designation.last ? value : duplicate(parser, value));
     }
 }
 
 /* ---- Following the path */
 
-static bool is_past_end(Step step)
+static bool is_past_end(Designation designation)
 {
-    const Type *type = step.aggregate;
+    const Type *type = designation.aggregate;
     if (type->tag)
-        return step.first >= type->tag->members.count;
-    return type->length != LENGTH_UNKNOWN && step.first >= type->length;
+        return designation.first >= type->tag->members.count;
+    return type->length != LENGTH_UNKNOWN && designation.first >= type->length;
 }
 
-static Step skipping_padding(Step step)
+static Designation skipping_padding(Designation designation)
 {
-    while (step.aggregate->tag && !is_past_end(step) && member_at(step)->is_bit_field &&
-           !member_at(step)->name)
-        step.last = ++step.first;
-    return step;
+    while (designation.aggregate->tag && !is_past_end(designation) && member_at(designation)->is_bit_field &&
+           !member_at(designation)->name)
+        designation.last = ++designation.first;
+    return designation;
 }
 
 static void advance(Path *path)
 {
     for (;; path->count--) {
-        Step *step = &list_last(*path);
-        step->first =
-            step->aggregate->kind == TYPE_UNION ? step->aggregate->tag->members.count : step->last + 1;
-        step->last = step->first;
-        *step = skipping_padding(*step);
-        if (path->count == 1 || !is_past_end(*step))
+        Designation *designation = &list_last(*path);
+        designation->first = designation->aggregate->kind == TYPE_UNION
+                                 ? designation->aggregate->tag->members.count
+                                 : designation->last + 1;
+        designation->last = designation->first;
+        *designation = skipping_padding(*designation);
+        if (path->count == 1 || !is_past_end(*designation))
             return;
     }
 }
@@ -198,7 +204,7 @@ static bool designate_member(Parser *parser, Path *path, Type *type, const Token
     MemberList members = find_member(parser, type, name);
     list_each (member, members) {
         int number = member_number(parser, member);
-        list_add(path, (Step){type, number, number});
+        list_add(path, (Designation){type, number, number});
         type = member->type;
     }
     return members.count > 0;
@@ -206,19 +212,20 @@ static bool designate_member(Parser *parser, Path *path, Type *type, const Token
 
 static bool designate_elements(Parser *parser, Path *path, Type *type, Designator range)
 {
-    Step step = {type, 0, 0};
-    if (!require_constant(parser, range.first, "an index in an initializer", &step.first) ||
+    Designation designation = {type, 0, 0};
+    if (!require_constant(parser, range.first, "an index in an initializer", &designation.first) ||
         !require_constant(parser, range.last ? range.last : range.first, "an index in an initializer",
-                          &step.last))
+                          &designation.last))
         return false;
     int64_t bytes = 0;
-    if (type->kind != TYPE_ARRAY || step.first < 0 || step.last < step.first ||
-        is_past_end((Step){type, step.last, step.last}) || step.last > INT64_MAX / 2 ||
-        __builtin_mul_overflow(2 * step.last, type_size(type->base), &bytes)) {
+    if (type->kind != TYPE_ARRAY || designation.first < 0 || designation.last < designation.first ||
+        is_past_end((Designation){type, designation.last, designation.last}) ||
+        designation.last > INT64_MAX / 2 ||
+        __builtin_mul_overflow(2 * designation.last, type_size(type->base), &bytes)) {
         fault(parser, range.first->location, "this is not an index of '%s'", type_spelling(type));
         return false;
     }
-    list_add(path, step);
+    list_add(path, designation);
     return true;
 }
 
@@ -252,7 +259,7 @@ static bool descend(Path *path, const Expr *value)
         Type *type = type_at(list_last(*path));
         if (!value || fills_whole(value, type))
             return true;
-        Step inner = skipping_padding((Step){type, 0, 0});
+        Designation inner = skipping_padding((Designation){type, 0, 0});
         if (is_past_end(inner))
             return false;
         list_add(path, inner);
@@ -285,7 +292,7 @@ static Initializer *resolve_aggregate(Parser *parser, Type *type, WrittenInitial
 {
     Initializer *initializer = new_initializer(type, NULL);
     Path path = {0};
-    list_add(&path, skipping_padding((Step){type, 0, 0}));
+    list_add(&path, skipping_padding((Designation){type, 0, 0}));
     bool has_warned = false;
     list_each (item, written->items) {
         if (item->designators.count > 0 && !designate(parser, &path, type, item->designators))

@@ -1,10 +1,10 @@
 /* Pragmas that are not ours: OpenMP's and gcc's. They stay text, with a note of the variables that they name.
  */
-#include "parser/directives.h"
+#include "parser/directives/directives.h"
 
 #include "lexer/spelling.h"
-#include "parser/expressions.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/expressions.h"
 
 static const char *word_at(TokenList words, int index)
 {

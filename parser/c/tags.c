@@ -1,10 +1,10 @@
 /* Structures, unions and enumerations (C17 6.7.2.1 to 6.7.2.3). */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include "ast/spell.h"
 #include "lexer/spelling.h"
-#include "parser/expressions.h"
-#include "parser/grammar.tab.h"
+#include "lexer/token_kinds.h"
+#include "parser/c/expressions.h"
 
 #include <limits.h>
 #include <string.h>

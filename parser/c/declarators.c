@@ -1,9 +1,9 @@
 /* From declarators to types (C17 6.7.6), with a variable for the extent of each variable-length array. */
-#include "parser/declarations.h"
+#include "parser/c/declarations.h"
 
 #include "ast/query.h"
 #include "ast/spell.h"
-#include "parser/expressions.h"
+#include "parser/c/expressions.h"
 
 #include <string.h>
 
