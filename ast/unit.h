@@ -25,7 +25,8 @@
     X(VECTORISE, "vectorise", "give a thread several elements, with 16-byte accesses")                       \
     X(GRID, "grid", "run tightly nested independent loops as one grid")                                      \
     X(RESTRICT, "restrict", "mark pointers that are proved not to overlap")                                  \
-    X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")
+    X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")                 \
+    X(SEVERAL_FILES, "several-files", "keep the source in objects, and plan files together at the link")
 
 #define OPTIMISATION_ENUMERATOR(id, name, summary) OPTIMISATION_##id,
 typedef enum { OPTIMISATIONS(OPTIMISATION_ENUMERATOR) OPTIMISATION_COUNT } Optimisation;
@@ -50,10 +51,14 @@ typedef struct {
     const char *text;
 } ReportLine;
 
+typedef LIST(Unit *) UnitList;
+
 struct Unit {
     Options options;
     Diagnostics *diagnostics;
-    Stmt *root; /* a STMT_SEQUENCE of everything at file scope, system headers included */
+    UnitList files;           /* of a unit made of several; options.input then lists their names */
+    const char *preprocessed; /* when set, it stands for the input, and no source is read from disk */
+    Stmt *root;               /* a STMT_SEQUENCE of everything at file scope, system headers included */
     bool has_directives;
     bool needs_device_link; /* it imports or exports device routines or `declare` data */
     bool keeps_sections;    /* a data directive makes a section present, which may be part of an array */

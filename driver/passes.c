@@ -6,6 +6,7 @@
 #include "codegen/print.h"
 #include "driver/system/failure.h"
 #include "lexer/comments.h"
+#include "parser/merge/merge.h"
 #include "parser/parser.h"
 #include "transforms/passes.h"
 
@@ -22,6 +23,7 @@ typedef struct {
 static const Pass passes[] = {
     {"parse", parse_unit, false},
     {"comments", attach_comments, false},
+    {"merge", merge_files, false},
     {"check-directives", check_directives, true},
     {"mint", rewrite_mint, true},
     {"normalise", normalise_directives, true},
@@ -81,6 +83,9 @@ static void *run_in_order(void *argument)
             dump_unit(unit, stdout);
         if (run->inspection->verify)
             verify_unit(unit);
+        if (pass->run == defer_waits && run->inspection->checkpoint &&
+            !run->inspection->checkpoint(unit, run->inspection->context))
+            return NULL;
     }
     double start = milliseconds();
     print_unit(unit, run->output);

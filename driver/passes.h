@@ -4,10 +4,13 @@
 
 #include "ast/unit.h"
 
-/* What a developer can ask to see between passes. */
+/* What can be looked at between passes. */
 typedef struct {
     const char *dump_after;
     bool verify, time;
+    /* If set, it is called once the waits are placed. When it returns false, the run ends without output. */
+    bool (*checkpoint)(Unit *unit, void *context);
+    void *context;
 } Inspection;
 
 /* The passes' names, in order. */

@@ -263,6 +263,8 @@ static void attach(Source *source, Stmt *root)
 
 void attach_comments(Unit *unit)
 {
+    list_each (file, unit->files)
+        attach_comments(file);
     Sources sources = {0};
     walk_stmt(&unit->root, &(Visitor){.stmt = note_start, .after_stmt = note_end, .context = &sources});
     list_each (source, sources.sources)

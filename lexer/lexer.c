@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Diagnostics *diagnostics;
     Dialect *dialect;
+    bool has_sources;
     NameMap files;
     Location place;
     const char *line_start;
@@ -36,7 +37,7 @@ static SourceFile *file_named(Lexer *lexer, const char *name, bool is_system)
     SourceFile *file = names_get(&lexer->files, name, strlen(name));
     if (!file) {
         file = NEW(SourceFile);
-        *file = (SourceFile){.name = name, .is_system = is_system};
+        *file = (SourceFile){.name = name, .is_system = is_system, .is_loaded = !lexer->has_sources};
         names_put(&lexer->files, name, file);
     }
     return file;
@@ -261,10 +262,10 @@ static TokenList scan(Lexer *lexer, const char *text, size_t length, bool in_pra
     return tokens;
 }
 
-TokenList tokenise(const char *name, const char *text, size_t length, Dialect *dialect,
+TokenList tokenise(const char *name, const char *text, size_t length, bool has_sources, Dialect *dialect,
                    Diagnostics *diagnostics)
 {
-    Lexer lexer = {.diagnostics = diagnostics, .dialect = dialect};
+    Lexer lexer = {.diagnostics = diagnostics, .dialect = dialect, .has_sources = has_sources};
     lexer.place = (Location){file_named(&lexer, name, false), 1, 1};
     Location start = lexer.place;
     TokenList tokens = scan(&lexer, text, length, false);

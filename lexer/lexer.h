@@ -14,8 +14,9 @@ enum {
 };
 
 /* The tokens of a whole text, between a TOKEN_START_UNIT and a TOKEN_END. The text begins in the file `name`.
- * Of the pragmas, only those that can change a program's meaning remain. */
-TokenList tokenise(const char *name, const char *text, size_t length, Dialect *dialect,
+ * Of the pragmas, only those that can change a program's meaning remain. The files that it names give columns
+ * and comments, unless `has_sources` is false. */
+TokenList tokenise(const char *name, const char *text, size_t length, bool has_sources, Dialect *dialect,
                    Diagnostics *diagnostics);
 
 /* For the result of tokenise. The tokens' texts live on. */

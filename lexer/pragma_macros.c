@@ -54,6 +54,22 @@ bool text_has_directives(const Text *text)
     return false;
 }
 
+Text without_macros(const Text *text)
+{
+    Text result = {0};
+    for (size_t at = 0; at < text->length;) {
+        const char *line = text->bytes + at, *end = line_end(line, text);
+        const char *defined = after_word(after_hash(line), "define");
+        bool is_kept = defined
+                           ? string_starts_with(defined, "__ST") || after_word(defined, "__GNUC_GNU_INLINE__")
+                           : !after_word(after_hash(line), "undef");
+        text_append_bytes(&result, line, is_kept ? (size_t)(end - line) : 0);
+        text_append(&result, "\n");
+        at = (size_t)(end - text->bytes) + 1;
+    }
+    return result;
+}
+
 static const char *macro_named(const Expansion *expansion, const char *name)
 {
     return names_get(&expansion->macros, name, strlen(name));

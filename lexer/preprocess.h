@@ -20,5 +20,7 @@ void warn_of_lost_pragmas(Diagnostics *diagnostics, const char *name, const Text
 /* Expands the macros in our pragmas and OpenMP's, sparing the words of the directives themselves. */
 bool expand_pragmas(const Options *options, Diagnostics *diagnostics, bool (*is_directive_word)(const char *),
                     Text *text);
+/* Blanks the #define and #undef lines, which are most of the text, except those that tell the dialect. */
+Text without_macros(const Text *text);
 
 #endif

@@ -8,6 +8,8 @@
 #include "parser/grammar/feed.h"
 #include "parser/grammar/grammar.tab.h"
 
+#include <string.h>
+
 void parse_text(Unit *unit, const char *preprocessed, size_t length)
 {
     Parser parser = {.parse_fragment = parse_fragment,
@@ -15,7 +17,8 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
                      .diagnostics = unit->diagnostics,
                      .dialect = {.version = VERSION_UNSTATED}};
     const char *name = unit->options.input ? unit->options.input : "<text>";
-    TokenList tokens = tokenise(name, preprocessed, length, &parser.dialect, unit->diagnostics);
+    TokenList tokens =
+        tokenise(name, preprocessed, length, !unit->preprocessed, &parser.dialect, unit->diagnostics);
     parser.file_scope = scope_open_block(&parser);
     declare_builtin_types(&parser);
 
@@ -26,7 +29,7 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
     release_tokens(tokens);
 }
 
-void parse_unit(Unit *unit)
+static void parse_from_disk(Unit *unit)
 {
     Text text = {0};
     bool is_read = preprocess(&unit->options, unit->diagnostics, &text);
@@ -36,4 +39,23 @@ void parse_unit(Unit *unit)
         parse_text(unit, text_string(&text), text.length);
     else
         unit->root = stmt_sequence(NO_STMTS);
+}
+
+void parse_unit(Unit *unit)
+{
+    list_each (file, unit->files)
+        if (!file->root->statements.count)
+            parse_unit(file);
+    if (unit->preprocessed)
+        parse_text(unit, unit->preprocessed, strlen(unit->preprocessed));
+    else if (!unit->files.count)
+        parse_from_disk(unit);
+}
+
+const char *self_contained_text(const Options *options, Text preprocessed)
+{
+    if (!expand_pragmas(options, diagnostics_new(stderr), is_directive_word, &preprocessed))
+        return NULL;
+    Text text = without_macros(&preprocessed);
+    return text_string(&text);
 }

@@ -1,6 +1,7 @@
 /* One source to one object: by cc, or by the translator and then nvcc or the emulator's C++ compiler. */
 #include "driver/cc/compile.h"
 
+#include "driver/cc/carry.h"
 #include "driver/cc/nvcc.h"
 #include "driver/options/arguments.h"
 #include "driver/system/cleanup.h"
@@ -52,9 +53,8 @@ static StringList host_flags(const Request *request)
 {
     StringList flags = {0};
     /* ISO C does not fuse multiply-adds, whereas g++ does in every mode. */
-    list_each (flag, request->c_flags)
-        if (matches_any(flag, "-std=c* -std=iso* -ansi"))
-            list_add(&flags, "-ffp-contract=off");
+    if (asks_for_iso_c(request))
+        list_add(&flags, "-ffp-contract=off");
     add_list(&flags, request->host_flags);
     return flags;
 }
@@ -77,23 +77,31 @@ static void refuse_assembly(const Job *job)
                    job->source.text);
 }
 
-static void compile_translated(const Job *job, const char *path)
+void compile_translation(const Job *job, const char *name, const Translation *translation)
+{
+    const char *cuda = temporary_path(path_with_suffix(name, ".cu"));
+    write_file(cuda, &translation->cuda);
+    if (job->request->emulate)
+        compile_for_emulator(job, cuda, (StringList){0});
+    else
+        nvcc_compile_generated(job, cuda, host_flags(job->request), translation->needs_device_link);
+}
+
+static void compile_translated(const Job *job, const char *path, Text preprocessed)
 {
     const Request *request = job->request;
     refuse_assembly(job);
-    Translation translation = translate(request, path);
+    StringList inputs = {0};
+    list_add(&inputs, path);
+    Translation translation = translate(request, inputs);
     give_requested_warnings(job, path);
-    write_dependencies(request, path, job->product);
+    write_dependencies(request, inputs, job->product);
     if (request->keep)
         write_file(path_with_suffix(path_name(path), ".acc.cu"), &translation.cuda);
     if (request->stage == STAGE_SYNTAX)
         return;
-    const char *cuda = temporary_path(path_with_suffix(path_name(path), ".cu"));
-    write_file(cuda, &translation.cuda);
-    if (request->emulate)
-        compile_for_emulator(job, cuda, (StringList){0});
-    else
-        nvcc_compile_generated(job, cuda, host_flags(request), translation.needs_device_link);
+    compile_translation(job, path_name(path), &translation);
+    carry_source(job, path, preprocessed, &translation);
 }
 
 static void compile_cuda(const Job *job, const char *path)
@@ -118,31 +126,38 @@ static bool is_cxx(Input source)
                            : matches_any(source.text, "*.cc *.cpp *.cxx *.C");
 }
 
-/* Warns of what would go unnoticed in a file that needs none. */
-static bool needs_translation(const Job *job, const char *path)
+/* Empty unless it is C that can be preprocessed; whatever compiles it says why not. */
+static Text preprocessed_c(const Job *job, const char *path)
 {
     Options options = options_for(job->request, path);
-    bool is_c = job->source.kind == INPUT_C;
     Text text = {0};
-    if (is_c &&
-        (job->request->always_translate || (preprocess(&options, NULL, &text) && text_has_directives(&text))))
-        return true;
+    return job->source.kind == INPUT_C && preprocess(&options, NULL, &text) ? text : (Text){0};
+}
+
+/* Of what would go unnoticed in a file that is not translated. */
+static void warn_of_pragmas(const Job *job, const char *path, Text text)
+{
+    Options options = options_for(job->request, path);
     if (job->source.kind == INPUT_CUDA)
         text = read_file(path); /* only nvcc can preprocess it */
     else if (is_cxx(job->source))
         preprocess_cxx(&options, &text);
-    warn_of_lost_pragmas(diagnostics_new(stderr), job->source.text, &text, is_c);
-    return false;
+    warn_of_lost_pragmas(diagnostics_new(stderr), job->source.text, &text, job->source.kind == INPUT_C);
 }
 
 void compile_source(const void *context)
 {
     const Job *job = context;
     const char *path = rereadable(job->source.text);
-    if (needs_translation(job, path))
-        compile_translated(job, path);
-    else if (job->source.kind == INPUT_CUDA)
+    Text text = preprocessed_c(job, path);
+    if (job->source.kind == INPUT_C && (job->request->always_translate || text_has_directives(&text))) {
+        compile_translated(job, path, text);
+        return;
+    }
+    warn_of_pragmas(job, path, text);
+    if (job->source.kind == INPUT_CUDA)
         compile_cuda(job, path);
     else
         compile_with_cc(job, path);
+    carry_source(job, path, text, NULL);
 }

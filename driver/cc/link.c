@@ -30,13 +30,18 @@ static const char *find_archive(const Request *request, const char *name)
     return NULL;
 }
 
-static StringList objects_and_archives(const Request *request)
+const char *linked_file(const Request *request, Input input)
+{
+    if (input.kind == INPUT_LINK_FLAG && string_starts_with(input.text, "-l"))
+        return find_archive(request, input.text + 2);
+    return input.kind == INPUT_LINKED_FILE ? input.text : NULL;
+}
+
+StringList objects_and_archives(const Request *request)
 {
     StringList files = {0};
     list_each (input, request->inputs) {
-        const char *path = input.kind == INPUT_LINKED_FILE ? input.text : NULL;
-        if (input.kind == INPUT_LINK_FLAG && string_starts_with(input.text, "-l"))
-            path = find_archive(request, input.text + 2);
+        const char *path = linked_file(request, input);
         bool is_new = path && !matches_any(path_name(path), "*.so *.so.* libacc2cuda*.a libcudart_static.a");
         list_each (earlier, files)
             is_new = is_new && !is_same_file(earlier, path);
@@ -71,12 +76,9 @@ static void add_runtime(StringList *command, const Request *request)
     add_words(command, "-lstdc++", "-lm", "-Wl,--no-as-needed", NULL);
 }
 
-void link_program(const Request *request)
+void link_program(const Request *request, const char *trace)
 {
-    bool is_partial = false;
-    list_each (flag, request->link_flags)
-        is_partial = is_partial || string_equal(flag, "-r");
-
+    bool is_partial = has_word(request->link_flags, "-r");
     StringList command = {0};
     list_add(&command, request->cc);
     add_list(&command, request->link_flags);
@@ -97,5 +99,7 @@ void link_program(const Request *request)
     add_list(&command, openmp);
     if (request->output)
         add_words(&command, "-o", request->output, NULL);
-    run_command(command);
+    if (trace)
+        list_add(&command, "-Wl,--trace,--trace"); /* GNU ld names members only when asked twice */
+    run_command_into(command, trace);
 }

@@ -4,7 +4,12 @@
 
 #include "driver/options/request.h"
 
-/* The request's inputs are all objects, libraries and linker flags by now. */
-void link_program(const Request *request);
+/* The request's inputs are all objects, libraries and linker flags by now. Unless `trace` is NULL, the linker
+ * writes the files and members that it takes there. */
+void link_program(const Request *request, const char *trace);
+/* The file that the input names, if it is one, or an archive in a folder that -L names; else NULL. */
+const char *linked_file(const Request *request, Input input);
+/* Those files, each once, less shared libraries and the runtime. */
+StringList objects_and_archives(const Request *request);
 
 #endif

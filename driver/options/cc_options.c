@@ -171,3 +171,11 @@ void read_cc_option(Request *request, Arguments *arguments, const char *word)
     }
     fail_usage("unknown option '%s'; --help lists the options", word);
 }
+
+bool asks_for_iso_c(const Request *request)
+{
+    list_each (flag, request->c_flags)
+        if (matches_any(flag, "-std=c* -std=iso* -ansi"))
+            return true;
+    return false;
+}

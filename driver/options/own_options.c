@@ -126,3 +126,24 @@ bool read_own_option(Request *request, Arguments *arguments, const char *word)
         request->cc = value;
     return value != NULL;
 }
+
+StringList code_settings(const Request *request)
+{
+    const Options *options = &request->options;
+    StringList words = {0};
+    if (request->emulate)
+        list_add(&words, "--emulate");
+    if (options->check)
+        list_add(&words, "--check");
+    if (options->sections != SECTIONS_UNSTATED)
+        list_add(&words, options->sections == SECTIONS_LAST ? "--sections=last" : "--sections=length");
+    for (int i = 0; i < OPTIMISATION_COUNT; i++)
+        if (options->disabled[i])
+            list_add(&words, string_format("--disable=%s", optimisations[i].name));
+    if (asks_for_iso_c(request))
+        list_add(&words, "-std=c11");
+    add_list(&words, request->host_flags);
+    list_each (flag, request->device_flags)
+        add_words(&words, "-Xnvcc", flag, NULL);
+    return words;
+}

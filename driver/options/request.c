@@ -89,17 +89,11 @@ static const char *setting(const char *name)
     return value && *value && !string_equal(value, "0") ? value : NULL;
 }
 
-Request *read_request(int argc, char **argv)
+Request *request_from_words(StringList words)
 {
-    Arguments arguments = {0};
-    if (setting("ACC2CUDA_FLAGS"))
-        arguments.words = split(setting("ACC2CUDA_FLAGS"), " \t\n");
-    for (int i = 1; i < argc; i++)
-        add_expanded(&arguments.words, argv[i], 0);
-
+    Arguments arguments = {.words = words};
     Request *request = NEW(Request);
     request->cc = setting("ACC2CUDA_CC") ? setting("ACC2CUDA_CC") : "cc";
-    request->emulate = setting("ACC2CUDA_EMULATE") != NULL;
     while (arguments.next < arguments.words.count) {
         const char *word = arguments.words.items[arguments.next++];
         if (word[0] != '-' || !word[1])
@@ -109,6 +103,19 @@ Request *read_request(int argc, char **argv)
                  !read_foreign_option(request, &arguments, word))
             read_cc_option(request, &arguments, word);
     }
+    return request;
+}
+
+Request *read_request(int argc, char **argv)
+{
+    StringList words = {0};
+    if (setting("ACC2CUDA_FLAGS"))
+        words = split(setting("ACC2CUDA_FLAGS"), " \t\n");
+    for (int i = 1; i < argc; i++)
+        add_expanded(&words, argv[i], 0);
+
+    Request *request = request_from_words(words);
+    request->emulate |= setting("ACC2CUDA_EMULATE") != NULL;
     if (!request->architectures.count && setting("ACC2CUDA_ARCH"))
         add_architectures(request, setting("ACC2CUDA_ARCH"));
     return request;

@@ -21,6 +21,7 @@ typedef struct {
     const char *text;
     const char *language; /* from -x, or NULL */
 } Input;
+typedef LIST(Input) InputList;
 
 /* Rules for make, written beside the compilation. */
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 } Dependencies;
 
 typedef struct {
-    LIST(Input) inputs;
+    InputList inputs;
     const char *output;
     Stage stage;
     Dependencies dependencies;
@@ -57,6 +58,12 @@ typedef struct {
 
 /* Also reads the ACC2CUDA_ variables of the environment. */
 Request *read_request(int argc, char **argv);
+/* Of any edition, as against GNU C. */
+bool asks_for_iso_c(const Request *request);
+/* The options that decide what code a preprocessed file becomes, less its target. */
+StringList code_settings(const Request *request);
+/* From such options alone. */
+Request *request_from_words(StringList words);
 /* Answers --help and --version, and ends the program, if one was asked for. */
 void answer_questions(const Request *request, const char *program, const char *usage);
 void refuse_overwriting_inputs(const Request *request, const char *output);

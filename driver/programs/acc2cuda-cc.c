@@ -1,6 +1,6 @@
 /* acc2cuda-cc: stands in for cc. It compiles each source in a process of its own, then links. */
 #include "driver/cc/compile.h"
-#include "driver/cc/link.h"
+#include "driver/relink/relink.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
 #include "driver/system/failure.h"
@@ -97,6 +97,6 @@ int main(int argc, char **argv)
 
     int status = compile_sources(request);
     if (status == EXIT_SUCCESS && request->stage == STAGE_LINK)
-        link_program(request);
+        link_as_one_program(request);
     return status;
 }

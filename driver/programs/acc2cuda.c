@@ -1,4 +1,4 @@
-/* acc2cuda: one C file in, one CUDA file out. */
+/* acc2cuda: C files in, one CUDA file out. */
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
 #include "driver/system/failure.h"
@@ -7,9 +7,9 @@
 #include "driver/translation/translate.h"
 
 static const char usage[] =
-    "Usage: acc2cuda [OPTION...] input.c -o out.cu\n"
+    "Usage: acc2cuda [OPTION...] input.c... -o out.cu\n"
     "       nvcc out.cu $(acc2cuda --cflags --libs) -o app\n"
-    "Translates C with OpenACC or Mint directives into CUDA.\n\n"
+    "Translates C with OpenACC or Mint directives into CUDA. Several files become one.\n\n"
     "  -o FILE                  the output; by default the standard output\n"
     "  -I -D -U -include -std=  as cc takes them, and -MD, -MMD, -MF, -MT and -MP too\n"
     "  --cflags, --libs         print the flags that compile and link the output\n";
@@ -24,20 +24,15 @@ static void print_flags(const Request *request)
     puts(joined(flags, " "));
 }
 
-static const char *only_input(const Request *request)
+static StringList sources_of(const Request *request)
 {
-    const char *path = NULL;
-    list_each (input, request->inputs) {
-        if (input.kind == INPUT_LINK_FLAG)
-            continue;
-        if (path)
-            fail_usage("'%s' is a second input; translate one file at a time, or use acc2cuda-cc",
-                       input.text);
-        path = input.text;
-    }
-    if (!path)
+    StringList paths = {0};
+    list_each (input, request->inputs)
+        if (input.kind != INPUT_LINK_FLAG)
+            list_add(&paths, rereadable(input.text));
+    if (!paths.count)
         fail_usage("no input file; --help shows how to call");
-    return path;
+    return paths;
 }
 
 int main(int argc, char **argv)
@@ -53,12 +48,14 @@ int main(int argc, char **argv)
         fail_usage("-E, -M and -S are options of acc2cuda-cc");
     refuse_overwriting_inputs(request, request->output);
 
-    const char *input = rereadable(only_input(request));
-    Translation translation = translate(request, input);
+    StringList inputs = sources_of(request);
+    Translation translation = translate(request, inputs);
     if (translation.needs_device_link && request->report)
-        fprintf(stderr, "%s: shares device code or data with other files: give nvcc -rdc=true\n", input);
-    write_dependencies(request, input,
-                       request->output ? request->output : path_with_suffix(path_name(input), ".cu"));
+        fprintf(stderr, "%s: shares device code or data with other files: give nvcc -rdc=true\n",
+                joined(inputs, ", "));
+    write_dependencies(request, inputs,
+                       request->output ? request->output
+                                       : path_with_suffix(path_name(inputs.items[0]), ".cu"));
     if (request->output || (request->stage != STAGE_SYNTAX && !request->inspection.dump_after))
         write_file(request->output ? request->output : "-", &translation.cuda);
     succeed();

@@ -5,12 +5,16 @@
 #include "driver/system/failure.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { NEW_OUTPUT = O_WRONLY | O_CREAT | O_TRUNC };
 
 static bool showing;
 
@@ -27,6 +31,14 @@ void add_list(StringList *command, StringList words)
 {
     list_each (word, words)
         list_add(command, word);
+}
+
+bool has_word(StringList words, const char *word)
+{
+    list_each (other, words)
+        if (string_equal(other, word))
+            return true;
+    return false;
 }
 
 StringList split(const char *text, const char *separators)
@@ -53,7 +65,7 @@ void show_commands(void)
     showing = true;
 }
 
-static int wait_for(pid_t child, const char *name)
+static int raw_status_of(pid_t child, const char *name)
 {
     int status;
     cleanup_watch_child(child);
@@ -61,6 +73,12 @@ static int wait_for(pid_t child, const char *name)
         if (errno != EINTR)
             fail("cannot wait for %s: %s", name, strerror(errno));
     cleanup_watch_child(0);
+    return status;
+}
+
+static int wait_for(pid_t child, const char *name)
+{
+    int status = raw_status_of(child, name);
     if (WIFSIGNALED(status))
         fail("%s was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
     return WEXITSTATUS(status);
@@ -68,14 +86,24 @@ static int wait_for(pid_t child, const char *name)
 
 void run_command(StringList command)
 {
+    run_command_into(command, NULL);
+}
+
+void run_command_into(StringList command, const char *path)
+{
     const char **words = NEW_ARRAY(const char *, command.count + 1);
     list_each (word, command)
         words[word_index] = word;
     if (showing)
         fprintf(stderr, "%s\n", joined(command, " "));
     fflush(NULL);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (path)
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path, NEW_OUTPUT, DEFFILEMODE);
     pid_t child;
-    int error = posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ);
+    int error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
     if (error)
         fail("cannot run '%s': %s", words[0], strerror(error));
     if (wait_for(child, words[0]) != 0)
@@ -93,4 +121,28 @@ int run_apart(void (*job)(const void *context), const void *context)
         succeed();
     }
     return wait_for(child, "the compiler");
+}
+
+bool try_apart(void (*job)(const void *context), const void *context, const char *log)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        int file = open(log, NEW_OUTPUT | O_CLOEXEC, DEFFILEMODE);
+        if (file < 0 || dup2(file, STDERR_FILENO) < 0 || dup2(file, STDOUT_FILENO) < 0)
+            exit(STATUS_FAULT);
+        job(context);
+        succeed();
+    }
+    return child > 0 && raw_status_of(child, "the compiler") == 0;
+}
+
+const char *first_error(const char *messages)
+{
+    StringList lines = split(messages, "\n");
+    list_each (line, lines)
+        if (strstr(line, "error: ") || strstr(line, "multiple definition") ||
+            strstr(line, "undefined reference"))
+            return line;
+    return "a tool failed; -v shows the commands";
 }

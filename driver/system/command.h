@@ -7,6 +7,7 @@
 /* Adds words, up to a NULL. */
 void add_words(StringList *command, ...) __attribute__((sentinel));
 void add_list(StringList *command, StringList words);
+bool has_word(StringList words, const char *word);
 /* The non-empty parts of `text` between any of the separators. */
 StringList split(const char *text, const char *separators);
 const char *joined(StringList words, const char *separator);
@@ -15,7 +16,14 @@ const char *joined(StringList words, const char *separator);
 void show_commands(void);
 /* Ends this program too if the command fails; the command has said why. */
 void run_command(StringList command);
+/* The same, with its standard output in that file, unless the path is NULL. */
+void run_command_into(StringList command, const char *path);
 /* Runs `job` in a process of its own, so that it starts from a clean state. Returns its exit status. */
 int run_apart(void (*job)(const void *context), const void *context);
+/* The same for work that may come to nothing, even by a crash. Its messages go to the file `log`. Returns
+ * whether it succeeded. */
+bool try_apart(void (*job)(const void *context), const void *context, const char *log);
+/* The line of such messages that says what went wrong. */
+const char *first_error(const char *messages);
 
 #endif

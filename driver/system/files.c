@@ -44,8 +44,7 @@ const char *path_resolved(const char *path)
 
 static bool is_program(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return is_regular_file(path) && access(path, X_OK) == 0;
 }
 
 const char *find_program(const char *name)
@@ -68,6 +67,12 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -75,23 +80,29 @@ bool is_same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-const char *string_after(const char *path, const char *marker)
+Text mapped_file(const char *path)
 {
-    int file = open(path, O_RDONLY);
+    int file = is_regular_file(path) ? open(path, O_RDONLY) : -1;
     if (file < 0)
-        return NULL;
+        return (Text){0};
     struct stat status;
     char *bytes =
         fstat(file, &status) == 0 ? mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
     close(file);
-    if (bytes == MAP_FAILED)
+    return bytes == MAP_FAILED ? (Text){0} : (Text){.bytes = bytes, .length = status.st_size};
+}
+
+const char *string_after(const char *path, const char *marker)
+{
+    Text file = mapped_file(path);
+    if (!file.length)
         return NULL;
-    const char *found = memmem(bytes, status.st_size, marker, strlen(marker));
+    const char *found = memmem(file.bytes, file.length, marker, strlen(marker));
     if (found) {
         found += strlen(marker);
-        found = string_copy(found, strnlen(found, bytes + status.st_size - found));
+        found = string_copy(found, strnlen(found, file.bytes + file.length - found));
     }
-    munmap(bytes, status.st_size);
+    munmap(file.bytes, file.length);
     return found;
 }
 

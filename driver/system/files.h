@@ -14,7 +14,10 @@ const char *path_resolved(const char *path);
 const char *find_program(const char *name);
 
 bool file_exists(const char *path);
+bool is_regular_file(const char *path);
 bool is_same_file(const char *a, const char *b);
+/* A file's bytes, without a terminator and not to be changed; none if it cannot be read. */
+Text mapped_file(const char *path);
 /* What follows `marker` in a binary file, up to a zero byte; NULL if the marker or the file is not there. */
 const char *string_after(const char *path, const char *marker);
 /* `path`, or a copy of it if it is the standard input or a pipe: a source is read more than once. */

@@ -17,7 +17,7 @@
 /* cmake/package/openacc.h says why that header has a folder of its own. */
 #define OPENACC_H_FOLDER "lib/acc2cuda"
 
-static const char *installed(const char *relative)
+const char *installed(const char *relative)
 {
     const char *program = path_resolved("/proc/self/exe");
     if (!program)
@@ -31,7 +31,7 @@ const char *host_cxx(void)
     return chosen && *chosen ? chosen : "c++";
 }
 
-static const char *find_nvcc(void)
+const char *find_nvcc(void)
 {
     const char *chosen = getenv("ACC2CUDA_NVCC");
     if (chosen && *chosen)
@@ -98,19 +98,23 @@ StringList c_command(const Request *request)
     return command;
 }
 
+StringList target_architectures(const Request *request)
+{
+    static StringList cards; /* asking for them takes long */
+    if (!request->architectures.count && !cards.count)
+        cards = installed_architectures();
+    StringList numbers = request->architectures.count ? request->architectures : cards, distinct = {0};
+    list_each (number, numbers)
+        if (!has_word(distinct, number))
+            list_add(&distinct, number);
+    if (!distinct.count)
+        list_add(&distinct, DEFAULT_ARCHITECTURE);
+    return distinct;
+}
+
 StringList architecture_flags(const Request *request)
 {
-    StringList numbers = request->architectures.count ? request->architectures : installed_architectures();
-    if (!numbers.count)
-        list_add(&numbers, DEFAULT_ARCHITECTURE);
-    StringList distinct = {0}, flags = {0};
-    list_each (number, numbers) {
-        bool is_new = true;
-        list_each (earlier, distinct)
-            is_new = is_new && !string_equal(earlier, number);
-        if (is_new)
-            list_add(&distinct, number);
-    }
+    StringList distinct = target_architectures(request), flags = {0};
     list_each (number, distinct) {
         if (distinct.count == 1)
             list_add(&flags, string_format("-arch=sm_%s", number));

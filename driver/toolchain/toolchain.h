@@ -4,7 +4,11 @@
 
 #include "driver/options/request.h"
 
+/* A path within this installation. */
+const char *installed(const char *relative);
 const char *host_cxx(void);
+/* NULL if there is none. */
+const char *find_nvcc(void);
 /* Ends the program, with a way forward, if there is none. */
 const char *require_nvcc(void);
 
@@ -14,6 +18,8 @@ StringList header_search_flags(const Request *request);
 StringList c_command(const Request *request);
 /* For nvcc, or under --emulate for c++. */
 StringList generated_code_flags(const Request *request);
+/* As "90", each once. */
+StringList target_architectures(const Request *request);
 StringList architecture_flags(const Request *request);
 /* The runtime, for a link by nvcc, or under --emulate by c++. */
 StringList runtime_libraries(const Request *request);

@@ -1,11 +1,13 @@
-/* One C file through the compiler. */
+/* C files through the compiler. */
 #include "driver/translation/translate.h"
 
+#include "driver/system/cleanup.h"
 #include "driver/system/command.h"
 #include "driver/system/failure.h"
 #include "driver/system/files.h"
 #include "driver/toolchain/toolchain.h"
 #include "driver/translation/report.h"
+#include "parser/merge/merge.h"
 
 #include <stdlib.h>
 
@@ -19,21 +21,39 @@ Options options_for(const Request *request, const char *input)
     return options;
 }
 
-Translation translate(const Request *request, const char *input)
+static bool note_waits(Unit *unit, void *waits)
+{
+    *(Waits *)waits = waits_of(unit);
+    return true;
+}
+
+Translation translate(const Request *request, StringList inputs)
 {
     if (request->untranslatable_flag)
         fail_usage("cannot translate '%s' with '%s': it changes what C means, and device code cannot follow; "
                    "drop it for the files that hold directives",
-                   input, request->untranslatable_flag);
-    Options options = options_for(request, input);
-    Unit *unit = unit_new(&options, stderr);
+                   inputs.items[0], request->untranslatable_flag);
+    UnitList files = {0};
+    list_each (input, inputs) {
+        Options options = options_for(request, input);
+        list_add(&files, unit_new(&options, stderr));
+    }
+    Unit *unit = files.count == 1 ? files.items[0] : unit_of_files(files, stderr);
     Translation translation = {0};
-    if (!run_passes(unit, &request->inspection, &translation.cuda))
+    Inspection inspection = request->inspection;
+    inspection.checkpoint = note_waits;
+    inspection.context = &translation.waits;
+    if (!run_passes(unit, &inspection, &translation.cuda))
         exit(STATUS_FAULT);
     if (request->report)
         print_report(unit, stderr);
     translation.needs_device_link = unit->needs_device_link;
     return translation;
+}
+
+static const char *dependency_file(const Request *request, const char *product)
+{
+    return request->dependencies.file ? request->dependencies.file : path_with_suffix(product, ".d");
 }
 
 StringList dependency_flags(const Request *request, const char *product)
@@ -42,8 +62,8 @@ StringList dependency_flags(const Request *request, const char *product)
     StringList flags = {0};
     if (!dependencies->flag)
         return flags;
-    add_words(&flags, string_format("%sD", dependencies->flag), "-MF",
-              dependencies->file ? dependencies->file : path_with_suffix(product, ".d"), NULL);
+    add_words(&flags, string_format("%sD", dependencies->flag), "-MF", dependency_file(request, product),
+              NULL);
     add_list(&flags, dependencies->targets);
     add_list(&flags, dependencies->extras);
     if (!dependencies->targets.count)
@@ -51,12 +71,20 @@ StringList dependency_flags(const Request *request, const char *product)
     return flags;
 }
 
-void write_dependencies(const Request *request, const char *input, const char *product)
+void write_dependencies(const Request *request, StringList inputs, const char *product)
 {
     if (!request->dependencies.flag)
         return;
-    StringList command = options_for(request, input).preprocessor;
-    add_list(&command, dependency_flags(request, product));
-    add_words(&command, "-w", "-E", input, "-o", "/dev/null", NULL);
-    run_command(command);
+    Request each = *request;
+    each.dependencies.file = temporary_path("rule.d");
+    Text rules = {0};
+    list_each (input, inputs) {
+        StringList command = options_for(request, input).preprocessor;
+        add_list(&command, dependency_flags(&each, product));
+        add_words(&command, "-w", "-E", input, "-o", "/dev/null", NULL);
+        run_command(command);
+        Text rule = read_file(each.dependencies.file);
+        text_append(&rules, text_string(&rule));
+    }
+    write_file(dependency_file(request, product), &rules);
 }

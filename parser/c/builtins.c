@@ -170,7 +170,8 @@ Type *known_function_type(Parser *parser, const char *name)
     if (!signature)
         return NULL;
     Dialect dialect = {0};
-    TokenList tokens = tokenise("<built-in>", signature, strlen(signature), &dialect, parser->diagnostics);
+    TokenList tokens =
+        tokenise("<built-in>", signature, strlen(signature), false, &dialect, parser->diagnostics);
     Type *type = parser->parse_fragment(parser, TOKEN_START_TYPE, tokens.items + 1, tokens.count - 2).type;
     release_tokens(tokens);
     return type;

@@ -175,12 +175,12 @@ static void revise_name(Expr *name)
                    .left = address};
 }
 
-void revise_unprototyped_uses(Parser *parser)
+void revise_unprototyped_uses(ExprList uses)
 {
-    list_each (use, parser->unprototyped_uses)
+    list_each (use, uses)
         if (use->kind == EXPR_CALL)
             revise_call(use);
-    list_each (use, parser->unprototyped_uses)
+    list_each (use, uses)
         if (use->kind == EXPR_NAME)
             revise_name(use);
 }

@@ -381,7 +381,7 @@ void finish_unit(Parser *parser)
     list_each (function, parser->old_functions)
         function->symbol->type = function->prototype;
     if (diagnostics_error_count(parser->diagnostics) == 0)
-        revise_unprototyped_uses(parser);
+        revise_unprototyped_uses(parser->unprototyped_uses);
     list_each (name, parser->weak_names) {
         Symbol *symbol = names_get(&parser->linked, name->text, strlen(name->text));
         if (symbol)

@@ -65,7 +65,7 @@ Expr *check_call(Parser *parser, Expr *callee, ExprList arguments);
 Symbol *declare_implicitly(Parser *parser, const Token *name);
 /* Remembers a call or an address of a function whose prototype may still come. */
 void note_unprototyped_use(Parser *parser, Expr *use);
-void revise_unprototyped_uses(Parser *parser);
+void revise_unprototyped_uses(ExprList uses);
 
 /* builtins.c */
 /* The type of a function that the compiler knows, by its name with or without `__builtin_`; else NULL. */

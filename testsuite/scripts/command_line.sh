@@ -26,7 +26,7 @@ for program in acc2cuda acc2cuda-cc; do
     expect 1 "cannot read 'absent.c'" $program absent.c
 done
 cmp saxpy.c "$SOURCE/samples/saxpy.c"
-expect 2 "second input" acc2cuda saxpy.c heat_jacobi.c
+expect 1 "'main' is defined in two files" acc2cuda saxpy.c heat_jacobi.c
 expect 2 "there are 2 sources" acc2cuda-cc -c saxpy.c heat_jacobi.c -o both.o
 
 # The same bytes on every run, to a file or to stdout, and whatever Mint's hints say of a loop that is no stencil.

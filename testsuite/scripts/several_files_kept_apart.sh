@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Where the link step cannot merge, the ordinary link stays: right, unfused, and explained by --report.
+# shellcheck source=testsuite/scripts/lib/several_files.sh
+. "$SOURCE/testsuite/scripts/lib/several_files.sh"
+
+# apart TEXT LINK-ARGUMENT...
+apart() {
+    expect 0 "$1" acc2cuda-cc --report "${@:2}" -o app
+    is_unfused ./app
+}
+
+acc2cuda-cc -c main.c step.c timer.c
+# shellcheck disable=SC2046,SC2086
+c++ ${ACC2CUDA_FLAGS:-} main.o step.o timer.o $(acc2cuda --libs) -o app
+is_unfused ./app
+lacks app "acc2cuda source"
+
+apart "" --disable=several-files main.o step.o timer.o
+for flag in --disable=several-files --disable=all -flto; do
+    acc2cuda-cc $flag -c timer.c -o bare.o
+    lacks bare.o "acc2cuda source"
+done
+cc -c timer.c -o bare.o
+apart "bare.o stays apart: it carries no source" main.o step.o bare.o
+apart "timer.c stays apart: it was compiled with other options than step.c" main.o step.o -fno-strict-aliasing timer.c
+
+for option in -Wl,--wrap=other -Wl,--defsym,other=0 -Wl,-z,muldefs; do
+    apart "the files stay apart: the link has" main.o step.o timer.o $option
+done
+expect 0 timer.o acc2cuda-cc main.o step.o timer.o -Wl,--trace -o app
+
+# A partial link keeps the section, beside code that it does not describe.
+echo 'int more;' | cc -x c -c - -o more.o
+acc2cuda-cc -r timer.o more.o -o partial.o
+apart "its object was changed after it was compiled" main.o step.o partial.o
+
+while IFS='|' read -r reason code; do
+    { cat timer.c && echo "$code"; } >tied.c
+    apart "$reason" main.o step.o tied.c
+done <<'END'
+'spare' has the attribute 'weak'|__attribute__((weak)) int spare;
+'start' has the attribute 'constructor'|__attribute__((constructor)) static void start(void) {}
+'later' has the attribute 'alias'|double later(void) __attribute__((alias("now")));
+'spare' has the attribute 'section'|int spare __attribute__((section("mine")));
+it has 'asm' at file scope|__asm__(".text");
+is a nested function|int outer(void) { int inner(void) { return 1; } return inner(); }
+END
+
+{ cat timer.c && printf '#pragma GCC visibility push(hidden)\nint spare = 1;\n'; } >hidden.c
+apart "'spare' would be exported differently" main.o step.o hidden.c
+
+# Files that cannot be one unit, and a compiler that fails.
+{ cat timer.c && echo 'extern int main; int *start(void) { return &main; }'; } >clash.c
+apart "'main' has the type 'int' here" -w main.o step.o clash.c
+ACC2CUDA_CXX=false apart "the files stay apart: a tool failed" main.o step.o timer.o
+
+# The merged object comes first, so the earlier library would answer a call that the later one did.
+{ cat timer.c && echo 'int which(void); int ask(void) { return which(); }'; } >asks.c
+echo 'int which(void) { return 1; }' | cc -x c -c - -o which.o
+ar rcs early.a which.o
+ar rcs late.a which.o
+apart "would take other members of 'early.a'" main.o step.o early.a asks.c late.a
+
+# Another library's function may take the place of a shared library's.
+acc2cuda-cc -fPIC -c main.c step.c timer.c
+expect 0 "the link has '-shared'" acc2cuda-cc --report -shared main.o step.o timer.o -o libheat.so
+expect 0 "are planned together" acc2cuda-cc --report -shared -Wl,-Bsymbolic main.o step.o timer.o -o libheat.so
+
+# An object is whole without objcopy.
+mkdir tools
+printf '#!/bin/sh\nexit 1\n' >tools/objcopy
+chmod +x tools/objcopy
+PATH=$PWD/tools:$PATH acc2cuda-cc -fPIC -c main.c
+apart "main.o stays apart: it carries no source" main.o step.o timer.o
