@@ -10,7 +10,8 @@ static bool note_region(Stmt **slot, void *context)
     Waits *waits = context;
     if (!stmt_is_compute_region(*slot))
         return true;
-    Location at = (*slot)->directive->location;
+    /* The directive's own place may be a continuation line, which only the source on disk shows. */
+    Location at = (*slot)->location.file ? (*slot)->location : (*slot)->directive->location;
     const char *place = string_format("%s:%d", at.file ? at.file->name : "", at.line);
     const char *reason = region_not_deferred(*slot);
     list_add(reason ? &waits->kept : &waits->put_off, place);

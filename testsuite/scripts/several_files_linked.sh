@@ -19,6 +19,11 @@ expect 0 "the call of 'now'" acc2cuda-cc --report -DTICK_EVERY=1 main.c step.o t
 contains output "they gain nothing together"
 is_unfused ./ticking
 
+# A region that is still waited for does not hide the gain of another.
+{ cat step.c && printf 'void clear(double *u)\n{\n#pragma acc \\\n serial copy(u[0:1])\n*u = 0;\n}\n'; } >two.c
+acc2cuda-cc main.c two.c timer.o -o app
+is_fused ./app
+
 # The link needs neither the sources nor the options that they were compiled with.
 acc2cuda-cc -O2 -c main.c step.c timer.c
 acc2cuda-cc -DTICK_EVERY=1 -O2 -c main.c -o ticking.o

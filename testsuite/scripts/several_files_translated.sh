@@ -4,8 +4,8 @@
 . "$SOURCE/testsuite/scripts/lib/several_files.sh"
 
 build() {
-    # shellcheck disable=SC2046
-    c++ -x c++ out.cu -x none $(acc2cuda --cflags --libs) -o app
+    # shellcheck disable=SC2046,SC2086
+    c++ ${ACC2CUDA_FLAGS:-} -x c++ out.cu -x none $(acc2cuda --cflags --libs) -o app
 }
 
 for order in "main.c step.c timer.c" "timer.c step.c main.c"; do
