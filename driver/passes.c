@@ -4,8 +4,9 @@
 #include "ast/inspect/dump.h"
 #include "ast/inspect/verify.h"
 #include "codegen/print.h"
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "lexer/comments.h"
+#include "parser/merge/merge.h"
 #include "parser/parser.h"
 #include "transforms/passes.h"
 #include "transforms/program/dump.h"
@@ -26,6 +27,7 @@ typedef struct {
 static const Pass passes[] = {
     {"parse", parse_unit, NULL, ALWAYS},
     {"comments", attach_comments, NULL, ALWAYS},
+    {"merge", merge_files, NULL, ALWAYS},
     {"check-directives", check_directives, NULL, FOR_DIRECTIVES},
     {"mint", rewrite_mint, NULL, FOR_DIRECTIVES},
     {"normalise", normalise_directives, NULL, FOR_DIRECTIVES},
@@ -103,6 +105,9 @@ static void *run_in_order(void *argument)
         if (diagnostics_error_count(unit->diagnostics))
             return NULL;
         inspect(run->inspection, pass, program);
+        if (pass->on_program == defer_waits && run->inspection->checkpoint &&
+            !run->inspection->checkpoint(program, run->inspection->context))
+            return NULL;
     }
     double start = milliseconds();
     print_unit(unit, run->output);

@@ -2,12 +2,15 @@
 #ifndef DRIVER_PASSES_H
 #define DRIVER_PASSES_H
 
-#include "ast/unit.h"
+#include "transforms/program/program.h"
 
-/* What a developer can ask to see between passes. */
+/* What can be looked at between passes. */
 typedef struct {
     const char *dump_after;
     bool verify, time;
+    /* If set, it is called once the waits are placed. When it returns false, the run ends without output. */
+    bool (*checkpoint)(const Program *program, void *context);
+    void *context;
 } Inspection;
 
 /* The passes' names, in order. */

@@ -55,6 +55,8 @@ static bool is_root(const Lowering *lowering, Stmt *stmt)
 {
     const SourceFile *file = stmt->location.file;
     bool is_in_main_file = file && string_equal(file->name, lowering->unit->options.input);
+    list_each (merged, lowering->unit->files)
+        is_in_main_file |= file && string_equal(file->name, merged->options.input);
     if (stmt->kind == STMT_DECLARATION)
         return acts_by_itself(stmt) ||
                (is_in_main_file && !stmt->symbol->is_generated && stmt->symbol->space == SPACE_HOST);
