@@ -37,7 +37,7 @@ static const char shared_help[] =
     "  --emulate                build for the CPU emulator, which needs no GPU and no nvcc\n"
     "  --arch=sm_NN[,sm_NN]     the target; by default the cards here, or else sm_80, with PTX\n"
     "  --cc=PROGRAM             the C compiler and preprocessor (cc)\n"
-    "  --dump-after=PASS        print the tree after a pass\n"
+    "  --dump-after=PASS        print the tree, or the plan, after a pass\n"
     "  --verify, --time-passes  check the tree after each pass; print what each pass cost\n"
     "  --help, --version\n";
 
