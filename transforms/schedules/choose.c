@@ -20,7 +20,7 @@ static const char *why_general(const Kernel *kernel)
     if (stmt_calls_team_routine(kernel->body))
         return "it calls a gang, worker or vector routine";
     if (stmt_declares_large_storage(kernel->body))
-        return "it has a large local array";
+        return "it has a local array of large or unknown size";
     return kernel->body->plan->reductions.count == kernel->results.count ? NULL
                                                                          : "it reduces an array or a struct";
 }

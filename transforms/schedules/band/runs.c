@@ -39,7 +39,7 @@ const char *runs_find(const Band *band, Runs *runs)
     if (why_not)
         return why_not;
     if (is_known_to_be_small(band))
-        return "it has too few iterations";
+        return "it has too few iterations, in all or in a row";
     const Axis *axis = band->axes.items[0];
     runs->elements = elements_along(band, axis, axis_counts_down(axis) ? -1 : 1);
     if (runs->elements.count == 0)

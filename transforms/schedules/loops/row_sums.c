@@ -256,7 +256,7 @@ const char *match_row_sums(Variant *variant)
         return BAND_IS_NO_BOX;
     choose_shared_loop(plan);
     if (!find_variable_sums(plan) || !find_element_sums(plan) || plan->sums.count == 0)
-        return "its inner loop does not just reduce";
+        return "its inner loop is not just a reduction that is safe to reorder";
     if (!find_way(plan, band->innermost->stmt->body))
         return "what comes before its inner loop can be neither repeated nor put off";
     Expr *runs_ahead = can_run_ahead(plan);

@@ -249,7 +249,7 @@ const char *pattern_find(Kernel *kernel, Pattern *pattern)
         is_pattern = is_pattern && pattern->rank > 0 && add_access(pattern, access, centre);
     return is_pattern && pattern->rank > 0
                ? NULL
-               : "it does not store at fixed offsets from its point, and only there";
+               : "its stores do not just fill boxes of adjacent numbers, without atomics";
 }
 
 /* ---- Questions about fields */

@@ -77,7 +77,7 @@ static bool check_stmt(Stmt **slot, void *context)
         rewriter->obstacle =
             string_format("the loop at line %d has no short, fixed length", stmt->location.line);
     else if (stmt->kind == STMT_GOTO || stmt->kind == STMT_SWITCH || stmt->kind == STMT_ASM)
-        rewriter->obstacle = string_format("of the jump at line %d", stmt->location.line);
+        rewriter->obstacle = string_format("it jumps at line %d", stmt->location.line);
     return true;
 }
 
