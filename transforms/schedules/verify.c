@@ -56,7 +56,8 @@ static void verify_band(const Kernel *kernel, const Band *band)
         require(kernel, !axis->loop->stmt->plan || band->kernel != kernel || loop_is_parallel(axis->loop),
                 "an axis is not parallel");
         list_each (other, band->axes)
-            require(kernel, other == axis || other->loop != axis->loop, "a loop is spread along two axes");
+            require(kernel, other_index == axis_index || other->loop != axis->loop,
+                    "a loop is spread along two axes");
     }
 }
 
