@@ -55,7 +55,7 @@ find_tests(generator/*.c)
 add_executable(generate-programs ${files})
 target_link_libraries(generate-programs PRIVATE compiler)
 
-find_tests(golden/*.c diagnostics/*.c)
+find_tests(golden/*.c plans/*.c diagnostics/*.c)
 foreach(file ${files})
   string(REGEX REPLACE "\\.c$" "" name ${file})
   add_skippable_test(${name} ${runner}/check-expected ${ACC2CUDA_PREFIX}/bin/acc2cuda
