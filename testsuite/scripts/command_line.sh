@@ -39,6 +39,20 @@ cmp first.cu "from file.cu"
 
 expect 0 saxpy acc2cuda --dump-after=parse saxpy.c
 lacks output __global__
+# The passes that plan show the Program: regions, then launches and kernels, then their arrays, then variants.
+expect 0 "kernels @9" acc2cuda --verify --dump-after=settle saxpy.c
+contains output "expression y[i] = a * x[i] + y[i]"
+lacks output launch
+expect 0 "launch saxpy_10" acc2cuda --verify --dump-after=split saxpy.c
+contains output "copyin x[0:"
+contains output "kernel saxpy_10(n, y, a, x)"
+contains output "expression y[i] = a * x[i] + y[i]"
+lacks output "x is "
+expect 0 "kernel saxpy_10(n, y, a, x)" acc2cuda --verify --dump-after=arrays saxpy.c
+grep -q '^  x is .* or y$' output || fail "x does not lead to main's y"
+lacks output variant
+expect 0 "variant checked" acc2cuda --verify --dump-after=plan saxpy.c
+lacks output expression
 expect 0 "heat_jacobi.c:" acc2cuda --report heat_jacobi.c -o out.cu
 cut -d: -f2 output | sort -nc
 [[ -z $(sort output | uniq -d) ]] || fail "the report repeats a line"
