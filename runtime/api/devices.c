@@ -70,14 +70,15 @@ static void stop(const Site *site, Device *device)
 
 static bool default_is_host(void)
 {
-    if (default_type == acc_device_host)
+    if (a2c_default_type == acc_device_host)
         return true;
-    if (default_type == acc_device_nvidia)
-        require_gpu();
+    if (a2c_default_type == acc_device_nvidia)
+        a2c_require_gpu();
     static atomic_flag said = ATOMIC_FLAG_INIT;
-    if (count_devices() == 0 && !atomic_flag_test_and_set(&said))
-        fprintf(stderr, "acc2cuda: no GPU was found (%s), so the regions run on the host\n", reason_for_none);
-    return device_count == 0;
+    if (a2c_count_devices() == 0 && !atomic_flag_test_and_set(&said))
+        fprintf(stderr, "acc2cuda: no GPU was found (%s), so the regions run on the host\n",
+                a2c_reason_for_none);
+    return a2c_device_count == 0;
 }
 
 static Selection selection_of(const Thread *thread)
@@ -94,7 +95,7 @@ static int settled_number(Selection selection)
 {
     if (selection.number != UNCHOSEN)
         return selection.number;
-    return default_number != UNCHOSEN ? default_number : atomic_load(&first_used);
+    return a2c_default_number != UNCHOSEN ? a2c_default_number : atomic_load(&first_used);
 }
 
 static int number_of(Selection selection)
@@ -102,7 +103,7 @@ static int number_of(Selection selection)
     int number = settled_number(selection);
     if (number != UNCHOSEN)
         return number;
-    return count_devices() > 0 ? a2c_backend_preferred() : 0;
+    return a2c_count_devices() > 0 ? a2c_backend_preferred() : 0;
 }
 
 Device *a2c_selected_device(const Thread *thread)
@@ -148,7 +149,7 @@ static void choose(Thread *thread, acc_device_t type, int number)
     if (number != ACC2CUDA_NO_DEVICE_NUM && !selection.host)
         selection.number = number < 0 ? UNCHOSEN : number;
     if (!selection.host)
-        require_gpu();
+        a2c_require_gpu();
     /* Selecting makes a context, so a type alone selects nothing: its number may come next. */
     if (!selection.host && settled_number(selection) != UNCHOSEN)
         a2c_backend_select(a2c_device(settled_number(selection))->number);
@@ -173,8 +174,8 @@ static void command(Command what, Site site, acc_device_t type, int number)
     if (what == SHUT_DOWN && !means_host(region->thread, type)) {
         if (number != ACC2CUDA_NO_DEVICE_NUM)
             stop(&site, a2c_device(number));
-        for (int i = 0; number == ACC2CUDA_NO_DEVICE_NUM && i < count_devices(); i++)
-            stop(&site, &devices[i]);
+        for (int i = 0; number == ACC2CUDA_NO_DEVICE_NUM && i < a2c_count_devices(); i++)
+            stop(&site, &a2c_devices[i]);
     }
     acc2cuda_end(region);
 }
@@ -183,7 +184,7 @@ static void command(Command what, Site site, acc_device_t type, int number)
 
 static void directive(Command what, Site site, const char *name, int number)
 {
-    acc_device_t type = name ? type_named(name) : acc_device_current;
+    acc_device_t type = name ? a2c_type_named(name) : acc_device_current;
     if (type == acc_device_none && what == SELECT)
         a2c_fault_at(&site, acc_error_device_type_unavailable, "there is no device of type %s", name);
     if (type != acc_device_none)
@@ -241,7 +242,7 @@ int acc_get_num_devices(acc_device_t type)
 {
     if (type == acc_device_none || type == acc_device_radeon)
         return 0;
-    return means_host(a2c_thread(), type) ? 1 : count_devices();
+    return means_host(a2c_thread(), type) ? 1 : a2c_count_devices();
 }
 
 acc_device_t acc_get_device_type(void)
@@ -256,7 +257,7 @@ int acc_get_device_num(acc_device_t type)
         return -1;
     if (means_host(thread, type))
         return 0;
-    return count_devices() ? number_of(selection_of(thread)) : -1;
+    return a2c_count_devices() ? number_of(selection_of(thread)) : -1;
 }
 
 /* NULL if there is no such GPU. */
@@ -264,7 +265,7 @@ static Device *device_to_describe(int number, acc_device_t type)
 {
     if (type == acc_device_current)
         number = acc_get_device_num(type);
-    return number >= 0 && number < count_devices() ? &devices[number] : NULL;
+    return number >= 0 && number < a2c_count_devices() ? &a2c_devices[number] : NULL;
 }
 
 static size_t host_property(acc_device_property_t property)

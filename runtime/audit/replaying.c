@@ -3,9 +3,9 @@
 
 #include <stddef.h>
 
-_Thread_local State *state;
+_Thread_local State *a2c_replay;
 
 bool a2c_is_replaying(void)
 {
-    return state != NULL;
+    return a2c_replay != NULL;
 }

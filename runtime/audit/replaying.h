@@ -6,7 +6,7 @@
 
 /* The replay in progress, or NULL. Only check/replay.c looks inside. */
 typedef struct State State;
-extern _Thread_local State *state __asm__("a2c_replay_state");
+extern _Thread_local State *a2c_replay;
 
 bool a2c_is_replaying(void);
 

@@ -36,21 +36,21 @@ struct State {
 void acc2cuda_check_begin(Region *region, int options)
 {
     lock_device(region->device);
-    state = a2c_allocate(sizeof *state);
-    state->replay = (Replay){.region = region, .options = options};
+    a2c_replay = a2c_allocate(sizeof *a2c_replay);
+    a2c_replay->replay = (Replay){.region = region, .options = options};
 }
 
 void acc2cuda_check_variable(Region *region, const char *name, const volatile void *base, size_t bytes)
 {
     (void)region;
-    *vector_add(&state->replay.variables) =
+    *vector_add(&a2c_replay->replay.variables) =
         (Variable){.name = name, .range = {(char *)base, base ? (char *)base + bytes : NULL}};
 }
 
 void acc2cuda_check_subscript(Region *region, size_t element_bytes)
 {
     (void)region;
-    Variable *variable = &state->replay.variables.items[state->replay.variables.count - 1];
+    Variable *variable = &a2c_replay->replay.variables.items[a2c_replay->replay.variables.count - 1];
     if (variable->rank < MOST_SUBSCRIPTS && element_bytes > 0)
         variable->sizes[variable->rank++] = element_bytes;
 }
@@ -58,18 +58,18 @@ void acc2cuda_check_subscript(Region *region, size_t element_bytes)
 void acc2cuda_check_firstprivate(Region *region, const volatile void *host, size_t bytes)
 {
     (void)region;
-    *vector_add(&state->replay.firstprivate) = range_at(host, bytes);
+    *vector_add(&a2c_replay->replay.firstprivate) = range_at(host, bytes);
 }
 
 void acc2cuda_check_local(const volatile void *array, size_t bytes)
 {
-    vector_each (local, &state->locals) {
+    vector_each (local, &a2c_replay->locals) {
         if (range_overlaps(*local, range_at(array, bytes))) {
             *local = range_at(array, bytes);
             return;
         }
     }
-    *vector_add(&state->locals) = range_at(array, bytes);
+    *vector_add(&a2c_replay->locals) = range_at(array, bytes);
 }
 
 int acc2cuda_check_on_device(int type)
@@ -82,12 +82,12 @@ int acc2cuda_check_on_device(int type)
 static Copy *add_copy(Range range, char *device, Mapping *mapping)
 {
     size_t bytes = range_bytes(range);
-    Copy *copy = *vector_add(&state->replay.copies) = a2c_allocate(sizeof *copy);
+    Copy *copy = *vector_add(&a2c_replay->replay.copies) = a2c_allocate(sizeof *copy);
     *copy = (Copy){.range = range, .device = device, .mapping = mapping};
     copy->storage = a2c_allocate(bytes + DEVICE_ALIGNMENT);
     copy->values = copy->storage + ((uintptr_t)range.start - (uintptr_t)copy->storage) % DEVICE_ALIGNMENT;
     copy->chunks = a2c_allocate(chunk_count(copy));
-    a2c_ranges_add(&state->replay.copies_by_address, copy);
+    a2c_ranges_add(&a2c_replay->replay.copies_by_address, copy);
     return copy;
 }
 
@@ -100,24 +100,24 @@ static Copy *copy_variable(Device *device, Range variable, Range access)
         else
             variable.end = present->host.start;
     }
-    return a2c_ranges_find(&state->replay.copies_by_address, variable) ? NULL
-                                                                       : add_copy(variable, NULL, NULL);
+    return a2c_ranges_find(&a2c_replay->replay.copies_by_address, variable) ? NULL
+                                                                            : add_copy(variable, NULL, NULL);
 }
 
 static bool is_on_stack(char *address)
 {
-    return range_contains(state->replay.region->thread->stack, range_at(address, 1)) ||
+    return range_contains(a2c_replay->replay.region->thread->stack, range_at(address, 1)) ||
            (__asan_get_current_fake_stack &&
             __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), address, NULL, NULL));
 }
 
 static Copy *copy_device_memory(Device *device, char *address)
 {
-    if ((uintptr_t)address / PAGE_BYTES == state->host_page || is_on_stack(address))
+    if ((uintptr_t)address / PAGE_BYTES == a2c_replay->host_page || is_on_stack(address))
         return NULL;
     const Block *block = a2c_pool_find(device, address);
     if (!block && !a2c_backend_is_device_memory(address)) {
-        state->host_page = (uintptr_t)address / PAGE_BYTES;
+        a2c_replay->host_page = (uintptr_t)address / PAGE_BYTES;
         return NULL;
     }
     Range range = block ? block->used : a2c_backend_allocation(device->number, address);
@@ -130,18 +130,18 @@ static Copy *copy_device_memory(Device *device, char *address)
 /* NULL for the host's own memory. A device address of present data becomes its host address. */
 static Copy *find_copy(Range *access)
 {
-    Device *device = state->replay.region->device;
+    Device *device = a2c_replay->replay.region->device;
     const Audit *audit = a2c_audit_at(device, access->start);
     if (audit)
         *access = range_at(audit->mapping->host.start + (access->start - audit->device.start),
                            range_bytes(*access));
-    Copy *copy = a2c_ranges_find(&state->replay.copies_by_address, *access);
+    Copy *copy = a2c_ranges_find(&a2c_replay->replay.copies_by_address, *access);
     if (copy)
         return copy;
     Mapping *mapping = a2c_ranges_find(&device->mappings, *access);
     if (mapping)
         return add_copy(mapping->host, mapping->device, mapping);
-    vector_each (variable, &state->replay.variables)
+    vector_each (variable, &a2c_replay->replay.variables)
         if (range_contains(variable->range, *access))
             return copy_variable(device, variable->range, *access);
     return copy_device_memory(device, access->start);
@@ -149,18 +149,18 @@ static Copy *find_copy(Range *access)
 
 static Copy *locate(Range *access)
 {
-    vector_each (range, &state->replay.firstprivate)
+    vector_each (range, &a2c_replay->replay.firstprivate)
         if (range_contains(*range, *access))
             return NULL;
-    for (int i = 0; i < RECENT_COPIES && state->recent[i]; i++)
-        if (range_contains(state->recent[i]->range, *access))
-            return state->recent[i];
+    for (int i = 0; i < RECENT_COPIES && a2c_replay->recent[i]; i++)
+        if (range_contains(a2c_replay->recent[i]->range, *access))
+            return a2c_replay->recent[i];
     Range given = *access;
     Copy *copy = find_copy(access);
     if (!copy || !range_contains(copy->range, *access))
         return NULL;
     if (given.start == access->start)
-        state->recent[state->next_recent++ % RECENT_COPIES] = copy;
+        a2c_replay->recent[a2c_replay->next_recent++ % RECENT_COPIES] = copy;
     return copy;
 }
 
@@ -185,7 +185,7 @@ void a2c_read_chunk(const Replay *replay, const Copy *copy, Range chunk, char *v
 static void fetch(Copy *copy, size_t number)
 {
     Range chunk = a2c_chunk(copy, number);
-    a2c_read_chunk(&state->replay, copy, chunk, copy->values + number * CHUNK_BYTES);
+    a2c_read_chunk(&a2c_replay->replay, copy, chunk, copy->values + number * CHUNK_BYTES);
     copy->chunks[number] = CHUNK_FETCHED;
     for (const Attachment *pointer; copy->mapping && (pointer = a2c_first_attached(copy->mapping, chunk));
          chunk = range_after(pointer, chunk)) {
@@ -226,9 +226,9 @@ static void check_freshness(Copy *copy, size_t offset, size_t bytes, const char 
     if (copy->reported || !any_known || !(stale || all_undefined))
         return;
     copy->reported = true;
-    Name name = a2c_element_name(&state->replay, copy, host + offset, bytes);
+    Name name = a2c_element_name(&a2c_replay->replay, copy, host + offset, bytes);
     a2c_report(
-        &state->replay.region->site, stale ? STALE : UNDEFINED, copy->mapping->name,
+        &a2c_replay->replay.region->site, stale ? STALE : UNDEFINED, copy->mapping->name,
         stale ? "the region reads %s, which the host has changed since its last upload: the device's copy "
                 "is stale, and needs an update device"
               : "the region reads %s, which was never given a value on the device: use copy or copyin, or "
@@ -241,11 +241,11 @@ static void doubt_value(const Copy *copy, size_t offset, const char *value, char
     double magnitude = fabs(floating_value(value, kind));
     float size = magnitude <= FLT_MAX ? (float)magnitude : 0;
     Doubt earlier = copy && copy->doubts ? copy->doubts[offset / DOUBT_BYTES] : (Doubt){0};
-    if (state->doubt_was_used)
-        state->doubt = (Doubt){0};
-    state->doubt_was_used = false;
-    state->doubt.scale = fmaxf(state->doubt.scale, fmaxf(earlier.scale, size));
-    state->doubt.steps = fmaxf(state->doubt.steps, earlier.steps) + 1;
+    if (a2c_replay->doubt_was_used)
+        a2c_replay->doubt = (Doubt){0};
+    a2c_replay->doubt_was_used = false;
+    a2c_replay->doubt.scale = fmaxf(a2c_replay->doubt.scale, fmaxf(earlier.scale, size));
+    a2c_replay->doubt.steps = fmaxf(a2c_replay->doubt.steps, earlier.steps) + 1;
 }
 
 static void note_read(Copy *copy, size_t offset, const char *values, size_t bytes, const char *layout,
@@ -270,14 +270,14 @@ static void note_write(Copy *copy, size_t offset, size_t bytes, const char *layo
     for (size_t i = 0; i < bytes; i++) {
         copy->layout[offset + i] = layout ? layout[i] : '?';
         if (layout && (layout[i] == 'f' || layout[i] == 'd'))
-            copy->doubts[(offset + i) / DOUBT_BYTES] = state->doubt;
+            copy->doubts[(offset + i) / DOUBT_BYTES] = a2c_replay->doubt;
     }
-    state->doubt_was_used = true;
+    a2c_replay->doubt_was_used = true;
 }
 
 static bool is_local(Range access)
 {
-    vector_each (local, &state->locals)
+    vector_each (local, &a2c_replay->locals)
         if (range_contains(*local, access))
             return true;
     return is_on_stack(access.start);
@@ -287,14 +287,14 @@ static bool is_local(Range access)
 static char *refuse_write(Range access)
 {
     a2c_report(
-        &state->replay.region->site, OUTSIDE, "",
+        &a2c_replay->replay.region->site, OUTSIDE, "",
         "the region writes to %s, which is not present on the device: check the bounds in its data clause",
-        a2c_element_name(&state->replay, NULL, access.start, range_bytes(access)).text);
-    if (state->dummy_bytes < range_bytes(access)) {
-        state->dummy_bytes = range_bytes(access);
-        *vector_add(&state->dummies) = a2c_allocate(state->dummy_bytes);
+        a2c_element_name(&a2c_replay->replay, NULL, access.start, range_bytes(access)).text);
+    if (a2c_replay->dummy_bytes < range_bytes(access)) {
+        a2c_replay->dummy_bytes = range_bytes(access);
+        *vector_add(&a2c_replay->dummies) = a2c_allocate(a2c_replay->dummy_bytes);
     }
-    return state->dummies.items[state->dummies.count - 1];
+    return a2c_replay->dummies.items[a2c_replay->dummies.count - 1];
 }
 
 static void *redirect(const volatile void *address, size_t bytes, const char *layout, int use)
@@ -397,7 +397,7 @@ static void record_flows(const Replay *replay)
 
 void acc2cuda_check_end(Region *region)
 {
-    Replay *replay = &state->replay;
+    Replay *replay = &a2c_replay->replay;
     acc2cuda_finish(region);
     a2c_settle(region->thread);
     if (!(replay->options & ACC2CUDA_CHECK_UNORDERED))
@@ -412,14 +412,14 @@ void acc2cuda_check_end(Region *region)
         free(copy->chunks);
         free(copy);
     }
-    vector_each (dummy, &state->dummies)
+    vector_each (dummy, &a2c_replay->dummies)
         free(*dummy);
-    free(state->dummies.items);
-    free(state->locals.items);
+    free(a2c_replay->dummies.items);
+    free(a2c_replay->locals.items);
     free(replay->copies.items);
     free(replay->variables.items);
     free(replay->firstprivate.items);
-    free(state);
-    state = NULL;
+    free(a2c_replay);
+    a2c_replay = NULL;
     unlock_device(region->device);
 }

@@ -4,13 +4,13 @@
 
 #include "runtime/core/device.h"
 
-/* These are set by the first count_devices. */
-extern Device *devices __asm__("a2c_devices");
-extern int device_count __asm__("a2c_device_count");
-extern const char *reason_for_none __asm__("a2c_reason_for_none");
+/* These are set by the first a2c_count_devices. */
+extern Device *a2c_devices;
+extern int a2c_device_count;
+extern const char *a2c_reason_for_none;
 
-int count_devices(void) __asm__("a2c_count_devices");
+int a2c_count_devices(void);
 /* Having none is a fault. */
-void require_gpu(void) __asm__("a2c_require_gpu");
+void a2c_require_gpu(void);
 
 #endif

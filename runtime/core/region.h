@@ -116,7 +116,7 @@ struct Thread {
 };
 
 /* NULL until a2c_thread has made it. */
-extern _Thread_local Thread *this_thread __asm__("a2c_this_thread");
+extern _Thread_local Thread *a2c_this_thread;
 const Region *a2c_innermost_region(void);
 
 #endif

@@ -8,10 +8,10 @@
 #include <string.h>
 #include <strings.h>
 
-acc_device_t default_type = acc_device_default;
-int default_number = UNCHOSEN;
+acc_device_t a2c_default_type = acc_device_default;
+int a2c_default_number = UNCHOSEN;
 
-acc_device_t type_named(const char *name)
+acc_device_t a2c_type_named(const char *name)
 {
     static const struct {
         const char *name;
@@ -35,11 +35,11 @@ static void read_environment(void)
     const char *variable = getenv("ACC_DEVICE_TYPE") ? "ACC_DEVICE_TYPE" : "ACC_DEVICE";
     const char *name = getenv(variable);
     if (name && *name)
-        default_type = type_named(name);
-    if (default_type == acc_device_none)
+        a2c_default_type = a2c_type_named(name);
+    if (a2c_default_type == acc_device_none)
         a2c_fault_at(NULL, acc_error_device_type_unavailable, "%s is \"%s\": it should be nvidia or host",
                      variable, name);
-    default_number = (int)a2c_setting("ACC_DEVICE_NUM", UNCHOSEN);
+    a2c_default_number = (int)a2c_setting("ACC_DEVICE_NUM", UNCHOSEN);
     a2c_settings.synchronous |= a2c_setting("ACC_SYNCHRONOUS", 0) != 0;
     a2c_start_observing();
 }

@@ -7,13 +7,13 @@
 enum { UNCHOSEN = -1 };
 
 /* ACC_DEVICE_TYPE and ACC_DEVICE_NUM. */
-extern acc_device_t default_type __asm__("a2c_default_type");
-extern int default_number __asm__("a2c_default_number");
+extern acc_device_t a2c_default_type;
+extern int a2c_default_number;
 
 /* Reads the environment, once. */
 void a2c_configure(void);
 
 /* acc_device_none for the kinds of device that only other compilers have. */
-acc_device_t type_named(const char *name) __asm__("a2c_type_named");
+acc_device_t a2c_type_named(const char *name);
 
 #endif

@@ -15,7 +15,7 @@ static atomic_int live_threads;
 static void retire_thread(void *state)
 {
     Thread *thread = state;
-    this_thread = NULL;
+    a2c_this_thread = NULL;
     atomic_fetch_sub(&live_threads, 1);
     pthread_mutex_lock(&retired_lock);
     thread->next = retired_threads;
@@ -53,7 +53,7 @@ static Thread *start_thread(void)
         thread = a2c_allocate(sizeof *thread);
     *thread = (Thread){.spare = thread->spare, .stack = stack_of_this_thread()};
     pthread_setspecific(thread_key, thread);
-    this_thread = thread;
+    a2c_this_thread = thread;
     atomic_fetch_add(&live_threads, 1);
     a2c_configure();
     return thread;
@@ -61,7 +61,7 @@ static Thread *start_thread(void)
 
 Thread *a2c_thread(void)
 {
-    return this_thread ? this_thread : start_thread();
+    return a2c_this_thread ? a2c_this_thread : start_thread();
 }
 
 bool a2c_has_several_threads(void)

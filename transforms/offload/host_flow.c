@@ -84,7 +84,8 @@ static bool visit_stmt(Stmt **slot, void *context)
         Visitor visitor = visitor_of(finder);
         walk_expr(&stmt->value, &visitor);
         add_around(finder, (HostFlow){.kind = FLOW_BRANCH, .stmt = stmt}, stmt->body, true);
-        add_around(finder, (HostFlow){.kind = FLOW_BRANCH, .stmt = stmt}, stmt->otherwise, true);
+        add_around(finder, (HostFlow){.kind = FLOW_BRANCH, .stmt = stmt, .is_else = true}, stmt->otherwise,
+                   true);
     } else if (stmt_is_loop(stmt) || stmt->kind == STMT_SWITCH) {
         add_around(finder, (HostFlow){.kind = stmt_is_loop(stmt) ? FLOW_LOOP : FLOW_BRANCH, .stmt = stmt},
                    stmt, false);

@@ -47,7 +47,8 @@ static ArrayPlace *place_of_variable(Arrays *arrays, const Symbol *variable)
     ArrayPlace *place = map_get(&arrays->variables, variable);
     if (!place) {
         place = NEW(ArrayPlace);
-        place->spelling = variable->is_generated ? NULL : variable->name;
+        place->spelling =
+            variable->is_generated ? NULL : string_format("%s@%d", variable->name, variable->location.line);
         map_put(&arrays->variables, variable, place);
     }
     return standing_for(place);

@@ -18,7 +18,8 @@ void arrays_note_same(Arrays *arrays, const Symbol *variable, const Symbol *orig
 ArrayPlace *array_place_of(Arrays *arrays, const Expr *expr);
 /* They may lead to the same array, if at different times. */
 bool places_may_meet(Arrays *arrays, ArrayPlace *a, ArrayPlace *b);
-/* "u or grid.v": the host's places that a kernel's parameter may come from. NULL for a plain value. */
+/* "u@3 or grid@9.v": the host's places, with their variables' lines, that a kernel's parameter may come from.
+ * NULL for a plain value. */
 const char *array_origins_spelling(Arrays *arrays, const Symbol *parameter);
 
 #endif

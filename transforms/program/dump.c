@@ -39,11 +39,25 @@ static void dump_actions(const Dump *dump, DataActionList actions, int depth)
         dump_action(dump, action, depth);
 }
 
+static void dump_other_clauses(const Dump *dump, const Directive *directive, int depth)
+{
+    list_each (clause, directive->clauses) {
+        if (clause->kind != CLAUSE_IF && clause->kind != CLAUSE_SELF && clause->kind != CLAUSE_ASYNC &&
+            clause->kind != CLAUSE_WAIT && clause->kind != CLAUSE_USE_DEVICE)
+            continue;
+        fputs(clause_name(clause->kind), line_at(dump, depth));
+        list_each (argument, clause->arguments)
+            fprintf(dump->stream, "%s%s", argument_index ? ", " : " ", expr_spelling(argument));
+        fputc('\n', dump->stream);
+    }
+}
+
 static void dump_region_head(const Dump *dump, const ComputeRegion *region, int depth)
 {
     const char *not_deferred = map_get(&dump->program->not_deferred, region->directive);
     fprintf(line_at(dump, depth), "%s @%d, %s\n", region->directive->name, region->directive->location.line,
             not_deferred ? string_format("waited for: %s", not_deferred) : "deferred");
+    dump_other_clauses(dump, region->directive, depth + 1);
     dump_actions(dump, region->clauses, depth + 1);
     dump_actions(dump, region->implicit_actions, depth + 1);
 }
@@ -58,12 +72,16 @@ static void dump_flow(const Dump *dump, const HostFlow *flow, int depth)
         break;
     case FLOW_LOOP:
     case FLOW_BRANCH:
-        fprintf(line_at(dump, depth), "%s @%d\n", flow->kind == FLOW_LOOP ? "loop" : "branch",
+        fprintf(line_at(dump, depth), "%s @%d\n",
+                flow->kind == FLOW_LOOP ? "loop"
+                : flow->is_else         ? "else"
+                                        : "branch",
                 flow->stmt->location.line);
         break;
     case FLOW_DATA:
         fprintf(line_at(dump, depth), "%s @%d\n", flow->stmt->directive->name,
                 flow->stmt->directive->location.line);
+        dump_other_clauses(dump, flow->stmt->directive, depth + 1);
         dump_actions(dump, flow->actions, depth + 1);
         break;
     case FLOW_REGION:
@@ -96,14 +114,19 @@ static void dump_refusals(const Dump *dump, const Variant *variant, int depth)
     }
 }
 
-static void dump_variant(const Dump *dump, const Variant *variant, int depth)
+static void dump_variant(const Dump *dump, const Kernel *kernel, const Variant *variant, int depth)
 {
     dump_refusals(dump, variant, depth);
-    fprintf(line_at(dump, depth), "variant %s\n", schedule_name(variant->schedule));
+    fprintf(line_at(dump, depth), "variant %s%s\n", schedule_name(variant->schedule),
+            string_equal(variant->kernel->name, kernel->name)
+                ? ""
+                : string_format(" of %s", variant->kernel->name));
     list_each (when, variant->when)
         fprintf(line_at(dump, depth + 1), "when %s\n", when);
     if (variant->guard)
         fprintf(line_at(dump, depth + 1), "guard %s\n", expr_spelling(variant->guard));
+    if (variant->device_guard)
+        fprintf(line_at(dump, depth + 1), "guard on the device %s\n", expr_spelling(variant->device_guard));
     list_each (note, variant->notes)
         fprintf(line_at(dump, depth + 1), "@%d %s\n", note.location.line, note.text);
     list_each (part, variant->parts)
@@ -128,7 +151,7 @@ static void dump_kernel(const Dump *dump, const Kernel *kernel, int depth)
     if (!kernel->variants.count)
         dump_tree(kernel->body, depth + 1, dump->stream);
     list_each (variant, kernel->variants)
-        dump_variant(dump, variant, depth + 1);
+        dump_variant(dump, kernel, variant, depth + 1);
 }
 
 void dump_program(const Program *program, FILE *stream)

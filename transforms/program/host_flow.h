@@ -22,6 +22,7 @@ typedef struct HostFlow {
     const ComputeRegion *region;
     const Kernel *kernel;
     const Expr *call;
+    bool is_else;
     DataActionList actions;
     HostFlowList inner; /* in the order of the source */
 } HostFlow;

@@ -30,6 +30,7 @@ typedef struct Program {
 
     struct Arrays *arrays;
     struct TimeLevels *time_levels;
+    bool is_planned;
 
     struct Emitted *emitted; /* the target's own */
 } Program;

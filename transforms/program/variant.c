@@ -37,6 +37,9 @@ void variant_explain(Variant *variant, const char *format, ...)
     text_vprintf(&text, format, arguments);
     va_end(arguments);
     variant->reason = text_string(&text);
+    list_each (note, variant->notes)
+        if (string_equal(note.text, variant->reason))
+            return;
     report_add(&variant->notes, variant->kernel->location, "%s", variant->reason);
 }
 

@@ -41,6 +41,7 @@ typedef struct Variant {
     Schedule schedule;
     struct Kernel *kernel; /* the form that it runs: the kernel's own loops, once they are decided */
     Expr *guard;           /* for the launcher, or NULL; a template may add a test of its own */
+    Expr *device_guard;    /* the part of it that follows pointers, which a kernel must test */
     StringList when;       /* all its conditions, in words; none for the last variant */
     Schedule next;         /* where the search for the following variant starts */
 

@@ -126,13 +126,12 @@ static bool add_form(Kernel *kernel, const Decisions *decisions, const char *whe
             list_add(&kernel->variants, variant);
         return false;
     }
-    CheckedForm *form = NEW(CheckedForm);
-    form->on_device = decisions->on_device;
+
     Variant *variant = NEW(Variant);
     *variant = (Variant){.schedule = SCHEDULE_CHECKED,
                          .kernel = decisions->kernel,
                          .guard = decisions->on_host,
-                         .parameters = form,
+                         .device_guard = decisions->on_device,
                          .reason = "the loops as they are decided behind a test"};
     variant_depends_on(variant, when);
     list_add(&variant->parts, decisions->kernel);

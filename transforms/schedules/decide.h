@@ -5,11 +5,6 @@
 
 #include "transforms/program/kernel.h"
 
-/* The parameters of SCHEDULE_CHECKED, whose guard has all that the host can test. */
-typedef struct {
-    Expr *on_device; /* a test that follows pointers, or NULL */
-} CheckedForm;
-
 void plan_kernel(Kernel *kernel);
 
 #endif

@@ -24,4 +24,5 @@ void plan_program(Program *program)
     }
     list_each (routine, program->routines)
         plan_routine(program, routine);
+    program->is_planned = true;
 }

@@ -3,6 +3,8 @@
  * neither lose a store nor repeat one. */
 #include "transforms/schedules/verify.h"
 
+#include <stdlib.h>
+
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/loop_plans.h"
@@ -56,7 +58,8 @@ static void verify_band(const Kernel *kernel, const Band *band)
         require(kernel, !axis->loop->stmt->plan || band->kernel != kernel || loop_is_parallel(axis->loop),
                 "an axis is not parallel");
         list_each (other, band->axes)
-            require(kernel, other == axis || other->loop != axis->loop, "a loop is spread along two axes");
+            require(kernel, other_index == axis_index || other->loop != axis->loop,
+                    "a loop is spread along two axes");
     }
 }
 
@@ -84,26 +87,36 @@ static bool verify_levels(Stmt **slot, void *context)
     return false;
 }
 
-static bool count_store(Expr *expr, void *count)
+/* The copies of a store keep its place in the source. */
+static bool note_store(Expr *expr, void *stores)
 {
-    *(int *)count += expr_modified(expr) && !lvalue_variable(expr_modified(expr));
+    if (expr_modified(expr) && !lvalue_variable(expr_modified(expr)))
+        list_add((ExprList *)stores, expr);
     return false;
 }
 
-static int stores_in(Stmt *stmt)
+static int compare_stores(const void *a, const void *b)
 {
-    int count = 0;
-    stmt_any_expr(stmt, count_store, &count);
-    return count;
+    Location one = (*(Expr *const *)a)->location, other = (*(Expr *const *)b)->location;
+    return one.line != other.line ? one.line - other.line : one.column - other.column;
 }
 
 static void verify_parts(const Variant *variant)
 {
-    int left = stores_in(variant->kernel->body);
+    ExprList whole = {0}, in_parts = {0};
+    stmt_any_expr(variant->kernel->body, note_store, &whole);
     list_each (part, variant->parts)
-        left -= stores_in(part->body);
+        stmt_any_expr(part->body, note_store, &in_parts);
+    if (whole.count && in_parts.count) {
+        qsort(whole.items, whole.count, sizeof *whole.items, compare_stores);
+        qsort(in_parts.items, in_parts.count, sizeof *in_parts.items, compare_stores);
+    }
+    int found = 0;
+    list_each (store, whole)
+        found += found < in_parts.count && compare_stores(&store, &in_parts.items[found]) == 0;
     /* A product's own kernel makes the rest. */
-    require(variant->kernel, variant->schedule == SCHEDULE_CONTRACTION ? left > 0 : left == 0,
+    bool is_all = variant->schedule == SCHEDULE_CONTRACTION ? found < whole.count : found == whole.count;
+    require(variant->kernel, is_all && found == in_parts.count,
             "its parts do not make each of its stores once");
 }
 
@@ -129,7 +142,8 @@ static void verify_variant(const Variant *variant, bool is_last)
     if (variant->schedule == SCHEDULE_TEAMS || variant->schedule == SCHEDULE_ROW_TEAMS)
         walk_stmt(&((Teams *)variant->parameters)->body,
                   &(Visitor){.stmt = verify_levels, .context = &(Levels){kernel, 0}});
-    if (variant->parts.count)
+    /* With neither a band nor loops of its own, a variant is nothing but its parts. */
+    if (variant->parts.count || (!variant->band && !variant->parameters))
         verify_parts(variant);
     list_each (part, variant->parts) {
         require(part, part->variants.count, "a part has no variant");
@@ -165,6 +179,7 @@ void verify_program(const Program *program)
     note_launches(program->flows, &launched);
     list_each (kernel, program->kernels) {
         require(kernel, map_get(&launched, kernel), "nothing launches it");
+        require(kernel, !program->is_planned || kernel->variants.count, "it has no variant");
         verify_kernel(kernel);
     }
 }

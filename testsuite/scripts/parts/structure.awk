@@ -24,7 +24,7 @@ function include(line,    name, beside) {
 # Adjacent literals are one.
 function string(token) {
     literal = literal substr(token, 2, length(token) - 2)
-    if (literal !~ /acc2cuda(::|_|\/)|ACC2CUDA_/) return
+    if (literal !~ /(^|[^_])(acc2cuda(::|_|\/)|ACC2CUDA_)/) return
     print FILENAME ":" FNR ": \"" literal "\""
     literal = ""
 }

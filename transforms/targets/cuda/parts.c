@@ -1,7 +1,6 @@
 /* The emitters that launch no loops of their own, but put a test or an order around their parts. */
 #include "ast/edit/build.h"
 #include "ast/walk.h"
-#include "transforms/schedules/decide.h"
 #include "transforms/schedules/flat_tables.h"
 #include "transforms/targets/cuda/code/launch.h"
 
@@ -25,9 +24,10 @@ static Expr *test_on_device(Kernel *kernel, Expr *test, StmtList *out)
 
 Launch emit_checked(const Variant *variant, StmtList parts)
 {
-    const CheckedForm *form = variant->parameters;
+
     StmtList setup = {0};
-    Expr *on_device = form->on_device ? test_on_device(variant->kernel, form->on_device, &setup) : NULL;
+    Expr *on_device =
+        variant->device_guard ? test_on_device(variant->kernel, variant->device_guard, &setup) : NULL;
     return (Launch){setup.count ? stmt_sequence(setup) : NULL, expr_folded(OP_AND, variant->guard, on_device),
                     parts.items[0]};
 }
