@@ -81,26 +81,27 @@ typedef enum {
     EXPR_LAMBDA,  /* [&](parameters) { body } of the function `symbol`; a TYPE_FOREIGN result is deduced */
 } ExprKind;
 
+/* What a walk reads of the commonest kinds comes first: a large tree's time goes to the cache. */
 struct Expr {
     ExprKind kind;
     Operator op;
-    Location location;
+    Expr *left, *right;
     Type *type;
-    Expr *left, *right, *condition, *length;
-    ExprList arguments, template_arguments;
     Symbol *symbol;
+    ExprList template_arguments, arguments;
+    Expr *condition, *length;
+    Location location;
     Member *member;
     Type *operand_type;
     Initializer *initializer;
     Stmt *body;
     const char *text;
-    Intrinsic
-        intrinsic; /* of an EXPR_FOREIGN that the target is yet to name, which may go by `integer` too */
+    const char *label; /* generated: what this argument is, for a comment before it */
     uint64_t integer;
-    long double floating;
-    const char *label;     /* generated: what this argument is, for a comment before it */
+    Intrinsic intrinsic;   /* of an EXPR_FOREIGN that the target is yet to name */
     bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */
     bool is_parenthesised; /* by the user */
+    long double floating;
 };
 
 /* A member, or the elements first..last of an array, which all get one value. */

@@ -18,11 +18,8 @@ void walk_initializer(Initializer *initializer, const Visitor *visitor)
         walk_initializer(entry.value, visitor);
 }
 
-void walk_expr(Expr **slot, const Visitor *visitor)
+static void walk_all_parts(Expr *expr, const Visitor *visitor)
 {
-    if (!*slot || (visitor->expr && !visitor->expr(slot, visitor->context)) || !*slot)
-        return;
-    Expr *expr = *slot;
     walk_expr(&expr->condition, visitor);
     walk_expr(&expr->left, visitor);
     walk_expr(&expr->right, visitor);
@@ -31,6 +28,28 @@ void walk_expr(Expr **slot, const Visitor *visitor)
     walk_exprs(&expr->arguments, visitor);
     walk_initializer(expr->initializer, visitor);
     walk_stmt(expr->kind == EXPR_LAMBDA ? &expr->symbol->body : &expr->body, visitor);
+}
+
+void walk_expr(Expr **slot, const Visitor *visitor)
+{
+    if (!*slot || (visitor->expr && !visitor->expr(slot, visitor->context)) || !*slot)
+        return;
+    Expr *expr = *slot;
+    /* Most nodes have nothing but operands, and a large tree is walked hundreds of times. */
+    enum {
+        ONLY_OPERANDS = 1 << EXPR_INTEGER | 1 << EXPR_FLOATING | 1 << EXPR_UNARY | 1 << EXPR_BINARY |
+                        1 << EXPR_ASSIGN | 1 << EXPR_CAST | 1 << EXPR_INDEX | 1 << EXPR_MEMBER
+    };
+    if (expr->kind == EXPR_NAME) {
+        walk_exprs(&expr->template_arguments, visitor);
+    } else if (ONLY_OPERANDS & 1 << expr->kind) {
+        if (expr->left)
+            walk_expr(&expr->left, visitor);
+        if (expr->right)
+            walk_expr(&expr->right, visitor);
+    } else {
+        walk_all_parts(expr, visitor);
+    }
     if (visitor->after_expr)
         visitor->after_expr(slot, visitor->context);
 }

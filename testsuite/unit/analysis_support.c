@@ -196,10 +196,11 @@ static int64_t binary(Machine *machine, const Expr *expr)
 /* What acc2cuda/count.cuh gives, step by step. */
 static int64_t count_call(Machine *machine, const Expr *call)
 {
-    static const char *const names[] = {"::below", "::up_to", "::above", "::down_to", "::until"};
+    static const Intrinsic counts[] = {INTRINSIC_COUNT_BELOW, INTRINSIC_COUNT_UP_TO, INTRINSIC_COUNT_ABOVE,
+                                       INTRINSIC_COUNT_DOWN_TO, INTRINSIC_COUNT_UNTIL};
     static const Operator tests[] = {OP_LESS, OP_LESS_EQUAL, OP_GREATER, OP_GREATER_EQUAL, OP_NOT_EQUAL};
     int which = 0;
-    while (!string_equal(strrchr(call->left->text, ':') - 1, names[which]))
+    while (expr_called_intrinsic(call) != counts[which])
         which++;
     const Type *index_type = call->left->template_arguments.items[0]->type;
     const Type *bound_type = call->left->template_arguments.items[1]->type;
