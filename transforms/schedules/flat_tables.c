@@ -59,7 +59,7 @@ static FlatTable view_as_array(Variant *variant, Kernel *form, Table *table, Typ
     const char *name = table->table->name;
     FlatTable flat = {.table = table->table, .element = element};
     Type *type = element;
-    for (int level = 0; level < table->rank - 1; level++) {
+    for (int level = 0; level < table->rank - 1 && level < COUNT_OF(extent_names); level++) {
         Symbol *extent =
             symbol_variable(string_format("%s_%s", name, extent_names[level]), type_basic(TYPE_LONG));
         list_add(&flat.extents, extent);

@@ -96,7 +96,7 @@ static void note_store(Scan *scan, Expr *lvalue)
         return;
     scan->stores_bytes |= !variable && type_may_alias_pointer(lvalue->type);
     if (holds_pointer_or_shares_with_one(lvalue)) {
-        scan->effects.keeps_addresses |= lvalue->kind != EXPR_NAME ||
+        scan->effects.keeps_addresses |= !variable || lvalue->kind != EXPR_NAME ||
                                          variable->storage != STORAGE_AUTOMATIC ||
                                          type_is_record(lvalue->type);
         scan->effects.writes_pointers |= is_in_array(lvalue);
