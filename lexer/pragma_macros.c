@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BEGIN "__acc2cuda_begin"
-#define END "__acc2cuda_end"
-#define RESTORED "__acc2cuda_restored_"
-#define SPARED "__acc2cuda_spared_"
+#define BEGIN "__a2c_pragma_begin"
+#define END "__a2c_pragma_end"
+#define RESTORED "__a2c_pragma_restored_"
+#define SPARED "__a2c_pragma_spared_"
 
 /* The stretch of the text that an expansion replaces. */
 typedef struct {
