@@ -4,6 +4,7 @@
 #include "lexer/lexer.h"
 #include "lexer/preprocess.h"
 #include "parser/c/declarations.h"
+#include "parser/c/inline_addresses.h"
 #include "parser/directives/directives.h"
 #include "parser/grammar/feed.h"
 #include "parser/grammar/grammar.tab.h"
@@ -26,6 +27,8 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
     if (grammar_parse(&feed, &parser) == 0)
         finish_unit(&parser);
     unit->root = stmt_sequence(parser.file_scope->statements);
+    if (!diagnostics_error_count(unit->diagnostics))
+        point_to_external_definitions(unit->root);
     release_tokens(tokens);
 }
 
