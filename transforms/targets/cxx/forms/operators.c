@@ -57,6 +57,16 @@ static bool is_users_call(Expr *expr, void *unused)
     return callee && !library_is_pure(callee) && !has_attribute(callee->attributes, "const");
 }
 
+/* Whether it makes a call, or changes what one could see. */
+static bool meets_calls(Expr *expr, void *unused)
+{
+    const Expr *changed = expr_modified(expr);
+    if (!changed)
+        return is_users_call(expr, unused);
+    return changed->kind != EXPR_NAME || changed->symbol->linkage != LINKAGE_NONE ||
+           changed->symbol->storage != STORAGE_AUTOMATIC;
+}
+
 /* In a[f()] = g(h()), C leaves the order open. gcc calls h, f, g, and C++ would call h, g, f. */
 static Expr *in_order_of_gcc(Expr *assignment)
 {
@@ -103,7 +113,7 @@ static void leave_expr(Expr **slot, void *unused)
         *slot = expr->kind == EXPR_ASSIGN ? expand_update(expr, in_bytes)
                                           : in_bytes(expr, expr->left, expr->right);
     } else if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && is_users_call(expr->right, NULL) &&
-               expr_any(expr->left, is_users_call, NULL)) {
+               expr_any(expr->left, meets_calls, NULL)) {
         *slot = in_order_of_gcc(expr);
     } else if (expr->kind == EXPR_CONDITIONAL && expr->type->kind == TYPE_VOID && expr->left) {
         expr->left = expr_cast(expr->left, expr->type);
