@@ -31,6 +31,10 @@ static bool count_stmt(Stmt **slot, void *context)
         set_add(&census->linked, stmt->symbol);
         note_alias_targets(census, stmt->symbol->attributes);
     }
+    if (stmt->kind == STMT_PRAGMA)
+        list_add(&census->pragmas, stmt);
+    if (stmt->kind == STMT_TAG)
+        list_add(&census->tags, stmt->tag);
     if (stmt->kind == STMT_ASM)
         list_add(&census->spelled, stmt->assembly->code);
     if (stmt->kind != STMT_DIRECTIVE || counter->is_offloaded)

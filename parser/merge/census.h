@@ -10,6 +10,8 @@ typedef struct {
     SymbolSet used;      /* those of them that an expression names */
     SymbolSet offloaded; /* and those that a clause or a compute region names */
     StringList spelled;  /* text that may name a symbol by its spelling: assembly, and aliases' targets */
+    StmtList pragmas;    /* those that stay text */
+    LIST(Tag *) tags;    /* those that it defines */
 } Census;
 typedef LIST(Census *) CensusList;
 

@@ -89,6 +89,12 @@ static const char *fault_of_directives(Claim a, Claim b)
     return NULL;
 }
 
+/* On a declaration, these hold only for the uses in its own file. */
+static bool is_one_files_view(const char *attribute)
+{
+    return strstr(" weak const pure noreturn malloc ", string_format(" %s ", attribute));
+}
+
 /* Takes over what the other declaration says about the entity, rather than about that file's view of it. */
 static void absorb(Symbol *survivor, const Symbol *other)
 {
@@ -101,8 +107,8 @@ static void absorb(Symbol *survivor, const Symbol *other)
         survivor->alignment = other->alignment;
     AttributeList attributes = {0};
     list_each (attribute, survivor->attributes)
-        if (!string_equal(attribute.name, "weak") || survivor->is_defined ||
-            has_attribute(other->attributes, "weak"))
+        if (!is_one_files_view(attribute.name) || survivor->is_defined ||
+            has_attribute(other->attributes, attribute.name))
             list_add(&attributes, attribute);
     list_each (attribute, other->attributes)
         if ((string_equal(attribute.name, "returns_twice") || string_equal(attribute.name, "visibility")) &&

@@ -1,5 +1,5 @@
-/* Assembly, aliases and `bind` clauses name things by text. Everything else binds by Symbol, and is renamed
- * by the lowering to C++. */
+/* Assembly, aliases, `bind` clauses and foreign pragmas name things by text. Everything else binds by Symbol,
+ * and is renamed by the lowering to C++. */
 #include "parser/merge/spellings.h"
 
 #include "ast/query.h"
@@ -14,13 +14,44 @@ static const char *label_of(const Symbol *symbol)
     return symbol->assembler_name ? symbol->assembler_name : symbol->name;
 }
 
+static bool holds_word(const char *text, const char *word)
+{
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !isalnum((unsigned char)at[-1])) && !is_word_byte(at[strlen(word)]))
+            return true;
+    return false;
+}
+
 static bool is_spelled(const Census *file, const char *name)
 {
     list_each (text, file->spelled)
-        for (const char *at = text; (at = strstr(at, name)); at++)
-            if ((at == text || !isalnum((unsigned char)at[-1])) && !is_word_byte(at[strlen(name)]))
+        if (holds_word(text, name))
+            return true;
+    return false;
+}
+
+static bool has_namesake(CensusList files, const Identities *identities, Tag *tag)
+{
+    list_each (file, files)
+        list_each (other, file->tags)
+            if (string_equal(other->name, tag->name) &&
+                survivor_of(identities, other) != survivor_of(identities, tag))
                 return true;
     return false;
+}
+
+/* The variables in a pragma follow their symbols' names, but its tags do not. */
+static void check_tags(Unit *unit, CensusList files, const Identities *identities, const Census *file)
+{
+    list_each (pragma, file->pragmas) {
+        if (!strstr(pragma->text, "struct") && !strstr(pragma->text, "union"))
+            continue;
+        list_each (tag, file->tags)
+            if (tag->name && holds_word(pragma->text, tag->name) && has_namesake(files, identities, tag))
+                error_at(unit->diagnostics, pragma->location,
+                         "this pragma names the tag '%s', which has another definition too; rename one",
+                         tag->name);
+    }
 }
 
 static void separate_static(Unit *unit, const Census *file, Symbol *symbol, int file_number)
@@ -65,6 +96,8 @@ static NameMap by_label(CensusList files, const Identities *identities)
 void separate_spellings(Unit *unit, CensusList files, const Identities *identities)
 {
     NameMap labels = by_label(files, identities);
+    list_each (file, files)
+        check_tags(unit, files, identities, file);
     list_each (file, files)
         list_each (symbol, file->linked.list) {
             const SymbolSet *namesakes = names_get(&labels, label_of(symbol), strlen(label_of(symbol)));

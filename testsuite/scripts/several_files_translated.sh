@@ -42,6 +42,8 @@ runs 'int n; int get(void); int main(void) { return get() != 7 || n != 7; }' 'in
 runs '__attribute__((weak)) int f(void) { return 1; } int main(void) { return f(); }' 'int f(void) { return 0; }'
 runs 'inline int f(int x) { return x + 1; } int g(void); int main(void) { return f(1) + g() != 5; }' \
     'extern inline int f(int x) { return x + 1; } int g(void) { return f(2); }'
+runs 'inline int f(void) { return 1; } extern int (*g)(void); int main(void) { return g != f || f() != 1; }' \
+    'extern inline int f(void) { return 1; } int (*g)(void) = f;'
 runs 'int main(void) { return twice(2) != 4; }' 'int twice(x) int x; { return 2 * x; }'
 runs 'extern int other __asm__("n"); void set(void); int main(void) { other = 1; set(); return other != 2; }' \
     'int n; void set(void) { n = 2; }'
@@ -66,4 +68,6 @@ merged 1 "'bind' could mean another file's 'g'" "#pragma acc routine seq bind(\"
     '#pragma acc routine seq\nstatic int g(int x) { return x; }'
 merged 1 "the static 'f' is named in assembly or by an alias" \
     'static void f(void) {} void g(void) __attribute__((alias("f")));' 'static void f(void) {}'
+merged 1 "this pragma names the tag 's'" 'struct s { char c; } a;' \
+    'struct s { char c[3]; }; void f(void) {\n#pragma omp parallel num_threads(sizeof(struct s))\n;\n}'
 merged 1 "b.c:1:" 'int n;' 'int m = ;'
