@@ -9,10 +9,17 @@
 #include "driver/system/files.h"
 #include "driver/toolchain/toolchain.h"
 
+#include <string.h>
+
 /* Names of sections and symbols that tell what an object holds. */
 #define CUDA_CODE ".nvFatBinSegment"
 #define EMULATED_CODE "acc2cuda_emulator_"
 #define RELOCATABLE_DEVICE_CODE "__nv_relfatbin"
+
+bool holds_link_marker(const char *text)
+{
+    return strstr(text, CUDA_CODE) || strstr(text, EMULATED_CODE) || strstr(text, RELOCATABLE_DEVICE_CODE);
+}
 
 /* The archive that -lNAME stands for, if it lies in a folder that -L names. */
 static const char *find_archive(const Request *request, const char *name)

@@ -11,5 +11,7 @@ void link_program(const Request *request, const char *trace);
 const char *linked_file(const Request *request, Input input);
 /* Those files, each once, less shared libraries and the runtime. */
 StringList objects_and_archives(const Request *request);
+/* Whether an object with that text in it would be taken to hold device code. */
+bool holds_link_marker(const char *text);
 
 #endif

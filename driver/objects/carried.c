@@ -10,9 +10,20 @@
 #include <stdlib.h>
 
 #define SECTION ".acc2cuda.source"
-#define FORMAT "acc2cuda source 1"
+#define FORMAT "acc2cuda source 2"
 
-enum { AT_FORMAT, AT_NAME, AT_SOURCE, AT_SETTINGS, AT_TARGET, AT_PUT_OFF, AT_KEPT, AT_DIGEST, FIELD_COUNT };
+enum {
+    AT_FORMAT,
+    AT_NAME,
+    AT_SOURCE,
+    AT_SETTINGS,
+    AT_TARGET,
+    AT_PROCESSOR,
+    AT_PUT_OFF,
+    AT_KEPT,
+    AT_DIGEST,
+    FIELD_COUNT
+};
 
 Text packed_carried(const Carried *carried)
 {
@@ -21,6 +32,7 @@ Text packed_carried(const Carried *carried)
                                 [AT_SOURCE] = text_of(carried->source),
                                 [AT_SETTINGS] = packed_strings(carried->settings),
                                 [AT_TARGET] = packed_strings(carried->target),
+                                [AT_PROCESSOR] = text_of(carried->processor),
                                 [AT_PUT_OFF] = packed_strings(carried->waits.put_off),
                                 [AT_KEPT] = packed_strings(carried->waits.kept),
                                 [AT_DIGEST] = text_of(string_format("%" PRIu64, carried->digest))};
@@ -37,6 +49,7 @@ Carried *read_carried(Text object)
                          .source = fields.items[AT_SOURCE].bytes,
                          .settings = unpacked_strings(fields.items[AT_SETTINGS]),
                          .target = unpacked_strings(fields.items[AT_TARGET]),
+                         .processor = text_string(&fields.items[AT_PROCESSOR]),
                          .waits = {.put_off = unpacked_strings(fields.items[AT_PUT_OFF]),
                                    .kept = unpacked_strings(fields.items[AT_KEPT])},
                          .digest = strtoull(fields.items[AT_DIGEST].bytes, NULL, 10)};

@@ -6,11 +6,12 @@
 
 typedef struct {
     const char *name;
-    const char *source;  /* preprocessed */
-    StringList settings; /* see code_settings */
-    StringList target;   /* the architectures of its device code, if it has any */
-    Waits waits;         /* as the file has them by itself */
-    uint64_t digest;     /* of the object that was made from it */
+    const char *source;    /* preprocessed */
+    StringList settings;   /* see code_settings */
+    StringList target;     /* the architectures of its device code, if it has any */
+    const char *processor; /* see native_processor */
+    Waits waits;           /* as the file has them by itself */
+    uint64_t digest;       /* of the object that was made from it */
 } Carried;
 
 /* Ends the process if it fails, and the object is then as it was. It fills in the digest. */

@@ -42,6 +42,11 @@ static Sections sections_of(Text object)
     return sections;
 }
 
+bool elf_is_object(Text file)
+{
+    return sections_of(file).headers.count > 0;
+}
+
 Text elf_section(Text object, const char *name)
 {
     Sections sections = sections_of(object);

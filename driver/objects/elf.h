@@ -14,6 +14,7 @@ typedef struct {
 } GlobalSymbol;
 typedef LIST(GlobalSymbol) GlobalSymbols;
 
+bool elf_is_object(Text file);
 /* The bytes within the object; none if it has no such section. */
 Text elf_section(Text object, const char *name);
 GlobalSymbols elf_symbols(Text object);

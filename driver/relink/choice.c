@@ -3,11 +3,7 @@
  */
 #include "driver/relink/choice.h"
 
-#include "ast/walk.h"
-#include "driver/options/arguments.h"
 #include "driver/system/command.h"
-
-#include <string.h>
 
 typedef struct {
     Objects candidates;
@@ -99,33 +95,4 @@ Objects choose_objects(Objects taken, StringList *account)
         list_add(account,
                  string_format("%s stays apart: %s", object_name(object), reason_to_refuse(&choice, object)));
     return chosen;
-}
-
-/* ---- What only the tree shows */
-
-static bool find_tie(Stmt *stmt, void *context)
-{
-    /* The first ones tell the linker something; the translator drops the others. */
-    static const char attributes[] = "weak weakref alias ifunc section constructor destructor common symver "
-                                     "retain target_clones naked interrupt copy force_align_arg_pointer "
-                                     "no_sanitize* no_stack_protector no_split_stack";
-    const char **tie = context;
-    if (stmt->kind == STMT_ASM && strstr(stmt->assembly->code, ".inc"))
-        *tie = "its 'asm' reads a file";
-    bool is_system = stmt->location.file && stmt->location.file->is_system;
-    if (stmt->kind == STMT_DECLARATION && (!is_system || stmt->is_definition))
-        list_each (attribute, stmt->symbol->attributes)
-            if (matches_any(attribute.name, attributes))
-                *tie = string_format("'%s' has the attribute '%s'", stmt->symbol->name, attribute.name);
-    return *tie != NULL;
-}
-
-const char *tie_to_its_object(Unit *file)
-{
-    list_each (stmt, file->root->statements)
-        if (stmt->kind == STMT_ASM)
-            return "it has 'asm' at file scope";
-    const char *tie = NULL;
-    stmt_any(file->root, find_tie, &tie);
-    return tie;
 }

@@ -9,8 +9,5 @@ bool may_gain(Objects objects);
 /* In the order of the link: none, or at least two. The account gets a line for each that had to be left out.
  */
 Objects choose_objects(Objects taken, StringList *account);
-/* What in a parsed file would not mean the same in another object, or at another place in the link; or NULL.
- */
-const char *tie_to_its_object(Unit *file);
 
 #endif

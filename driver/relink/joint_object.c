@@ -3,8 +3,10 @@
 #include "driver/relink/joint_object.h"
 
 #include "driver/cc/compile.h"
+#include "driver/relink/boundaries.h"
 #include "driver/relink/cache.h"
 #include "driver/relink/choice.h"
+#include "driver/relink/ties.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
 #include "driver/system/fields.h"
@@ -78,8 +80,8 @@ static Unit *parse_carried(const Request *request, Object *object)
     file->preprocessed = object->carried->source;
     parse_unit(file);
     const char *printed = finish_capture(messages);
-    object->unfit =
-        diagnostics_error_count(file->diagnostics) ? first_error(printed) : tie_to_its_object(file);
+    object->unfit = diagnostics_error_count(file->diagnostics) ? first_error(printed)
+                                                               : tie_to_its_object(file, object->symbols);
     return file;
 }
 
@@ -95,6 +97,8 @@ static Text compiled(Request *request, const Translation *translation)
 {
     /* A pun on types across files was safe from the host's compiler until now. */
     list_add(&request->host_flags, "-fno-strict-aliasing");
+    /* g++ takes a loop without effects to end, and gcc does not. */
+    list_insert(&request->host_flags, 0, "-fno-finite-loops");
     Job job = {.request = request, .object = temporary_path("merged.o")};
     compile_translation(&job, "merged", translation);
     return read_file(job.object);
@@ -118,6 +122,15 @@ static const char *symbol_lost(Objects objects, Text merged)
     return NULL;
 }
 
+/* The lowering turns a sparse initializer into a constructor, which another file's may precede. */
+static const char *late_initialisation(SymbolList initialised)
+{
+    list_each (variable, initialised)
+        if (!variable->initializer)
+            return string_format("'%s' would get its value only when the program starts", variable->name);
+    return NULL;
+}
+
 static Joint translate_together(const Request *link, Objects chosen)
 {
     Joint joint = {0};
@@ -136,6 +149,8 @@ static Joint translate_together(const Request *link, Objects chosen)
         add_list(&comparison.apart.put_off, object->carried->waits.put_off);
         add_list(&comparison.apart.kept, object->carried->waits.kept);
     }
+    keep_boundaries(objects, files);
+    SymbolList initialised = initialised_by_cc(files);
     Capture *messages = start_capture();
     Unit *unit = unit_of_files(files, messages->stream);
     const char *names = unit->options.input;
@@ -143,11 +158,12 @@ static Joint translate_together(const Request *link, Objects chosen)
         .verify = link->inspection.verify, .checkpoint = gains_by_merging, .context = &comparison};
     bool is_sound = run_passes(unit, &inspection, &joint.cuda);
     const char *printed = finish_capture(messages);
-    if (!is_sound)
-        list_add(&joint.account, string_format("%s stay apart: %s", names, first_error(printed)));
+    const char *fault = is_sound ? late_initialisation(initialised) : first_error(printed);
+    if (fault)
+        list_add(&joint.account, string_format("%s stay apart: %s", names, fault));
     else if (!comparison.gains)
         explain_no_gain(&joint, names, comparison.together);
-    if (!is_sound || !comparison.gains)
+    if (fault || !comparison.gains)
         return joint;
 
     Text object =
@@ -177,6 +193,9 @@ static Text key_for(Objects chosen)
 {
     Fields fields = {0};
     list_add(&fields, text_of(toolchain_identity()));
+    list_each (word, chosen.items[0]->carried->settings)
+        if (string_starts_with(word, "-g") && path_resolved(".")) /* debug information names the folder */
+            list_add(&fields, text_of(path_resolved(".")));
     list_each (object, chosen) {
         Carried carried = *object->carried;
         carried.digest = 0;

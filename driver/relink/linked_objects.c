@@ -2,8 +2,10 @@
 
 #include "driver/cc/link.h"
 #include "driver/objects/archive.h"
+#include "driver/relink/ties.h"
 #include "driver/system/command.h"
 #include "driver/system/files.h"
+#include "driver/toolchain/identity.h"
 #include "support/names.h"
 
 #include <string.h>
@@ -79,6 +81,42 @@ static void read_symbols(Object *object)
             object->unfit = "it has a common symbol";
 }
 
+static bool is_translated(const Object *object)
+{
+    return object->carried && object->carried->waits.kept.count + object->carried->waits.put_off.count;
+}
+
+/* Translated code calls the library's function by that name, or computes it in place. */
+static void note_library_functions(Objects objects)
+{
+    NameMap replaced = {0};
+    list_each (object, objects)
+        list_each (symbol, object->symbols)
+            if (symbol.is_defined && symbol.is_function && is_known_to_translator(symbol.name))
+                names_put(&replaced, symbol.name, object);
+    list_each (object, objects)
+        list_each (symbol, object->symbols)
+            if (object->carried && (symbol.is_defined || !is_translated(object)) &&
+                names_get(&replaced, symbol.name, strlen(symbol.name)))
+                object->unfit = string_format("the program has its own '%s'", symbol.name);
+}
+
+/* A link on another machine than the compilation would build for that one. */
+static void note_other_processors(Objects objects)
+{
+    const char *settings = NULL, *processor = NULL;
+    list_each (object, objects) {
+        if (object->unfit)
+            continue;
+        const char *own = joined(object->carried->settings, "\n");
+        if (!string_equal(own, settings))
+            processor = native_processor(object->carried->settings);
+        settings = own;
+        if (!string_equal(processor, object->carried->processor))
+            object->unfit = "it was compiled for another machine's processor";
+    }
+}
+
 static void find_calls(Objects objects)
 {
     NameMap definers = {0};
@@ -110,6 +148,8 @@ Objects objects_taken(Objects offered, const char *trace)
         read_symbols(object);
         list_add(&taken, object);
     }
+    note_library_functions(taken);
+    note_other_processors(taken);
     find_calls(taken);
     return taken;
 }

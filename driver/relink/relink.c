@@ -9,7 +9,9 @@
 #include "driver/relink/substitution.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
+#include "driver/system/fields.h"
 #include "driver/system/files.h"
+#include "driver/toolchain/toolchain.h"
 
 typedef struct {
     const Request *request;
@@ -63,6 +65,24 @@ static void try_merging(Attempt *attempt)
     }
 }
 
+static void write_temporary_file(const void *unused)
+{
+    (void)unused;
+    Text text = text_of("trial");
+    write_file(temporary_path("trial"), &text);
+}
+
+static const char *obstacle_to(const Request *request)
+{
+    const char *option = option_against_merging(request);
+    if (option)
+        return string_format("the link has '%s'", option);
+    if (host_cxx_is_clang())
+        return "clang cannot be kept from inlining across them";
+    /* cc finds another folder by itself. */
+    return try_apart(write_temporary_file, NULL, "/dev/null") ? NULL : "no temporary file can be written";
+}
+
 void link_as_one_program(const Request *request)
 {
     Attempt attempt = {.request = request, .output = request->output ? request->output : "a.out"};
@@ -72,10 +92,10 @@ void link_as_one_program(const Request *request)
         link_program(request, NULL);
         return;
     }
-    const char *obstacle = option_against_merging(request);
+    const char *obstacle = obstacle_to(request);
     if (obstacle) {
         link_program(request, NULL);
-        say_kept_apart(&attempt, string_format("the link has '%s'", obstacle));
+        say_kept_apart(&attempt, obstacle);
         return;
     }
     attempt.trace = temporary_path("trace");

@@ -9,6 +9,8 @@
 #include "driver/system/failure.h"
 #include "driver/system/files.h"
 
+#include <sys/stat.h>
+
 /* One of the user's objects or archives. */
 typedef struct {
     const char *path;
@@ -50,8 +52,37 @@ static void require_same_members(Remains remains, const char *first_trace, const
         fail("the link would take other members of '%s'", remains.path);
 }
 
+/* The same for the libraries whose members cannot be compared. */
+static void require_no_library_between(const Request *request, Objects replaced)
+{
+    const char *library = NULL;
+    bool has_begun = false;
+    list_each (input, request->inputs) {
+        const char *path = linked_file(request, input);
+        bool is_replaced = false;
+        list_each (object, replaced)
+            is_replaced |= path && is_same_file(path, object->path);
+        if (is_replaced && library)
+            fail("'%s' stands between them, and could answer other calls", library);
+        has_begun |= is_replaced;
+        if (has_begun && may_be_unseen_library(request, input))
+            library = input.text;
+    }
+}
+
+/* Under the output's own name, which a shared library records. */
+static const char *draft_of(const char *output)
+{
+    const char *folder = temporary_path("relinked");
+    const char *path = string_format("%s/%s", folder, path_name(output ? output : "a.out"));
+    (void)mkdir(folder, S_IRWXU);
+    remove_at_exit(path);
+    return path;
+}
+
 const char *link_with_substitute(const Request *request, const char *trace, Objects replaced, Text substitute)
 {
+    require_no_library_between(request, replaced);
     StringList paths = objects_and_archives(request);
     LIST(Remains) all = {0};
     list_each (path, paths)
@@ -59,7 +90,7 @@ const char *link_with_substitute(const Request *request, const char *trace, Obje
 
     Request second = *request;
     second.inputs = (InputList){0};
-    second.output = temporary_path("program");
+    second.output = draft_of(request->output);
     const char *object = temporary_path("merged.o");
     write_file(object, &substitute);
     list_each (input, request->inputs) {

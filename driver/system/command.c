@@ -10,11 +10,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { NEW_OUTPUT = O_WRONLY | O_CREAT | O_TRUNC };
+enum { NEW_OUTPUT = O_WRONLY | O_CREAT | O_TRUNC, MOST_SECONDS = 120 };
 
 static bool showing;
 
@@ -123,6 +124,15 @@ int run_apart(void (*job)(const void *context), const void *context)
     return wait_for(child, "the compiler");
 }
 
+/* Some C that cc compiles at once takes g++ or the translator for ever. Each tool inherits the limits. */
+static void limit_resources(void)
+{
+    struct rlimit time;
+    if (getrlimit(RLIMIT_CPU, &time) == 0 && time.rlim_cur > MOST_SECONDS)
+        (void)setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, time.rlim_max});
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
 bool try_apart(void (*job)(const void *context), const void *context, const char *log)
 {
     fflush(NULL);
@@ -131,6 +141,7 @@ bool try_apart(void (*job)(const void *context), const void *context, const char
         int file = open(log, NEW_OUTPUT | O_CLOEXEC, DEFFILEMODE);
         if (file < 0 || dup2(file, STDERR_FILENO) < 0 || dup2(file, STDOUT_FILENO) < 0)
             exit(STATUS_FAULT);
+        limit_resources();
         job(context);
         succeed();
     }
@@ -144,5 +155,5 @@ const char *first_error(const char *messages)
         if (strstr(line, "error: ") || strstr(line, "multiple definition") ||
             strstr(line, "undefined reference"))
             return line;
-    return "a tool failed; -v shows the commands";
+    return "a tool failed, or took too long; -v shows the commands";
 }

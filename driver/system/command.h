@@ -20,8 +20,8 @@ void run_command(StringList command);
 void run_command_into(StringList command, const char *path);
 /* Runs `job` in a process of its own, so that it starts from a clean state. Returns its exit status. */
 int run_apart(void (*job)(const void *context), const void *context);
-/* The same for work that may come to nothing, even by a crash. Its messages go to the file `log`. Returns
- * whether it succeeded. */
+/* The same for work that may come to nothing, even by a crash or by taking too long. Its messages go to the
+ * file `log`. Returns whether it succeeded. */
 bool try_apart(void (*job)(const void *context), const void *context, const char *log);
 /* The line of such messages that says what went wrong. */
 const char *first_error(const char *messages);

@@ -1,10 +1,13 @@
 /* Files are known by their size and time, as ccache knows a compiler. */
 #include "driver/toolchain/identity.h"
 
+#include "driver/system/fields.h"
 #include "driver/system/files.h"
 #include "driver/toolchain/toolchain.h"
+#include "lexer/preprocess.h"
 
 #include <dirent.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -41,4 +44,18 @@ const char *toolchain_identity(void)
     for (int i = 0; i < COUNT_OF(variables); i++)
         text_printf(&identity, "%s\n", getenv(variables[i]) ? getenv(variables[i]) : "");
     return text_string(&identity);
+}
+
+const char *native_processor(StringList options)
+{
+    Options probe = {.input = "/dev/null"};
+    list_add(&probe.preprocessor, host_cxx());
+    list_each (option, options)
+        if (string_starts_with(option, "-m") && string_ends_with(option, "=native"))
+            list_add(&probe.preprocessor, option);
+    if (probe.preprocessor.count == 1)
+        return "";
+    Text macros = {0};
+    preprocess_cxx(&probe, &macros);
+    return string_format("%" PRIx64, text_hash(macros));
 }

@@ -31,6 +31,12 @@ const char *host_cxx(void)
     return chosen && *chosen ? chosen : "c++";
 }
 
+bool host_cxx_is_clang(void)
+{
+    const char *compiler = find_program(host_cxx());
+    return compiler && strstr(path_name(path_resolved(compiler)), "clang");
+}
+
 const char *find_nvcc(void)
 {
     const char *chosen = getenv("ACC2CUDA_NVCC");
@@ -77,7 +83,7 @@ const char *toolkit_library_folder(void)
 StringList header_search_flags(const Request *request)
 {
     StringList flags = {0};
-    add_words(&flags, "-isystem", installed(OPENACC_H_FOLDER), NULL);
+    add_words(&flags, "-isystem", installed(OPENACC_H_FOLDER), "-idirafter", installed("include"), NULL);
     const char *cuda_headers =
         toolkit_folder("include targets/x86_64-linux/include targets/sbsa-linux/include", "cuda_runtime.h");
     if (cuda_headers && !request->emulate)
@@ -144,8 +150,7 @@ static void add_access_checks(StringList *flags, const Request *request)
         list_add(flags, "-fsanitize=kernel-address");
         add_words(&settings, "asan-stack=0", "asan-globals=0", NULL);
     }
-    const char *compiler = find_program(host_cxx());
-    bool is_clang = compiler && strstr(path_name(path_resolved(compiler)), "clang");
+    bool is_clang = host_cxx_is_clang();
     list_each (setting, settings) {
         if (is_clang)
             add_words(flags, "-mllvm", string_format("-%s", setting), NULL);

@@ -7,6 +7,7 @@
 /* A path within this installation. */
 const char *installed(const char *relative);
 const char *host_cxx(void);
+bool host_cxx_is_clang(void);
 /* NULL if there is none. */
 const char *find_nvcc(void);
 /* Ends the program, with a way forward, if there is none. */

@@ -47,7 +47,10 @@ for inputs in "main.o libheat.a" "main.o -L. -lheat -lheat" "-Wl,--whole-archive
 done
 lacks app.d merged
 # The other linkers trace members in another way.
-! command -v ld.gold >/dev/null || expect 0 "are planned together" acc2cuda-cc --report -fuse-ld=gold main.o libheat.a
+if command -v ld.gold >/dev/null; then
+    expect 0 "are planned together" acc2cuda-cc --report -fuse-ld=gold main.o libheat.a -o app
+    is_fused ./app
+fi
 
 # With nothing changed, neither a gain nor the lack of one is worked out again.
 acc2cuda-cc ticking.o step.o timer.o -o app
