@@ -9,9 +9,15 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Hidden, so that only the program's own definition counts: libgomp exports one that aborts. */
-extern __typeof__(acc_register_library) acc_register_library /* NOLINT(readability-redundant-declaration) */
-    __attribute__((weak, visibility("hidden")));
+/* Hidden, so that only the program's own definition counts: libgomp exports one that aborts. It is defined
+ * here because gold gives a hidden weak symbol that nobody defines the program's load address, not null. */
+__attribute__((weak, visibility("hidden"))) void acc_register_library(acc_prof_reg add, acc_prof_reg remove,
+                                                                      acc_prof_lookup_func look_up)
+{
+    (void)add;
+    (void)remove;
+    (void)look_up;
+}
 
 enum { MESSAGE_BYTES = 4096, MOST_CALLBACKS = 16, OPENACC_VERSION = 202211 };
 
@@ -97,8 +103,7 @@ static acc_query_fn look_up_nothing(const char *name)
 
 void a2c_load_tools(void)
 {
-    if (acc_register_library)
-        acc_register_library(acc_callback_register, acc_callback_unregister, look_up_nothing);
+    acc_register_library(acc_callback_register, acc_callback_unregister, look_up_nothing);
     const char *setting = getenv("ACC_PROFLIB");
     if (!setting)
         return;
