@@ -66,9 +66,8 @@ static void through_call(Pass *pass, const Expr *call, Word *live)
         flow->after_setjmp = flow->after_setjmp ? flow->after_setjmp : new_set(flow);
         pass->has_grown |= unite(pass, flow->after_setjmp, live);
     }
-    /* The values of automatic variables do not outlast a longjmp. */
     for (size_t i = 0; flow->after_setjmp && i < flow->words; i++)
-        live[i] |= flow->after_setjmp[i] & flow->shared[i];
+        live[i] |= flow->after_setjmp[i] & flow->outlast_longjmp[i];
     if (flow->question.probes_calls)
         unite(pass, set_for(flow, &flow->after, call), live);
     if (flow->has_shared && !flow->question.asks_for_writes)

@@ -30,6 +30,12 @@ Word *live_before(Flow *flow, Stmt *stmt, const Word *at_end, const Word *at_exi
     return live;
 }
 
+/* Any struct is taken to have a volatile member. */
+static bool may_be_volatile(Type *type)
+{
+    return type_is_record(type_element(type)) || (type_qualifiers(type) & QUALIFIER_VOLATILE);
+}
+
 Flow *flow_solve(FlowQuestion question)
 {
     Flow *flow = NEW(Flow);
@@ -37,12 +43,15 @@ Flow *flow_solve(FlowQuestion question)
     flow->words = (size_t)question.variables.count / VARIABLES_IN_WORD + 1;
     flow->shared = new_set(flow);
     flow->read_unseen = new_set(flow);
+    flow->outlast_longjmp = new_set(flow);
     Word *at_end = new_set(flow);
     list_each (variable, question.variables) {
         Place place = {variable_index / VARIABLES_IN_WORD,
                        (Word)3 << 2 * (variable_index % VARIABLES_IN_WORD)};
         map_put(&flow->places, variable, arena_copy(&place, sizeof place));
         at_end[place.word] = read_at_end;
+        if (!is_automatic(variable) || may_be_volatile(variable->type))
+            flow->outlast_longjmp[place.word] |= place.bits;
         if (!is_automatic(variable)) {
             flow->has_shared = true;
             flow->shared[place.word] |= place.bits;
