@@ -58,3 +58,48 @@ void carved_from_one_block(float *block)
 #pragma acc serial present(low, high)
     low[0] = high[0];
 }
+
+struct Block {
+    struct Block *next;
+    float *values;
+};
+
+void along_a_list(void)
+{
+    struct Block last = {0, two}, first = {&last, one};
+    for (struct Block *block = &first; block; block = block->next) {
+        float *values = block->values;
+#pragma acc serial present(values)
+        values[0] = 0;
+    }
+}
+
+static void untyped_callee(void *context)
+{
+    struct Fields *fields = context;
+    float *member = fields->u;
+#pragma acc serial present(member)
+    member[0] = 0;
+}
+
+void through_untyped_pointers(void)
+{
+    struct Fields grid = {.u = one};
+    void *context = &grid;
+    untyped_callee(context);
+}
+
+static struct Fields levels[2];
+
+static struct Fields *finest(void)
+{
+    return (void)0, 1 + levels;
+}
+
+void through_a_returned_struct(void)
+{
+    levels[1].v = two;
+    float *member = finest()->v;
+#pragma acc serial present(member)
+    member[0] = 0;
+}

@@ -19,14 +19,22 @@ typedef struct {
 struct ArrayPlace {
     ArrayPlace *merged_into;
     const char *spelling; /* for dumps; NULL for what the user did not name */
-    LIST(Component) components;
+    LIST(Component *) components;
+    Map by_step; /* the components, filed by member and index */
     PlaceList sources;
+    bool is_record; /* or leads to one */
     int visit; /* the last search that came to it */
 };
+
+/* One `void *` takes the value of another. */
+typedef struct {
+    ArrayPlace *from, *to;
+} UntypedCopy;
 
 struct Arrays {
     Map variables;          /* Symbol -> ArrayPlace */
     const Symbol *function; /* being visited */
+    LIST(UntypedCopy) untyped_copies;
     int visits;
 };
 
@@ -54,35 +62,75 @@ static ArrayPlace *place_of_variable(Arrays *arrays, const Symbol *variable)
     return standing_for(place);
 }
 
+static ArrayPlace *known_component(const ArrayPlace *whole, const Member *member, int64_t index)
+{
+    for (const Filed *filed = map_filed_under(&whole->by_step, hash_with((uintptr_t)member, index)); filed;
+         filed = filed->next) {
+        const Component *component = filed->item;
+        if (component->member == member && component->index == index)
+            return standing_for(component->place);
+    }
+    return NULL;
+}
+
+static void add_component(ArrayPlace *whole, Component *component)
+{
+    list_add(&whole->components, component);
+    map_file(&whole->by_step, hash_with((uintptr_t)component->member, component->index), component);
+}
+
 static ArrayPlace *component_of(ArrayPlace *whole, const Member *member, int64_t index)
 {
-    list_each (component, whole->components)
-        if (component.member == member && component.index == index)
-            return standing_for(component.place);
-    ArrayPlace *place = NEW(ArrayPlace);
+    ArrayPlace *place = known_component(whole, member, index);
+    if (place)
+        return place;
+    place = NEW(ArrayPlace);
     if (whole->spelling)
         place->spelling = !member        ? string_format("%s[%ld]", whole->spelling, (long)index)
                           : member->name ? string_format("%s.%s", whole->spelling, member->name)
                                          : whole->spelling;
-    list_add(&whole->components, (Component){member, index, place});
+    add_component(whole, arena_copy(&(Component){member, index, place}, sizeof(Component)));
     /* fields[0] and fields[1] are different pointers; fields[i] may be either. */
     if (!member)
         list_add(&whole->sources, place);
     return place;
 }
 
-static void merge(ArrayPlace *kept, ArrayPlace *other)
+static int weight_of(const ArrayPlace *place)
 {
-    kept = standing_for(kept);
-    other = standing_for(other);
-    if (kept == other)
+    return place->sources.count + place->components.count;
+}
+
+/* It makes no new place, so it ends even where a struct leads to itself, as in `p = p->next`. */
+static void merge(ArrayPlace *first, ArrayPlace *second)
+{
+    first = standing_for(first);
+    second = standing_for(second);
+    if (first == second)
         return;
+    ArrayPlace *kept = weight_of(first) >= weight_of(second) ? first : second;
+    ArrayPlace *other = kept == first ? second : first;
     other->merged_into = kept;
-    kept->spelling = kept->spelling ? kept->spelling : other->spelling;
+    kept->spelling = first->spelling ? first->spelling : second->spelling;
+    kept->is_record |= other->is_record;
     list_each (source, other->sources)
         list_add(&kept->sources, source);
-    list_each (component, other->components)
-        merge(component_of(standing_for(kept), component.member, component.index), component.place);
+    list_each (component, other->components) {
+        ArrayPlace *known = known_component(standing_for(kept), component->member, component->index);
+        if (!known)
+            add_component(standing_for(kept), component);
+        else if (kept == first)
+            merge(known, component->place);
+        else
+            merge(component->place, known);
+    }
+}
+
+static bool leads_to_record(const Type *type)
+{
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        type = type->base;
+    return type_is_record(type);
 }
 
 /* What an intrinsic gives the device's counterpart or the current value of; else NULL. */
@@ -109,11 +157,21 @@ static const Expr *without_conversions(const Expr *expr)
     return expr;
 }
 
+static const Expr *leading_operand(const Expr *expr)
+{
+    bool is_right = expr->kind == EXPR_BINARY &&
+                    (expr->op == OP_COMMA || (expr->op == OP_ADD && expr->right->type->kind == TYPE_POINTER));
+    return is_right ? expr->right : expr->left;
+}
+
 ArrayPlace *array_place_of(Arrays *arrays, const Expr *expr)
 {
     expr = without_conversions(expr);
     while (expr->kind == EXPR_INDEX || expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY)
-        expr = without_conversions(expr->left);
+        expr = without_conversions(leading_operand(expr));
+    const Symbol *callee = expr_callee(expr);
+    if (callee && callee->body && leads_to_record(expr->type))
+        return place_of_variable(arrays, callee);
     if (expr->kind == EXPR_MEMBER)
         return component_of(array_place_of(arrays, expr->left), expr->member, 0);
     return expr->kind == EXPR_NAME ? place_of_variable(arrays, expr->symbol) : NEW(ArrayPlace);
@@ -130,11 +188,9 @@ static ArrayPlace *place_of_pointer(Arrays *arrays, const Expr *expr)
 
 /* ---- Following them */
 
-static bool leads_to_record(const Type *type)
+static bool is_untyped(const Type *type)
 {
-    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
-        type = type->base;
-    return type_is_record(type);
+    return type->kind == TYPE_POINTER && type->base->kind == TYPE_VOID;
 }
 
 static bool is_cyclic(Expr *expr, void *unused)
@@ -159,14 +215,14 @@ static void note_value(Arrays *arrays, ArrayPlace *to, const Type *type, const E
     } else if (value->kind == EXPR_COMPOUND_LITERAL) {
         note_initializer(arrays, to, value->initializer);
     } else if (leads_to_record(type) || leads_to_record(value->type)) {
-        const Symbol *callee = expr_callee(value);
-        merge(callee && callee->body && leads_to_record(value->type) ? place_of_variable(arrays, callee)
-                                                                     : array_place_of(arrays, value),
-              to);
+        merge(array_place_of(arrays, value), to);
+        standing_for(to)->is_record = true;
     } else if (value->kind != EXPR_BINARY || expr_any((Expr *)value, is_cyclic, NULL)) {
         /* Arrays that are carved from one block are not thereby the same. */
         ArrayPlace *from = place_of_pointer(arrays, value);
         list_add(&standing_for(to)->sources, from);
+        if (is_untyped(type) && is_untyped(value->type))
+            list_add(&arrays->untyped_copies, (UntypedCopy){from, to});
         if (value->kind == EXPR_UNARY && value->op == OP_ADDRESS && value->left->type->kind == TYPE_POINTER)
             list_add(&from->sources, to);
     }
@@ -219,6 +275,17 @@ static bool follow_stmt(Stmt **slot, void *context)
     return !stmt_is_compute_region(stmt);
 }
 
+/* A `void *` counts as a struct's pointer if it is next to one. Callees may stand before or after callers. */
+static void merge_untyped_records(Arrays *arrays)
+{
+    int count = arrays->untyped_copies.count;
+    for (int i = 0; i < 2 * count; i++) {
+        UntypedCopy copy = arrays->untyped_copies.items[i < count ? i : 2 * count - 1 - i];
+        if (standing_for(copy.from)->is_record || standing_for(copy.to)->is_record)
+            merge(copy.from, copy.to);
+    }
+}
+
 Arrays *follow_arrays(const Program *program)
 {
     Arrays *arrays = NEW(Arrays);
@@ -236,6 +303,7 @@ Arrays *follow_arrays(const Program *program)
             walk_stmt(&stmt, &visitor);
         walk_stmt(&region->device_version, &visitor);
     }
+    merge_untyped_records(arrays);
     return arrays;
 }
 
