@@ -181,8 +181,9 @@ static void print_string(Writer *writer, const Expr *string)
 {
     enum { LONGEST_WHOLE = 80, PIECE = 56 };
     const char *rest = literal_spelling(string);
-    bool is_cut = *rest == '"' && strlen(rest) > LONGEST_WHOLE;
-    for (const char *space; is_cut && strlen(rest) > PIECE && (space = strchr(rest + PIECE, ' ')) && space[2];
+    const char *end = rest + strlen(rest);
+    bool is_cut = *rest == '"' && end - rest > LONGEST_WHOLE;
+    for (const char *space; is_cut && end - rest > PIECE && (space = strchr(rest + PIECE, ' ')) && space[2];
          rest = space + 1) {
         write_format(writer, "%.*s\"", (int)(space + 1 - rest), rest);
         write_break(writer, (Location){0});
