@@ -23,7 +23,7 @@ struct ArrayPlace {
     Map by_step; /* the components, filed by member and index */
     PlaceList sources;
     bool is_record; /* or leads to one */
-    int visit; /* the last search that came to it */
+    int visit;      /* the last search that came to it */
 };
 
 /* One `void *` takes the value of another. */

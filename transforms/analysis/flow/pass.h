@@ -22,9 +22,9 @@ struct Flow {
     Map places;
     Word *shared, *read_unseen; /* what other functions can name, and what one without a body may read */
     bool has_shared;
-    bool has_cleanup;   /* a function that runs unseen, wherever a block is left */
+    bool has_cleanup;      /* a function that runs unseen, wherever a block is left */
     Word *outlast_longjmp; /* the shared variables, and the volatile ones */
-    Word *after_setjmp; /* where any call may lead; NULL until there is one */
+    Word *after_setjmp;    /* where any call may lead; NULL until there is one */
     Word *at_start;
     Map after;   /* Stmt or call -> its set */
     Map entries; /* of a loop, a label or a function -> its set */
