@@ -21,14 +21,6 @@ static int compare_remarks(const void *a, const void *b)
     return by_place ? by_place : ((const Remark *)a)->order - ((const Remark *)b)->order;
 }
 
-static bool is_repeat(const Remark *sorted, int index)
-{
-    for (int i = index - 1; i >= 0 && compare_places(&sorted[i], &sorted[index]) == 0; i--)
-        if (string_equal(sorted[i].text, sorted[index].text))
-            return true;
-    return false;
-}
-
 void print_report(const Unit *unit, FILE *stream)
 {
     int count = unit->report.count;
@@ -39,6 +31,6 @@ void print_report(const Unit *unit, FILE *stream)
     }
     qsort(remarks, count, sizeof *remarks, compare_remarks);
     for (int i = 0; i < count; i++)
-        if (!is_repeat(remarks, i))
-            fprintf(stream, "%s:%d: %s\n", remarks[i].file, remarks[i].line, remarks[i].text);
+
+        fprintf(stream, "%s:%d: %s\n", remarks[i].file, remarks[i].line, remarks[i].text);
 }

@@ -4,7 +4,7 @@
 
 #include "ast/unit.h"
 
-/* By file and line, each remark once; remarks on one line keep the order in which they were made. */
+/* By file and line; remarks on one line keep the order in which they were made. */
 void print_report(const Unit *unit, FILE *stream);
 
 #endif
