@@ -96,6 +96,8 @@ static void *run_in_order(void *argument)
     Program *program = program_new(unit);
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
         double start = milliseconds();
+        if (pass->on_unit == lower_to_cxx && run->inspection->before_lowering)
+            run->inspection->before_lowering(unit, run->inspection->context);
         bool is_needed = unit->has_directives || pass->role == ALWAYS;
         if (is_needed && pass->on_unit)
             pass->on_unit(unit);
@@ -105,6 +107,8 @@ static void *run_in_order(void *argument)
         if (diagnostics_error_count(unit->diagnostics))
             return NULL;
         inspect(run->inspection, pass, program);
+        if (pass->on_unit == merge_files && run->inspection->after_merging)
+            run->inspection->after_merging(unit, run->inspection->context);
         if (pass->on_program == defer_waits && run->inspection->checkpoint &&
             !run->inspection->checkpoint(program, run->inspection->context))
             return NULL;

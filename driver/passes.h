@@ -10,6 +10,9 @@ typedef struct {
     bool verify, time;
     /* If set, it is called once the waits are placed. When it returns false, the run ends without output. */
     bool (*checkpoint)(const Program *program, void *context);
+    /* If set, these are called on either side of the passes that deal with directives. */
+    void (*after_merging)(Unit *unit, void *context);
+    void (*before_lowering)(Unit *unit, void *context);
     void *context;
 } Inspection;
 

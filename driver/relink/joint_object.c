@@ -4,8 +4,10 @@
 
 #include "driver/cc/compile.h"
 #include "driver/relink/boundaries.h"
+#include "driver/relink/bystanders.h"
 #include "driver/relink/cache.h"
 #include "driver/relink/choice.h"
+#include "driver/relink/differences.h"
 #include "driver/relink/ties.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
@@ -49,6 +51,9 @@ static const char *finish_capture(Capture *capture)
 typedef struct {
     Waits apart, together;
     bool gains;
+    Bystanders *bystanders;
+    UnitList unchanged;
+    SymbolList initialised; /* by cc, in the files that have changed */
 } Comparison;
 
 static bool gains_by_merging(const Program *program, void *context)
@@ -56,6 +61,18 @@ static bool gains_by_merging(const Program *program, void *context)
     Comparison *comparison = context;
     comparison->together = waits_of(program);
     return comparison->gains = gains_across_files(comparison->apart, comparison->together);
+}
+
+static void watch_files(Unit *unit, void *context)
+{
+    ((Comparison *)context)->bystanders = watch_plain_files(unit);
+}
+
+static void withdraw_files(Unit *unit, void *context)
+{
+    Comparison *comparison = context;
+    comparison->unchanged = withdraw_unchanged(comparison->bystanders, unit);
+    comparison->initialised = initialised_by_cc(unit->files);
 }
 
 /* The options that the files were compiled with, and not those of the link. */
@@ -131,6 +148,25 @@ static const char *late_initialisation(SymbolList initialised)
     return NULL;
 }
 
+/* Ask before the merge, which mixes the files' trees. Unit -> why it must not be compiled again. */
+static Map differences_of(UnitList files, StringList settings)
+{
+    Map differences = {0};
+    list_each (file, files)
+        if (!file->has_directives)
+            map_put(&differences, file, (void *)difference_as_cxx(file, settings));
+    return differences;
+}
+
+static const char *fault_of_recompiling(UnitList files, const Comparison *comparison, const Map *differences)
+{
+    list_each (file, files)
+        if (comparison->gains && map_get(differences, file) && !list_has(comparison->unchanged, file))
+            return string_format("%s would have to become C++, and %s", file->options.input,
+                                 (const char *)map_get(differences, file));
+    return late_initialisation(comparison->initialised);
+}
+
 static Joint translate_together(const Request *link, Objects chosen)
 {
     Joint joint = {0};
@@ -149,16 +185,20 @@ static Joint translate_together(const Request *link, Objects chosen)
         add_list(&comparison.apart.put_off, object->carried->waits.put_off);
         add_list(&comparison.apart.kept, object->carried->waits.kept);
     }
+    Map differences = differences_of(files, objects.items[0]->carried->settings);
     keep_boundaries(objects, files);
-    SymbolList initialised = initialised_by_cc(files);
     Capture *messages = start_capture();
     Unit *unit = unit_of_files(files, messages->stream);
     const char *names = unit->options.input;
-    Inspection inspection = {
-        .verify = link->inspection.verify, .checkpoint = gains_by_merging, .context = &comparison};
+    Inspection inspection = {.verify = link->inspection.verify,
+                             .checkpoint = gains_by_merging,
+                             .after_merging = watch_files,
+                             .before_lowering = withdraw_files,
+                             .context = &comparison};
     bool is_sound = run_passes(unit, &inspection, &joint.cuda);
     const char *printed = finish_capture(messages);
-    const char *fault = is_sound ? late_initialisation(initialised) : first_error(printed);
+    const char *fault =
+        is_sound ? fault_of_recompiling(files, &comparison, &differences) : first_error(printed);
     if (fault)
         list_add(&joint.account, string_format("%s stay apart: %s", names, fault));
     else if (!comparison.gains)
@@ -168,16 +208,23 @@ static Joint translate_together(const Request *link, Objects chosen)
 
     Text object =
         compiled(request, &(Translation){.cuda = joint.cuda, .needs_device_link = unit->needs_device_link});
-    const char *lost = symbol_lost(objects, object);
+    Objects replaced = {0};
+    list_each (planned, objects)
+        if (!list_has(comparison.unchanged, map_get(&parsed, planned)))
+            list_add(&replaced, planned);
+    const char *lost = symbol_lost(replaced, object);
     if (lost) {
         list_add(&joint.account,
                  string_format("%s stay apart: '%s' would be exported differently", names, lost));
         return joint;
     }
-    joint.merged = objects;
+    joint.merged = replaced;
     joint.object = object;
     list_add(&joint.account,
              string_format("%s are planned together; what follows replaces their reports", names));
+    list_each (file, comparison.unchanged)
+        list_add(&joint.account,
+                 string_format("%s needs no change, and keeps its object", file->options.input));
     Capture *report = start_capture();
     print_report(unit, report->stream);
     joint.report = text_of(finish_capture(report));

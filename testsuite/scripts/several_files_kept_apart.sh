@@ -67,7 +67,9 @@ it has 'asm' at file scope|__asm__(".text");
 is a nested function|int outer(void) { int inner(void) { return 1; } return inner(); }
 END
 
-{ cat timer.c && printf '#pragma GCC visibility push(hidden)\nint spare = 1;\n'; } >hidden.c
+# A file with this loop has to be compiled again.
+loop='void spare(Plate p, double *u) { while (p.n--) step(p, u, u); }'
+{ cat timer.c && printf '#pragma GCC visibility push(hidden)\n%s\n' "$loop"; } >hidden.c
 apart "'spare' would be exported differently" main.o step.o hidden.c
 
 # Files that cannot be one unit, and a compiler that fails.
@@ -82,7 +84,7 @@ ACC2CUDA_CXX=$PWD/endless apart "the files stay apart" main.o step.o timer.o
 lacks limit unlimited
 
 # The merged object comes first, so the earlier library would answer a call that the later one did.
-{ cat timer.c && echo 'int which(void); int ask(void) { return which(); }'; } >asks.c
+{ cat timer.c && echo "$loop int which(void); int ask(void) { return which(); }"; } >asks.c
 echo 'int which(void) { return 1; }' | cc -x c -c - -o which.o
 ar rcs early.a which.o
 ar rcs late.a which.o

@@ -15,10 +15,13 @@ compile() {
     acc2cuda-cc "$@" -c main.c step.c timer.c
 }
 
+# A file with this loop has to be compiled again.
+loop='#include "heat.h"\n__attribute__((used)) static void run_for(Plate p, double *u) { while (p.n--) step(p, u, u); }'
+
 # same REPORT ASK OTHER [OUTSIDE]: three more files, the last compiled by cc, give cc's answer.
 same() {
-    printf '#include "all.h"\n%b\n' "$2" >ask.c
-    printf '#include "all.h"\n%b\nvoid step(); void never(void) { step(); }\n' "$3" >other.c
+    printf '#include "all.h"\n%b\n%b\n' "$2" "$loop" >ask.c
+    printf '#include "all.h"\n%b\n%b\n' "$3" "${loop:-void step(); void never(void) { step(); \}}" >other.c
     printf '#include "all.h"\n%b\n' "${4:-}" >outside.c
     cc -w "${options[@]}" -c outside.c
     cc -w "${options[@]}" main.c step.c timer.c ask.c other.c outside.o -lm -o plain
@@ -48,12 +51,30 @@ same "'n' has the attribute 'cleanup'" 'static void end(int *n) { puts("end"); }
     void ask(void) { pthread_t t; pthread_create(&t, 0, run, 0); pthread_join(t, 0); }' ''
 same "'big' would get its value only when" 'int big[9000] = {[8999] = 7}; void ask(void) {}' '' \
     'extern int big[]; __attribute__((constructor(101))) static void start(void) { printf("%d\\n", big[8999]); }'
+same "its call of 'cbrt'" 'void ask(void) { const double x = 27; printf("%a\\n", cbrt(x)); }' ''
+same "its call of 'strcmp'" 'void ask(void) { printf("%d\\n", strcmp("a", "z")); }' ''
+same "depends on the order of its sides" 'static int next(int *n) { return ++*n; }
+    void ask(void) { int n = 0, list[3] = {0}; list[next(&n)] = n; printf("%d\\n", list[1]); }' ''
+same "depends on the order of its sides" 'static int next(int *n) { return ++*n; }
+    void ask(void) { int n = 0, list[3] = {0}; list[n++] = next(&n); printf("%d\\n", list[0]); }' ''
+odd='typedef struct { float a; struct {} none; float b; } Odd; typedef struct { double a, rest[]; } Open;'
+same "by value" "$odd"'double sum(Odd, Open); void ask(void) { printf("%g\\n", sum((Odd){1, {}, 2}, (Open){4})); }' '' \
+    "$odd"'double sum(Odd x, Open y) { return x.a + x.b + y.a; }'
+unlike='static int n; static double complex next(void) { return ++n; }
+    void ask(void) { printf("%g\\n", creal(next() - next())); }'
+same "ask.c would have to become C++" "$unlike" ''
+loop='' same "ask.c needs no change, and keeps its object" "$unlike" ''
+is_fused ./app
 if [[ $(uname -m) == x86_64 ]]; then
+    echo "_Float16 x;" | cc -x c -fsyntax-only - &&
+        same "it computes with '_Float16'" 'void ask(void) { volatile _Float16 a = 1.1; printf("%a\\n", (double)(a * a)); }' ''
     same "another calling convention" 'extern int (__attribute__((ms_abi)) *f)(int); void ask(void) { printf("%d\\n", f(4)); }' \
         '' '__attribute__((ms_abi)) static int g(int x) { return x; } void *f = g;'
 fi
 
 compile -O2 -D_FORTIFY_SOURCE=2
+same "it reads the floating-point flags" 'void ask(void) { const double zero = 0; double x = 1 / zero;
+    printf("%d %g\\n", fetestexcept(FE_DIVBYZERO), x); }' ''
 same "$together" 'void *caller(void); int peek(void) __attribute__((pure)), drawn(void); volatile unsigned odd = 1;
     static void ring(int n) { fflush(stdout); _exit(0); }
     void ask(void) { void *first = caller(), *second = caller(); printf("%d %d\\n", first != second, drawn());
@@ -66,3 +87,6 @@ is_fused ./app
 same "it changes the rounding" 'extern const double three; void ask(void) { fesetround(FE_UPWARD); printf("%a\\n", 1 / three); }' \
     'const double three = 3;'
 same "the check in '__strcpy_chk'" 'char name[8], *volatile given = "a"; void ask(void) { puts(strcpy(name, given)); }' ''
+
+compile -Ofast
+same "its call of 'sinf'" 'void ask(void) { float sum = 0; for (int i = 0; i < 999; i++) sum += sinf(i); printf("%d\\n", sum < 0); }' ''
