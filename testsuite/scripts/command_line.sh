@@ -49,7 +49,7 @@ contains output "kernel saxpy_10(n, y, a, x)"
 contains output "expression y[i] = a * x[i] + y[i]"
 lacks output "x is "
 expect 0 "kernel saxpy_10(n, y, a, x)" acc2cuda --verify --dump-after=arrays saxpy.c
-grep -q '^  x is .* or y$' output || fail "x does not lead to main's y"
+grep -q '^  x is .* or y@[0-9]*$' output || fail "x does not lead to main's y"
 lacks output variant
 expect 0 "variant checked" acc2cuda --verify --dump-after=plan saxpy.c
 lacks output expression

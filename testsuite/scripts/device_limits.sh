@@ -8,8 +8,8 @@ export ACC2CUDA_EMULATED_MEMORY=4096
 
 expect 1 "the recursion of 'descend' overflows a thread's stack: it has 64 KiB" ./program recursion 1000000000
 contains output "before"
-expect 1 "ACC2CUDA_STACK" ./program recursion 8000
-expect 0 "result 1" env ACC2CUDA_STACK=600 ./program recursion 8000
+expect 1 "ACC2CUDA_STACK" ./program recursion 10000
+expect 0 "result 1" env ACC2CUDA_STACK=600 ./program recursion 10000
 expect 134 "before" ./program failed-assertion 0
 expect 1 "alloca in 'grab' overflows" ./program alloca 100000
 

@@ -32,4 +32,11 @@
 #pragma GCC diagnostic ignored "-Wswitch-outside-range"
 #pragma GCC diagnostic ignored "-Wswitch-unreachable"
 
+namespace acc2cuda
+{
+/* An empty struct of C holds an array of none of these. */
+struct Nothing {
+};
+} // namespace acc2cuda
+
 #endif

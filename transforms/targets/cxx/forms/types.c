@@ -140,11 +140,12 @@ static void lower_tag(Lowering *lowering, Tag *tag)
         if ((tag->attributes.count || member->attributes.count) && holds_complex(lowering, member->type))
             pack_by_pragma(lowering, tag, member);
     }
-    /* Without a member, it would have a size of 1. */
+    /* Without a member, it would have a size of 1. One of a number's type would change the registers that a
+     * struct around it is passed in. */
     if (!has_storage) {
         Member *member = NEW(Member);
         member->name = "nothing";
-        member->type = type_array_of(type_basic(TYPE_CHAR), 0);
+        member->type = type_array_of(type_foreign("acc2cuda::Nothing", NO_EXPRS), 0);
         list_add(&tag->members, member);
     }
 }
