@@ -43,7 +43,8 @@ __device__ inline void assert_fail(const char *assertion, const char *file, unsi
 #ifdef ACC2CUDA_EMULATE
     acc2cuda_emulator_last_words();
 #endif
-    fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, assertion);
+    /* Not through `stderr`, which is host memory that a kernel may not read. */
+    dprintf(2, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, assertion);
     ::abort();
 #endif
 }

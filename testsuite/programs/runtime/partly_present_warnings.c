@@ -4,6 +4,8 @@
 /* test: stderr only first[0:1] is updated, as it is declared, and not all of pool[0:8] */
 /* test: no-stderr result[0:1] is updated */
 /* test: emulator-only */
+/* It overruns the present data on purpose, which the sanitizer would stop. */
+/* test: environment ASAN_OPTIONS=allow_user_poisoning=0 */
 #include <stdio.h>
 
 static int pool[64];
