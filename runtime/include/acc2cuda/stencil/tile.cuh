@@ -27,6 +27,24 @@ inline void store_if(unsigned wanted, T *address, T value)
         *address = value;
 }
 #else
+namespace detail
+{
+template <class T>
+__device__ __forceinline__ auto bits_of(T value)
+{
+    static_assert(sizeof(T) <= 8, "it fits in a register or a pair");
+    if constexpr (sizeof(T) == 8) {
+        unsigned long long bits;
+        __builtin_memcpy(&bits, &value, sizeof value);
+        return bits;
+    } else {
+        unsigned bits = 0;
+        __builtin_memcpy(&bits, &value, sizeof value);
+        return bits;
+    }
+}
+} // namespace detail
+
 #define ACC2CUDA_IF(wanted, instruction) "{.reg .pred p; setp.ne.u32 p, " wanted ", 0; @p " instruction ";}"
 
 __device__ __forceinline__ void fetch_if(unsigned wanted, const void *address)
@@ -56,8 +74,57 @@ __device__ __forceinline__ void store_if(unsigned wanted, float *address, float 
     asm volatile(ACC2CUDA_IF("%0", "st.global.f32 [%1], %2")::"r"(wanted), "l"(address), "f"(value));
 }
 
+// Any other number of 1, 2, 4 or 8 bytes moves as its bits, in a register of at least four.
+template <class T>
+__device__ __forceinline__ T load_if(unsigned wanted, const T *address, T value)
+{
+    auto bits = detail::bits_of(value);
+    if constexpr (sizeof(T) == 1)
+        asm(ACC2CUDA_IF("%1", "ld.global.nc.u8 %0, [%2]") : "+r"(bits) : "r"(wanted), "l"(address));
+    else if constexpr (sizeof(T) == 2)
+        asm(ACC2CUDA_IF("%1", "ld.global.nc.u16 %0, [%2]") : "+r"(bits) : "r"(wanted), "l"(address));
+    else if constexpr (sizeof(T) == 4)
+        asm(ACC2CUDA_IF("%1", "ld.global.nc.u32 %0, [%2]") : "+r"(bits) : "r"(wanted), "l"(address));
+    else
+        asm(ACC2CUDA_IF("%1", "ld.global.nc.u64 %0, [%2]") : "+l"(bits) : "r"(wanted), "l"(address));
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+template <class T>
+__device__ __forceinline__ void store_if(unsigned wanted, T *address, T value)
+{
+    auto bits = detail::bits_of(value);
+    if constexpr (sizeof(T) == 1)
+        asm volatile(ACC2CUDA_IF("%0", "st.global.u8 [%1], %2")::"r"(wanted), "l"(address), "r"(bits));
+    else if constexpr (sizeof(T) == 2)
+        asm volatile(ACC2CUDA_IF("%0", "st.global.u16 [%1], %2")::"r"(wanted), "l"(address), "r"(bits));
+    else if constexpr (sizeof(T) == 4)
+        asm volatile(ACC2CUDA_IF("%0", "st.global.u32 [%1], %2")::"r"(wanted), "l"(address), "r"(bits));
+    else
+        asm volatile(ACC2CUDA_IF("%0", "st.global.u64 [%1], %2")::"r"(wanted), "l"(address), "l"(bits));
+}
+
 #undef ACC2CUDA_IF
 #endif
+
+// A cell that the program never set may hold any byte.
+__device__ __forceinline__ bool load_if(unsigned wanted, const bool *address, bool value)
+{
+    return load_if(wanted, (const unsigned char *)address, (unsigned char)value);
+}
+
+// Through the read-only cache, for which CUDA has no bool.
+template <class T>
+__device__ __forceinline__ T load_cell(const T *address)
+{
+    return __ldg(address);
+}
+
+__device__ __forceinline__ bool load_cell(const bool *address)
+{
+    return __ldg((const unsigned char *)address);
+}
 
 __device__ __forceinline__ bool is_within(int value, int low, int high)
 {
@@ -134,7 +201,7 @@ class Tile
         for (int r = 0; r < ROWS; r++)
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
-                cells.at[r][k] = __ldg(row(array, z, r) + k);
+                cells.at[r][k] = load_cell(row(array, z, r) + k);
     }
 
     // The wanted cells of any plane, each from the array that holds its part of the grid.
