@@ -41,6 +41,7 @@ typedef struct {
     bool disabled[OPTIMISATION_COUNT];
     bool check;
     SectionReading sections;
+    int shared_bytes_per_block; /* the most that a kernel may ask for, on every target */
     /* Mint's -opt: hints. */
     int shared_planes;
     bool prefer_registers, prefer_l1;

@@ -5,6 +5,7 @@
 #include "driver/system/command.h"
 #include "driver/system/failure.h"
 #include "driver/system/files.h"
+#include "driver/toolchain/capacity.h"
 #include "driver/toolchain/toolchain.h"
 #include "driver/translation/report.h"
 #include "parser/merge/merge.h"
@@ -15,6 +16,7 @@ Options options_for(const Request *request, const char *input)
 {
     Options options = request->options;
     options.input = input;
+    options.shared_bytes_per_block = least_shared_bytes(request->architectures);
     options.preprocessor = c_command(request);
     if (!string_ends_with(input, ".c"))
         add_words(&options.preprocessor, "-x", "c", NULL);

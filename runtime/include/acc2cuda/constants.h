@@ -27,4 +27,10 @@ enum {
 #define ACC2CUDA_KEEPS_SIDES(rank, diagonals, radius_z)                                                      \
     ((rank) == 2 && ((diagonals)&ACC2CUDA_XZ) != 0 && (radius_z) > 1)
 
+/* In a fused kernel's shared memory: the rows that a warp passes to its neighbours, and how many planes of
+ * them it keeps for each step. */
+#define ACC2CUDA_EDGE_ROWS(rows, radius_y) ((rows) < 2 * (radius_y) ? (rows) : 2 * (radius_y))
+#define ACC2CUDA_EDGE_SLOTS(diagonals, radius_z, depth)                                                      \
+    ((diagonals) & (ACC2CUDA_YZ | ACC2CUDA_XYZ) ? 2 * (radius_z) + 1 + ((depth) == 1) : 2)
+
 #endif

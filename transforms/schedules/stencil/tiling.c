@@ -103,6 +103,13 @@ static void tile_volume(const TimeStep *step, int size, int deepest, Tiling *til
     tiling->depth = smaller(tiling->depth, deepest);
 }
 
+static int shared_bytes_of(const TimeStep *step, const Tiling *tiling)
+{
+    int lines = tiling->depth * ACC2CUDA_EDGE_SLOTS(tiling->diagonals, tiling->radius[Z], tiling->depth) *
+                ACC2CUDA_EDGE_ROWS(tiling->rows, tiling->radius[Y]);
+    return (int)type_size(step->target->type) * 32 * tiling->width * tiling->warps * lines;
+}
+
 /* A word through a shuffle or shared memory takes the time of four multiply-adds in float, or two in double.
  */
 static int exchanges_of(const TimeStep *step, int size, const Tiling *tiling)
@@ -146,8 +153,13 @@ const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling)
         tile_strip(step, size, deepest, tiling);
     else
         tile_volume(step, size, deepest, tiling);
+    if (tiling->depth < 2)
+        return "too few of its steps fit in registers to beat single sweeps";
+    while (shared_bytes_of(step, tiling) > step->pattern->kernel->unit->options.shared_bytes_per_block)
+        if (--tiling->depth < 2)
+            return "too few of its steps fit in the target's shared memory to beat single sweeps";
     tiling->operations = operations;
     tiling->exchanges = exchanges_of(step, size, tiling);
     tiling->loads = loads_of(step, tiling);
-    return tiling->depth < 2 ? "too few of its steps fit in registers to beat single sweeps" : NULL;
+    return NULL;
 }

@@ -48,8 +48,8 @@ struct Tiling : Stencil {
     static constexpr int HALO_Z = DEPTH * Stencil::RZ;
 
     // Warps pass each other the rows at their edges, through a ring of slots for each level.
-    static constexpr int EDGE_ROWS = ROWS < 2 * Stencil::RY ? ROWS : 2 * Stencil::RY;
-    static constexpr int SLOTS = Stencil::HAS_YZ ? Stencil::PLANES + (DEPTH == 1) : 2;
+    static constexpr int EDGE_ROWS = ACC2CUDA_EDGE_ROWS(ROWS, Stencil::RY);
+    static constexpr int SLOTS = ACC2CUDA_EDGE_SLOTS(Stencil::HAS_YZ ? YZ : STAR, Stencil::RZ, DEPTH);
     static constexpr int EDGE_LINES = DEPTH * SLOTS * EDGE_ROWS;
     static constexpr size_t SHARED_BYTES = sizeof(T) * TILE_X * WARPS * EDGE_LINES;
 
