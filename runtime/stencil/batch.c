@@ -65,6 +65,24 @@ static Batch *batch_new(const acc2cuda_step *step, bool alternates)
 
 /* ---- Whether a step is fit to be held. */
 
+/* Of an input that is laid out like the grid. */
+static Span span_of_input(const acc2cuda_step *step, acc2cuda_input input)
+{
+    Span read = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, input.address);
+    size_t margin = (size_t)(input.radius * (step->grid.plane + step->grid.pitch + 1)) * step->element_size;
+    return (Span){read.first - margin, read.end + margin};
+}
+
+static bool has_whole_inputs(acc2cuda_region *region, const acc2cuda_step *step)
+{
+    for (int i = 0; i < step->input_count; i++) {
+        acc2cuda_input input = step->inputs[i];
+        if (input.must_be_whole && (input.radius < 0 || !is_mapped(region, span_of_input(step, input))))
+            return false;
+    }
+    return true;
+}
+
 static bool input_is_apart(acc2cuda_region *region, const acc2cuda_step *step, acc2cuda_input input,
                            Span span)
 {
@@ -74,9 +92,7 @@ static bool input_is_apart(acc2cuda_region *region, const acc2cuda_step *step, a
         Span data = acc2cuda_span_of_data(region, (uintptr_t)input.address);
         return data.first != data.end && !spans_overlap(data, span);
     }
-    Span read = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, input.address);
-    size_t margin = (size_t)(input.radius * (step->grid.plane + step->grid.pitch + 1)) * step->element_size;
-    return !spans_overlap((Span){read.first - margin, read.end + margin}, span);
+    return !spans_overlap(span_of_input(step, input), span);
 }
 
 /* Makes `array` one of the batch's, unless it overlaps another or something that the steps only read. */
@@ -177,7 +193,7 @@ static Layout layout_for(acc2cuda_region *region, const acc2cuda_step *step, con
 
 static Batch *start_fusing(acc2cuda_region *region, const acc2cuda_step *step, const acc2cuda_fused *kernel)
 {
-    if (!acc2cuda_grid_is_regular(&step->grid))
+    if (!acc2cuda_grid_is_regular(&step->grid) || !has_whole_inputs(region, step))
         return NULL;
     Layout layout = layout_for(region, step, kernel);
     Batch *batch = layout.pays ? batch_new(step, false) : NULL;

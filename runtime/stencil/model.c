@@ -12,6 +12,7 @@ static const double CACHED_SWEEP_RATE = 42e3; /* bytes */
 static const double FETCHED_SHARE = 0.82; /* of a tile, what its neighbours have not brought into the cache */
 static const double PASS_RATE = 28e3;     /* bytes, halos included, however fast the memory */
 static const double FLOAT_RATE = 230e3, DOUBLE_RATE = 132e3, SLOW_DOUBLE_RATE = 3.5e3;
+static const double INTEGER_RATE = 132e3; /* not fitted: Hopper has as many such units as for double */
 static const double FLOAT_LOAD_TIME = 0.038e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
 static const double REQUIRED_GAIN = 1.1;
 
@@ -71,16 +72,18 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
         grids += step->inputs[i].radius >= 0;
     double sweep_bytes = (double)step->element_size * (levels + grids + 1);
     double pass_bytes = (double)step->element_size * (2 * levels + grids);
+    size_t register_bytes = ACC2CUDA_REGISTER_BYTES(step->element_size);
     double memory_rate = USABLE_BANDWIDTH * facts->memory_rate * 1e-6 / facts->multiprocessors;
     bool is_cached = sweep_bytes * points <= 0.75 * (double)facts->cache_bytes;
     double sweep_memory = sweep_bytes / (is_cached ? CACHED_SWEEP_RATE : memory_rate);
-    double pass_memory =
-        larger(pass_bytes / PASS_RATE, is_cached ? 0 : FETCHED_SHARE * pass_bytes / memory_rate);
+    double pass_memory = larger((double)register_bytes * (2 * levels + grids) / PASS_RATE,
+                                is_cached ? 0 : FETCHED_SHARE * pass_bytes / memory_rate);
 
-    bool is_float = step->element_size == sizeof(float);
+    bool is_float = register_bytes == sizeof(float);
     double rate = is_float ? FLOAT_RATE : DOUBLE_RATE;
-    double arithmetic =
-        kernel->costs.operations / (is_float || has_fast_doubles(facts) ? rate : SLOW_DOUBLE_RATE);
+    double arithmetic = kernel->costs.operations / (kernel->has_integers                  ? INTEGER_RATE
+                                                    : is_float || has_fast_doubles(facts) ? rate
+                                                                                          : SLOW_DOUBLE_RATE);
     double loads = kernel->costs.loads * (is_float ? FLOAT_LOAD_TIME : DOUBLE_LOAD_TIME);
     return (Costs){larger(sweep_memory, larger(arithmetic, loads)),
                    larger(pass_memory, kernel->depth * (arithmetic + kernel->costs.exchanges / rate)),

@@ -46,7 +46,7 @@ void writes_two_arrays(int steps, float *u, float *v, float *w)
             v[i] = w[i] = u[i - 1] + u[i + 1];
 }
 
-void integers(int steps, int *u, int *v)
+void wide_integers(int steps, __int128 *u, __int128 *v)
 {
     for (int t = 0; t < steps; t++)
 #pragma acc parallel loop

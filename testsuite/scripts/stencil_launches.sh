@@ -12,7 +12,7 @@ excesses() {
         END { check(); if (!name) print "nothing was expected" }'
 }
 
-for program in ways_of_writing copies_back; do
+for program in ways_of_writing copies_back integers edges_by_cases; do
     acc2cuda-cc --emulate "$SOURCE/testsuite/programs/stencil/$program.c" -lm -o $program
     excesses ./$program >found
     [[ ! -s found ]] || fail "$program: $(cat found)"

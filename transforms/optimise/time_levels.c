@@ -23,6 +23,7 @@ struct TimeLevels {
 /* What the loops since the last one with a store have done with one array. */
 typedef struct {
     ArrayPlace *place;
+    const Type *type;
     const Expr *first_read;
     bool reads_neighbours, is_written;
 } ArrayUse;
@@ -35,9 +36,22 @@ typedef struct {
     LIST(int) reads_before; /* each open loop */
 } Gatherer;
 
+bool type_suits_levels(const Type *type)
+{
+    return type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE ||
+           (type_is_integer(type) && type_size(type) <= 8);
+}
+
 static bool is_element(const Expr *expr)
 {
-    return expr_is_indirection(expr) && type_is_floating(expr->type);
+    return expr_is_indirection(expr) && type_suits_levels(expr->type);
+}
+
+/* Integers beside a grid of another type are masks and subscripts. */
+static bool may_pass(const ArrayUse *source, const ArrayUse *target)
+{
+    return source->type->kind == target->type->kind ||
+           (type_is_floating(source->type) && type_is_floating(target->type));
 }
 
 static ArrayUse *use_of(Gatherer *gatherer, const Expr *element)
@@ -46,7 +60,7 @@ static ArrayUse *use_of(Gatherer *gatherer, const Expr *element)
     list_each (use, gatherer->uses)
         if (use.place == place)
             return &gatherer->uses.items[use_index];
-    list_add(&gatherer->uses, (ArrayUse){.place = place});
+    list_add(&gatherer->uses, (ArrayUse){.place = place, .type = element->type});
     return &list_last(gatherer->uses);
 }
 
@@ -101,7 +115,7 @@ static void leave_stmt(Stmt **slot, void *context)
     list_each (target, gatherer->uses) {
         writes |= target.is_written;
         list_each (source, gatherer->uses)
-            if (target.is_written && source.reads_neighbours)
+            if (target.is_written && source.reads_neighbours && may_pass(&source, &target))
                 add_passage(&gatherer->levels->sweeps, (Passage){source.place, target.place, reads});
     }
     /* A loop over offsets writes no element, so what it reads counts for the loop around it. */

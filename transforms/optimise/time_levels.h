@@ -7,6 +7,9 @@
 
 typedef struct TimeLevels TimeLevels;
 
+/* Whether a time level may have such elements. */
+bool type_suits_levels(const Type *type);
+
 /* Each of these takes the bases of a kernel's accesses. */
 
 /* They may lead to the same array, if at different times. */

@@ -23,6 +23,9 @@ enum {
     ACC2CUDA_STENCIL_COPIES = 2,       /* arrays that one nest copies between two steps */
 };
 
+/* A narrower cell takes a whole register, and an access of its own, so it is tiled and timed as a float. */
+#define ACC2CUDA_REGISTER_BYTES(element_bytes) ((element_bytes) < 4 ? 4 : (element_bytes))
+
 /* Whether a fused kernel keeps the cells beside a thread's own in registers, from plane to plane. */
 #define ACC2CUDA_KEEPS_SIDES(rank, diagonals, radius_z)                                                      \
     ((rank) == 2 && ((diagonals)&ACC2CUDA_XZ) != 0 && (radius_z) > 1)

@@ -56,7 +56,7 @@ static bool are_levels(FieldList fields, const TimeLevels *levels)
 {
     bool is_swept = false;
     list_each (field, fields) {
-        if (field->type->kind != fields.items[0]->type->kind || !type_is_floating(field->type))
+        if (field->type->kind != fields.items[0]->type->kind || !type_suits_levels(field->type))
             return false;
         is_swept |= is_swept_into(levels, field->base, NULL);
     }

@@ -6,6 +6,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/schedules/stencil/edges.h"
 
 typedef struct {
     const Pattern *pattern;
@@ -64,6 +65,39 @@ static Guard *add_comparison(const Pattern *pattern, const Guard *guard, Operato
     return guard_add(guard, axis, op, value);
 }
 
+static const Guard *add_test(const Pattern *pattern, const Guard *guard, const Expr *test, bool truth)
+{
+    Operator op = truth ? test->op : negated(test->op);
+    Guard *added = add_comparison(pattern, guard, op, test->left, test->right);
+    if (!added)
+        added = add_comparison(pattern, guard, comparison_mirrored(op), test->right, test->left);
+    if (!added)
+        return guard_add_unknown(guard);
+    added->test = test;
+    added->truth = truth;
+    added->is_face = op == OP_EQUAL || index_pinned_by(&pattern->axes[added->axis]->shape, test, truth);
+    return added;
+}
+
+/* After `if (y == 0 && x == 0) ... else if (y == 0)`, x is not 0. Adds what the tests of that kind that came
+ * before say, now that `latest` is known. */
+static const Guard *resolve_earlier(const Pattern *pattern, const Guard *latest)
+{
+    const Guard *guard = latest;
+    for (const Guard *earlier = latest->outer; earlier; earlier = earlier->outer) {
+        if (earlier->axis >= 0 || !earlier->test || earlier->truth == latest->truth)
+            continue;
+        const Expr *left = expr_unconverted(earlier->test->left);
+        const Expr *right = expr_unconverted(earlier->test->right);
+        const Expr *other = expr_equal(left, latest->test)    ? right
+                            : expr_equal(right, latest->test) ? left
+                                                              : NULL;
+        if (other && other->kind == EXPR_BINARY && operator_is_comparison(other->op))
+            guard = add_test(pattern, guard, other, earlier->truth);
+    }
+    return guard;
+}
+
 /* `guard`, and that `condition` is `truth`. */
 static const Guard *assume(const Pattern *pattern, const Guard *guard, const Expr *condition, bool truth)
 {
@@ -72,17 +106,16 @@ static const Guard *assume(const Pattern *pattern, const Guard *guard, const Exp
         return assume(pattern, guard, condition->left, !truth);
     if (condition->kind == EXPR_BINARY && condition->op == (truth ? OP_AND : OP_OR))
         return assume(pattern, assume(pattern, guard, condition->left, truth), condition->right, truth);
+    if (condition->kind == EXPR_BINARY && (condition->op == OP_AND || condition->op == OP_OR)) {
+        Guard *either = guard_add(guard, -1, OP_NONE, NULL);
+        either->test = condition;
+        either->truth = truth;
+        return either;
+    }
     if (condition->kind != EXPR_BINARY || !operator_is_comparison(condition->op))
         return guard_add_unknown(guard);
-    Operator op = truth ? condition->op : negated(condition->op);
-    Guard *added = add_comparison(pattern, guard, op, condition->left, condition->right);
-    if (!added)
-        added = add_comparison(pattern, guard, comparison_mirrored(op), condition->right, condition->left);
-    if (!added)
-        return guard_add_unknown(guard);
-    added->test = condition;
-    added->truth = truth;
-    return added;
+    guard = add_test(pattern, guard, condition, truth);
+    return guard->axis >= 0 ? resolve_earlier(pattern, guard) : guard;
 }
 
 static Visitor visitor_of(Walker *walker);
@@ -179,6 +212,11 @@ Map guards_find(const Pattern *pattern)
     return found;
 }
 
+bool guard_is_face(const Guard *guard)
+{
+    return guard && (guard->is_face || guard_is_face(guard->outer));
+}
+
 bool guard_is_exact(const Guard *guard)
 {
     return !guard || (guard->axis >= 0 && guard_is_exact(guard->outer));
@@ -207,7 +245,7 @@ const Guard *guard_join(const Guard *a, const Guard *b)
 {
     for (const Guard *part = b; part; part = part->outer) {
         const Guard *known = part->axis >= 0 ? with_test(a, part->test) : NULL;
-        if (part->comparison == OP_EQUAL || (known && known->truth != part->truth))
+        if (part->is_face || (known && known->truth != part->truth))
             return a;
     }
     return add_new_tests(a, b);

@@ -119,6 +119,8 @@ static bool read_access(const Pattern *pattern, const Access *access, const int6
     Tap *tap = NEW(Tap);
     tap->access = access;
     *field = (Field){.base = access->base, .start = expr_int(0), .type = type_unqualified(access->type)};
+    if (field->type->kind == TYPE_ENUM)
+        field->type = field->type->tag->integer_type;
     list_add(&field->taps, tap);
     int axis = 0;
     if (!access->base || access->is_through_table || access->is_atomic || !type_is_arithmetic(access->type))

@@ -18,7 +18,9 @@
 #include "transforms/analysis/values/expansion.h"
 #include "transforms/analysis/values/linear.h"
 #include "transforms/analysis/values/temporaries.h"
+#include "transforms/optimise/time_levels.h"
 #include "transforms/program/program.h"
+#include "transforms/schedules/stencil/edges.h"
 #include "transforms/schedules/stencil/unroll.h"
 
 /* ---- Variables that hold a choice between two subscripts */
@@ -208,7 +210,7 @@ static bool split_read(Expr **slot, void *context)
         set_add(&preparer->changed, target);
     if (expr->kind == EXPR_CONDITIONAL)
         see_through(preparer, &expr->condition);
-    if (expr->kind != EXPR_INDEX || !type_is_floating(expr->type) || set_has(preparer->changed, expr) ||
+    if (expr->kind != EXPR_INDEX || !type_suits_levels(expr->type) || set_has(preparer->changed, expr) ||
         !expr_is_pure(expr))
         return true;
     Expr *expanded = without_temporaries(preparer->temporaries, expr, is_choosing, preparer);
@@ -254,6 +256,7 @@ Kernel *kernel_prepared(const Kernel *kernel)
         Preparer preparer = {.temporaries = temporaries_in(prepared->body)};
         set_add_all(&preparer.steady, kernel->parameters);
         split_reads(&preparer, &prepared->body);
+        unpin_subscripts(prepared->body, kernel->parameters);
     }
     return prepared;
 }

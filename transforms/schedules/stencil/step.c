@@ -38,8 +38,9 @@ static const char *find_target(TimeStep *step)
             step->target = field;
     }
     const Field *target = step->target;
-    if (target->type->kind != TYPE_FLOAT && target->type->kind != TYPE_DOUBLE)
-        return string_format("the elements of '%s' are neither float nor double", field_name(target));
+    if (!type_suits_levels(target->type))
+        return string_format("the elements of '%s' are not float, double or integers of up to 8 bytes",
+                             field_name(target));
     if (!field_is_known_to_host(step->pattern, target))
         return string_format("only the device knows where '%s' lies", field_name(target));
     if (field_largest_radius(target) > 0)
@@ -227,8 +228,27 @@ AccessList step_other_inputs(const TimeStep *step)
     return inputs;
 }
 
+/* At an edge, a fixed subscript that is not near the point looks like one in another field or another row. */
+static bool reads_across_grid(const TimeStep *step, const Field *field, const Tap *tap)
+{
+    const Guard *guard = map_get(&step->guards, tap->access->expr);
+    if (!is_level(step, field))
+        return guard_is_face(guard);
+    int64_t start = 0;
+    int64_t edge = 0;
+    for (; guard && constant_integer(field->start, &start) && start == 0; guard = guard->outer)
+        if (guard->comparison == OP_EQUAL && guard->axis > 0 && tap->access->is_recovered &&
+            constant_integer(guard->value, &edge) && edge + tap->low[guard->axis] < 0)
+            return true;
+    return false;
+}
+
 static const char *check_inputs(const TimeStep *step)
 {
+    list_each (field, step->pattern->fields)
+        list_each (tap, field->taps)
+            if (field->base == step->source->base && reads_across_grid(step, field, tap))
+                return string_format("at an edge it reads '%s' far from the point", field_name(field));
     list_each (field, step->pattern->fields)
         if (step->pattern->rank == 1 && !is_level(step, field) && field->base == step->source->base)
             return string_format("'%s' is not at a fixed distance from the point",

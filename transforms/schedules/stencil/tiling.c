@@ -146,7 +146,7 @@ const char *tiling_choose(const TimeStep *step, int operations, Tiling *tiling)
         return "its arithmetic takes as long as its memory traffic";
     if (step->pattern->rank == 3 && coefficient_loads(step) > 2)
         return "in 3D, reading so many coefficients at every step takes as long as single sweeps";
-    int size = (int)type_size(step->target->type);
+    int size = ACC2CUDA_REGISTER_BYTES((int)type_size(step->target->type));
     if (step->pattern->rank == 1)
         tile_line(size, deepest, tiling);
     else if (step->pattern->rank == 2)

@@ -4,7 +4,6 @@
 #include "ast/edit/clone.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/band/aliasing.h"
-#include "transforms/schedules/stencil/cost.h"
 #include "transforms/schedules/stencil/stencil.h"
 
 static const char *plan_fusion(Stencil *stencil)
@@ -20,9 +19,7 @@ static const char *plan_fusion(Stencil *stencil)
     Stmt *iteration = stencil->iteration;
     stencil->iteration = clone_stmt(iteration, NULL);
     const char *why_not = update_make(&stencil->step, iteration, &stencil->update);
-    return why_not
-               ? why_not
-               : tiling_choose(&stencil->step, pattern_operations(stencil->update.body), &stencil->tiling);
+    return why_not ? why_not : tiling_choose(&stencil->step, stencil->update.operations, &stencil->tiling);
 }
 
 /* The parameter that leads to this field and to nothing else; or NULL. */

@@ -10,6 +10,8 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/stencil/cost.h"
+#include "transforms/schedules/stencil/halo/hazards.h"
+#include "transforms/schedules/stencil/halo/integer_work.h"
 
 typedef struct {
     const TimeStep *step;
@@ -53,13 +55,7 @@ static bool check_expr(Expr **slot, void *context)
 {
     Rewriter *rewriter = context;
     const Expr *expr = *slot;
-    bool converts = (expr->kind == EXPR_CAST && type_is_floating(expr->left->type)) ||
-                    (expr->kind == EXPR_ASSIGN && type_is_floating(expr->right->type));
-    int64_t constant = 0;
-    if (converts && type_is_integer(expr->type) && expr->type->kind != TYPE_BOOL &&
-        !constant_integer(expr, &constant))
-        rewriter->obstacle = string_format("'%s' is turned into an integer", expr_spelling(expr->left));
-    else if (expr->kind == EXPR_CALL)
+    if (expr->kind == EXPR_CALL)
         check_call(rewriter, expr);
     else if (expr->type->qualifiers & QUALIFIER_VOLATILE)
         rewriter->obstacle = string_format("'%s' is volatile", expr_spelling(expr));
@@ -86,7 +82,54 @@ static void check_harmless(Rewriter *rewriter, Stmt *stmt)
     walk_stmt(&stmt, &(Visitor){.stmt = check_stmt, .expr = check_expr, .context = rewriter});
 }
 
+static void add_taps(ExprSet *accesses, const Field *field)
+{
+    if (field)
+        list_each (tap, field->taps)
+            set_add(accesses, tap->access->expr);
+}
+
+static void follow_halo_values(Rewriter *rewriter)
+{
+    const TimeStep *step = rewriter->step;
+    StepFunction *update = rewriter->update;
+    ExprSet levels = {0};
+    ExprSet grids = {0};
+    add_taps(&levels, step->source);
+    add_taps(&levels, step->previous);
+    add_taps(&levels, step->target);
+    FieldList coefficients = step_coefficients(step);
+    list_each (field, coefficients)
+        add_taps(&grids, field);
+    Doubts doubts = doubts_find(update->body, levels, grids);
+    rewriter->obstacle = hazard_in(update->body, &doubts, grids);
+    list_each (field, coefficients)
+        list_each (tap, field->taps)
+            if (set_has(doubts.reached, tap->access->expr))
+                list_add_once(&update->read_anywhere, field);
+    ExprSet in_core = {0};
+    list_each (value, doubts.values.list)
+        if (type_is_integer(step->target->type) && !guard_is_face(map_get(&step->guards, value)))
+            set_add(&in_core, value);
+    update->operations = integer_operations(update->body, in_core);
+}
+
 /* ---- The levels' elements, and the tests whose results are known */
+
+/* The core's tests, and their repeats in other cases. */
+static bool plan_test_in_core(Expr *expr, void *context)
+{
+    Rewriter *rewriter = context;
+    for (const Guard *guard = rewriter->step->core; guard != rewriter->step->interior; guard = guard->outer) {
+        if (!expr_equal(guard->test, expr))
+            continue;
+        Expr *is_in_core = expr_intrinsic(INTRINSIC_IS_IN_CORE, type_basic(TYPE_BOOL));
+        is_in_core->left = expr_name(rewriter->update->neighbours);
+        map_put(&rewriter->replacements, expr,
+                expr_conditional(is_in_core, expr_int(guard->truth), expr_copy(expr)));
+    }
+    return false;
+}
 
 static void plan_replacements(Rewriter *rewriter)
 {
@@ -102,12 +145,7 @@ static void plan_replacements(Rewriter *rewriter)
     if (step->previous)
         list_each (tap, step->previous->taps)
             map_put(&rewriter->replacements, tap->access->expr, expr_name(update->previous));
-    for (const Guard *guard = step->core; guard != step->interior; guard = guard->outer) {
-        Expr *is_in_core = expr_intrinsic(INTRINSIC_IS_IN_CORE, type_basic(TYPE_BOOL));
-        is_in_core->left = expr_name(update->neighbours);
-        map_put(&rewriter->replacements, guard->test,
-                expr_conditional(is_in_core, expr_int(guard->truth), expr_copy(guard->test)));
-    }
+    stmt_any_expr(update->body, plan_test_in_core, rewriter);
     for (const Guard *guard = step->interior; guard; guard = guard->outer)
         map_put(&rewriter->replacements, guard->test, expr_int(guard->truth));
     list_each (tap, step->target->taps)
@@ -294,6 +332,27 @@ static void find_arguments(Rewriter *rewriter)
     }
 }
 
+/* ---- Cost */
+
+static void decide_in_core(Expr **slot, void *unused)
+{
+    (void)unused;
+    Expr *expr = *slot;
+    int64_t truth = 0;
+    if (expr->kind == EXPR_FOREIGN && expr->intrinsic == INTRINSIC_IS_IN_CORE)
+        *slot = expr_int(1);
+    else if (expr->kind == EXPR_CONDITIONAL && expr->left && constant_integer(expr->condition, &truth))
+        *slot = truth ? expr->left : expr->right;
+}
+
+/* The cases for the edges do not count. */
+static int operations_in_core(const Stmt *body)
+{
+    Stmt *core = clone_stmt(body, NULL);
+    walk_stmt(&core, &(Visitor){.after_expr = decide_in_core, .after_stmt = take_known_branch});
+    return pattern_operations(core);
+}
+
 const char *update_make(const TimeStep *step, Stmt *iteration, StepFunction *update)
 {
     const Symbol *source = expr_variable(step->source->base);
@@ -303,10 +362,13 @@ const char *update_make(const TimeStep *step, Stmt *iteration, StepFunction *upd
                              .next = symbol_variable("next", step->target->type)};
     Rewriter rewriter = {.step = step, .update = update};
     check_harmless(&rewriter, update->body);
+    if (!rewriter.obstacle)
+        follow_halo_values(&rewriter);
     plan_replacements(&rewriter);
     walk_stmt(&update->body,
               &(Visitor){.expr = replace_element, .after_stmt = take_known_branch, .context = &rewriter});
     remove_unused_variables(&update->body);
     find_arguments(&rewriter);
+    update->operations += operations_in_core(update->body);
     return rewriter.obstacle;
 }

@@ -20,6 +20,9 @@ typedef struct {
     Symbol *neighbours, *previous; /* what it is given */
     Symbol *next;                  /* what it sets, and must start from `previous` if that is the target's */
     LIST(Argument) arguments;
+    FieldList
+        read_anywhere; /* coefficients that a halo's values may make it read where the program does not */
+    int operations;    /* for a point of the core; see pattern_operations */
 } StepFunction;
 
 /* Rewrites `iteration`, which band_unwrap gave. Returns NULL, or why it is not such a function. */

@@ -41,8 +41,8 @@ struct Tiling : Stencil {
     static constexpr int VECTOR = WIDTH * sizeof(T) < 16 ? WIDTH : 16 / sizeof(T);
 
     // Each step spoils a radius of cells around the tile, so tiles overlap by two halos. Along x, those add
-    // up to whole sectors of 32 bytes.
-    static constexpr int HALF_SECTOR = 16 / sizeof(T), TILE_X = 32 * WIDTH;
+    // up to whole sectors of 32 bytes, unless cells are so narrow that this would waste much of the tile.
+    static constexpr int HALF_SECTOR = 16 / ACC2CUDA_REGISTER_BYTES(sizeof(T)), TILE_X = 32 * WIDTH;
     static constexpr int HALO_X = (DEPTH * Stencil::RX + HALF_SECTOR - 1) / HALF_SECTOR * HALF_SECTOR;
     static constexpr int TILE_Y = Stencil::RANK == 3 ? WARPS * ROWS : 1, HALO_Y = DEPTH * Stencil::RY;
     static constexpr int HALO_Z = DEPTH * Stencil::RZ;

@@ -72,6 +72,9 @@ struct Packed {
 };
 
 template <class T>
+constexpr bool IS_FLOATING = (double)T(0.5) == 0.5;
+
+template <class T>
 bool is_usable(const T &)
 {
     return true;
@@ -136,14 +139,22 @@ class Step
     void reads_grid(const volatile void *array, long start, int radius, Strides... strides)
     {
         if (has_strides(strides...))
-            step.inputs[step.input_count++] = {origin<T>(array, start), radius};
+            step.inputs[step.input_count++] = {origin<T>(array, start), radius, 0};
         else
             reads_any_of(array);
     }
 
+    // For a grid that the source's values decide whether to read. Those of a halo may decide otherwise.
+    template <class... Strides>
+    void reads_whole_grid(const volatile void *array, long start, int radius, Strides... strides)
+    {
+        reads_grid(array, start, radius, strides...);
+        step.inputs[step.input_count - 1].must_be_whole = 1;
+    }
+
     void reads_any_of(const volatile void *data)
     {
-        step.inputs[step.input_count++] = {(const void *)data, -1};
+        step.inputs[step.input_count++] = {(const void *)data, -1, 0};
     }
 
     // The source is read around these points: for each loop, from one offset to another.
@@ -203,7 +214,8 @@ class Step
                                 work,
                                 IS_EMULATED,
                                 detail::Packed<P...>::agree,
-                                detail::launch_fused<S, P...>};
+                                detail::launch_fused<S, P...>,
+                                !detail::IS_FLOATING<T>};
         return is_usable && (detail::is_usable(arguments) && ...) &&
                acc2cuda_hold_step(region, &step, &fused, &call);
     }

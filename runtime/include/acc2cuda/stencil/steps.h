@@ -27,6 +27,7 @@ typedef struct {
     /* Of an array laid out like the grid, whose origin that is. When negative, the step may read any of the
      * data that `address` points into. */
     int radius;
+    int must_be_whole; /* a pass may read it around any point of the interior, though the steps do not */
 } acc2cuda_input;
 
 /* A sweep that computes the interior of `target` from the neighbours in `source`. */
@@ -64,6 +65,7 @@ typedef struct acc2cuda_fused {
     /* `steps` has the arguments of `depth` steps. */
     void (*launch)(acc2cuda_region *region, const void *function, const acc2cuda_pass *pass,
                    const unsigned blocks[3], const acc2cuda_arguments *const *steps);
+    int has_integers;
 } acc2cuda_fused;
 
 /* What a held step needs later, to be part of a pass or to be launched alone. */

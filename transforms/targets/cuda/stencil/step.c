@@ -72,7 +72,7 @@ static void describe_reach(const TimeStep *step, Symbol *object, Symbol *box, St
     }
 }
 
-static void describe_reads(const TimeStep *step, Symbol *object, StmtList *out)
+static void describe_reads(const TimeStep *step, FieldList read_anywhere, Symbol *object, StmtList *out)
 {
     const Pattern *pattern = step->pattern;
     tell(out, object, "reads",
@@ -84,14 +84,15 @@ static void describe_reads(const TimeStep *step, Symbol *object, StmtList *out)
     list_each (field, coefficients) {
         ExprList arguments = EXPRS(base_address(pattern, field->base), expr_copy(field->start),
                                    expr_labelled("radius", field_largest_radius(field)));
-        tell(out, object, "reads_grid", with_strides(arguments, pattern, field));
+        tell(out, object, list_has(read_anywhere, field) ? "reads_whole_grid" : "reads_grid",
+             with_strides(arguments, pattern, field));
     }
     AccessList inputs = step_other_inputs(step);
     list_each (access, inputs)
         tell(out, object, "reads_any_of", EXPRS(base_address(pattern, access->base)));
 }
 
-Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out)
+Symbol *step_describe(const TimeStep *step, FieldList read_anywhere, Symbol *box, StmtList *out)
 {
     const Pattern *pattern = step->pattern;
     Symbol *interior = box;
@@ -112,7 +113,7 @@ Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out)
         list_add(out, stmt_define(core, guard_narrow(step->core, expr_name(box))));
         tell(out, object, "has_core", EXPRS(expr_name(core), guard_holds_throughout(step->core, core)));
     }
-    describe_reads(step, object, out);
+    describe_reads(step, read_anywhere, object, out);
     describe_reach(step, object, box, out);
     return object;
 }

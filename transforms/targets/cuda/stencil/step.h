@@ -4,7 +4,8 @@
 
 #include "transforms/schedules/stencil/step.h"
 
-/* Defines an acc2cuda::stencil::Step that describes it, and returns that variable. */
-Symbol *step_describe(const TimeStep *step, Symbol *box, StmtList *out);
+/* Defines an acc2cuda::stencil::Step that describes it, and returns that variable. `read_anywhere` is the
+ * StepFunction's. */
+Symbol *step_describe(const TimeStep *step, FieldList read_anywhere, Symbol *box, StmtList *out);
 
 #endif

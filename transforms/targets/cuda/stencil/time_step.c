@@ -144,7 +144,7 @@ Launch emit_time_step(const Variant *variant, StmtList parts)
     unit_include(kernel->unit, "acc2cuda/stencil/steps.cuh");
     Stmt *box = pattern_define_box(&stencil->pattern);
     StmtList code = STMTS(box);
-    Symbol *description = step_describe(&stencil->step, box->symbol, &code);
+    Symbol *description = step_describe(&stencil->step, stencil->update.read_anywhere, box->symbol, &code);
 
     Stmt *launch = parts.items[0];
     if (!stencil->not_fused) {
