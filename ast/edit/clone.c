@@ -33,7 +33,9 @@ Type *clone_type(Type *type, Substitution *substitution)
         return type;
     Type *base = clone_type(type->base, substitution);
     Symbol *extent = counterpart(type->extent, substitution);
-    if (base == type->base && extent == type->extent && !type->template_arguments.count)
+    /* A generated type that has a name stands at file scope, so its arguments are constants. */
+    if (base == type->base && extent == type->extent &&
+        (!type->template_arguments.count || type->typedef_name))
         return type;
     Type *copy = DUPLICATE(type);
     copy->base = base;

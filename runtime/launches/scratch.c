@@ -49,12 +49,6 @@ static void read_temporary(Region *region, const Temporary *temporary, Range hos
     }
 }
 
-static bool other_queues_are_busy(const Region *region)
-{
-    const Queue *busy = region->device->busy;
-    return busy && (busy != region->queue || busy->next_busy);
-}
-
 static void read_present(Region *region, Mapping *mapping, Range host, void *value)
 {
     if (!keeps_shadow(mapping)) {

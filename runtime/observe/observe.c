@@ -209,3 +209,11 @@ void a2c_observe_queued(Region *region, void *observation)
     collect(false);
     pthread_mutex_unlock(&lock);
 }
+
+void a2c_observe_remark(const Site *site, const char *what, const char *why)
+{
+    pthread_mutex_lock(&lock);
+    if (profiling)
+        a2c_profile_remark(site, what, why);
+    pthread_mutex_unlock(&lock);
+}

@@ -13,6 +13,9 @@ void a2c_observe_end(Region *region);
 void *a2c_observe_transfer(Region *region, const char *name, bool to_device, const Transfer *transfer);
 void *a2c_observe_launch(Region *region, const acc2cuda_kernel *kernel);
 void a2c_observe_queued(Region *region, void *observation);
+/* Has ACC_TIME say, once, what became of the kernels from that site on. Both strings last; `why` may be NULL.
+ */
+void a2c_observe_remark(const Site *site, const char *what, const char *why);
 
 /* ---- What observe.c passes on, under its lock. Times are in seconds since the start. */
 
@@ -31,6 +34,7 @@ typedef struct {
 /* profile.c */
 void a2c_profile_count(const Activity *activity);
 void a2c_profile_time(const Activity *activity);
+void a2c_profile_remark(const Site *site, const char *what, const char *why);
 void a2c_profile_print(FILE *output);
 
 /* trace.c */

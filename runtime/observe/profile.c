@@ -1,4 +1,4 @@
-/* The table that ACC_TIME prints at exit, and its note on data that goes back and forth. */
+/* The table that ACC_TIME prints at exit, and its notes on fusion and on data that goes back and forth. */
 #include "runtime/observe/observe.h"
 
 #include <stdlib.h>
@@ -25,7 +25,13 @@ typedef struct {
     size_t round_trips, bytes;
 } Traveller;
 
+typedef struct {
+    Site site;
+    const char *what, *why;
+} Remark;
+
 static VECTOR(Row) rows;
+static VECTOR(Remark) remarks;
 static VECTOR(Traveller *) travellers;
 static RangeSet travellers_by_address;
 
@@ -74,6 +80,14 @@ void a2c_profile_time(const Activity *activity)
     row_of(&activity->site)->seconds[activity->kind] += activity->duration;
 }
 
+void a2c_profile_remark(const Site *site, const char *what, const char *why)
+{
+    vector_each (remark, &remarks)
+        if (same_site(&remark->site, site) && remark->what == what && remark->why == why)
+            return;
+    *vector_add(&remarks) = (Remark){*site, what, why};
+}
+
 static double transfer_seconds(const Row *row)
 {
     return row->seconds[ACTIVITY_UPLOAD] + row->seconds[ACTIVITY_DOWNLOAD];
@@ -88,6 +102,9 @@ static int costliest_first(const void *left, const void *right)
 
 static void print_notes(FILE *output)
 {
+    vector_each (remark, &remarks)
+        fprintf(output, "acc2cuda: note: the work from %s on %s%s%s\n", a2c_site_name(&remark->site).text,
+                remark->what, remark->why ? ", because " : "", remark->why ? remark->why : "");
     vector_each (entry, &travellers) {
         const Traveller *traveller = *entry;
         if (traveller->round_trips < LEAST_ROUND_TRIPS)

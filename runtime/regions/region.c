@@ -271,9 +271,9 @@ void acc2cuda_defer_begin(void)
 void acc2cuda_defer_end(void)
 {
     Thread *thread = a2c_thread();
-    a2c_release_held(thread);
-    if (--thread->deferrals == 0)
-        wait_unfinished(thread);
+    if (thread->deferrals == 1)
+        a2c_settle(thread);
+    thread->deferrals--;
 }
 
 int acc2cuda_defer_suspend(void)

@@ -37,6 +37,13 @@ void a2c_copy(Region *region, Device *to_device, char *to, Range from);
 
 void a2c_drop_snapshots(Region *region);
 
+/* The caller holds the lock. */
+static inline bool other_queues_are_busy(const Region *region)
+{
+    const Queue *busy = region->device->busy;
+    return busy && (busy != region->queue || busy->next_busy);
+}
+
 static inline void wait_for_region(Region *region)
 {
     a2c_begin_work(region);

@@ -2,6 +2,8 @@
 #ifndef RUNTIME_STENCIL_GEOMETRY_H
 #define RUNTIME_STENCIL_GEOMETRY_H
 
+#include "boxes.h"
+
 #include <acc2cuda/stencil/steps.h>
 
 #include <stdbool.h>
@@ -11,11 +13,6 @@
 typedef struct {
     uintptr_t first, end;
 } Span;
-
-static inline long box_extent(const acc2cuda_box *box, int axis)
-{
-    return (long)box->high[axis] - box->low[axis];
-}
 
 static inline bool spans_overlap(Span a, Span b)
 {

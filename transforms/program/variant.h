@@ -24,7 +24,7 @@
     X(TEAMS, teams, OPTIMISATION_COUNT)
 
 /* These are not matched. Each puts a test around a form of the kernel, which is its one part. */
-#define TESTED_FORMS(X) X(FLAT_TABLES, flat_tables, ) X(CHECKED, checked, )
+#define TESTED_FORMS(X) X(FLAT_TABLES, flat_tables, ) X(CHECKED, checked, ) X(STAGE, stage, )
 
 #define SCHEDULE_ENUMERATOR(id, name, optimisation) SCHEDULE_##id,
 typedef enum { SCHEDULES(SCHEDULE_ENUMERATOR) TESTED_FORMS(SCHEDULE_ENUMERATOR) } Schedule;

@@ -1,27 +1,30 @@
 /* The pass that plans every kernel and every routine, and tells the user of the path that is expected to run.
  */
+#include "transforms/schedules/chain/plan.h"
 #include "transforms/passes.h"
 #include "transforms/schedules/decide.h"
 #include "transforms/schedules/general/general.h"
 
-static void report_expected_path(const Kernel *kernel)
+static void report_expected_path(const Kernel *kernel, bool is_fused)
 {
     const Variant *variant = kernel->variants.items[0];
     list_each (note, variant->notes)
-        list_add(&kernel->unit->report, note);
+        if (!is_fused || !string_starts_with(note.text, "time-fusion:"))
+            list_add(&kernel->unit->report, note);
     if (variant->schedule == SCHEDULE_SERIAL)
         warn_of_missing_clause(variant);
-    if (!variant->has_spare_parts)
+    if (!variant->has_spare_parts || variant->schedule == SCHEDULE_STAGE)
         list_each (part, variant->parts)
-            report_expected_path(part);
+            report_expected_path(part, variant->schedule == SCHEDULE_STAGE);
 }
 
 void plan_program(Program *program)
 {
-    list_each (kernel, program->kernels) {
+    list_each (kernel, program->kernels)
         plan_kernel(kernel);
-        report_expected_path(kernel);
-    }
+    plan_chains(program);
+    list_each (kernel, program->kernels)
+        report_expected_path(kernel, false);
     list_each (routine, program->routines)
         plan_routine(program, routine);
     program->is_planned = true;

@@ -13,6 +13,7 @@
 #include "ast/walk.h"
 #include "transforms/passes.h"
 #include "transforms/targets/check/check.h"
+#include "transforms/targets/cuda/chain/chain.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/launchers.h"
 #include "transforms/targets/cuda/teams/routines.h"
@@ -77,6 +78,7 @@ void emit_program(Program *program)
                     emit_region(&output, program->regions.items[next]));
         list_add(&emitted->definitions, stmt);
     }
+    define_chains(program);
     walk_stmt(&root, &(Visitor){.stmt = replace_construct, .context = &output.replacements});
     list_each (routine, program->routines)
         emit_routine(program->unit, routine);

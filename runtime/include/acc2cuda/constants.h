@@ -36,4 +36,15 @@ enum {
 #define ACC2CUDA_EDGE_SLOTS(diagonals, radius_z, depth)                                                      \
     ((diagonals) & (ACC2CUDA_YZ | ACC2CUDA_XYZ) ? 2 * (radius_z) + 1 + ((depth) == 1) : 2)
 
+/* ---- Chains */
+
+/* The most of each in a chain. Kernels' parameters are laid out by these, so they cannot change. */
+enum {
+    ACC2CUDA_CHAIN_STAGES = 24,
+    ACC2CUDA_CHAIN_FIELDS = 40,
+    ACC2CUDA_CHAIN_HOLES = 4,   /* places inside the core that small kernels touch */
+    ACC2CUDA_CHAIN_WORDS = 340, /* of 8 bytes: the arguments of all the stages of a pass */
+    ACC2CUDA_CHAIN_REACH = 8,   /* how far away a neighbour can be */
+};
+
 #endif

@@ -12,7 +12,6 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/values/linear.h"
-#include "transforms/analysis/values/temporaries.h"
 #include "transforms/analysis/values/traps.h"
 #include "transforms/schedules/stencil/pattern.h"
 

@@ -18,13 +18,14 @@
 #include "transforms/analysis/values/loop.h"
 #include "transforms/analysis/values/temporaries.h"
 
-enum { MOST_ITERATIONS = 27, MOST_COPIES = 200 };
+enum { MOST_COPIES = 200 };
 
 typedef struct {
     Stmt *body;
     const Map *constant_tables;
     SymbolSet changed; /* anywhere in it */
     int copies;
+    bool takes_all;
 } Unroller;
 
 /* ---- Tables */
@@ -92,7 +93,8 @@ static int copies_of(const Unroller *unroller, Stmt *loop, const LoopShape *shap
     Effects effects = effects_of_stmt(loop->body);
     if (shape->constant_step != 1 || !differ_by_constant(shape->bound, shape->first, &span) ||
         effects.continues || list_has(effects.escaping, shape->index) ||
-        (constant_integer(shape->first, &first) && !stmt_any_expr(loop->body, hides_offset, shape->index)) ||
+        (!unroller->takes_all && constant_integer(shape->first, &first) &&
+         !stmt_any_expr(loop->body, hides_offset, shape->index)) ||
         scalar_is_live_after(unroller->body, loop, shape->index, false))
         return 0;
     /* A negative start is no small number to an unsigned bound. */
@@ -102,7 +104,7 @@ static int copies_of(const Unroller *unroller, Stmt *loop, const LoopShape *shap
         if (expr_mentions(shape->first, variable))
             return 0;
     int64_t count = span + (shape->comparison == OP_LESS_EQUAL);
-    return count > 0 && count <= MOST_ITERATIONS && unroller->copies + count <= MOST_COPIES ? (int)count : 0;
+    return count > 0 && count <= LONGEST_UNROLLED && unroller->copies + count <= MOST_COPIES ? (int)count : 0;
 }
 
 static bool unroll(Stmt **slot, void *context)
@@ -135,10 +137,20 @@ static bool note_change(Expr *expr, void *changed)
     return false;
 }
 
-void unroll_offset_loops(Stmt *body, const Map *constant_tables)
+static void unroll_loops(Unroller unroller)
 {
-    Unroller unroller = {.body = body, .constant_tables = constant_tables};
+    Stmt *body = unroller.body;
     walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &unroller});
     stmt_any_expr(body, note_change, &unroller.changed);
     walk_stmt(&body, &(Visitor){.expr = look_up, .context = &unroller});
+}
+
+void unroll_offset_loops(Stmt *body, const Map *constant_tables)
+{
+    unroll_loops((Unroller){.body = body, .constant_tables = constant_tables});
+}
+
+void unroll_short_loops(Stmt *body, const Map *constant_tables)
+{
+    unroll_loops((Unroller){.body = body, .constant_tables = constant_tables, .takes_all = true});
 }

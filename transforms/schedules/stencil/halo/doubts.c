@@ -3,7 +3,6 @@
 #include "transforms/schedules/stencil/halo/doubts.h"
 
 #include "ast/query.h"
-#include "ast/walk.h"
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/syntax/lvalues.h"
 

@@ -4,7 +4,6 @@
 #define HALO_DOUBTS_H
 
 #include "ast/tree.h"
-#include "support/set.h"
 
 typedef SET(ExprList) ExprSet;
 

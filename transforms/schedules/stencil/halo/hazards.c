@@ -3,7 +3,6 @@
 #include "transforms/schedules/stencil/halo/hazards.h"
 
 #include "ast/inspect/spell.h"
-#include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/algebra/interval.h"
 #include "transforms/analysis/syntax/loop_plans.h"

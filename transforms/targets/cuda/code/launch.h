@@ -11,9 +11,15 @@
 #include "support/names.h"
 #include "transforms/program/kernel.h"
 
+typedef struct {
+    const struct Chain *chain;
+    Symbol *describer;
+} DeclaredChain;
+
 typedef struct Emitted {
     StmtList definitions;  /* the file's scope so far */
     NameMap fused_kernels; /* by their fingerprints */
+    LIST(DeclaredChain) chains;
 } Emitted;
 
 /* A variant's place in its launcher: `setup; if (test) code; else the next variant`. Each may be NULL. */
