@@ -82,7 +82,7 @@ if(NOT TARGET acc2cuda)
   add_skippable_test(nvcc/all sh -c "echo This build has no CUDA back end && exit 77")
 endif()
 
-find_tests(programs/*/*.c bench/*.c ../samples/*.c released/*/*.cu)
+find_tests(programs/*/*.c bench/*.c bench/apps/*.c bench/spellings/*.c ../samples/*.c released/*/*.cu)
 foreach(file ${files})
   string(REGEX REPLACE "^\\.\\./|\\.cu?$" "" name ${file})
   string(REGEX REPLACE "^released/1/" "released/" name ${name})

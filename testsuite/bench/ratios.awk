@@ -5,7 +5,7 @@ function magnitude(x) { return x < 0 ? -x : x }
 
 BEGIN {
     print card
-    printf "%-24s %9s  %-24s %9s %6s %6s %14s\n", "program", "ms", "against", "ms", "ratio", "goal", "to plain CUDA"
+    printf "%-26s %9s  %-26s %9s %6s %6s %14s\n", "program", "ms", "against", "ms", "ratio", "goal", "to plain CUDA"
 }
 
 $2 ~ /^ms=/ {
@@ -16,7 +16,7 @@ $2 ~ /^ms=/ {
 
 NF == 4 {
     if (!($1 in ms) || !($2 in ms)) {
-        printf "%-24s no result from %s\n", $1, ($1 in ms) ? $2 : $1
+        printf "%-26s no result from %s\n", $1, ($1 in ms) ? $2 : $1
         failed = 1
         next
     }
@@ -28,7 +28,7 @@ NF == 4 {
     }
     plain = $2
     to_plain = sub(/[.].*/, ".plain", plain) && (plain in ms) ? sprintf("%.3f", ms[$1] / ms[plain]) : ""
-    printf "%-24s %9.3f  %-24s %9.3f %6.2f %6.2f %14s%s\n", $1, ms[$1], $2, ms[$2], ratio, $3, to_plain, remark
+    printf "%-26s %9.3f  %-26s %9.3f %6.2f %6.2f %14s%s\n", $1, ms[$1], $2, ms[$2], ratio, $3, to_plain, remark
 }
 
 END { exit failed }

@@ -3,6 +3,7 @@
 
 #include "../bench.h"
 
+#include <type_traits>
 #include <vector>
 
 #define OK(call)                                                                                             \
@@ -26,6 +27,20 @@ void histogram();
 void lorenz();
 void launch();
 void transfer();
+
+// Those of apps/. Unlike a compiler, they may change the layout and drop temporaries without proof. None
+// fuses time steps.
+void fdtd2d();
+void gray_scott();
+void shallow_water();
+void lattice_boltzmann();
+void conjugate_gradient();
+void multigrid();
+void adi();
+void page_rank();
+void k_means();
+void alignment();
+void selection();
 
 inline int blocks(long n, int per_block)
 {
@@ -66,6 +81,12 @@ struct Array {
         fill<<<SETUP_BLOCKS, SETUP_THREADS>>>(dev, count, seed, scale);
         OK(cudaDeviceSynchronize());
     }
+    // From value_at(i), on the host.
+    template <class Values, class = std::invoke_result_t<Values, size_t>>
+    Array(size_t n, Values value_at) : Array(tabulated(n, value_at))
+    {
+    }
+    explicit Array(size_t n) : Array(std::vector<T>(n)) {}
     Array(const Array &) = delete;
     ~Array() { cudaFree(dev); }
     double check(size_t seed = 3) const
@@ -76,7 +97,48 @@ struct Array {
         OK(cudaMemcpy(&sum, total.dev, sizeof sum, cudaMemcpyDeviceToHost));
         return sum;
     }
+    std::vector<T> fetch() const
+    {
+        std::vector<T> host(count);
+        OK(cudaMemcpy(host.data(), dev, count * sizeof(T), cudaMemcpyDeviceToHost));
+        return host;
+    }
+    // The check value of term(element).
+    template <class Term>
+    double check_of(Term term) const
+    {
+        std::vector<T> host = fetch();
+        double sum = 0;
+        for (size_t i = 0; i < count; i++)
+            sum += term(host[i]) * bench_input(i + 3);
+        return sum;
+    }
+
+  private:
+    template <class Values>
+    static std::vector<T> tabulated(size_t n, Values value_at)
+    {
+        std::vector<T> values(n);
+        for (size_t i = 0; i < n; i++)
+            values[i] = (T)value_at(i);
+        return values;
+    }
 };
+
+// The graph of what work(stream) launches.
+template <class Work>
+static cudaGraphExec_t capture(Work work)
+{
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    OK(cudaStreamCreate(&stream));
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    work(stream);
+    OK(cudaStreamEndCapture(stream, &graph));
+    OK(cudaGraphInstantiate(&ready, graph, 0));
+    return ready;
+}
 
 template <class Work, class Check>
 static void measure(const char *name, Work work, Check check)
