@@ -48,7 +48,7 @@ typedef struct {
 } ChainField;
 
 struct acc2cuda_chain {
-    acc2cuda_entry pass, copy;
+    acc2cuda_entry pass, full, copy;
     acc2cuda_tiles tiles;
     bool recurs;
     int bytes, single_work, double_work, overhead;

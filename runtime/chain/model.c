@@ -129,8 +129,8 @@ const char *a2c_weigh_layout(Region *region, const Chain *chain, Layout *layout)
     const acc2cuda_device_facts *facts = acc2cuda_facts(region);
     const acc2cuda_tiles *tiles = &chain->tiles;
     int resident =
-        acc2cuda_resident_blocks(region, chain->pass.function, 32 * tiles->warps, tiles->shared_bytes);
-    if (resident == 0)
+        acc2cuda_resident_blocks(region, chain->full.function, 32 * tiles->warps, tiles->shared_bytes);
+    if (!resident || !acc2cuda_resident_blocks(region, chain->pass.function, 32 * tiles->warps, tiles->shared_bytes))
         return "a block of its kernel does not fit this card";
     double worked = choose_chunk(chain, layout, resident);
     if (layout->blocks[1] > MOST_BLOCKS)

@@ -279,7 +279,8 @@ static void launch_fused(Region *region, const Fields *fields, const Round *roun
     for (int i = 0; i < pass.rounds; i++)
         append(&parameter, i ? rounds[i].words : first.words,
                (size_t)first.starts[last + 1] * sizeof(acc2cuda_word));
-    launch(region, chain->pass, parameter.words, sizeof parameter.words,
+    bool is_full = pass.rounds == chain->tiles.depth && !pass.stores_temporaries;
+    launch(region, is_full ? chain->full : chain->pass, parameter.words, sizeof parameter.words,
            (acc2cuda_kernel){.grid = {layout->blocks[0], layout->blocks[1], layout->blocks[2]},
                              .block = {32, (unsigned)chain->tiles.warps, 1},
                              .shared_bytes = chain->tiles.shared_bytes});

@@ -74,8 +74,9 @@ typedef struct {
     int is_emulated;
 } acc2cuda_tiles;
 
-/* A chain that recurs is expected to start again as soon as it ends. */
-void acc2cuda_chain_code(acc2cuda_chain *chain, acc2cuda_entry pass, acc2cuda_entry copy,
+/* A chain that recurs is expected to start again as soon as it ends. `pass` can make any pass, and `full`
+ * one with all its rounds that stores no temporaries. */
+void acc2cuda_chain_code(acc2cuda_chain *chain, acc2cuda_entry pass, acc2cuda_entry full, acc2cuda_entry copy,
                          const acc2cuda_tiles *tiles, int recurs);
 /* For one cell and round: the bytes that the stages move by themselves, and their arithmetic in float and in
  * double multiply-adds; then the instructions that a pass adds. */

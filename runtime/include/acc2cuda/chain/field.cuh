@@ -5,6 +5,9 @@
 
 #include <acc2cuda/chain/tile.cuh>
 
+#ifndef FAR /*TUNE*/
+#define FAR 4 /*TUNE*/
+#endif /*TUNE*/
 namespace acc2cuda::chain
 {
 
@@ -31,14 +34,14 @@ class Field
         distribute(incoming);
         request(z + 1);
         // One plane in flight for each warp does not fill the memory's pipeline.
-        constexpr int AHEAD = S::RANK < 3 ? 4 : 2;
+        constexpr int AHEAD = S::RANK < 3 ? FAR : 2, SECTOR = 32 / sizeof(T);
 #pragma unroll
         for (int r = 0; r < S::ROWS; r++)
 #pragma unroll
-            for (int line = 0; line < COUNT; line += 32 / sizeof(T))
+            for (int line = 0; line < COUNT; line += SECTOR)
                 stencil::fetch_if(z + AHEAD < tile.back + S::Z::HIGH,
-                                  row(field.source, z + AHEAD, r) + 32 * line +
-                                      threadIdx.x * min(COUNT - line, (int)(32 / sizeof(T))));
+                                  element_at(field.source, z + AHEAD, r,
+                                             32 * line + (int)threadIdx.x * (COUNT - line < SECTOR ? COUNT - line : SECTOR)));
     }
 
     __device__ __forceinline__ void store(int z)
@@ -53,15 +56,17 @@ class Field
                     staged(Tile<S>::column(j / K) * K + j % K) = components[j % K](r * S::WIDTH + j / K);
                 __syncwarp();
             }
+T *first = (T *)element_at(field.target, z, r, place(0));
 #pragma unroll
             for (int j = 0; j < COUNT; j++)
-                stencil::store_if(wanted & 1U << (r * COUNT + j), (T *)row(field.target, z, r) + place(j),
+                stencil::store_if(wanted & 1U << (r * COUNT + j), first + j * APART,
                                   K > 1 ? staged(place(j)) : components[0](r * S::WIDTH + j / K));
         }
     }
 
   private:
     static constexpr int COUNT = S::WIDTH * K; // the elements of a row that a thread moves
+    static constexpr int APART = K > 1 || S::X::BOTH == 0 ? 32 : 1;
     using Elements = T[S::ROWS][COUNT];
 
     const Tile<S> &tile;
@@ -79,32 +84,32 @@ class Field
         return tile.template stored<K, COUNT>(z, [](int j) { return place(j); });
     }
 
-    // An even distance between the lanes' cells would have them meet in a few banks.
+    // A distance between the lanes' cells that four divides would have them meet in a few banks.
     __device__ __forceinline__ static T &staged(int element)
     {
         constexpr int DISTANCE = S::X::BOTH == 0 ? K : COUNT;
-        return Tile<S>::template staging<T>()[element + (DISTANCE % 2 ? 0 : element / 32)];
+        return Tile<S>::template staging<T>()[element + (DISTANCE % 4 ? 0 : (unsigned)element / 32)];
     }
 
-    // The first element of the tile in the thread's row r.
-    __device__ __forceinline__ const T *row(const void *origin, int z, int r) const
+    // An element of the tile's row, in the thread's row r.
+    __device__ __forceinline__ const T *element_at(const void *origin, int z, int r, int place) const
     {
-        return (const T *)origin + (long)tile.plane(z) * field.plane +
-               ((S::RANK < 3 ? 0 : (tile.top() + r) * field.pitch) + tile.left(z) * K);
+        const T *column = (const T *)origin + ((S::RANK < 3 ? 0 : (tile.top() + r) * field.pitch) + tile.left(z) * K + place);
+        return (const T *)((const char *)column + (long)tile.plane(z) * field.plane * (long)sizeof(T));
     }
 
     __device__ __forceinline__ void read(Elements &elements, int z) const
     {
         unsigned wanted = S::IS_POINTWISE ? stored(z) : 0;
 #pragma unroll
-        for (int r = 0; r < S::ROWS; r++)
+        for (int r = 0; r < S::ROWS; r++) {
+            const T *first = element_at(field.source, z, r, place(0));
 #pragma unroll
-            for (int j = 0; j < COUNT; j++) {
-                const T *element = row(field.source, z, r) + place(j);
+            for (int j = 0; j < COUNT; j++)
                 elements[r][j] = S::IS_POINTWISE
-                                     ? stencil::load_if(wanted & 1U << (r * COUNT + j), element, T(1))
-                                     : stencil::load_if(1, element, T());
-            }
+                                     ? stencil::load_if(wanted & 1U << (r * COUNT + j), first + j * APART, T(1))
+                                     : stencil::load_if(1, first + j * APART, T());
+        }
     }
 
     __device__ __forceinline__ void distribute(const Elements &elements)

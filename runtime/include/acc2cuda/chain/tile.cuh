@@ -36,7 +36,7 @@ struct Tiling {
     static_assert(TILE_X > X::BOTH && TILE_Y > Y::BOTH, "a tile has cells to store");
 };
 
-template <class S, auto KERNEL>
+template <class S, auto ANY, auto FULL>
 static inline void add_code(acc2cuda_chain *chain, int recurs)
 {
 #ifdef ACC2CUDA_EMULATE
@@ -54,7 +54,7 @@ static inline void add_code(acc2cuda_chain *chain, int recurs)
                             (S::DEPTH - 1) * S::LAG + S::TRAIL,
                             S::WARPS * S::STAGING + 2 * S::EXCHANGE,
                             IS_EMULATED};
-    acc2cuda_chain_code(chain, entry<KERNEL>(), entry<copy_strips>(), &tiles, recurs);
+    acc2cuda_chain_code(chain, entry<ANY>(), entry<FULL>(), entry<copy_strips>(), &tiles, recurs);
 }
 
 template <int FIELDS, int STAGES, int WORDS>
@@ -99,15 +99,20 @@ class Tile
     int front, back; // the planes to store; on one axis, the tiles
     int first, end;  // those to take in
 
-    __device__ __forceinline__ explicit Tile(const acc2cuda_chain_pass &pass) : pass(pass)
+    // A full pass makes all its rounds and stores no temporaries, so it has no branches between the links.
+    __device__ __forceinline__ Tile(const acc2cuda_chain_pass &pass, bool is_full)
+        : pass(pass), rounds(is_full || S::DEPTH == 1 ? S::DEPTH : pass.rounds), is_last(!is_full && pass.stores_temporaries)
     {
+        #ifndef ACC2CUDA_EMULATE
+        __builtin_assume(threadIdx.x < 32);
+#endif
         const acc2cuda_box &core = pass.core, &inner = pass.inner;
         int tiles = (core.high[ACC2CUDA_X] - core.low[ACC2CUDA_X] - S::X::BOTH + STEP_X - 1) / STEP_X;
         front = S::RANK == 1 ? blockIdx.x * pass.chunk : inner.low[ACC2CUDA_Z] + blockIdx.z * pass.chunk;
         back = min(front + pass.chunk, S::RANK == 1 ? tiles : inner.high[ACC2CUDA_Z]);
         first = front - S::Z::LOW;
-        end = back + (pass.rounds - 1) * S::LAG + S::TRAIL;
-#pragma unroll
+        end = back + (rounds - 1) * S::LAG + S::TRAIL;
+#pragma unroll 1
         for (int hole = 0; hole < S::HOLES; hole++)
             meets_hole |= S::RANK == 1 || (meets(pass.holes[hole], ACC2CUDA_Z, front, back) &&
                                            meets(pass.holes[hole], ACC2CUDA_X, left(0), left(0) + S::TILE_X));
@@ -115,15 +120,15 @@ class Tile
 
     // ---- Rounds
 
-    __device__ __forceinline__ bool makes(int round) const { return round == 0 || round < pass.rounds; }
+    __device__ __forceinline__ bool makes(int round) const { return round == 0 || round < rounds; }
 
     __device__ __forceinline__ bool stores_temporaries(int round) const
     {
-        return pass.stores_temporaries && round == pass.rounds - 1;
+        return is_last && round == rounds - 1;
     }
 
     // The plane that the last round leaves when plane z has come in.
-    __device__ __forceinline__ int after_rounds(int z) const { return z - pass.rounds * S::LAG; }
+    __device__ __forceinline__ int after_rounds(int z) const { return z - rounds * S::LAG; }
 
     // ---- Where cells are
 
@@ -169,7 +174,7 @@ class Tile
         own.high[ACC2CUDA_Y] = min(inner.high[ACC2CUDA_Y], nominal_top() + S::Y::LOW + STEP_Y);
         auto bits = within<K, COUNT>(own, z, place);
         if (S::HOLES > 0 && meets_hole) {
-#pragma unroll
+#pragma unroll 1
             for (int hole = 0; hole < S::HOLES; hole++)
                 if (S::RANK == 1 || stencil::is_within(pass.holes[hole], ACC2CUDA_Z, z))
                     bits &= ~within<K, COUNT>(pass.holes[hole], z, place);
@@ -240,7 +245,8 @@ class Tile
 
   private:
     static constexpr int STEP_X = S::TILE_X - S::X::BOTH, STEP_Y = S::TILE_Y - S::Y::BOTH;
-    bool meets_hole = false;
+    int rounds;
+    bool is_last, meets_hole = false;
     int buffer = 0;
 
     __device__ __forceinline__ static int warp()

@@ -60,12 +60,28 @@ static void describe_link(const Chain *chain, const Link *link, Symbol *handle, 
     }
 }
 
+/* Whether a kernel for full passes would differ from the other. */
+static bool has_full_pass(const Chain *chain)
+{
+    bool has_temporaries = false;
+    list_each (field, chain->fields)
+        has_temporaries |= !field->is_loaded;
+    return chain->recurs && (has_temporaries || chain->tiling.depth > 1);
+}
+
+static Expr *instance_of(Symbol *pass, bool is_full)
+{
+    return expr_instantiate(expr_name(pass), EXPRS(expr_labelled("is_full", is_full)));
+}
+
 static void define_chain(const Chain *chain, Symbol *describer)
 {
     const Kernel *first = chain->links.items[0]->stage->form;
     Symbol *handle = describer->parameters.items[0];
     Type *tiling = kernel_define_type(first, "chain_tiling", tiling_type(chain));
-    Expr *add_code = chain_name("add_code", EXPRS(expr_type(tiling), expr_name(define_pass(chain, tiling))));
+    Symbol *pass = define_pass(chain, tiling);
+    Expr *add_code = chain_name("add_code", EXPRS(expr_type(tiling), instance_of(pass, false),
+                                                  instance_of(pass, has_full_pass(chain))));
     StmtList code =
         STMTS(stmt_expression(expr_invoke(add_code, NULL,
                                           EXPRS(expr_name(handle), expr_labelled("recurs", chain->recurs)))),

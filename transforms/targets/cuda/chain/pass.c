@@ -309,8 +309,10 @@ static void stream_planes(const Writer *writer, StmtList *code)
             list_add(&step, stmt_method_call(object_of(writer, field), "store",
                                              EXPRS(less(plane, field->load_lag))));
     }
-    list_add(code, stmt_counting(writer->z, member_of(writer->tile, "first"), member_of(writer->tile, "end"),
-                                 NULL, stmt_block(step)));
+    Stmt *loop = stmt_counting(writer->z, member_of(writer->tile, "first"), member_of(writer->tile, "end"),
+                               NULL, stmt_block(step));
+    list_add(code, stmt_pragma(string_format("unroll %s", getenv("UNROLL") ? getenv("UNROLL") : "1"),
+                               loop)); /*TUNE*/
 }
 
 Symbol *define_pass(const Chain *chain, Type *tiling)
@@ -327,13 +329,15 @@ Symbol *define_pass(const Chain *chain, Type *tiling)
                      symbol_variable("z", type_basic(TYPE_INT)),
                      symbol_variable("round", type_basic(TYPE_INT)),
                      {0}};
+    Symbol *is_full = symbol_variable("IS_FULL", type_basic(TYPE_INT));
     Results results = results_of(last->form);
     Expr *workspace =
         expr_foreign_member(expr_name(writer.pass), "workspace", type_pointer_to(type_basic(TYPE_VOID)));
-    StmtList code = STMTS(
-        stmt_define(writer.tile, expr_invoke(expr_type(tile), type_auto(), EXPRS(expr_name(writer.pass)))),
-        results_in(last, &results, words_of(&writer, NULL, chain->words - stage_word(last, NULL)),
-                   workspace));
+    StmtList code =
+        STMTS(stmt_define(writer.tile, expr_invoke(expr_type(tile), type_auto(),
+                                                   EXPRS(expr_name(writer.pass), expr_name(is_full)))),
+              results_in(last, &results, words_of(&writer, NULL, chain->words - stage_word(last, NULL)),
+                         workspace));
     define_objects(&writer, &code);
     stream_planes(&writer, &code);
     if (results.workspace)
@@ -341,6 +345,7 @@ Symbol *define_pass(const Chain *chain, Type *tiling)
     SymbolList parameters = {0};
     list_add(&parameters, writer.pass);
     Symbol *kernel = kernel_define(chain->links.items[0]->stage->form, "pass", parameters, stmt_block(code));
+    list_add(&kernel->template_parameters, is_full);
     kernel->launch_bounds = EXPRS(expr_int(32 * chain->tiling.warps), expr_int(chain->tiling.blocks));
     return kernel;
 }

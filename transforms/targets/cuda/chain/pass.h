@@ -4,6 +4,7 @@
 
 #include "transforms/schedules/chain/chain.h"
 
+/* It is a template, for full passes and for others. */
 Symbol *define_pass(const Chain *chain, Type *tiling);
 
 #endif
