@@ -19,7 +19,7 @@ void reasons(int n, double (*u)[n], double (*v)[n], double (*w)[n], const double
     STEPS(v[y][x] = __builtin_exp(u[y][x - 1]) + __builtin_sin(u[y][x + 1]))
 }
 
-void integers(int n, int (*u)[n], int (*v)[n])
+void wide_integers(int n, __int128 (*u)[n], __int128 (*v)[n])
 {
     STEPS(v[y][x] = u[y][x - 1] ^ u[y][x + 1])
 }
