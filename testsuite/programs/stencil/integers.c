@@ -5,6 +5,7 @@
  * test: report up to 8 steps a pass, on strips of 64, while 'paths' holds
  * test: report on tiles of 64 x 48, while 'burning' holds
  * test: report while 'wire' holds
+ * test: report while 'sand' holds
  * test: report while 'now' holds the last step's result, and 'old' the one before
  * test: report copy-back: the copy to 'image' is left out
  * test: report while 'distance' holds */
@@ -121,6 +122,30 @@ static void wire_world(void)
     SHOW(b, CELLS);
 }
 
+/* So is one that a loop's counter keeps within it. */
+static void topple(void)
+{
+    static const unsigned char share[3] = {1, 5, 2};
+    static unsigned char a[CELLS], b[CELLS];
+    unsigned char *sand = a, *next = b;
+    FILL(a, CELLS, 0, 256);
+    expect_launches(__func__, 4);
+#pragma acc data copy(a, b)
+    for (int t = 0; t < 6; t++) {
+#pragma acc parallel loop present(sand, next)
+        for (int i = 1; i < CELLS - 1; i++) {
+            int grains = 0;
+            for (int d = -1; d <= 1; d++)
+                if (sand[i + d] > 99)
+                    grains += share[1 - d];
+            next[i] = sand[i] + grains;
+        }
+        SWAP(sand, next);
+    }
+    SHOW(a, CELLS);
+    SHOW(b, CELLS);
+}
+
 static void leapfrog(void)
 {
     static signed char a[CELLS], b[CELLS];
@@ -192,6 +217,7 @@ int main(void)
     count_paths();
     fire();
     wire_world();
+    topple();
     leapfrog();
     blur_and_copy_back();
     tolls(CELLS, 3);

@@ -3,15 +3,18 @@
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "runtime/include/acc2cuda/constants.h"
 #include "transforms/analysis/flow/scalars.h"
 #include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/analysis/values/linear.h"
 #include "transforms/optimise/time_levels.h"
 #include "transforms/program/program.h"
 #include "transforms/schedules/band/aliasing.h"
+#include "transforms/schedules/stencil/edges.h"
 
 /* ---- The parts */
 
@@ -228,6 +231,17 @@ AccessList step_other_inputs(const TimeStep *step)
     return inputs;
 }
 
+/* Whether the tap lies before its row or plane begins, or after it ends, where the index is `edge`. */
+static bool leaves_row(const Field *field, const Tap *tap, int axis, Expr *edge)
+{
+    int64_t place = 0;
+    if (constant_integer(edge, &place) && place + tap->low[axis] < 0)
+        return true;
+    Expr *length = expr_binary(OP_MULTIPLY, expr_binary(OP_ADD, expr_copy(edge), expr_int(1)),
+                               expr_copy(field->strides[axis]));
+    return tap->high[axis] > 0 && differ_by_constant(length, field->strides[axis - 1], &place) && place == 0;
+}
+
 /* At an edge, a fixed subscript that is not near the point looks like one in another field or another row. */
 static bool reads_across_grid(const TimeStep *step, const Field *field, const Tap *tap)
 {
@@ -235,11 +249,15 @@ static bool reads_across_grid(const TimeStep *step, const Field *field, const Ta
     if (!is_level(step, field))
         return guard_is_face(guard);
     int64_t start = 0;
-    int64_t edge = 0;
-    for (; guard && constant_integer(field->start, &start) && start == 0; guard = guard->outer)
-        if (guard->comparison == OP_EQUAL && guard->axis > 0 && tap->access->is_recovered &&
-            constant_integer(guard->value, &edge) && edge + tap->low[guard->axis] < 0)
+    if (!tap->access->is_recovered || !constant_integer(field->start, &start) || start != 0)
+        return false;
+    for (; guard; guard = guard->outer) {
+        if (guard->axis <= 0)
+            continue;
+        Expr *edge = index_pinned_by(&step->pattern->axes[guard->axis]->shape, guard->test, guard->truth);
+        if (edge && leaves_row(field, tap, guard->axis, edge))
             return true;
+    }
     return false;
 }
 

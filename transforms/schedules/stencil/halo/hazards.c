@@ -2,54 +2,73 @@
  * which is never stored. */
 #include "transforms/schedules/stencil/halo/hazards.h"
 
+#include "ast/constant.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/algebra/interval.h"
-#include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/analysis/syntax/widening.h"
+#include "transforms/analysis/values/loop.h"
+
+typedef struct {
+    const Symbol *variable;
+    Interval values;
+} Counter;
 
 typedef struct {
     const Doubts *doubts;
     ExprSet grids;
-    SymbolList counters;   /* of the open loops */
-    const Expr *addressed; /* by the last `&` */
+    LIST(Counter) counters; /* of the open loops */
+    const Expr *addressed;  /* by the last `&` */
     const char *hazard;
 } Search;
 
-/* Whatever its variables hold. */
-static Interval values_of(const Expr *expr)
+/* Before it is fitted to its type. */
+static Interval result_of(Operator op, Interval left, Interval right)
+{
+    if (op == OP_ADD)
+        return interval_add(left, right);
+    if (op == OP_SUBTRACT)
+        return interval_add(left, interval_multiply(right, interval_point(-1)));
+    if (op == OP_MULTIPLY)
+        return interval_multiply(left, right);
+    if (op == OP_REMAINDER && left.low >= 0 && right.low > 0)
+        return (Interval){0, right.high - 1};
+    if (op == OP_BIT_AND && right.low >= 0)
+        return (Interval){0, left.low >= 0 && left.high < right.high ? left.high : right.high};
+    return op == OP_BIT_AND && left.low >= 0 ? (Interval){0, left.high} : interval_everything();
+}
+
+/* Whatever its variables hold, but for the counters. */
+static Interval values_of(const Search *search, const Expr *expr)
 {
     expr = expr_unwidened(expr);
+    list_each (counter, search->counters)
+        if (expr->kind == EXPR_NAME && expr->symbol == counter.variable)
+            return counter.values;
     Interval values = interval_of_expr(expr);
-    if (expr->kind != EXPR_BINARY ||
-        (expr->op != OP_BIT_AND && expr->op != OP_REMAINDER && expr->op != OP_ADD))
+    if (expr->kind != EXPR_BINARY || !type_is_integer(expr->left->type) ||
+        !type_is_integer(expr->right->type))
         return values;
-    Interval left = values_of(expr->left);
-    Interval right = values_of(expr->right);
-    if (expr->op == OP_ADD)
-        return interval_within(interval_add(left, right), values) ? interval_add(left, right) : values;
-    if (expr->op == OP_REMAINDER)
-        return left.low >= 0 && right.low > 0 ? (Interval){0, right.high - 1} : values;
-    if (left.low >= 0)
-        values = interval_intersect(values, (Interval){0, left.high});
-    return right.low >= 0 ? interval_intersect(values, (Interval){0, right.high}) : values;
+    Interval result = result_of(expr->op, values_of(search, expr->left), values_of(search, expr->right));
+    return interval_within(result, values) ? result : values;
 }
 
-static bool may_be(const Expr *expr, Wide value)
+static bool may_be(const Search *search, const Expr *expr, Wide value)
 {
-    return interval_within(interval_point(value), values_of(expr));
+    return interval_within(interval_point(value), values_of(search, expr));
 }
 
-static const char *hazard_of_division(const Doubts *doubts, Expr *expr)
+static const char *hazard_of_division(const Search *search, Expr *expr)
 {
+    const Doubts *doubts = search->doubts;
     const Type *type = expr->kind == EXPR_ASSIGN ? expr->operand_type : expr->type;
     if (!type_is_integer(type))
         return NULL;
-    bool may_overflow =
-        !type_is_unsigned(type) && may_be(expr->right, -1) && may_be(expr->left, interval_of_type(type).low);
-    if (!may_overflow && !may_be(expr->right, 0))
+    bool may_overflow = !type_is_unsigned(type) && may_be(search, expr->right, -1) &&
+                        may_be(search, expr->left, interval_of_type(type).low);
+    if (!may_overflow && !may_be(search, expr->right, 0))
         return NULL;
     if (set_has(doubts->values, expr->right))
         return string_format("the divisor '%s' depends on the grid's values", expr_spelling(expr->right));
@@ -62,20 +81,14 @@ static const char *hazard_of_division(const Doubts *doubts, Expr *expr)
                : NULL;
 }
 
-static bool names_other_than_counter(Expr *expr, void *search)
-{
-    return expr->kind == EXPR_NAME && expr->symbol->kind != SYMBOL_ENUMERATOR &&
-           !list_has(((const Search *)search)->counters, expr->symbol);
-}
-
 /* An array that is a variable is there as a whole. */
-static bool stays_within_variable(Search *search, const Expr *element)
+static bool stays_within_variable(const Search *search, const Expr *element)
 {
     if (!lvalue_variable(element))
         return false;
     const Type *array = lvalue_container(element)->type;
-    return !element->right || !expr_any(element->right, names_other_than_counter, search) ||
-           (!array->extent && interval_within(values_of(element->right), (Interval){0, array->length - 1}));
+    return !element->right || (!array->extent && interval_within(values_of(search, element->right),
+                                                                 (Interval){0, array->length - 1}));
 }
 
 static const char *hazard_of_element(Search *search, Expr *element)
@@ -104,14 +117,26 @@ static bool check_expr(Expr **slot, void *context)
     else if (expr_is_indirection(expr))
         search->hazard = hazard_of_element(search, expr);
     else if (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER)
-        search->hazard = hazard_of_division(search->doubts, expr);
+        search->hazard = hazard_of_division(search, expr);
     return true;
+}
+
+static Counter counter_of(Stmt *loop)
+{
+    LoopShape shape;
+    int64_t first = 0;
+    int64_t count = 0;
+    if (loop_recognise(loop, &shape) || shape.constant_step == 0 || !constant_integer(shape.first, &first) ||
+        !constant_integer(loop_trip_count(&shape), &count))
+        return (Counter){0};
+    Wide last = first + (Wide)(count - 1) * shape.constant_step;
+    return (Counter){shape.index, interval_unite(interval_point(first), interval_point(last))};
 }
 
 static bool enter_stmt(Stmt **slot, void *search)
 {
     if ((*slot)->kind == STMT_FOR)
-        list_add(&((Search *)search)->counters, loop_initialised_variable(*slot));
+        list_add(&((Search *)search)->counters, counter_of(*slot));
     return true;
 }
 
