@@ -3,6 +3,7 @@
  * test: no-report not done
  * test: report up to 8 steps a pass, on strips of 64, while 'by_axis' holds
  * test: report up to 8 steps a pass, on strips of 64, while 'chip' holds
+ * test: report while 'column' holds
  * test: report while 'mirrored' holds
  * test: report while 'wide' holds
  * test: report on tiles of 64 x 32, while 'block' holds */
@@ -45,6 +46,31 @@ static void one_axis_at_a_time(int ny, int nx, int most_launches)
         SWAP(by_axis, v);
     }
     show_and_free("by_axis", by_axis, cells), show_and_free("v", v, cells);
+}
+
+/* In a grid of one column both tests hold, and the first wins. */
+static void cases_that_overlap(int ny, int nx)
+{
+    int cells = ny * nx;
+    double *column = new_grid(cells), *v = new_grid(cells);
+    expect_launches(__func__, 3);
+#pragma acc data copy(column[0:cells], v[0:cells])
+    for (int t = 0; t < STEPS; t++) {
+#pragma acc parallel loop collapse(2) present(column, v)
+        for (int y = 1; y < ny; y++)
+            for (int x = 0; x < nx; x++) {
+                double across;
+                if (x == 0)
+                    across = 2 * column[y * nx];
+                else if (x == nx - 1)
+                    across = 3 * column[y * nx + nx - 2];
+                else
+                    across = column[y * nx + x - 1] + column[y * nx + x + 1];
+                v[y * nx + x] = 0.3 * (across + column[(y - 1) * nx + x]);
+            }
+        SWAP(column, v);
+    }
+    show_and_free("column", column, cells), show_and_free("v", v, cells);
 }
 
 /* Four corners, four sides and the rest, each with its own store. */
@@ -145,6 +171,7 @@ int main(void)
 {
     one_axis_at_a_time(NY, NX, 3);
     one_axis_at_a_time(2, 2, 3);
+    cases_that_overlap(NY, 1);
     corners_first(NY, NX);
     by_inequalities();
     unsigned_indices(NY, NX);

@@ -10,6 +10,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/stencil/cost.h"
+#include "transforms/schedules/stencil/halo/flat_cases.h"
 #include "transforms/schedules/stencil/halo/hazards.h"
 #include "transforms/schedules/stencil/halo/integer_work.h"
 
@@ -370,5 +371,6 @@ const char *update_make(const TimeStep *step, Stmt *iteration, StepFunction *upd
     remove_unused_variables(&update->body);
     find_arguments(&rewriter);
     update->operations += operations_in_core(update->body);
+    flatten_edge_cases(&update->body, update->neighbours);
     return rewriter.obstacle;
 }
