@@ -9,8 +9,19 @@
 typedef enum { SWAP, TWO_NESTS, COPY_BACK, PARITY, ROTATION, LEAPFROG, TWO_COPIES, CONVERGENCE, FORMS } Form;
 typedef enum { STAR, BOX, SCATTERED, ONE_SIDED, OFFSET_LOOPS, SHAPES } Shape;
 typedef enum { FLAT, VARIABLE_LENGTH, LAYOUTS } Layout;
-typedef enum { BY_BOUNDS, BY_IF, BY_CONTINUE, RIM_COPIED, MASKED, CLAMPED, INTERIORS } Interior;
+typedef enum { BY_BOUNDS, BY_IF, BY_CONTINUE, RIM_COPIED, MASKED, CLAMPED, BY_CASES, INTERIORS } Interior;
 typedef enum { INNER_POINTS, ALL_POINTS, ALL_CELLS, COPIES } Copy;
+
+typedef struct {
+    const char *name;
+    int size;
+} Element;
+
+/* The first two are floating. */
+static const Element elements[] = {{"double", 8},         {"float", 4}, {"unsigned char", 1},
+                                   {"signed char", 1},    {"_Bool", 1}, {"short", 2},
+                                   {"unsigned short", 2}, {"int", 4},   {"unsigned", 4},
+                                   {"Colour", 4},         {"long", 8},  {"unsigned long long", 8}};
 
 typedef struct {
     Form form;
@@ -19,7 +30,8 @@ typedef struct {
     Interior interior;
     Copy copy;
     int rank, radius;
-    bool is_float;
+    Element element;
+    bool is_integer;
     int coefficient;  /* 0: none; 1: at the point; 2: at a neighbour too */
     int interruption; /* 0: none; 1: an update; 2: another kernel; 3: a step twice */
     bool has_time, has_profile;
@@ -33,6 +45,11 @@ static int below(int limit)
     return (int)((state >> 33) % (unsigned)limit);
 }
 
+static bool has_no_rim(const Loop *loop)
+{
+    return loop->interior == CLAMPED || loop->interior == BY_CASES;
+}
+
 static Loop random_loop(int number)
 {
     static const int ranks[] = {1, 2, 2, 2, 3, 3};
@@ -44,11 +61,14 @@ static Loop random_loop(int number)
         loop.shape = SCATTERED;
     loop.layout = below(LAYOUTS);
     loop.interior = below(3) ? below(INTERIORS) : BY_BOUNDS;
-    if (loop.interior == CLAMPED)
+    if (number % 5 == 2)
+        loop.interior = BY_CASES;
+    if (has_no_rim(&loop))
         loop.radius = 1, loop.shape = STAR;
     loop.copy = below(COPIES);
-    loop.is_float = below(3) == 0;
-    loop.coefficient = below(2) ? 0 : below(loop.interior == CLAMPED ? 2 : 3);
+    loop.is_integer = number % 3 == 1;
+    loop.element = elements[loop.is_integer ? 2 + below(COUNT_OF(elements) - 2) : below(3) == 0];
+    loop.coefficient = below(2) ? 0 : below(has_no_rim(&loop) ? 2 : 3);
     loop.interruption = below(2) ? 0 : below(4);
     loop.has_time = below(3) == 0;
     loop.has_profile = below(4) == 0;
@@ -66,7 +86,11 @@ static void print_macros(const Loop *loop)
                                        "(((z) + (a)) * ny + (y) + (b)) * pitch + (x) + (c)"};
     static const char *const nested[] = {"x + (c)", "z + (a)][x + (c)", "z + (a)][y + (b)][x + (c)"};
     static const char *const rows[] = {"", "[pitch]", "[ny][pitch]"};
-    printf("#undef T\n#undef AT\n#undef GRID\n#define T %s\n", loop->is_float ? "float" : "double");
+    printf("#undef T\n#undef SUM\n#undef AT\n#undef GRID\n#define T %s\n", loop->element.name);
+    /* Sums of integers wrap around, and so keep every difference to the end. */
+    printf("#define SUM %s\n", !loop->is_integer         ? "T"
+                               : loop->element.size == 8 ? "unsigned long"
+                                                         : "unsigned");
     printf("#define AT(p, a, b, c) p[%s]\n", (loop->layout == FLAT ? flat : nested)[loop->rank - 1]);
     printf("#define GRID(p) (*p)%s\n", loop->layout == FLAT ? "" : rows[loop->rank - 1]);
 }
@@ -117,15 +141,16 @@ static void print_mean(const Loop *loop, const char *source)
 {
     int r = loop->radius;
     int total = 0;
-    printf("            T mean = 0;\n");
+    printf("            SUM mean = 0;\n");
     if (loop->shape == OFFSET_LOOPS) {
-        printf("            T total = 0;\n");
+        printf("            SUM total = 0;\n");
         for (int axis = 0; axis < 3; axis++)
             printf("            for (int d%d = -%d; d%d <= %d; d%d++)\n", axis, has_axis(loop, axis) * r,
                    axis, has_axis(loop, axis) * r, axis);
-        printf("                mean += (20 + d0 + 2 * d1 + 3 * d2) * AT(%s, d0, d1, d2), total += 20;\n",
-               source);
-        printf("            mean *= 1 / total;\n");
+        printf(
+            "                mean += (SUM)(20 + d0 + 2 * d1 + 3 * d2) * AT(%s, d0, d1, d2), total += 20;\n",
+            source);
+        printf("            mean %s;\n", loop->is_integer ? "+= total" : "*= 1 / total");
         return;
     }
     int at[3];
@@ -134,14 +159,20 @@ static void print_mean(const Loop *loop, const char *source)
             for (at[2] = -r; at[2] <= r; at[2]++) {
                 int weight = includes(loop, at) ? 1 + below(9) : 0;
                 if (weight)
-                    printf("            mean += %d * AT(%s, %d, %d, %d);\n", weight, source, at[0], at[1],
-                           at[2]);
+                    printf("            mean += (SUM)%d * AT(%s, %d, %d, %d);\n", weight, source, at[0],
+                           at[1], at[2]);
                 total += weight;
             }
     static const char *const scalings[] = {"*= (T)(1.0 / %d)", "/= %d", "= mean / (%d + time)"};
+    static const char *const mixings[] = {"^= mean >> 3 ^ %d", "+= mean / %d", "-= mean %% (%d + step)"};
     printf("            mean ");
-    printf(scalings[below(COUNT_OF(scalings))], total);
+    printf((loop->is_integer ? mixings : scalings)[below(COUNT_OF(scalings))], total);
     printf(";\n");
+}
+
+static double weight_of_side(const Loop *loop, int side)
+{
+    return loop->is_integer ? 1 + 2 * side : (side % 2 ? 0.6 : 0.4) / loop->rank;
 }
 
 static void print_clamped_mean(const Loop *loop, const char *source)
@@ -149,7 +180,7 @@ static void print_clamped_mean(const Loop *loop, const char *source)
     static const char *const before[] = {"I > 0 ? I - 1 : I", "I == 0 ? 0 : I - 1", "I - 1 > 0 ? I - 1 : 0"};
     static const char *const after[] = {"I < N - 1 ? I + 1 : I", "I + 1 > N - 1 ? N - 1 : I + 1",
                                         "I != N - 1 ? I + 1 : N - 1"};
-    printf("            T mean = 0;\n");
+    printf("            SUM mean = 0;\n");
     for (int side = 0; side < 6; side++) {
         char index = "zyx"[side / 2];
         if (!has_axis(loop, side / 2))
@@ -158,9 +189,65 @@ static void print_clamped_mean(const Loop *loop, const char *source)
                "N\n",
                index, index, (side % 2 ? after : before)[below(3)]);
         printf(
-            "#define %c near\n                mean += (T)%g * AT(%s, 0, 0, 0);\n#undef %c\n            }\n",
-            index, (side % 2 ? 0.6 : 0.4) / loop->rank, source, index);
+            "#define %c near\n                mean += (SUM)%g * AT(%s, 0, 0, 0);\n#undef %c\n            }\n",
+            index, weight_of_side(loop, side), source, index);
     }
+}
+
+/* Adds the element whose index along the side's axis is `place`. */
+static void print_term(const Loop *loop, const char *source, int side, const char *place)
+{
+    char index = "zyx"[side / 2];
+    printf("#define %c (%s)\n                mean += (SUM)%g * AT(%s, 0, 0, 0);\n#undef %c\n", index, place,
+           weight_of_side(loop, side), source, index);
+}
+
+/* An edge reads itself, the point within, or now and then the far edge. */
+static void print_mean_by_cases(const Loop *loop, const char *source)
+{
+    static const char *const tests[2][4] = {{"I == 0", "I < 1", "!(I > 0)", "0 == I"},
+                                            {"I == N - 1", "I + 1 == N", "I >= N - 1", "N - 2 < I"}};
+    static const char *const places[2][3] = {{"0", "1", "N - 1"}, {"N - 1", "N - 2", "0"}};
+    printf("            SUM mean = 0;\n");
+    for (int side = 0; side < 6; side++) {
+        char index = "zyx"[side / 2];
+        if (!has_axis(loop, side / 2))
+            continue;
+        printf("#define I %c\n#define N n%c\n            if (%s)\n", index, index, tests[side % 2][below(4)]);
+        print_term(loop, source, side, places[side % 2][below(30) ? below(2) : 2]);
+        printf("            else\n");
+        print_term(loop, source, side, side % 2 ? "I + 1" : "I - 1");
+        printf("#undef I\n#undef N\n");
+    }
+}
+
+static void print_floating_terms(const Loop *loop, const char *previous)
+{
+    if (loop->coefficient)
+        printf("            mean += (T)0.1 * AT(k, 0, 0, %d) * (AT(k, 0, 0, 0) - mean);\n",
+               1 - loop->coefficient);
+    if (loop->has_time)
+        printf("            mean += 2 * time * (x %% 3 - 1) + (step %% 5 == x %% 5);\n");
+    if (loop->has_profile)
+        printf("            mean -= profile[x] * (T)0.01;\n");
+    if (previous)
+        printf("            mean = (T)0.7 * mean + (T)0.3 * AT(%s, 0, 0, 0);\n", previous);
+}
+
+/* One of them lets the grid's values choose a subscript, which must stop fusion. */
+static void print_integer_terms(const Loop *loop, const char *previous)
+{
+    if (loop->coefficient)
+        printf("            if (mean %% 3)\n                mean += AT(k, 0, 0, %d);\n",
+               1 - loop->coefficient);
+    if (loop->has_time)
+        printf("            mean += step * (x %% 3 - 1);\n");
+    if (loop->has_profile)
+        printf("            mean -= profile[%s];\n", below(4) ? "x" : "mean % nx");
+    if (previous)
+        printf("            mean -= AT(%s, 0, 0, 0);\n", previous);
+    if (loop->element.name[0] == '_')
+        printf("            mean %%= 2;\n");
 }
 
 /* The same seed gives the same sweep over other arrays. */
@@ -171,31 +258,29 @@ static void print_sweep(const Loop *loop, unsigned long long seed, const char *p
     bool is_whole = loop->interior != BY_BOUNDS && loop->interior != MASKED;
     print_loops(loop, is_whole ? 0 : loop->radius, loop->form == CONVERGENCE);
     printf("        {\n");
-    if (is_whole && loop->interior != CLAMPED)
+    if (is_whole && !has_no_rim(loop))
         print_test(loop, loop->interior == BY_IF);
     if (loop->interior == BY_CONTINUE)
         printf("                continue;\n");
     if (loop->interior == RIM_COPIED)
         printf("                AT(%s, 0, 0, 0) = AT(%s, 0, 0, 0);\n            else\n", target, source);
     if (loop->interior == MASKED)
-        printf("            if (AT(k, 0, 0, 0) > (T)0.25)\n");
+        printf("            if (AT(k, 0, 0, 0) %s)\n", loop->is_integer ? "% 4" : "> (T)0.25");
     printf("            {\n");
     if (loop->interior == CLAMPED)
         print_clamped_mean(loop, source);
+    else if (loop->interior == BY_CASES)
+        print_mean_by_cases(loop, source);
     else
         print_mean(loop, source);
-    if (loop->coefficient)
-        printf("            mean += (T)0.1 * AT(k, 0, 0, %d) * (AT(k, 0, 0, 0) - mean);\n",
-               1 - loop->coefficient);
-    if (loop->has_time)
-        printf("            mean += 2 * time * (x %% 3 - 1) + (step %% 5 == x %% 5);\n");
-    if (loop->has_profile)
-        printf("            mean -= profile[x] * (T)0.01;\n");
-    if (previous)
-        printf("            mean = (T)0.7 * mean + (T)0.3 * AT(%s, 0, 0, 0);\n", previous);
+    if (loop->is_integer)
+        print_integer_terms(loop, previous);
+    else
+        print_floating_terms(loop, previous);
     printf("            AT(%s, 0, 0, 0) = mean;\n", target);
     if (loop->form == CONVERGENCE)
-        printf("            change = fmax(change, fabs(mean - AT(%s, 0, 0, 0)));\n", source);
+        printf("            change = fmax(change, fabs(%s - AT(%s, 0, 0, 0)));\n",
+               loop->is_integer ? "0.5" : "mean", source);
     printf("            }\n        }\n");
 }
 
@@ -222,7 +307,7 @@ static void print_interruption(const Loop *loop)
                "            result += first[cells / 2];\n        }\n");
     if (loop->interruption == 2)
         printf("        if (step %% 12 == 11) {\n#pragma acc parallel loop present(first[0:cells])\n"
-               "            for (int i = 0; i < cells; i += 3)\n                first[i] *= (T)0.5;\n        "
+               "            for (int i = 0; i < cells; i += 3)\n                first[i] /= 2;\n        "
                "}\n");
     if (loop->interruption == 3)
         printf("        if (step %% 13 == 12)\n            continue;\n");
@@ -254,19 +339,22 @@ static void print_step(const Loop *loop)
 
 static void print_case(const Loop *loop, int number)
 {
+    printf("/* Of %s%s. */\n", loop->is_integer ? "integers" : "floating values",
+           loop->interior == BY_CASES ? ", with edges by cases" : "");
     print_macros(loop);
     printf("static double loop_%d(Problem problem)\n{\n"
            "    int nz = problem.nz, ny = problem.ny, nx = problem.nx, pitch = problem.pitch;\n"
            "    int cells = problem.cells;\n"
            "    T *first = problem.arrays[0], *second = problem.arrays[1], *third = problem.arrays[2];\n"
-           "    T *profile = problem.arrays[3], change = 0;\n"
+           "    T *profile = problem.arrays[3];\n"
+           "    %s change = 0;\n"
            "    T GRID(u) = (void *)first, GRID(v) = (void *)second, GRID(w) = (void *)third;\n"
            "    T GRID(k) = (void *)profile, GRID(level[2]) = {u, v};\n"
            "    double result = 0;\n"
            "#pragma acc data copy(first[0:cells], second[0:cells], third[0:cells], profile[0:cells])\n"
            "    for (int step = 0; step < problem.steps; step++) {\n"
            "        T time = step * (T)0.001;\n",
-           number);
+           number, loop->is_integer ? "double" : "T");
     print_step(loop);
     printf("    }\n    return result + ((void *)u == first);\n}\n\n");
 }
@@ -287,8 +375,12 @@ int main(int argc, char **argv)
     }
     printf("int main(int argc, char **argv)\n{\n    static const Case cases[] = {\n");
     for (int i = 0; i < count; i++)
-        printf("        {\"loop_%d\", %d, %d, %d, loop_%d},\n", i, loops[i].rank, loops[i].radius,
-               loops[i].is_float ? 4 : 8, i);
+        printf("        {\"loop_%d\", %d, %d, %d, %s, loop_%d},\n", i, loops[i].rank, loops[i].radius,
+               loops[i].element.size,
+               !loops[i].is_integer              ? "FLOATING"
+               : loops[i].element.name[0] == '_' ? "TRUTH"
+                                                 : "INTEGER",
+               i);
     printf("    };\n    return run_cases(cases, %d, argc, argv);\n}\n", count);
     free(loops);
     return 0;

@@ -9,6 +9,9 @@
 
 enum { ARRAYS = 4 }; /* three levels and a coefficient */
 
+typedef enum { FLOATING, INTEGER, TRUTH } Kind;
+typedef enum { RED, GREEN, BLUE } Colour;
+
 typedef struct {
     int nz, ny, nx, pitch, cells, steps;
     void *arrays[ARRAYS];
@@ -17,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *description;
     int rank, radius, element_size;
+    Kind kind;
     double (*run)(Problem problem); /* returns a number that depends on the loop's scalars */
 } Case;
 
@@ -28,8 +32,13 @@ static int below(int limit)
     return (int)((state >> 33) % (unsigned)limit);
 }
 
-static double element(const Case *test, const void *array, int i)
+/* An integer is given by its bits. */
+static long double element(const Case *test, const void *array, int i)
 {
+    unsigned long long bits = 0;
+    memcpy(&bits, (const char *)array + i * test->element_size, test->element_size);
+    if (test->kind != FLOATING)
+        return bits;
     return test->element_size == sizeof(float) ? ((const float *)array)[i] : ((const double *)array)[i];
 }
 
@@ -38,7 +47,7 @@ static Problem random_problem(const Case *test, int scale, int trial, void **blo
     static const int widths[] = {900, 330, 150}, depths[] = {0, 60, 22};
     int least = 2 * test->radius + below(3);
     Problem problem = {.nz = 1, .ny = 1};
-    problem.nx = least + below(widths[test->rank - 1] * scale * (test->element_size == 4 ? 3 : 2) / 2);
+    problem.nx = least + below(widths[test->rank - 1] * scale * (test->element_size <= 4 ? 3 : 2) / 2);
     if (test->rank > 1)
         problem.nz = least + below(depths[test->rank - 1] * scale);
     if (test->rank > 2)
@@ -53,7 +62,11 @@ static Problem random_problem(const Case *test, int scale, int trial, void **blo
         blocks[a] = malloc((size_t)(problem.cells + shift + 1) * test->element_size);
         problem.arrays[a] = (char *)blocks[a] + shift * test->element_size;
         for (int i = 0; i < problem.cells; i++) {
-            if (test->element_size == sizeof(float))
+            if (test->kind != FLOATING)
+                for (int byte = 0; byte < test->element_size; byte++)
+                    ((unsigned char *)problem.arrays[a])[i * test->element_size + byte] =
+                        below(test->kind == TRUTH ? 2 : 256);
+            else if (test->element_size == sizeof(float))
                 ((float *)problem.arrays[a])[i] = below(4096) / 4096.0f;
             else
                 ((double *)problem.arrays[a])[i] = below(4096) / 4096.0;
@@ -63,9 +76,10 @@ static Problem random_problem(const Case *test, int scale, int trial, void **blo
 }
 
 /* Two builds may fuse different multiply-adds. */
-static int is_close(const Case *test, double got, double wanted)
+static int is_close(const Case *test, long double got, long double wanted)
 {
-    return fabs(got - wanted) <= (test->element_size == sizeof(float) ? 2e-4 : 1e-11) * (1 + fabs(wanted));
+    double tolerance = test->kind != FLOATING ? 0 : test->element_size == sizeof(float) ? 2e-4 : 1e-11;
+    return fabsl(got - wanted) <= tolerance * (1 + fabsl(wanted));
 }
 
 static int array_is_right(const Case *test, const Problem *problem, int a)
@@ -75,7 +89,7 @@ static int array_is_right(const Case *test, const Problem *problem, int a)
     for (int i = 0; i < problem->cells && is_right; i++) {
         is_right = is_close(test, element(test, problem->arrays[a], i), element(test, wanted, i));
         if (!is_right)
-            printf("array %d has %g at [%d][%d][%d], not %g\n", a, element(test, problem->arrays[a], i),
+            printf("array %d has %Lg at [%d][%d][%d], not %Lg\n", a, element(test, problem->arrays[a], i),
                    i / problem->pitch / problem->ny, i / problem->pitch % problem->ny, i % problem->pitch,
                    element(test, wanted, i));
     }
