@@ -88,8 +88,8 @@ void acc2cuda_stage_starts(Stage *stage, acc2cuda_chain_describer *chain)
 
 /* ---- Chains */
 
-void acc2cuda_chain_code(Chain *chain, acc2cuda_entry pass, acc2cuda_entry full, acc2cuda_entry copy, const acc2cuda_tiles *tiles,
-                         int recurs)
+void acc2cuda_chain_code(Chain *chain, acc2cuda_entry pass, acc2cuda_entry full, acc2cuda_entry copy,
+                         const acc2cuda_tiles *tiles, int recurs)
 {
     chain->pass = pass;
     chain->full = full;

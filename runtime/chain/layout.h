@@ -10,9 +10,9 @@
 #ifndef RUNTIME_CHAIN_LAYOUT_H
 #define RUNTIME_CHAIN_LAYOUT_H
 
-#include "runtime/stencil/boxes.h"
 #include "runtime/chain/description.h"
 #include "runtime/core/region.h"
+#include "runtime/stencil/boxes.h"
 
 enum {
     MOST_ALLOCATIONS = ACC2CUDA_CHAIN_FIELDS + 8,

@@ -79,7 +79,9 @@ static long tiles_along(const Layout *layout, const acc2cuda_tiles *tiles, int a
 static double choose_chunk(const Chain *chain, Layout *layout, int resident)
 {
     const acc2cuda_tiles *tiles = &chain->tiles;
-    long across = tiles_along(layout, tiles, ACC2CUDA_X), down = tiles_along(layout, tiles, ACC2CUDA_Y);
+    long abreast = tiles->rank == 2 ? tiles->warps : 1;
+    long across = (tiles_along(layout, tiles, ACC2CUDA_X) + abreast - 1) / abreast,
+         down = tiles_along(layout, tiles, ACC2CUDA_Y);
     long planes = tiles->rank == 1 ? across : box_extent(&layout->inner.box, ACC2CUDA_Z);
     long columns = tiles->rank == 1 ? 1 : across * down;
     long shortest = (planes + MOST_BLOCKS - 1) / MOST_BLOCKS;
@@ -93,11 +95,13 @@ static double choose_chunk(const Chain *chain, Layout *layout, int resident)
             layout->chunk = (int)chunk;
         }
     }
+    if (getenv("CHUNK") && atoi(getenv("CHUNK")))
+        layout->chunk = atoi(getenv("CHUNK")); /*TUNE*/
     unsigned chunks = (unsigned)((planes + layout->chunk - 1) / layout->chunk);
     layout->blocks[0] = tiles->rank == 1 ? chunks : (unsigned)across;
     layout->blocks[1] = (unsigned)down;
     layout->blocks[2] = tiles->rank == 1 ? 1 : chunks;
-    return best * resident * tiles->tile[ACC2CUDA_X] * tiles->tile[ACC2CUDA_Y];
+    return best * resident * (double)abreast * tiles->tile[ACC2CUDA_X] * tiles->tile[ACC2CUDA_Y];
 }
 
 /* What the stages' own code and the copy between mirrors have to cover. */
@@ -130,7 +134,8 @@ const char *a2c_weigh_layout(Region *region, const Chain *chain, Layout *layout)
     const acc2cuda_tiles *tiles = &chain->tiles;
     int resident =
         acc2cuda_resident_blocks(region, chain->full.function, 32 * tiles->warps, tiles->shared_bytes);
-    if (!resident || !acc2cuda_resident_blocks(region, chain->pass.function, 32 * tiles->warps, tiles->shared_bytes))
+    if (!resident ||
+        !acc2cuda_resident_blocks(region, chain->pass.function, 32 * tiles->warps, tiles->shared_bytes))
         return "a block of its kernel does not fit this card";
     double worked = choose_chunk(chain, layout, resident);
     if (layout->blocks[1] > MOST_BLOCKS)

@@ -103,8 +103,9 @@ static int costliest_first(const void *left, const void *right)
 static void print_notes(FILE *output)
 {
     vector_each (remark, &remarks)
-        fprintf(output, "acc2cuda: note: the work from %s on %s%s%s\n", a2c_site_name(&remark->site).text,
-                remark->what, remark->why ? ", because " : "", remark->why ? remark->why : "");
+        fprintf(output, "acc2cuda: note: the work that starts with %s %s%s%s\n",
+                a2c_site_name(&remark->site).text, remark->what, remark->why ? ", because " : "",
+                remark->why ? remark->why : "");
     vector_each (entry, &travellers) {
         const Traveller *traveller = *entry;
         if (traveller->round_trips < LEAST_ROUND_TRIPS)

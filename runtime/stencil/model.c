@@ -1,17 +1,7 @@
-/* How a fused pass is cut into blocks, and whether it pays. The constants were fitted to passes and sweeps
- * over grids of 32 to 8192 points a side, on an H100 and an H200. */
+/* How a fused pass is cut into blocks, and whether it pays. The constants are like those of card.h. */
 #include "model.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-/* Times are in microseconds, and rates are for one multiprocessor. */
-static const double LAUNCH_TIME = 4;
-static const double USABLE_BANDWIDTH = 0.82;
-static const double CACHED_SWEEP_RATE = 42e3; /* bytes */
-static const double FETCHED_SHARE = 0.82; /* of a tile, what its neighbours have not brought into the cache */
-static const double PASS_RATE = 28e3;     /* bytes, halos included, however fast the memory */
-static const double FLOAT_RATE = 230e3, DOUBLE_RATE = 132e3, SLOW_DOUBLE_RATE = 3.5e3;
+#include "runtime/stencil/card.h"
 static const double INTEGER_RATE = 132e3; /* not fitted: Hopper has as many such units as for double */
 static const double FLOAT_LOAD_TIME = 0.038e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
 static const double REQUIRED_GAIN = 1.1;
@@ -24,10 +14,7 @@ static const double EDGE_SLOW_DOWN[] = {1, 2, 1.15}; /* at the least, by rank */
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
+
 
 static long divide_up(long count, long size)
 {
@@ -52,11 +39,7 @@ static int first_x(const acc2cuda_step *step, const acc2cuda_fused *kernel, int 
     return reach->low[ACC2CUDA_X] - (is_free ? early : 0);
 }
 
-/* Only the cards for data centres, whose capabilities are round, have more than a few FP64 units. */
-static bool has_fast_doubles(const acc2cuda_device_facts *facts)
-{
-    return facts->compute_capability % 10 == 0 && facts->compute_capability <= 100;
-}
+
 
 /* The times for one point of a sweep and one cell of a pass, on one multiprocessor. */
 typedef struct {

@@ -46,7 +46,10 @@ static bool locate(const Chain *chain, const Link *link, const Port *port, const
         distance[axis] = field->steps[axis] ? rounded_quotient(rest, field->steps[axis]) : 0;
         rest -= distance[axis] * field->steps[axis];
     }
-    return rest == 0 && llabs(distance[chain->rank == 1 ? ACC2CUDA_X : ACC2CUDA_Z]) <= NEAR &&
+    /* The next component of q[v][y][x] starts a whole grid further on. */
+    int slowest = chain->rank == 1 ? ACC2CUDA_X : ACC2CUDA_Z;
+    return rest == 0 && llabs(distance[slowest]) <= NEAR &&
+           llabs(distance[slowest]) <= chain->extents[slowest] / 2 + 1 &&
            (is_flat(chain, link) ||
             (llabs(distance[ACC2CUDA_Y]) <= NEAR && llabs(distance[ACC2CUDA_X]) <= NEAR));
 }

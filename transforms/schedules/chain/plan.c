@@ -16,9 +16,16 @@ typedef struct {
 
 /* ---- Steps that the stencil schedules already join */
 
+static VariantList expected_variants(const Kernel *kernel)
+{
+    const Variant *first = kernel->variants.items[0];
+    return first->schedule == SCHEDULE_CHECKED ? expected_variants(first->parts.items[0]) : kernel->variants;
+}
+
 static const Stencil *time_step_of(const Link *link)
 {
-    list_each (variant, link->stage->holder->variants)
+    VariantList variants = expected_variants(link->stage->holder);
+    list_each (variant, variants)
         if (variant->schedule == SCHEDULE_TIME_STEP)
             return variant->parameters;
     return NULL;
@@ -40,7 +47,7 @@ static bool is_single_stencil(const Chain *chain)
     int levels = 0;
     bool is_copied = false, is_fused = true;
     list_each (link, chain->links) {
-        if (link->stage->holder->variants.items[0]->schedule == SCHEDULE_COPY_BACK) {
+        if (expected_variants(link->stage->holder).items[0]->schedule == SCHEDULE_COPY_BACK) {
             is_copied = true;
             continue;
         }
@@ -198,7 +205,7 @@ static void put_in_place(Stage *stage)
     Kernel *holder = stage->holder, *alone = arena_copy(holder, sizeof *holder);
     Variant *variant = NEW(Variant);
     *variant = (Variant){.schedule = SCHEDULE_STAGE,
-                         .kernel = stage->form,
+                         .kernel = list_last(holder->variants)->kernel,
                          .parameters = stage,
                          .has_spare_parts = true,
                          .reason = "a stage that the runtime may hold back for a chain"};

@@ -5,51 +5,60 @@
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/schedules/flat_tables.h"
 
-/* ---- The period */
+/* ---- The period. Here a link stands for each cue's stages, and the starts are counted in those. */
 
-static bool comes_back(const RehearsedLoop *loop, const Cue *cue, int argument)
+typedef struct {
+    Guesses *guesses;
+    Map *stages;
+    LinkList links;
+    LIST(int) starts;
+} Casting;
+
+static bool comes_back(const Casting *casting, const Link *link, int argument)
 {
-    for (int i = loop->starts.items[2]; i < loop->cues.count; i++)
-        if (loop->cues.items[i].kernel == cue->kernel &&
-            loop->cues.items[i].arguments.items[argument].number == cue->arguments.items[argument].number)
+    for (int i = casting->starts.items[1]; i < casting->links.count; i++) {
+        const Link *later = casting->links.items[i];
+        if (later->stage == link->stage &&
+            later->scene.arguments.items[argument].number == link->scene.arguments.items[argument].number)
             return true;
+    }
     return false;
 }
 
-static void find_drifting(const RehearsedLoop *loop, Round *round)
+static void find_drifting(const Casting *casting, Round *round)
 {
-    for (int i = loop->starts.items[1]; i < loop->starts.items[2]; i++) {
-        const Cue *cue = &loop->cues.items[i];
-        for (int argument = 0; argument < cue->arguments.count; argument++)
-            if (!type_is_record(cue->kernel->parameters.items[argument]->type) &&
-                !comes_back(loop, cue, argument))
-                set_add(&round->drifting, cue->kernel->parameters.items[argument]);
+    for (int i = 0; i < casting->starts.items[1]; i++) {
+        const Link *link = casting->links.items[i];
+        for (int argument = 0; argument < link->scene.arguments.count; argument++) {
+            Symbol *parameter = link->stage->form->parameters.items[argument];
+            if (!type_is_record(parameter->type) && !comes_back(casting, link, argument))
+                set_add(&round->drifting, parameter);
+        }
     }
 }
 
-static bool cues_agree(const Round *round, const Cue *a, const Cue *b)
+static bool links_agree(const Round *round, const Link *a, const Link *b)
 {
-    if (a->kernel != b->kernel)
+    if (a->stage != b->stage)
         return false;
-    for (int i = 0; i < a->arguments.count; i++) {
-        const Symbol *parameter = a->kernel->parameters.items[i];
-        if (a->arguments.items[i].number != b->arguments.items[i].number &&
+    for (int i = 0; i < a->scene.arguments.count; i++) {
+        const Symbol *parameter = a->stage->form->parameters.items[i];
+        if (a->scene.arguments.items[i].number != b->scene.arguments.items[i].number &&
             !type_is_record(parameter->type) && !set_has(round->drifting, parameter))
             return false;
     }
     return true;
 }
 
-/* In cues; 0 if they do not repeat. */
-static int period_of(const RehearsedLoop *loop, const Round *round)
+/* 0 if they do not repeat. */
+static int period_of(LinkList links, const Round *round)
 {
-    const Cue *cues = loop->cues.items + loop->starts.items[1];
-    int count = loop->cues.count - loop->starts.items[1];
-    for (int period = 1; 2 * period <= count; period++) {
+    for (int period = 1; 2 * period <= links.count; period++) {
         int agreeing = 0;
-        while (agreeing + period < count && cues_agree(round, &cues[agreeing], &cues[agreeing + period]))
+        while (agreeing + period < links.count &&
+               links_agree(round, links.items[agreeing], links.items[agreeing + period]))
             agreeing++;
-        if (agreeing + period == count)
+        if (agreeing + period == links.count)
             return period;
     }
     return 0;
@@ -57,11 +66,17 @@ static int period_of(const RehearsedLoop *loop, const Round *round)
 
 /* ---- From kernels to stages */
 
-typedef struct {
-    Guesses *guesses;
-    Map *stages;
-    LinkList links;
-} Casting;
+static GuessList with_phases(Guesses *guesses, const Stage *stage, GuessList given)
+{
+    GuessList arguments = {0};
+    list_each (parameter, stage->holder->parameters) {
+        list_add(&arguments, given.items[parameter_index]);
+        guess_bind(guesses, parameter, list_last(arguments));
+    }
+    list_each (phase, stage->phases)
+        list_add(&arguments, guess_value(guesses, phase));
+    return arguments;
+}
 
 static GuessList arguments_for_tables(const Variant *variant, GuessList given)
 {
@@ -78,25 +93,38 @@ static GuessList arguments_for_tables(const Variant *variant, GuessList given)
     return arguments;
 }
 
+/* The runtime tests addresses exactly, where a launcher must allow for the worst. So a stage stands outside a
+ * launcher's test, unless only that test makes its long loops parallel. */
+static bool has_stages_within(const Kernel *kernel)
+{
+    const Variant *variant = kernel->variants.items[0];
+    if (variant->schedule != SCHEDULE_CHECKED)
+        return variant->schedule == SCHEDULE_FLAT_TABLES || variant->schedule == SCHEDULE_UNFLATTEN ||
+               variant->schedule == SCHEDULE_DISTRIBUTE;
+    Peeled peeled;
+    return has_stages_within(variant->parts.items[0]) ||
+           peel_loops(list_last(kernel->variants)->kernel, &peeled) || peeled.is_ordered;
+}
+
 /* It follows the variants that are expected to run. */
 static void add_links(Casting *casting, Kernel *kernel, GuessList arguments)
 {
     const Variant *variant = kernel->variants.items[0];
     if (variant->schedule == SCHEDULE_FLAT_TABLES)
         arguments = arguments_for_tables(variant, arguments);
-    if (variant->schedule == SCHEDULE_FLAT_TABLES || variant->schedule == SCHEDULE_CHECKED ||
-        variant->schedule == SCHEDULE_UNFLATTEN || variant->schedule == SCHEDULE_DISTRIBUTE) {
+    Stage *stage = map_get(casting->stages, kernel);
+    if (!stage && has_stages_within(kernel)) {
         list_each (part, variant->parts)
             add_links(casting, part, arguments);
         return;
     }
-    Stage *stage = map_get(casting->stages, kernel);
     if (!stage)
         map_put(casting->stages, kernel, stage = stage_new(kernel));
-    Link link = {.stage = stage,
-                 .location = kernel->location,
-                 .scene = {casting->guesses, stage->form, &stage->peeled, arguments}};
-    scene_enter(&link.scene);
+    Link link = {
+        .stage = stage,
+        .location = kernel->location,
+        .scene = {casting->guesses, stage->form, &stage->peeled,
+                  stage->phases.count ? with_phases(casting->guesses, stage, arguments) : arguments}};
     list_add(&casting->links, arena_copy(&link, sizeof link));
 }
 
@@ -128,9 +156,12 @@ static void read_stages(LinkList links)
 {
     const Link *largest = NULL;
     ArrayUses uses = {0};
-    list_each (link, links)
+    list_each (link, links) {
+        if (link->stage)
+            scene_enter(&link->scene);
         if (link->stage && (!largest || scene_cells(&link->scene) > scene_cells(&largest->scene)))
             largest = link;
+    }
     list_each (link, links)
         if (link->stage && !link->stage->why_not)
             note_uses(link, !is_small(link, largest), &uses);
@@ -149,17 +180,22 @@ Round round_of(const RehearsedLoop *loop, Guesses *guesses, Map *stages)
     Casting casting = {.guesses = guesses, .stages = stages};
     if (loop->starts.count < 3)
         return round;
-    if (loop->starts.count > 3)
-        find_drifting(loop, &round);
-    int period = period_of(loop, &round), first = loop->starts.items[1];
-    round.recurs = period > 0;
-    for (int i = first; i < (period ? first + period : loop->starts.items[2]); i++) {
-        const Cue *cue = &loop->cues.items[i];
-        if (cue->kernel)
-            add_links(&casting, cue->kernel, cue->arguments);
-        else
-            list_add(&casting.links, arena_copy(&(Link){.location = cue->location}, sizeof(Link)));
+    for (int iteration = 1; iteration + 1 < loop->starts.count; iteration++) {
+        list_add(&casting.starts, casting.links.count);
+        for (int i = loop->starts.items[iteration]; i < loop->starts.items[iteration + 1]; i++) {
+            const Cue *cue = &loop->cues.items[i];
+            if (cue->kernel)
+                add_links(&casting, cue->kernel, cue->arguments);
+            else
+                list_add(&casting.links, arena_copy(&(Link){.location = cue->location}, sizeof(Link)));
+        }
     }
+    list_add(&casting.starts, casting.links.count);
+    if (casting.starts.count > 2)
+        find_drifting(&casting, &round);
+    int period = period_of(casting.links, &round);
+    round.recurs = period > 0;
+    casting.links.count = period ? period : casting.starts.items[1];
     read_stages(casting.links);
     int start = 0;
     list_each (link, casting.links)

@@ -6,6 +6,7 @@
 
 enum {
     DEEPEST = 8,
+    WARPS_ABREAST = 4,
     INSTRUCTIONS_PER_BYTE = 6,
     PARAMETER_BYTES = 4096,
     PASS_BYTES = 168,
@@ -17,9 +18,8 @@ enum {
 };
 static const double REQUIRED_GAIN = 1.25, GAIN_OF_A_ROUND_MORE = 1.06;
 
-static const ChainTiling STRIPS[] = {{.width = 4, .rows = 1, .warps = 1},
-                                     {.width = 2, .rows = 1, .warps = 1},
-                                     {.width = 1, .rows = 1, .warps = 1}};
+static const ChainTiling STRIPS[] = {
+    {.width = 4, .rows = 1}, {.width = 2, .rows = 1}, {.width = 1, .rows = 1}};
 static const ChainTiling VOLUMES[] = {
     {.width = 2, .rows = 2, .warps = 16}, {.width = 2, .rows = 4, .warps = 8},
     {.width = 1, .rows = 2, .warps = 16}, {.width = 1, .rows = 2, .warps = 8},
@@ -99,7 +99,7 @@ static int measure(const Chain *chain, ChainTiling *tiling)
         int row = (32 * tiling->width + tiling->width) * field->components * (int)type_size(field->type);
         loaded += field->is_loaded * registers;
         staged += (field->is_loaded + field->is_stored) * registers * (field->components > 1 ? 6 : 3);
-        if (field->components > 1 && row > tiling->staging)
+        if ((field->components > 1 || tiling->width > 1) && row > tiling->staging)
             tiling->staging = (row + 15) / 16 * 16;
     }
     list_each (version, chain->versions)
@@ -130,7 +130,7 @@ int exchanged_bytes(const ChainTiling *tiling, const Type *type)
 static double time_of(const Chain *chain, ChainTiling *tiling)
 {
     const Options *options = &chain->links.items[0]->stage->form->unit->options;
-    int tile[ACC2CUDA_AXES] = {0, tiling->warps * tiling->rows, 32 * tiling->width};
+    int tile[ACC2CUDA_AXES] = {0, chain->rank == 3 ? tiling->warps * tiling->rows : 1, 32 * tiling->width};
     int registers = measure(chain, tiling);
     double spread = 1;
     bool has_halo = tiling->halo_low[ACC2CUDA_Z] + tiling->halo_high[ACC2CUDA_Z] > 0;
@@ -185,7 +185,7 @@ const char *chain_choose_tiling(Chain *chain)
             tiling.depth = depth;
             tiling.width = shapes[shape].width;
             tiling.rows = shapes[shape].rows;
-            tiling.warps = shapes[shape].warps;
+            tiling.warps = chain->rank == 3 ? shapes[shape].warps : chain->rank == 2 ? WARPS_ABREAST : 1;
             double time = time_of(chain, &tiling);
             if (getenv("TILING")) {
                 int d, w, r, n, b;

@@ -24,6 +24,8 @@ typedef struct {
     Stmt *body;
     const Map *constant_tables;
     SymbolSet changed; /* anywhere in it */
+    SymbolSet own_tables,
+        lent; /* the arrays that it declares, and those that it does more with than subscript */
     int copies;
     bool takes_all;
 } Unroller;
@@ -39,13 +41,22 @@ static bool is_unchanged(const Unroller *unroller, Expr *value)
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
 
+static bool keeps_its_values(const Unroller *unroller, const Symbol *array)
+{
+    return type_is_const(array->type) ||
+           (set_has(unroller->own_tables, array) && !set_has(unroller->changed, array) &&
+            !set_has(unroller->lent, array));
+}
+
 /* What a constant array, or a row of one, was initialised with; else NULL. */
 static const Initializer *initializer_of(const Unroller *unroller, const Expr *expr)
 {
     int64_t index = 0;
     expr = expr_unconverted(expr);
     if (expr->kind == EXPR_NAME)
-        return expr->type->kind == TYPE_ARRAY && type_is_const(expr->type) ? expr->symbol->initializer : NULL;
+        return expr->type->kind == TYPE_ARRAY && keeps_its_values(unroller, expr->symbol)
+                   ? expr->symbol->initializer
+                   : NULL;
 
     if (expr->kind == EXPR_MEMBER)
         return map_get(unroller->constant_tables, expr->left->type->tag);
@@ -137,11 +148,34 @@ static bool note_change(Expr *expr, void *changed)
     return false;
 }
 
+static bool note_table(Stmt **slot, void *context)
+{
+    Unroller *unroller = context;
+    const Symbol *variable = (*slot)->kind == STMT_DECLARATION ? (*slot)->symbol : NULL;
+    if (variable && variable->type->kind == TYPE_ARRAY && variable->storage == STORAGE_AUTOMATIC)
+        set_add(&unroller->own_tables, (*slot)->symbol);
+    return true;
+}
+
+static bool note_loan(Expr **slot, void *context)
+{
+    Unroller *unroller = context;
+    Expr *expr = *slot;
+    if (expr->kind == EXPR_NAME && expr->type->kind == TYPE_ARRAY)
+        set_add(&unroller->lent, expr->symbol);
+    if (expr->kind != EXPR_INDEX || !type_is_integer(expr->type) ||
+        expr_unconverted(expr->left)->kind != EXPR_NAME)
+        return true;
+    walk_expr(&expr->right, &(Visitor){.stmt = note_table, .expr = note_loan, .context = unroller});
+    return false;
+}
+
 static void unroll_loops(Unroller unroller)
 {
     Stmt *body = unroller.body;
     walk_stmt(&body, &(Visitor){.stmt = unroll, .context = &unroller});
     stmt_any_expr(body, note_change, &unroller.changed);
+    walk_stmt(&body, &(Visitor){.stmt = note_table, .expr = note_loan, .context = &unroller});
     walk_stmt(&body, &(Visitor){.expr = look_up, .context = &unroller});
 }
 

@@ -5,9 +5,9 @@
 
 #include <acc2cuda/chain/tile.cuh>
 
-#ifndef FAR /*TUNE*/
+#ifndef FAR   /*TUNE*/
 #define FAR 4 /*TUNE*/
-#endif /*TUNE*/
+#endif        /*TUNE*/
 namespace acc2cuda::chain
 {
 
@@ -23,7 +23,10 @@ class Field
 
     __device__ __forceinline__ Cells<S, T> &operator()(int component) { return components[component]; }
 
-    __device__ __forceinline__ void set(int component, const Cells<S, T> &cells) { components[component] = cells; }
+    __device__ __forceinline__ void set(int component, const Cells<S, T> &cells)
+    {
+        components[component] = cells;
+    }
 
     // Starts plane z on its way.
     __device__ __forceinline__ void request(int z) { read(incoming, z); }
@@ -39,34 +42,40 @@ class Field
         for (int r = 0; r < S::ROWS; r++)
 #pragma unroll
             for (int line = 0; line < COUNT; line += SECTOR)
-                stencil::fetch_if(z + AHEAD < tile.back + S::Z::HIGH,
-                                  element_at(field.source, z + AHEAD, r,
-                                             32 * line + (int)threadIdx.x * (COUNT - line < SECTOR ? COUNT - line : SECTOR)));
+                if (AHEAD > 1)
+                    stencil::fetch_if(
+                        z + AHEAD < tile.back + S::Z::HIGH,
+                        element_at(field.source, z + AHEAD, r,
+                                   32 * line +
+                                       (int)threadIdx.x * (COUNT - line < SECTOR ? COUNT - line : SECTOR)));
     }
 
     __device__ __forceinline__ void store(int z)
     {
-        unsigned wanted = stored(z);
+        unsigned wanted = stored<STAGES_STORES>(z);
 #pragma unroll
         for (int r = 0; r < S::ROWS; r++) {
-            if constexpr (K > 1) {
+            if constexpr (STAGES_STORES) {
                 __syncwarp();
 #pragma unroll
                 for (int j = 0; j < COUNT; j++)
                     staged(Tile<S>::column(j / K) * K + j % K) = components[j % K](r * S::WIDTH + j / K);
                 __syncwarp();
             }
-T *first = (T *)element_at(field.target, z, r, place(0));
+            T *first = (T *)element_at(field.target, z, r, place<STAGES_STORES>(0));
 #pragma unroll
             for (int j = 0; j < COUNT; j++)
-                stencil::store_if(wanted & 1U << (r * COUNT + j), first + j * APART,
-                                  K > 1 ? staged(place(j)) : components[0](r * S::WIDTH + j / K));
+                stencil::store_if(wanted & 1U << (r * COUNT + j), first + j * apart(STAGES_STORES),
+                                  STAGES_STORES ? staged(place<true>(j))
+                                                : components[0](r * S::WIDTH + j / K));
         }
     }
 
   private:
     static constexpr int COUNT = S::WIDTH * K; // the elements of a row that a thread moves
-    static constexpr int APART = K > 1 || S::X::BOTH == 0 ? 32 : 1;
+    // Stores to parts of sectors cost far more than loads, which the first-level cache joins.
+    static constexpr bool STAGES_LOADS = K > 1 || (STAGED > 1 && S::WIDTH > 1 && S::X::BOTH > 0),
+                          STAGES_STORES = K > 1 || (STAGED && S::WIDTH > 1 && S::X::BOTH > 0);
     using Elements = T[S::ROWS][COUNT];
 
     const Tile<S> &tile;
@@ -74,14 +83,21 @@ T *first = (T *)element_at(field.target, z, r, place(0));
     Cells<S, T> components[K] = {};
     Elements incoming = {};
 
-    __device__ __forceinline__ static int place(int j)
+    __device__ __forceinline__ static constexpr int apart(bool is_staged)
     {
-        return K > 1 ? 32 * j + (int)threadIdx.x : Tile<S>::column(j);
+        return is_staged || S::X::BOTH == 0 ? 32 : 1;
     }
 
+    template <bool IS_STAGED>
+    __device__ __forceinline__ static int place(int j)
+    {
+        return IS_STAGED ? 32 * j + (int)threadIdx.x : Tile<S>::column(j);
+    }
+
+    template <bool IS_STAGED>
     __device__ __forceinline__ unsigned stored(int z) const
     {
-        return tile.template stored<K, COUNT>(z, [](int j) { return place(j); });
+        return tile.template stored<K, COUNT>(z, [](int j) { return place<IS_STAGED>(j); });
     }
 
     // A distance between the lanes' cells that four divides would have them meet in a few banks.
@@ -94,21 +110,22 @@ T *first = (T *)element_at(field.target, z, r, place(0));
     // An element of the tile's row, in the thread's row r.
     __device__ __forceinline__ const T *element_at(const void *origin, int z, int r, int place) const
     {
-        const T *column = (const T *)origin + ((S::RANK < 3 ? 0 : (tile.top() + r) * field.pitch) + tile.left(z) * K + place);
+        const T *column = (const T *)origin +
+                          ((S::RANK < 3 ? 0 : (tile.top() + r) * field.pitch) + tile.left(z) * K + place);
         return (const T *)((const char *)column + (long)tile.plane(z) * field.plane * (long)sizeof(T));
     }
 
     __device__ __forceinline__ void read(Elements &elements, int z) const
     {
-        unsigned wanted = S::IS_POINTWISE ? stored(z) : 0;
+        unsigned wanted = S::IS_POINTWISE ? stored<STAGES_LOADS>(z) : 0;
 #pragma unroll
         for (int r = 0; r < S::ROWS; r++) {
-            const T *first = element_at(field.source, z, r, place(0));
+            const T *first = element_at(field.source, z, r, place<STAGES_LOADS>(0));
 #pragma unroll
             for (int j = 0; j < COUNT; j++)
-                elements[r][j] = S::IS_POINTWISE
-                                     ? stencil::load_if(wanted & 1U << (r * COUNT + j), first + j * APART, T(1))
-                                     : stencil::load_if(1, first + j * APART, T());
+                elements[r][j] = S::IS_POINTWISE ? stencil::load_if(wanted & 1U << (r * COUNT + j),
+                                                                    first + j * apart(STAGES_LOADS), T(1))
+                                                 : stencil::load_if(1, first + j * apart(STAGES_LOADS), T());
         }
     }
 
@@ -116,17 +133,17 @@ T *first = (T *)element_at(field.target, z, r, place(0));
     {
 #pragma unroll
         for (int r = 0; r < S::ROWS; r++) {
-            if constexpr (K > 1) {
+            if constexpr (STAGES_LOADS) {
                 __syncwarp();
 #pragma unroll
                 for (int j = 0; j < COUNT; j++)
-                    staged(place(j)) = elements[r][j];
+                    staged(place<true>(j)) = elements[r][j];
                 __syncwarp();
             }
 #pragma unroll
             for (int j = 0; j < COUNT; j++)
                 components[j % K](r * S::WIDTH + j / K) =
-                    K > 1 ? staged(Tile<S>::column(j / K) * K + j % K) : elements[r][j];
+                    STAGES_LOADS ? staged(Tile<S>::column(j / K) * K + j % K) : elements[r][j];
         }
     }
 };

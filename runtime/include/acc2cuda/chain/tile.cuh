@@ -8,6 +8,12 @@
 #include <acc2cuda/chain/stage.cuh>
 #include <acc2cuda/stencil/tile.cuh>
 
+#ifndef SYNC /*TUNE*/
+#define SYNC 1
+#endif
+#ifndef STAGED
+#define STAGED 1
+#endif
 namespace acc2cuda::chain
 {
 
@@ -18,9 +24,9 @@ struct Halo {
 };
 
 // A pass makes DEPTH rounds, each LAG planes behind the one before, and stores up to TRAIL planes behind the
-// start of the last. A thread has ROWS x WIDTH cells of a plane, and a block has WARPS warps, one below the
-// other. Each warp has STAGING bytes of shared memory to reorder records in, and the block has two buffers of
-// EXCHANGE bytes to pass rows through.
+// start of the last. A thread has ROWS x WIDTH cells of a plane, and a block has WARPS warps: one below the
+// other on three axes, and on two, side by side with a tile each. Each warp has STAGING bytes of shared
+// memory to reorder records in, and the block has two buffers of EXCHANGE bytes to pass rows through.
 template <int RANK_, int DEPTH_, int WIDTH_, int ROWS_, int WARPS_, class Z_, class Y_, class X_, int LAG_,
           int TRAIL_, int HOLES_, int STAGING_, int EXCHANGE_>
 struct Tiling {
@@ -29,7 +35,8 @@ struct Tiling {
     using X = X_;
     static constexpr int RANK = RANK_, DEPTH = DEPTH_, WIDTH = WIDTH_, ROWS = ROWS_, WARPS = WARPS_;
     static constexpr int LAG = LAG_, TRAIL = TRAIL_, HOLES = HOLES_, STAGING = STAGING_, EXCHANGE = EXCHANGE_;
-    static constexpr int CELLS = ROWS * WIDTH, TILE_X = 32 * WIDTH, TILE_Y = WARPS * ROWS;
+    static constexpr int CELLS = ROWS * WIDTH, TILE_X = 32 * WIDTH, TILE_Y = RANK < 3 ? 1 : WARPS * ROWS;
+    static constexpr int ABREAST = RANK == 2 ? WARPS : 1;
     // Then fields may be updated in place, so a thread reads only the cells that it stores.
     static constexpr bool IS_POINTWISE = Z::BOTH + Y::BOTH + X::BOTH == 0;
 
@@ -101,9 +108,10 @@ class Tile
 
     // A full pass makes all its rounds and stores no temporaries, so it has no branches between the links.
     __device__ __forceinline__ Tile(const acc2cuda_chain_pass &pass, bool is_full)
-        : pass(pass), rounds(is_full || S::DEPTH == 1 ? S::DEPTH : pass.rounds), is_last(!is_full && pass.stores_temporaries)
+        : pass(pass), rounds(is_full || S::DEPTH == 1 ? S::DEPTH : pass.rounds),
+          is_last(!is_full && pass.stores_temporaries)
     {
-        #ifndef ACC2CUDA_EMULATE
+#ifndef ACC2CUDA_EMULATE
         __builtin_assume(threadIdx.x < 32);
 #endif
         const acc2cuda_box &core = pass.core, &inner = pass.inner;
@@ -118,9 +126,20 @@ class Tile
                                            meets(pass.holes[hole], ACC2CUDA_X, left(0), left(0) + S::TILE_X));
     }
 
+    // Warps that lie side by side share the sectors at their ends, and a page of memory, if they keep in
+    // step.
+    __device__ __forceinline__ static void keep_in_step()
+    {
+        if (S::ABREAST > 1 && SYNC)
+            __syncthreads();
+    }
+
     // ---- Rounds
 
-    __device__ __forceinline__ bool makes(int round) const { return round == 0 || round < rounds; }
+    __device__ __forceinline__ bool makes(int round) const
+    {
+        return round == 0 || round < rounds;
+    }
 
     __device__ __forceinline__ bool stores_temporaries(int round) const
     {
@@ -128,7 +147,10 @@ class Tile
     }
 
     // The plane that the last round leaves when plane z has come in.
-    __device__ __forceinline__ int after_rounds(int z) const { return z - rounds * S::LAG; }
+    __device__ __forceinline__ int after_rounds(int z) const
+    {
+        return z - rounds * S::LAG;
+    }
 
     // ---- Where cells are
 
@@ -257,7 +279,8 @@ class Tile
     // The last tile along an axis moves back from here, to stay within the core.
     __device__ __forceinline__ int nominal_left(int z) const
     {
-        return pass.core.low[ACC2CUDA_X] + (S::RANK == 1 ? z : (int)blockIdx.x) * STEP_X;
+        return pass.core.low[ACC2CUDA_X] +
+               (S::RANK == 1 ? z : (int)blockIdx.x * S::ABREAST + warp() % S::ABREAST) * STEP_X;
     }
 
     __device__ __forceinline__ int nominal_top() const

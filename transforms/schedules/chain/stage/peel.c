@@ -14,6 +14,7 @@
 #include "transforms/directives/routine.h"
 #include "transforms/program/program.h"
 #include "transforms/schedules/band/band.h"
+#include "transforms/schedules/chain/stage/colours.h"
 #include "transforms/schedules/chain/stage/records.h"
 #include "transforms/schedules/stencil/unroll.h"
 
@@ -72,6 +73,7 @@ static void peel(const Kernel *form, Stmt **slot, Peeled *peeled)
             peel(form, &loop->body, peeled);
         return;
     }
+    Expr *is_own_colour = spread_over_both_colours(form, peeled->iteration, &shape);
     if (peeled->count == MOST_STAGE_LOOPS || llabs(shape.constant_step) != 1 ||
         !type_is_integer(shape.index->type) || type_size(shape.index->type) > 8 ||
         !launcher_knows(form, shape.first) || !launcher_knows(form, loop_trip_count(&shape)))
@@ -79,6 +81,10 @@ static void peel(const Kernel *form, Stmt **slot, Peeled *peeled)
     peeled->shapes[peeled->count++] = shape;
     peeled->is_ordered |= !stmt_is_parallel_loop(loop);
     Stmt *iteration = *slot = loop_iteration(loop);
+    if (is_own_colour) {
+        *slot = stmt_if(is_own_colour, iteration, NULL);
+        slot = &(*slot)->body;
+    }
     peel(form, iteration == loop->body ? slot : &iteration->body, peeled);
 }
 

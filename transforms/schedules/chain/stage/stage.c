@@ -9,6 +9,7 @@
 #include "ast/walk.h"
 #include "runtime/include/acc2cuda/constants.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/traps.h"
 #include "transforms/schedules/chain/stage/separable.h"
 #include "transforms/schedules/stencil/unused.h"
 
@@ -40,11 +41,39 @@ int stage_word(const Stage *stage, const Symbol *argument)
     return word;
 }
 
+static bool name_phase(Expr **slot, void *context)
+{
+    enum { LONGEST_PERIOD = 3 };
+    Stage *stage = context;
+    Expr *expr = *slot;
+    int64_t right = 0, constant = 0;
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_REMAINDER && expr->op != OP_BIT_AND) ||
+        !constant_integer(expr->right, &right) || right < 1 || right > LONGEST_PERIOD ||
+        constant_integer(expr, &constant) || !kernel_host_can_evaluate(stage->holder, expr) ||
+        expr_may_trap(expr))
+        return true;
+    int phase = 0;
+    while (phase < stage->phases.count && !expr_equal(stage->phases.items[phase], expr))
+        phase++;
+    if (phase == stage->phases.count) {
+        list_add(&stage->phases, expr);
+        list_add(&stage->form->parameters, symbol_parameter("phase", expr->type));
+    }
+    *slot = expr_name(stage->form->parameters.items[stage->holder->parameters.count + phase]);
+    return false;
+}
+
 Stage *stage_new(Kernel *holder)
 {
     Stage *stage = NEW(Stage);
-    Kernel *form = holder->variants.items[0]->kernel;
+    Kernel *form = arena_copy(list_last(holder->variants)->kernel, sizeof *form);
+    form->name = holder->name;
     *stage = (Stage){.holder = holder, .form = form, .why_not = form->not_deferred};
+    form->parameters = (SymbolList){0};
+    list_each (parameter, holder->parameters)
+        list_add(&form->parameters, parameter);
+    form->body = clone_stmt(form->body, NULL);
+    walk_stmt(&form->body, &(Visitor){.expr = name_phase, .context = stage});
     bool has_empty_argument = false;
     list_each (parameter, form->parameters)
         has_empty_argument |= type_size(parameter->type) == 0;

@@ -20,9 +20,12 @@ typedef struct {
 
 typedef struct Stage {
     Kernel *holder; /* whose variants run it by itself */
-    Kernel *form;   /* its loops, as they are decided */
+    Kernel *form;   /* its loops, as they are decided when the least is assumed */
     const char *why_not;
     Peeled peeled;
+    /* The values of the parameters that the form has beyond the holder's. Each is a small remainder, such as
+     * t % 2, which comes back although t does not. */
+    ExprList phases;
 
     /* The rest is known once it is read. */
     bool is_read;

@@ -293,6 +293,8 @@ static void define_objects(Writer *writer, StmtList *code)
 static void stream_planes(const Writer *writer, StmtList *code)
 {
     StmtList step = {0};
+    if (writer->chain->rank == 2)
+        list_add(&step, stmt_method_call(writer->tile, "keep_in_step", NO_EXPRS));
     list_each (field, writer->chain->fields) {
         if (!field->is_loaded)
             continue;
@@ -311,8 +313,7 @@ static void stream_planes(const Writer *writer, StmtList *code)
     }
     Stmt *loop = stmt_counting(writer->z, member_of(writer->tile, "first"), member_of(writer->tile, "end"),
                                NULL, stmt_block(step));
-    list_add(code, stmt_pragma(string_format("unroll %s", getenv("UNROLL") ? getenv("UNROLL") : "1"),
-                               loop)); /*TUNE*/
+    list_add(code, stmt_pragma("unroll 1", loop));
 }
 
 Symbol *define_pass(const Chain *chain, Type *tiling)

@@ -177,6 +177,8 @@ Launch emit_stage(const Variant *variant, StmtList parts)
 
     SymbolList given = stage_arguments(stage);
     ExprList arguments = kernel_arguments(given);
+    list_each (phase, stage->phases)
+        arguments.items[stage->holder->parameters.count + phase_index] = phase;
     list_insert(&arguments, 0, expr_name(stage->form->region));
     Expr *offer = chain_name("offer", EXPRS(expr_name(stage->describer), expr_name(alone)));
     return (Launch){.code = stmt_expression(expr_invoke(offer, type_basic(TYPE_VOID), arguments))};
