@@ -14,8 +14,6 @@ static const double EDGE_SLOW_DOWN[] = {1, 2, 1.15}; /* at the least, by rank */
 
 enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, SECTOR_BYTES = 32 };
 
-
-
 static long divide_up(long count, long size)
 {
     return (count + size - 1) / size;
@@ -39,8 +37,6 @@ static int first_x(const acc2cuda_step *step, const acc2cuda_fused *kernel, int 
     return reach->low[ACC2CUDA_X] - (is_free ? early : 0);
 }
 
-
-
 /* The times for one point of a sweep and one cell of a pass, on one multiprocessor. */
 typedef struct {
     double point, cell, latency;
@@ -56,8 +52,8 @@ static Costs costs_of(const acc2cuda_device_facts *facts, const acc2cuda_step *s
     double sweep_bytes = (double)step->element_size * (levels + grids + 1);
     double pass_bytes = (double)step->element_size * (2 * levels + grids);
     size_t register_bytes = ACC2CUDA_REGISTER_BYTES(step->element_size);
-    double memory_rate = USABLE_BANDWIDTH * facts->memory_rate * 1e-6 / facts->multiprocessors;
-    bool is_cached = sweep_bytes * points <= 0.75 * (double)facts->cache_bytes;
+    double memory_rate = memory_rate_of(facts);
+    bool is_cached = sweep_bytes * points <= CACHE_SHARE * (double)facts->cache_bytes;
     double sweep_memory = sweep_bytes / (is_cached ? CACHED_SWEEP_RATE : memory_rate);
     double pass_memory = larger((double)register_bytes * (2 * levels + grids) / PASS_RATE,
                                 is_cached ? 0 : FETCHED_SHARE * pass_bytes / memory_rate);
@@ -97,20 +93,14 @@ static void choose_chunk(Layout *layout, const acc2cuda_fused *kernel, Costs cos
     }
 }
 
-/* The emulator is there to test what large grids go through, so it fuses small ones too. */
-static bool is_forced(const acc2cuda_fused *kernel, const char *wish)
-{
-    return wish ? strcmp(wish, "always") == 0 : kernel->is_emulated;
-}
-
 Layout acc2cuda_layout(acc2cuda_region *region, const acc2cuda_step *step, const acc2cuda_fused *kernel)
 {
     const acc2cuda_device_facts *facts = acc2cuda_facts(region);
     const acc2cuda_box *interior = &step->grid.interior;
     const acc2cuda_box *reach = &step->grid.reach;
-    const char *wish = getenv("ACC2CUDA_FUSION"); // NOLINT(concurrency-mt-unsafe)
+    FusionWish wish = fusion_wish(kernel->is_emulated);
     Layout layout = {.pays = false};
-    if (kernel->shared_bytes > facts->shared_bytes_per_block || (wish && strcmp(wish, "never") == 0))
+    if (kernel->shared_bytes > facts->shared_bytes_per_block || wish == FUSION_NEVER)
         return layout;
     int resident =
         acc2cuda_resident_blocks(region, kernel->function, 32 * kernel->warps, kernel->shared_bytes);
@@ -127,7 +117,7 @@ Layout acc2cuda_layout(acc2cuda_region *region, const acc2cuda_step *step, const
     choose_chunk(&layout, kernel, costs, planes, facts->multiprocessors, resident);
     layout.sweep_time =
         larger(LAUNCH_TIME, LAUNCH_TIME * 2 / 3 + points * costs.point / facts->multiprocessors);
-    if (is_forced(kernel, wish))
+    if (wish == FUSION_ALWAYS)
         layout.pass_time = layout.sweep_time / 4;
     layout.pays = layout.pass_time * REQUIRED_GAIN < kernel->depth * layout.sweep_time;
     return layout;

@@ -15,8 +15,12 @@
 #include "transforms/program/program.h"
 #include "transforms/schedules/band/band.h"
 #include "transforms/schedules/chain/stage/colours.h"
+#include "transforms/schedules/chain/stage/inlining.h"
 #include "transforms/schedules/chain/stage/records.h"
 #include "transforms/schedules/stencil/unroll.h"
+#include "transforms/schedules/stencil/unused.h"
+
+enum { MOST_NODES = 12000 };
 
 static bool is_long_loop(Stmt *stmt, void *unused)
 {
@@ -96,7 +100,7 @@ static bool count_node(Expr *expr, void *left)
 
 static bool is_too_large(Stmt *stmt)
 {
-    enum { MOST_NODES = 12000 };
+
     return stmt_any_expr(stmt, count_node, &(int){MOST_NODES});
 }
 
@@ -121,9 +125,11 @@ const char *peel_loops(const Kernel *form, Peeled *peeled)
     *peeled = (Peeled){.iteration = stmt_block(STMTS(clone_stmt(form->body, NULL)))};
     expand_calls(peeled->iteration);
     peel(form, &peeled->iteration, peeled);
+    inline_routines(peeled->iteration, MOST_NODES);
     make_loops_serial(peeled->iteration);
     copy_records_by_member(peeled->iteration);
     unroll_short_loops(peeled->iteration, &form->program->constant_tables);
+    remove_unused_variables(&peeled->iteration);
     return is_too_large(peeled->iteration) ? "its body is too large" : NULL;
 }
 

@@ -6,6 +6,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/lvalues.h"
+#include "transforms/schedules/chain/stage/lifting.h"
 
 enum { LARGEST_RECORD = 256 };
 
@@ -48,11 +49,8 @@ static void copy_parts(const Expr *to, const Expr *from, StmtList *out)
 static bool lift_read(Expr **slot, void *before)
 {
     Expr *expr = *slot;
-    /* What runs under a condition must stay there, and a part of a struct is no copy of it. */
-    bool is_logical =
-        expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR || expr->op == OP_COMMA);
-    if (is_logical || expr_modified(expr) || expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_MEMBER ||
-        expr->kind == EXPR_SIZEOF || expr->kind == EXPR_STATEMENT ||
+    /* A part of a struct is no copy of it. */
+    if (holds_operands_in_place(expr) || expr_modified(expr) || expr->kind == EXPR_MEMBER ||
         (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS))
         return false;
     if (!is_record_in_memory(expr))
@@ -88,14 +86,7 @@ static void rewrite(Stmt **slot, void *unused)
         *slot = assignment ? stmt_block(code) : stmt_sequence(code);
 }
 
-static bool skip_header(Stmt **slot, void *unused)
-{
-    if ((*slot)->kind == STMT_FOR)
-        walk_stmt(&(*slot)->body, &(Visitor){.stmt = skip_header, .after_stmt = rewrite, .context = unused});
-    return (*slot)->kind != STMT_FOR;
-}
-
 void copy_records_by_member(Stmt *code)
 {
-    walk_parts(code, &(Visitor){.stmt = skip_header, .after_stmt = rewrite});
+    rewrite_statements(code, rewrite, NULL);
 }

@@ -63,13 +63,16 @@ static bool is_wild_stmt(Stmt *stmt, void *context)
     return false;
 }
 
+bool routine_shows_its_body(const Symbol *routine)
+{
+    return routine->body && !(routine->offload && directive_clause(routine->offload, CLAUSE_BIND));
+}
+
 static bool is_tame(const Symbol *routine, int depth)
 {
     if (library_is_pure(routine))
         return true;
-    /* `bind` gives the device another function. */
-    if (!routine->body || depth > DEEPEST_CALL ||
-        (routine->offload && directive_clause(routine->offload, CLAUSE_BIND)))
+    if (!routine_shows_its_body(routine) || depth > DEEPEST_CALL)
         return false;
     Tamer tamer = {.depth = depth};
     return !stmt_any(routine->body, is_wild_stmt, &tamer) &&

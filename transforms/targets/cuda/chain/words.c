@@ -55,6 +55,28 @@ Stmt *with_arguments(const Stage *stage, const Expr *words, Stmt *code, Substitu
     return stmt_sequence(statements);
 }
 
+static bool declares(const Stmt *stmt)
+{
+    bool does = stmt->kind == STMT_DECLARATION;
+    for (int i = 0; stmt->kind == STMT_SEQUENCE && i < stmt->statements.count; i++)
+        does |= declares(stmt->statements.items[i]);
+    return does;
+}
+
+/* Unrolling and inlining leave many. */
+static void drop_needless_braces(Stmt **slot, void *unused)
+{
+    (void)unused;
+    Stmt *outer = *slot;
+    for (int i = 0;
+         (outer->kind == STMT_BLOCK || outer->kind == STMT_SEQUENCE) && i < outer->statements.count; i++) {
+        Stmt *inner = outer->statements.items[i];
+        bool is_alone = outer->kind == STMT_BLOCK && outer->statements.count == 1;
+        if (inner->kind == STMT_BLOCK && (is_alone || !declares(stmt_sequence(inner->statements))))
+            inner->kind = STMT_SEQUENCE;
+    }
+}
+
 Stmt *with_indices(const Stage *stage, const Expr *indices, Stmt *code)
 {
     Substitution substitution = {0};
@@ -71,7 +93,9 @@ Stmt *with_indices(const Stage *stage, const Expr *indices, Stmt *code)
                                  &substitution));
     }
     list_add(&statements, clone_stmt(code, &substitution));
-    return stmt_sequence(statements);
+    Stmt *all = stmt_sequence(statements);
+    walk_stmt(&all, &(Visitor){.after_stmt = drop_needless_braces});
+    return all;
 }
 
 Stmt *results_in(const Stage *stage, const Results *results, const Expr *words, Expr *workspace)
