@@ -1,12 +1,14 @@
-/* How a pass is cut into blocks, and whether it pays. The rates are those that were fitted to single
- * stencils, so a pass must promise a wide gain. */
+/* How a pass is cut into blocks, and whether it pays. The constants were fitted on an H200. */
 #include "runtime/chain/layout.h"
 #include "runtime/stencil/card.h"
 
-static const double REQUIRED_GAIN = 1.25;
-static const double RIM_SLOW_DOWN = 4; /* narrow strips use a part of each sector */
+static const double REQUIRED_GAIN = 1.15;
+static const double RIM_SLOW_DOWN = 1.4, PASS_SLOW_DOWN = 1.15; /* beside a plain sweep's bytes */
+static const double TILE_RATE =
+    35e3; /* bytes for one multiprocessor, halos included, however fast the memory */
+static const double UNHIDDEN_SHARE = 0.4; /* of the lesser of a pass's traffic and arithmetic */
 
-enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535 };
+enum { LONGEST_CHUNK = 512, MOST_BLOCKS = 65535, LINE_BYTES = 128 };
 
 /* The time that the whole device takes to move one byte. */
 static double byte_time(const acc2cuda_device_facts *facts, double footprint)
@@ -49,6 +51,15 @@ static double plain_time(const acc2cuda_device_facts *facts, const Chain *chain,
     return larger(launches, launches * 2 / 3 + cells * cell);
 }
 
+/* With a halo, each stage is still launched for the rims. */
+static bool saves_launches(const Chain *chain)
+{
+    bool saves = true;
+    for (int axis = 0; axis < ACC2CUDA_AXES; axis++)
+        saves &= chain->tiles.halo_low[axis] + chain->tiles.halo_high[axis] == 0;
+    return saves;
+}
+
 const char *a2c_why_not_worth_a_survey(Region *region, const Chain *chain, const Round *round)
 {
     FusionWish wish = fusion_wish(chain->tiles.is_emulated);
@@ -63,7 +74,8 @@ const char *a2c_why_not_worth_a_survey(Region *region, const Chain *chain, const
     sweep->bounds(round_arguments(round, link), lows, counts);
     for (int loop = 0; loop < sweep->loops; loop++)
         cells *= (double)counts[loop];
-    return plain_time(acc2cuda_facts(region), chain, cells) > 2 * LAUNCH_TIME * (double)chain->links.count
+    return saves_launches(chain) || plain_time(acc2cuda_facts(region), chain, cells) >
+                                        2 * LAUNCH_TIME * (double)chain->links.count
                ? NULL
                : "the grid is too small to gain";
 }
@@ -95,13 +107,19 @@ static double choose_chunk(const Chain *chain, Layout *layout, int resident)
             layout->chunk = (int)chunk;
         }
     }
-    if (getenv("CHUNK") && atoi(getenv("CHUNK")))
-        layout->chunk = atoi(getenv("CHUNK")); /*TUNE*/
+
     unsigned chunks = (unsigned)((planes + layout->chunk - 1) / layout->chunk);
     layout->blocks[0] = tiles->rank == 1 ? chunks : (unsigned)across;
     layout->blocks[1] = (unsigned)down;
     layout->blocks[2] = tiles->rank == 1 ? 1 : chunks;
     return best * resident * (double)abreast * tiles->tile[ACC2CUDA_X] * tiles->tile[ACC2CUDA_Y];
+}
+
+/* However few cells lie at the ends of a row, they take a line of the cache. */
+static double cells_lost_at_ends(const Chain *chain, const Layout *layout)
+{
+    long rows = box_cells(&layout->core) / box_extent(&layout->core, ACC2CUDA_X);
+    return (double)rows * LINE_BYTES * (double)chain->fields.count / cell_bytes_of(chain, true).all;
 }
 
 /* What the stages' own code and the copy between mirrors have to cover. */
@@ -146,19 +164,23 @@ const char *a2c_weigh_layout(Region *region, const Chain *chain, Layout *layout)
     double cells = (double)box_cells(&layout->core), outside = cells_outside(chain, layout);
     double byte = byte_time(facts, cells * bytes.all);
     double memory =
-        worked * bytes.moved * larger(FETCHED_SHARE * byte, 1 / (PASS_RATE * facts->multiprocessors));
-    double work = worked * work_time(facts, chain, chain->overhead);
+        bytes.moved * larger(PASS_SLOW_DOWN * cells * byte, worked / (TILE_RATE * facts->multiprocessors));
+    double work = tiles->depth * worked * work_time(facts, chain, chain->overhead);
     int launches = 0;
     vector_each (link, &chain->links)
         launches += !link->stage->sweeps || outside > 0;
 
     layout->plain_time = plain_time(facts, chain, cells);
-    layout->round_time = LAUNCH_TIME * launches + RIM_SLOW_DOWN * outside * chain->bytes * byte;
-    layout->pass_time = LAUNCH_TIME + larger(memory, tiles->depth * work);
+    double lost = outside > 0 ? cells_lost_at_ends(chain, layout) : 0;
+    layout->round_time = LAUNCH_TIME * launches + RIM_SLOW_DOWN * (outside + lost) * chain->bytes * byte;
+    layout->pass_time = LAUNCH_TIME + larger(memory + UNHIDDEN_SHARE * work, work + UNHIDDEN_SHARE * memory);
     if (layout->has_mirrors) {
-        layout->pass_time += LAUNCH_TIME + RIM_SLOW_DOWN * bytes_between_mirrors(chain, layout, false) * byte;
+        layout->pass_time +=
+            LAUNCH_TIME +
+            RIM_SLOW_DOWN * (bytes_between_mirrors(chain, layout, false) + 2 * lost * bytes.state) * byte;
         layout->copy_time = LAUNCH_TIME + bytes_between_mirrors(chain, layout, true) * byte;
     }
+
     if (fusion_wish(tiles->is_emulated) == FUSION_ALWAYS) {
         layout->pass_time = layout->round_time = layout->copy_time = 0;
         return NULL;

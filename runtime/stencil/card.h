@@ -14,8 +14,7 @@ static const double LAUNCH_TIME = 4;
 static const double USABLE_BANDWIDTH = 0.82;
 static const double CACHE_SHARE = 0.75;       /* data that takes no more of the cache stays there */
 static const double CACHED_SWEEP_RATE = 42e3; /* bytes */
-static const double FETCHED_SHARE = 0.82; /* of a tile, what its neighbours have not brought into the cache */
-static const double PASS_RATE = 28e3;     /* bytes, halos included, however fast the memory */
+
 static const double FLOAT_RATE = 230e3, DOUBLE_RATE = 132e3, SLOW_DOUBLE_RATE = 3.5e3;
 
 static inline double larger(double a, double b)

@@ -4,6 +4,8 @@
 #include "runtime/stencil/card.h"
 static const double INTEGER_RATE = 132e3; /* not fitted: Hopper has as many such units as for double */
 static const double FLOAT_LOAD_TIME = 0.038e-3, DOUBLE_LOAD_TIME = 0.05e-3; /* from the first-level cache */
+static const double FETCHED_SHARE = 0.82; /* of a tile, what its neighbours have not brought into the cache */
+static const double PASS_RATE = 28e3;     /* bytes, halos included, however fast the memory */
 static const double REQUIRED_GAIN = 1.1;
 
 /* A tile at an edge tests every cell, and the last wave of blocks waits for such tiles. */

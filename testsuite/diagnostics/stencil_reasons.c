@@ -1,5 +1,5 @@
 /* What --report says about time loops that are not fused. */
-/* test: flags --report */
+/* test: flags --report --disable=fusion */
 void observe(void);
 
 #define STEPS(body)                                                                                          \

@@ -86,10 +86,8 @@ static __global__ __launch_bounds__(128, 4)
     void insulated_7_time_step(acc2cuda_pass pass, int n, const double *__restrict__ ends,
     acc2cuda::stencil::PerStep<int, 16> t)
 {
-    acc2cuda::stencil::fuse<acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, /* rank */ 1,
-            /* radius z */ 0, /* y */ 0, /* x */ 1, acc2cuda::stencil::STAR, /* order */ 1,
-            /* coefficients */ 0>, /* depth */ 16, /* width */ 8, /* rows */ 1, /* warps */ 4,
-            /* blocks */ 4>>(pass, [&](auto u, double previous, int step, int i) -> double {
+    acc2cuda::stencil::fuse<insulated_7_tiling>(pass,
+            [&](auto u, double previous, int step, int i) -> double {
         double next;
         double around, heat;
 

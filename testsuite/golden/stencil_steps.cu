@@ -75,10 +75,8 @@ static __global__ __launch_bounds__(32, 12)
     void diffuse_8_time_step(acc2cuda_pass pass, acc2cuda::stencil::PerStep<double, 8> factor,
     acc2cuda::stencil::PerStep<double, 8> factor_2, int n, const double *__restrict__ source)
 {
-    acc2cuda::stencil::fuse<acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, /* rank */ 2,
-            /* radius z */ 1, /* y */ 0, /* x */ 1, acc2cuda::stencil::STAR, /* order */ 1,
-            /* coefficients */ 1>, /* depth */ 8, /* width */ 2, /* rows */ 1, /* warps */ 1,
-            /* blocks */ 12>>(pass, [&](auto u, double previous, int step, int y, int x) -> double {
+    acc2cuda::stencil::fuse<diffuse_8_tiling>(pass,
+            [&](auto u, double previous, int step, int y, int x) -> double {
         double next;
 
 #line 10

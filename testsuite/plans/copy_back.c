@@ -1,4 +1,5 @@
 /* The copy between two steps of a stencil is left out. */
+/* test: flags --disable=fusion */
 enum { N = 512 };
 float u[N], v[N], p[N], q[N];
 

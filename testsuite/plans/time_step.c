@@ -1,5 +1,6 @@
 /* Stencils in a host loop, whose steps are fused. Here are the reasons that lie in the arrays;
  * time_step_body.c has those in the code of a point, and time_step_tiles.c those of cost. */
+/* test: flags --disable=fusion */
 enum { N = 512 };
 void observe(void);
 

@@ -1,4 +1,5 @@
 /* Fused steps also compute points that the program does not, so the code of a point must be harmless. */
+/* test: flags --disable=fusion */
 enum { N = 512 };
 int ilogbf(float);
 

@@ -1,5 +1,5 @@
 /* A target with too little shared memory for two steps of a tile. */
-/* test: flags --arch=sm_60 */
+/* test: flags --arch=sm_60 --disable=fusion */
 enum { N = 128 };
 typedef double Plane[N][N];
 

@@ -1,4 +1,5 @@
 /* Steps are fused only where several fit in registers, and memory is what they wait for. */
+/* test: flags --disable=fusion */
 enum { N = 128 };
 typedef float Plane[N][N];
 float expf(float);

@@ -14,7 +14,7 @@ for program in acc2cuda acc2cuda-cc; do
     done
     expect 2 "no input file" $program
     expect 2 "unknown option '--frobnicate'" $program --frobnicate saxpy.c
-    expect 2 "no optimisation is called 'fusion'" $program --disable=grid,fusion saxpy.c
+    expect 2 "no optimisation is called 'magic'" $program --disable=grid,magic saxpy.c
     expect 2 "no pass is called 'lex'" $program --dump-after=lex saxpy.c
     expect 2 "'hopper' is no architecture" $program --arch=hopper saxpy.c
     expect 2 "--sections takes" $program --sections=first saxpy.c

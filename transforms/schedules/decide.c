@@ -9,7 +9,7 @@
 #include "transforms/offload/loops/independence.h"
 #include "transforms/offload/loops/settle.h"
 #include "transforms/schedules/choose.h"
-#include "transforms/schedules/flat_tables.h"
+#include "transforms/schedules/tables/flat_tables.h"
 
 typedef struct {
     Kernel *kernel;

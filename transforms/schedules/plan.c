@@ -15,7 +15,7 @@ static void report_expected_path(const Kernel *kernel, bool is_fused)
         warn_of_missing_clause(variant);
     if (!variant->has_spare_parts || variant->schedule == SCHEDULE_STAGE)
         list_each (part, variant->parts)
-            report_expected_path(part, variant->schedule == SCHEDULE_STAGE);
+            report_expected_path(part, is_fused || variant->schedule == SCHEDULE_STAGE);
 }
 
 void plan_program(Program *program)

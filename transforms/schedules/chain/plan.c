@@ -84,7 +84,8 @@ static Link *fresh_link(const Link *link)
     return copy;
 }
 
-#define LEFT_TO_STENCILS "its steps are one stencil"
+/* In place of a reason: the stencil schedules fuse these steps, and say so. */
+static const char LEFT_TO_STENCILS[] = "";
 
 /* One of the links sweeps, and only the last reduces. */
 static const char *try_chain(const Round *round, int first, int end, bool recurs, Chain *chain)
@@ -147,11 +148,12 @@ static int plan_from(Planner *planner, const Round *round, int first)
         end++;
     for (; end > first; end--) {
         Chain chain;
-        const char *why_not =
-            round->links.items[end - 1]->stage->sweeps ? try_chain(round, first, end, false, &chain) : "";
+        const char *why_not = round->links.items[end - 1]->stage->sweeps
+                                  ? try_chain(round, first, end, false, &chain)
+                                  : "small";
         if (!why_not)
             adopt(planner, &chain);
-        if (!why_not || string_equal(why_not, LEFT_TO_STENCILS))
+        if (!why_not || why_not == LEFT_TO_STENCILS)
             return end;
     }
     return first + 1;
@@ -160,17 +162,18 @@ static int plan_from(Planner *planner, const Round *round, int first)
 static void plan_loop(Planner *planner, const RehearsedLoop *loop)
 {
     Round round = round_of(loop, &planner->guesses, &planner->stages);
-    int kernels = 0;
+    KernelList kernels = {0};
     list_each (link, round.links)
-        kernels += link->stage && !link->stage->form->not_deferred;
-    const char *why_not = kernels ? plan_recurring(planner, &round) : NULL;
-    if (!why_not || string_equal(why_not, LEFT_TO_STENCILS))
+        if (link->stage && !link->stage->form->not_deferred)
+            list_add(&kernels, link->stage->holder);
+    const char *why_not = kernels.count ? plan_recurring(planner, &round) : NULL;
+    if (!why_not || why_not == LEFT_TO_STENCILS)
         return;
     for (int first = 0; first < round.links.count;)
         first = plan_from(planner, &round, first);
-    if (kernels > 1 && !map_get(&planner->reported, loop->loop))
-        unit_report(planner->program->unit, loop->loop->location,
-                    "fusion: this loop's steps are not fused whole, because %s", why_not);
+    if (kernels.count > 1 && !map_get(&planner->reported, loop->loop))
+        report_add(&kernels.items[0]->variants.items[0]->notes, loop->loop->location,
+                   "fusion: this loop's steps are not fused whole, because %s", why_not);
     map_put(&planner->reported, loop->loop, planner);
 }
 

@@ -3,7 +3,7 @@
 
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
-#include "transforms/schedules/flat_tables.h"
+#include "transforms/schedules/tables/flat_tables.h"
 
 /* ---- The period. Here a link stands for each cue's stages, and the starts are counted in those. */
 

@@ -1,11 +1,11 @@
 /* Tries each shape of tile at each depth, and takes the one that a model of a card finds fastest. Times are
  * for one cell and round, in the instructions that a card issues meanwhile. */
-#include <stdlib.h>
 
 #include "transforms/schedules/chain/chain.h"
 
 enum {
     DEEPEST = 8,
+    MOST_WASTE = 6, /* of a plain kernel on records */
     WARPS_ABREAST = 4,
     INSTRUCTIONS_PER_BYTE = 6,
     PARAMETER_BYTES = 4096,
@@ -16,14 +16,16 @@ enum {
     MOST_REGISTERS = 232,
     WORKING_REGISTERS = 40,
 };
-static const double REQUIRED_GAIN = 1.25, GAIN_OF_A_ROUND_MORE = 1.06;
+static const double REQUIRED_GAIN = 1.25, GAIN_OF_A_ROUND_MORE = 1.06, RIM_SLOW_DOWN = 1.4;
+static const double USUAL_EXTENTS[] = {1e7, 6000, 500}; /* by rank */
 
 static const ChainTiling STRIPS[] = {
     {.width = 4, .rows = 1}, {.width = 2, .rows = 1}, {.width = 1, .rows = 1}};
 static const ChainTiling VOLUMES[] = {
     {.width = 2, .rows = 2, .warps = 16}, {.width = 2, .rows = 4, .warps = 8},
-    {.width = 1, .rows = 2, .warps = 16}, {.width = 1, .rows = 2, .warps = 8},
-    {.width = 1, .rows = 1, .warps = 16}, {.width = 1, .rows = 1, .warps = 8}};
+    {.width = 1, .rows = 4, .warps = 8},  {.width = 1, .rows = 2, .warps = 16},
+    {.width = 1, .rows = 2, .warps = 8},  {.width = 1, .rows = 1, .warps = 16},
+    {.width = 1, .rows = 1, .warps = 8}};
 
 static int registers_of(const Type *type)
 {
@@ -38,9 +40,9 @@ static int cell_bytes(const ChainField *field)
 /* ---- What does not depend on the tile */
 
 /* Threads that each take a long record use a part of every sector. */
-static int plain_bytes_of(const Chain *chain, const Link *link)
+static int plain_bytes_of(const Chain *chain, const Link *link, int most_waste)
 {
-    enum { SHORT_RECORD = 16 };
+    enum { SHORT_RECORD = 14 };
     int bytes = 0;
     list_each (field, chain->fields) {
         bool reads = false, writes = false;
@@ -48,7 +50,11 @@ static int plain_bytes_of(const Chain *chain, const Link *link)
             reads |= port->field == field && port->is_read;
             writes |= port->field == field && port->is_written;
         }
-        bytes += (reads + writes) * cell_bytes(field) * (cell_bytes(field) > SHORT_RECORD ? 2 : 1);
+        int waste = cell_bytes(field) / SHORT_RECORD;
+        bytes += (reads + writes) * cell_bytes(field) *
+                 (waste < 1            ? 1
+                  : waste > most_waste ? most_waste
+                                       : waste);
     }
     return bytes;
 }
@@ -60,7 +66,7 @@ static void count_work(Chain *chain)
         list_each (port, link->ports)
             has_doubles |= port->variable->type->kind == TYPE_DOUBLE;
         *(has_doubles ? &chain->double_work : &chain->single_work) += link->operations;
-        chain->plain_bytes += plain_bytes_of(chain, link);
+        chain->plain_bytes += plain_bytes_of(chain, link, MOST_WASTE);
         chain->words += stage_word(link->stage, NULL);
     }
 }
@@ -129,10 +135,10 @@ int exchanged_bytes(const ChainTiling *tiling, const Type *type)
 /* Returns its time, or 0 if it does not fit. */
 static double time_of(const Chain *chain, ChainTiling *tiling)
 {
-    const Options *options = &chain->links.items[0]->stage->form->unit->options;
+    const Unit *unit = chain->links.items[0]->stage->form->unit;
     int tile[ACC2CUDA_AXES] = {0, chain->rank == 3 ? tiling->warps * tiling->rows : 1, 32 * tiling->width};
     int registers = measure(chain, tiling);
-    double spread = 1;
+    double spread = 1, rims = 0;
     bool has_halo = tiling->halo_low[ACC2CUDA_Z] + tiling->halo_high[ACC2CUDA_Z] > 0;
     for (int axis = ACC2CUDA_Y; axis < ACC2CUDA_AXES; axis++) {
         int halo = tiling->halo_low[axis] + tiling->halo_high[axis];
@@ -141,22 +147,29 @@ static double time_of(const Chain *chain, ChainTiling *tiling)
         spread *= (double)tile[axis] / (tile[axis] - halo);
         has_halo |= halo > 0;
     }
+    /* The stages' own code covers both halos at each end of an axis. Real grids may be smaller than the
+     * guessed. */
+    for (int axis = 0; axis < ACC2CUDA_AXES; axis++)
+        rims += 2 * RIM_SLOW_DOWN * (tiling->halo_low[axis] + tiling->halo_high[axis]) /
+                USUAL_EXTENTS[chain->rank - 1];
     list_each (field, chain->fields)
         if (field->components * tiling->width * tiling->rows > MOST_COMPONENTS)
             return 0;
     /* Warps come in fours, one for each scheduler. */
     int warps = REGISTER_FILE / registers / 4 * 4;
     tiling->blocks = (warps > 16 ? 16 : warps) / tiling->warps;
-    if (registers > MOST_REGISTERS || tiling->blocks == 0 ||
-        tiling->warps * tiling->staging + 2 * tiling->exchange > options->shared_bytes_per_block ||
-        (has_halo && !(unit_allows(chain->links.items[0]->stage->form->unit, OPTIMISATION_STENCIL) &&
-                       unit_allows(chain->links.items[0]->stage->form->unit, OPTIMISATION_TIME_FUSION))))
+    while (tiling->blocks * (tiling->warps * tiling->staging + 2 * tiling->exchange) >
+           unit->options.shared_bytes_per_block)
+        tiling->blocks--;
+    bool allows_halo = unit_allows(unit, OPTIMISATION_STENCIL) && unit_allows(unit, OPTIMISATION_TIME_FUSION);
+    if (registers > MOST_REGISTERS || tiling->blocks == 0 || (has_halo && !allows_halo))
         return 0;
     double memory = INSTRUCTIONS_PER_BYTE * moved_bytes(chain, has_halo) * (1 + spread) / 2 / tiling->depth;
     double work = spread * (chain->single_work + chain->double_work + tiling->overhead);
     /* Neither hides the other wholly, least of all with few warps. */
     double overlap = tiling->blocks * tiling->warps < 12 ? 0.5 : 0.25;
-    return memory > work ? memory + overlap * work : work + overlap * memory;
+    return (memory > work ? memory + overlap * work : work + overlap * memory) +
+           rims * INSTRUCTIONS_PER_BYTE * chain->plain_bytes;
 }
 
 static int deepest_pass(const Chain *chain)
@@ -187,20 +200,7 @@ const char *chain_choose_tiling(Chain *chain)
             tiling.rows = shapes[shape].rows;
             tiling.warps = chain->rank == 3 ? shapes[shape].warps : chain->rank == 2 ? WARPS_ABREAST : 1;
             double time = time_of(chain, &tiling);
-            if (getenv("TILING")) {
-                int d, w, r, n, b;
-                sscanf(getenv("TILING"), "%d,%d,%d,%d,%d", &d, &w, &r, &n, &b);
-                if (d == depth && shape == 0) {
-                    tiling.width = w;
-                    tiling.rows = r;
-                    tiling.warps = n;
-                    tiling.staging = tiling.exchange = 0;
-                    measure(chain, &tiling);
-                    tiling.blocks = b;
-                    chain->tiling = tiling;
-                    return NULL;
-                }
-            } /*TUNE*/
+
             if (time > 0 &&
                 (best == 0 || time * (depth > chain->tiling.depth ? GAIN_OF_A_ROUND_MORE : 1) < best)) {
                 best = time;
@@ -210,7 +210,11 @@ const char *chain_choose_tiling(Chain *chain)
     }
     if (best == 0)
         return "no tile fits both the grid and the registers";
-    int memory = INSTRUCTIONS_PER_BYTE * chain->plain_bytes, work = chain->single_work + chain->double_work;
+    /* Several links must also beat a pass for each, which wastes little. */
+    int memory = 0, work = chain->single_work + chain->double_work;
+    list_each (link, chain->links)
+        memory +=
+            INSTRUCTIONS_PER_BYTE * plain_bytes_of(chain, link, chain->links.count > 1 ? 2 : MOST_WASTE);
     return best * REQUIRED_GAIN < (memory > work ? memory + work / 4.0 : work + memory / 4.0)
                ? NULL
                : "a pass would save too little of their time";

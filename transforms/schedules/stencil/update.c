@@ -9,11 +9,11 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/values/unused.h"
 #include "transforms/schedules/stencil/cost.h"
 #include "transforms/schedules/stencil/halo/flat_cases.h"
 #include "transforms/schedules/stencil/halo/hazards.h"
 #include "transforms/schedules/stencil/halo/integer_work.h"
-#include "transforms/schedules/stencil/unused.h"
 
 typedef struct {
     const TimeStep *step;

@@ -1,7 +1,7 @@
 /* The emitters that launch no loops of their own, but put a test or an order around their parts. */
 #include "ast/edit/build.h"
 #include "ast/walk.h"
-#include "transforms/schedules/flat_tables.h"
+#include "transforms/schedules/tables/flat_tables.h"
 #include "transforms/targets/cuda/code/launch.h"
 
 /* For a test that follows pointers: a kernel of one thread makes it. */

@@ -1,13 +1,11 @@
 // A field's way between global memory and a thread's registers. Cells with several components, such as
-// structs, are read and written as whole rows, and change hands in shared memory.
+// structs, are read and written as whole rows, and change hands in shared memory. Copying planes straight to
+// shared memory, two ahead, was measured to be no faster.
 #ifndef ACC2CUDA_CHAIN_FIELD_CUH
 #define ACC2CUDA_CHAIN_FIELD_CUH
 
 #include <acc2cuda/chain/tile.cuh>
 
-#ifndef FAR   /*TUNE*/
-#define FAR 4 /*TUNE*/
-#endif        /*TUNE*/
 namespace acc2cuda::chain
 {
 
@@ -36,18 +34,8 @@ class Field
     {
         distribute(incoming);
         request(z + 1);
-        // One plane in flight for each warp does not fill the memory's pipeline.
-        constexpr int AHEAD = S::RANK < 3 ? FAR : 2, SECTOR = 32 / sizeof(T);
-#pragma unroll
-        for (int r = 0; r < S::ROWS; r++)
-#pragma unroll
-            for (int line = 0; line < COUNT; line += SECTOR)
-                if (AHEAD > 1)
-                    stencil::fetch_if(
-                        z + AHEAD < tile.back + S::Z::HIGH,
-                        element_at(field.source, z + AHEAD, r,
-                                   32 * line +
-                                       (int)threadIdx.x * (COUNT - line < SECTOR ? COUNT - line : SECTOR)));
+        if constexpr (S::RANK == 3)
+            fetch(z + 2);
     }
 
     __device__ __forceinline__ void store(int z)
@@ -74,8 +62,7 @@ class Field
   private:
     static constexpr int COUNT = S::WIDTH * K; // the elements of a row that a thread moves
     // Stores to parts of sectors cost far more than loads, which the first-level cache joins.
-    static constexpr bool STAGES_LOADS = K > 1 || (STAGED > 1 && S::WIDTH > 1 && S::X::BOTH > 0),
-                          STAGES_STORES = K > 1 || (STAGED && S::WIDTH > 1 && S::X::BOTH > 0);
+    static constexpr bool STAGES_LOADS = K > 1, STAGES_STORES = K > 1 || (S::WIDTH > 1 && S::X::BOTH > 0);
     using Elements = T[S::ROWS][COUNT];
 
     const Tile<S> &tile;
@@ -113,6 +100,19 @@ class Field
         const T *column = (const T *)origin +
                           ((S::RANK < 3 ? 0 : (tile.top() + r) * field.pitch) + tile.left(z) * K + place);
         return (const T *)((const char *)column + (long)tile.plane(z) * field.plane * (long)sizeof(T));
+    }
+
+    // Warps that meet at barriers all wait for their loads at once. Elsewhere this only crowds the cache.
+    __device__ __forceinline__ void fetch(int z) const
+    {
+        constexpr int SECTOR = 32 / sizeof(T);
+#pragma unroll
+        for (int r = 0; r < S::ROWS; r++)
+#pragma unroll
+            for (int line = 0; line < COUNT; line += SECTOR) {
+                int place = 32 * line + (int)threadIdx.x * (COUNT - line < SECTOR ? COUNT - line : SECTOR);
+                stencil::fetch_if(z < tile.back + S::Z::HIGH, element_at(field.source, z, r, place));
+            }
     }
 
     __device__ __forceinline__ void read(Elements &elements, int z) const

@@ -8,12 +8,6 @@
 #include <acc2cuda/chain/stage.cuh>
 #include <acc2cuda/stencil/tile.cuh>
 
-#ifndef SYNC /*TUNE*/
-#define SYNC 1
-#endif
-#ifndef STAGED
-#define STAGED 1
-#endif
 namespace acc2cuda::chain
 {
 
@@ -130,7 +124,7 @@ class Tile
     // step.
     __device__ __forceinline__ static void keep_in_step()
     {
-        if (S::ABREAST > 1 && SYNC)
+        if (S::ABREAST > 1)
             __syncthreads();
     }
 

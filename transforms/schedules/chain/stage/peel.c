@@ -11,6 +11,7 @@
 #include "transforms/analysis/values/expansion.h"
 #include "transforms/analysis/values/linear.h"
 #include "transforms/analysis/values/traps.h"
+#include "transforms/analysis/values/unused.h"
 #include "transforms/directives/routine.h"
 #include "transforms/program/program.h"
 #include "transforms/schedules/band/band.h"
@@ -18,7 +19,6 @@
 #include "transforms/schedules/chain/stage/inlining.h"
 #include "transforms/schedules/chain/stage/records.h"
 #include "transforms/schedules/stencil/unroll.h"
-#include "transforms/schedules/stencil/unused.h"
 
 enum { MOST_NODES = 12000 };
 

@@ -10,8 +10,8 @@
 #include "runtime/include/acc2cuda/constants.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/values/traps.h"
+#include "transforms/analysis/values/unused.h"
 #include "transforms/schedules/chain/stage/separable.h"
-#include "transforms/schedules/stencil/unused.h"
 
 enum { WORD_BYTES = 8 };
 

@@ -2,7 +2,7 @@
  * pointers, and the analyses and schedules see what they would for a true array:
  *
  *     double ***a   ->   long a_rows, a_columns; double (*a)[a_rows][a_columns] */
-#include "transforms/schedules/flat_tables.h"
+#include "transforms/schedules/tables/flat_tables.h"
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"

@@ -1,6 +1,6 @@
 /* Pointer tables as arrays. */
-#ifndef SCHEDULES_FLAT_TABLES_H
-#define SCHEDULES_FLAT_TABLES_H
+#ifndef TABLES_FLAT_TABLES_H
+#define TABLES_FLAT_TABLES_H
 
 #include "transforms/program/kernel.h"
 

@@ -1,4 +1,4 @@
-#include "transforms/schedules/stencil/unused.h"
+#include "transforms/analysis/values/unused.h"
 
 #include "ast/edit/build.h"
 #include "ast/walk.h"

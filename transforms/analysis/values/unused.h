@@ -1,6 +1,6 @@
 /* What is left over in an iteration when its accesses have been replaced. */
-#ifndef STENCIL_UNUSED_H
-#define STENCIL_UNUSED_H
+#ifndef VALUES_UNUSED_H
+#define VALUES_UNUSED_H
 
 #include "ast/tree.h"
 
