@@ -61,8 +61,10 @@ static void release(Region *region, void *held)
     const Chain *chain = batch->chain;
     bool has_gained = batch->is_fusing && (!chain->recurs || batch->passes + batch->rounds > 1);
     bool needs_temporaries = !makes_temporaries(chain, batch->links);
-    if (batch->rounds > 0 && batch->is_fusing && last_pass_pays(batch))
+    if (batch->rounds > 0 && batch->is_fusing && last_pass_pays(batch)) {
         run_pass(region, batch, batch->rounds, needs_temporaries);
+        has_gained = true;
+    }
     if (batch->lacks_temporaries && needs_temporaries)
         a2c_store_temporaries(region, &batch->fields, &batch->latest);
     if (batch->is_fusing) {
@@ -168,7 +170,7 @@ static bool add_link(Region *region, Batch *batch, const Stage *stage, const acc
 static Batch *batch_new(Region *region, Stage *stage, const acc2cuda_word *arguments)
 {
     Chain *chain = a2c_chain_started_by(stage);
-    if (!chain || region->thread->deferrals == 0 || !a2c_is_worth_holding(chain, arguments))
+    if (!chain || !a2c_is_worth_holding(chain, arguments))
         return NULL;
     a2c_release_held(region->thread);
     Batch *batch = a2c_allocate(sizeof *batch + sizeof(Round) * (size_t)(chain->tiles.depth + 2));

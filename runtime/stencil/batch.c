@@ -1,15 +1,17 @@
 /* Decides which steps and copies may join those that are held, and leaves out copies back. */
 #include "batch.h"
 
+#include "runtime/observe/observe.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static Span reach_in(const acc2cuda_step *step, const void *array)
+static AddressSpan reach_in(const acc2cuda_step *step, const void *array)
 {
     return acc2cuda_span(&step->grid, &step->grid.reach, step->element_size, array);
 }
 
-static bool is_mapped(acc2cuda_region *region, Span span)
+static bool is_mapped(acc2cuda_region *region, AddressSpan span)
 {
     return acc2cuda_span_of_data(region, span.first).end >= span.end;
 }
@@ -66,11 +68,11 @@ static Batch *batch_new(const acc2cuda_step *step, bool alternates)
 /* ---- Whether a step is fit to be held. */
 
 /* Of an input that is laid out like the grid. */
-static Span span_of_input(const acc2cuda_step *step, acc2cuda_input input)
+static AddressSpan span_of_input(const acc2cuda_step *step, acc2cuda_input input)
 {
-    Span read = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, input.address);
+    AddressSpan read = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, input.address);
     size_t margin = (size_t)(input.radius * (step->grid.plane + step->grid.pitch + 1)) * step->element_size;
-    return (Span){read.first - margin, read.end + margin};
+    return (AddressSpan){read.first - margin, read.end + margin};
 }
 
 static bool has_whole_inputs(acc2cuda_region *region, const acc2cuda_step *step)
@@ -84,12 +86,12 @@ static bool has_whole_inputs(acc2cuda_region *region, const acc2cuda_step *step)
 }
 
 static bool input_is_apart(acc2cuda_region *region, const acc2cuda_step *step, acc2cuda_input input,
-                           Span span)
+                           AddressSpan span)
 {
     if (!input.address)
         return true;
     if (input.radius < 0) {
-        Span data = acc2cuda_span_of_data(region, (uintptr_t)input.address);
+        AddressSpan data = acc2cuda_span_of_data(region, (uintptr_t)input.address);
         return data.first != data.end && !spans_overlap(data, span);
     }
     return !spans_overlap(span_of_input(step, input), span);
@@ -99,7 +101,7 @@ static bool input_is_apart(acc2cuda_region *region, const acc2cuda_step *step, a
 static bool admit_array(acc2cuda_region *region, Batch *batch, void *array)
 {
     const acc2cuda_step *step = &batch->step;
-    Span span = reach_in(step, array);
+    AddressSpan span = reach_in(step, array);
     for (int i = 0; i < batch->array_count; i++) {
         if (batch->arrays[i] == array)
             return true;
@@ -191,15 +193,26 @@ static Layout layout_for(acc2cuda_region *region, const acc2cuda_step *step, con
     return last.layout;
 }
 
+static Batch *decline(acc2cuda_region *region, const char *why)
+{
+    if (a2c_observing)
+        a2c_observe_remark(&region->site, "ran as single sweeps", why);
+    return NULL;
+}
+
 static Batch *start_fusing(acc2cuda_region *region, const acc2cuda_step *step, const acc2cuda_fused *kernel)
 {
-    if (!acc2cuda_grid_is_regular(&step->grid) || !has_whole_inputs(region, step))
-        return NULL;
+    if (!acc2cuda_grid_is_regular(&step->grid))
+        return decline(region, "its grid is too large, or its rows overlap or run backwards");
+    if (!has_whole_inputs(region, step))
+        return decline(region, "an array that it reads under a condition is not all on the device");
     Layout layout = layout_for(region, step, kernel);
-    Batch *batch = layout.pays ? batch_new(step, false) : NULL;
+    if (!layout.pays)
+        return decline(region, "a pass would not be faster on this card, or ACC2CUDA_FUSION says never");
+    Batch *batch = batch_new(step, false);
     if (!batch || !admit(region, batch, step)) {
         free(batch);
-        return NULL;
+        return decline(region, "its arrays overlap, or are not all on the device");
     }
     batch->kernel = *kernel;
     batch->layout = layout;
@@ -274,7 +287,7 @@ typedef struct {
     bool is_wide;
 } Copy;
 
-static Span span_of_copy(const Batch *batch, const WideCopy *copy, const void *origin)
+static AddressSpan span_of_copy(const Batch *batch, const WideCopy *copy, const void *origin)
 {
     return acc2cuda_span(&copy->grid, &copy->grid.interior, batch->step.element_size, origin);
 }
@@ -327,7 +340,7 @@ static void launch_wide_copy(acc2cuda_region *region, Batch *batch, const WideCo
 {
     settle(region, batch);
     batch->step.move(region, ACC2CUDA_COPY_INTERIOR, &copy->grid, copy->target, copy->source);
-    Span changed = span_of_copy(batch, copy, copy->target);
+    AddressSpan changed = span_of_copy(batch, copy, copy->target);
     WideCopy last = batch->settled[0];
     bool keeps_last = batch->settled_count > 0 &&
                       !spans_overlap(changed, span_of_copy(batch, &last, last.target)) &&

@@ -15,20 +15,20 @@ static long offset_of(const acc2cuda_grid *grid, const int *point, int less)
            point[ACC2CUDA_X] - less;
 }
 
-Span acc2cuda_span(const acc2cuda_grid *grid, const acc2cuda_box *box, size_t element_size,
-                   const void *origin)
+AddressSpan acc2cuda_span(const acc2cuda_grid *grid, const acc2cuda_box *box, size_t element_size,
+                          const void *origin)
 {
-    return (Span){(uintptr_t)origin + (uintptr_t)offset_of(grid, box->low, 0) * element_size,
-                  (uintptr_t)origin + (uintptr_t)(offset_of(grid, box->high, 1) + 1) * element_size};
+    return (AddressSpan){(uintptr_t)origin + (uintptr_t)offset_of(grid, box->low, 0) * element_size,
+                         (uintptr_t)origin + (uintptr_t)(offset_of(grid, box->high, 1) + 1) * element_size};
 }
 
-Span acc2cuda_span_of_data(acc2cuda_region *region, uintptr_t address)
+AddressSpan acc2cuda_span_of_data(acc2cuda_region *region, uintptr_t address)
 {
     size_t before = 0;
     size_t from = 0;
     acc2cuda_device_extent(region, (const void *)address, &before,
                            &from); // NOLINT(performance-no-int-to-ptr)
-    return (Span){address - before, address + from};
+    return (AddressSpan){address - before, address + from};
 }
 
 bool acc2cuda_grid_is_regular(const acc2cuda_grid *grid)
@@ -70,8 +70,8 @@ static bool lies_within(const acc2cuda_grid *outer, const acc2cuda_grid *inner, 
 Coverage acc2cuda_coverage(const acc2cuda_grid *outer, const void *outer_origin, const acc2cuda_grid *inner,
                            const void *inner_origin, size_t element_size)
 {
-    Span large = acc2cuda_span(outer, &outer->interior, element_size, outer_origin);
-    Span small = acc2cuda_span(inner, &inner->interior, element_size, inner_origin);
+    AddressSpan large = acc2cuda_span(outer, &outer->interior, element_size, outer_origin);
+    AddressSpan small = acc2cuda_span(inner, &inner->interior, element_size, inner_origin);
     if (small.first < large.first || small.end > large.end || (small.first - large.first) % element_size != 0)
         return COVERS_NOT;
     bool is_dense = large.end - large.first == (size_t)points_of(&outer->interior) * element_size;

@@ -12,18 +12,18 @@
 /* The bytes from `first` up to `end`. */
 typedef struct {
     uintptr_t first, end;
-} Span;
+} AddressSpan;
 
-static inline bool spans_overlap(Span a, Span b)
+static inline bool spans_overlap(AddressSpan a, AddressSpan b)
 {
     return a.first < b.end && b.first < a.end;
 }
 
 /* From the first to the last point of `box` in the array at `origin`. */
-Span acc2cuda_span(const acc2cuda_grid *grid, const acc2cuda_box *box, size_t element_size,
-                   const void *origin);
+AddressSpan acc2cuda_span(const acc2cuda_grid *grid, const acc2cuda_box *box, size_t element_size,
+                          const void *origin);
 /* The whole of the device data that holds this address; empty when unknown. */
-Span acc2cuda_span_of_data(acc2cuda_region *region, uintptr_t address);
+AddressSpan acc2cuda_span_of_data(acc2cuda_region *region, uintptr_t address);
 /* Whether the points of its reach are all different elements, and kernels can index a plane with an int. */
 bool acc2cuda_grid_is_regular(const acc2cuda_grid *grid);
 

@@ -108,7 +108,7 @@ static bool plan_cut(const Batch *batch, int cut, Plan *plan)
 /* An array with the same geometry and alignment as the others. */
 static void *new_scratch(acc2cuda_region *region, const acc2cuda_step *step)
 {
-    Span span = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, step->source);
+    AddressSpan span = acc2cuda_span(&step->grid, &step->grid.interior, step->element_size, step->source);
     char *memory = acc2cuda_scratch_if_available(region, span.end - span.first + SCRATCH_ALIGNMENT);
     if (!memory)
         return NULL;

@@ -10,6 +10,7 @@
  * test: stderr in point_by_point was fused
  * test: stderr in levels_by_parity was fused
  * test: stderr in rows_by_pointer was fused
+ * test: stderr in within_one_region was fused
  * test: stderr in until_still was fused */
 #include "parts/fields.h"
 
@@ -194,8 +195,26 @@ static void until_still(int ny, int nx)
     show_and_free("u", u, CELLS), show_and_free("residual", residual, CELLS);
 }
 
+static void within_one_region(int ny, int nx)
+{
+    double *e = new_grid(CELLS), *h = new_grid(CELLS);
+#pragma acc kernels copy(e[0:CELLS], h[0:CELLS])
+    for (int t = 0; t < STEPS; t++) {
+        for (int x = 0; x < nx; x++)
+            e[x] = t;
+        for (int y = 1; y < ny; y++)
+            for (int x = 0; x < nx; x++)
+                e[y * nx + x] -= 0.5 * (h[y * nx + x] - h[(y - 1) * nx + x]);
+        for (int y = 0; y < ny - 1; y++)
+            for (int x = 0; x < nx - 1; x++)
+                h[y * nx + x] -= 0.7 * (e[(y + 1) * nx + x] - e[y * nx + x + 1]);
+    }
+    show_and_free("e", e, CELLS), show_and_free("h", h, CELLS);
+}
+
 int main(void)
 {
+    within_one_region(given(NY), given(NX));
     runge_kutta(given(NY), given(NX));
     red_black(given(NY), given(NX));
     red_black_by_test(given(NY), given(NX));

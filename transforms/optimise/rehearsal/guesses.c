@@ -309,8 +309,7 @@ static Guess guess_call(Guesses *guesses, const Expr *call)
     case INTRINSIC_HOST_POINTER:
         return arguments.items[1];
     default:
-        return guesses->call && expr_callee(call) ? guesses->call(guesses, call, arguments)
-                                                  : guess_unknown(guesses, call->type);
+        return guesses->call ? guesses->call(guesses, call, arguments) : guess_unknown(guesses, call->type);
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct Guesses {
     Map cells;                           /* address -> Guess */
     Map homes;                           /* Symbol -> its address */
     int64_t arrays, sizes, scalar_bytes; /* made up so far */
-    /* Gives the result of a call of a function, whose arguments are worked out. */
+    /* Gives the result of a call, whose arguments are worked out. */
     Guess (*call)(struct Guesses *guesses, const Expr *call, GuessList arguments);
     void *context;
 } Guesses;

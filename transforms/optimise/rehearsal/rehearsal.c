@@ -2,6 +2,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/query.h"
+#include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct {
     RehearsedLoopList loops;
     CueList cues;
     int open_loops, fuel;
+    int deferrals; /* the regions, and the brackets of defer-waits, that are open */
     Guess result;
 } Rehearsal;
 
@@ -47,6 +49,13 @@ static void note_flows(Rehearsal *rehearsal, HostFlowList flows, SymbolSet *call
 static void interrupt(Rehearsal *rehearsal, Location location)
 {
     list_add(&rehearsal->cues, (Cue){.location = location});
+}
+
+static void end_deferral(Rehearsal *rehearsal, Location location)
+{
+    rehearsal->deferrals -= rehearsal->deferrals > 0;
+    if (rehearsal->deferrals == 0)
+        interrupt(rehearsal, location);
 }
 
 /* The sizes that it sets become unknown. A pointer that it sets more likely keeps its part than changes it.
@@ -95,8 +104,15 @@ static Guess call(Guesses *guesses, const Expr *expr, GuessList arguments)
     if (kernel) {
         GuessList own = {arguments.items + 1, kernel->parameters.count, kernel->parameters.count};
         list_add(&rehearsal->cues, (Cue){kernel, own, kernel->location});
+
         return (Guess){0};
     }
+    Intrinsic intrinsic = expr_called_intrinsic(expr);
+    rehearsal->deferrals += intrinsic == INTRINSIC_DEFER_BEGIN;
+    if (intrinsic == INTRINSIC_DEFER_END)
+        end_deferral(rehearsal, expr->location);
+    if (!callee)
+        return guess_unknown(guesses, expr->type);
     if (callee->body && !list_has(rehearsal->stack, callee) && !map_get(&rehearsal->too_long, callee))
         return enter(rehearsal, callee, arguments);
     if (map_get(&rehearsal->flows, callee))
@@ -151,7 +167,14 @@ static Ending run_loop(Rehearsal *rehearsal, const Stmt *loop)
     return ending == RETURNS ? RETURNS : GOES_ON;
 }
 
-/* Within a loop, an unknown `if` without an `else` is taken to be rare. Outside, it may hold a time loop. */
+static bool is_interruption(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt->kind == STMT_DIRECTIVE && !stmt->body;
+}
+
+/* Within a loop, an unknown `if` without an `else` is taken to be rare, and of two arms, the one that leaves
+ * more to fuse is taken. Outside, either may hold a time loop. */
 static Ending run_if(Rehearsal *rehearsal, const Stmt *stmt)
 {
     Guess condition = guess_value(rehearsal->guesses, stmt->value);
@@ -163,7 +186,11 @@ static Ending run_if(Rehearsal *rehearsal, const Stmt *stmt)
         run(rehearsal, stmt->body);
         run(rehearsal, stmt->otherwise);
     } else if (stmt->otherwise) {
-        return run(rehearsal, condition.number ? stmt->body : stmt->otherwise);
+        bool body_interrupts = stmt_any(stmt->body, is_interruption, NULL);
+        bool takes_body = body_interrupts == stmt_any(stmt->otherwise, is_interruption, NULL)
+                              ? condition.number
+                              : !body_interrupts;
+        return run(rehearsal, takes_body ? stmt->body : stmt->otherwise);
     }
     return GOES_ON;
 }
@@ -174,7 +201,10 @@ static Ending run_directive(Rehearsal *rehearsal, const Stmt *stmt)
     if (flow && flow->region) {
         list_each (before, flow->region->before)
             run(rehearsal, before);
-        return run(rehearsal, flow->region->device_version);
+        rehearsal->deferrals++;
+        Ending ending = run(rehearsal, flow->region->device_version);
+        end_deferral(rehearsal, stmt->directive->location);
+        return ending;
     }
     if (!stmt->body)
         interrupt(rehearsal, stmt->directive->location);
@@ -195,13 +225,29 @@ static Ending run_other(Rehearsal *rehearsal, const Stmt *stmt)
     return GOES_ON;
 }
 
+static Ending run_block(Rehearsal *rehearsal, const Stmt *block)
+{
+    Ending ending = GOES_ON;
+    bool defers = false;
+    for (int i = 0; ending == GOES_ON && i < block->statements.count; i++) {
+        const Stmt *stmt = block->statements.items[i];
+        if (stmt->kind == STMT_DECLARATION && stmt->symbol->type->intrinsic == INTRINSIC_DEFERRAL) {
+            defers = true;
+            rehearsal->deferrals++;
+        }
+        ending = run(rehearsal, stmt);
+    }
+    if (defers)
+        end_deferral(rehearsal, block->location);
+    return ending;
+}
+
 static Ending run(Rehearsal *rehearsal, const Stmt *stmt)
 {
     if (!stmt)
         return GOES_ON;
     if (rehearsal->fuel-- <= 0)
         return RETURNS;
-    Ending ending = GOES_ON;
     switch (stmt->kind) {
     case STMT_EXPRESSION:
         guess_value(rehearsal->guesses, stmt->value);
@@ -212,9 +258,7 @@ static Ending run(Rehearsal *rehearsal, const Stmt *stmt)
         return GOES_ON;
     case STMT_BLOCK:
     case STMT_SEQUENCE:
-        for (int i = 0; ending == GOES_ON && i < stmt->statements.count; i++)
-            ending = run(rehearsal, stmt->statements.items[i]);
-        return ending;
+        return run_block(rehearsal, stmt);
     case STMT_IF:
         return run_if(rehearsal, stmt);
     case STMT_BREAK:
@@ -253,7 +297,7 @@ RehearsedLoopList rehearse_program(const Program *program, Guesses *guesses)
             if (set_has(rehearsal.entered, function) || (!takes_callees && set_has(callees, function)))
                 continue;
             rehearsal.fuel = FUNCTION_FUEL;
-            rehearsal.cues.count = 0;
+            rehearsal.cues.count = rehearsal.deferrals = 0;
             enter(&rehearsal, function, (GuessList){0});
         }
     }

@@ -76,6 +76,7 @@ typedef struct Chain {
     int words;      /* of the arguments of a round */
     int plain_bytes, single_work, double_work;
     ChainTiling tiling;
+    double gain; /* by the model: the links' own time over that of a pass */
 } Chain;
 
 /* The steps of planning, in order. Each returns NULL, or why the links are not to be fused. */

@@ -6,6 +6,9 @@
 #include "transforms/schedules/chain/rounds.h"
 #include "transforms/schedules/stencil/stencil.h"
 
+/* What it leaves out may then gain nothing. */
+static const double GAIN_OF_A_SHORTER_CHAIN = 1.15;
+
 typedef struct {
     Program *program;
     Guesses guesses;
@@ -115,6 +118,9 @@ static void adopt(Planner *planner, const Chain *chain)
 static const char *plan_recurring(Planner *planner, const Round *round)
 {
     int sweeps = 0, reductions = 0;
+    list_each (link, round->links)
+        if (link->stage && link->stage->form->not_deferred)
+            return link->stage->form->not_deferred;
     list_each (link, round->links) {
         if (why_no_link(round, link))
             return why_no_link(round, link);
@@ -136,7 +142,7 @@ static const char *plan_recurring(Planner *planner, const Round *round)
     return why_not;
 }
 
-/* Takes the longest chain from that link on that pays, and returns where it ends. */
+/* Takes the chain from that link on that gains most, and returns where it ends. */
 static int plan_from(Planner *planner, const Round *round, int first)
 {
     const Link *start = round->links.items[first];
@@ -146,17 +152,20 @@ static int plan_from(Planner *planner, const Round *round, int first)
     while (end < round->links.count && end - first < ACC2CUDA_CHAIN_STAGES &&
            !link_reduces(round->links.items[end - 1]) && !why_no_link(round, round->links.items[end]))
         end++;
+    Chain best = {0};
     for (; end > first; end--) {
         Chain chain;
-        const char *why_not = round->links.items[end - 1]->stage->sweeps
-                                  ? try_chain(round, first, end, false, &chain)
-                                  : "small";
-        if (!why_not)
-            adopt(planner, &chain);
-        if (!why_not || why_not == LEFT_TO_STENCILS)
+        if (!round->links.items[end - 1]->stage->sweeps)
+            continue;
+        const char *why_not = try_chain(round, first, end, false, &chain);
+        if (why_not == LEFT_TO_STENCILS && !best.links.count)
             return end;
+        if (!why_not && chain.gain > GAIN_OF_A_SHORTER_CHAIN * best.gain)
+            best = chain;
     }
-    return first + 1;
+    if (best.links.count)
+        adopt(planner, &best);
+    return first + (best.links.count ? best.links.count : 1);
 }
 
 static void plan_loop(Planner *planner, const RehearsedLoop *loop)
@@ -164,7 +173,7 @@ static void plan_loop(Planner *planner, const RehearsedLoop *loop)
     Round round = round_of(loop, &planner->guesses, &planner->stages);
     KernelList kernels = {0};
     list_each (link, round.links)
-        if (link->stage && !link->stage->form->not_deferred)
+        if (link->stage)
             list_add(&kernels, link->stage->holder);
     const char *why_not = kernels.count ? plan_recurring(planner, &round) : NULL;
     if (!why_not || why_not == LEFT_TO_STENCILS)

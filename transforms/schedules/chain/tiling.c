@@ -215,7 +215,6 @@ const char *chain_choose_tiling(Chain *chain)
     list_each (link, chain->links)
         memory +=
             INSTRUCTIONS_PER_BYTE * plain_bytes_of(chain, link, chain->links.count > 1 ? 2 : MOST_WASTE);
-    return best * REQUIRED_GAIN < (memory > work ? memory + work / 4.0 : work + memory / 4.0)
-               ? NULL
-               : "a pass would save too little of their time";
+    chain->gain = (memory > work ? memory + work / 4.0 : work + memory / 4.0) / best;
+    return chain->gain > REQUIRED_GAIN ? NULL : "a pass would save too little of their time";
 }

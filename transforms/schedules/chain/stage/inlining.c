@@ -9,6 +9,7 @@
 #include "transforms/analysis/values/expansion.h"
 #include "transforms/analysis/values/temporaries.h"
 #include "transforms/schedules/chain/stage/lifting.h"
+#include "transforms/schedules/chain/stage/switches.h"
 #include "transforms/schedules/chain/stage/tame.h"
 
 typedef struct {
@@ -149,6 +150,7 @@ static void lift_call(Expr **slot, void *context)
     StmtList code = pass_arguments(call, &substitution), *before = inliner->before;
     Stmt *body = clone_stmt(callee->body, &substitution);
     stmt_any_expr(body, count_node, inliner);
+    turn_switches_into_ifs(body);
     if (effects_of_stmt(body).jumps || !replace_returns(&body, result))
         return;
     expand_calls(body);

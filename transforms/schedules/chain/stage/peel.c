@@ -18,6 +18,7 @@
 #include "transforms/schedules/chain/stage/colours.h"
 #include "transforms/schedules/chain/stage/inlining.h"
 #include "transforms/schedules/chain/stage/records.h"
+#include "transforms/schedules/chain/stage/switches.h"
 #include "transforms/schedules/stencil/unroll.h"
 
 enum { MOST_NODES = 12000 };
@@ -125,6 +126,7 @@ const char *peel_loops(const Kernel *form, Peeled *peeled)
     *peeled = (Peeled){.iteration = stmt_block(STMTS(clone_stmt(form->body, NULL)))};
     expand_calls(peeled->iteration);
     peel(form, &peeled->iteration, peeled);
+    turn_switches_into_ifs(peeled->iteration);
     inline_routines(peeled->iteration, MOST_NODES);
     make_loops_serial(peeled->iteration);
     copy_records_by_member(peeled->iteration);

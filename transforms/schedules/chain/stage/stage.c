@@ -68,7 +68,7 @@ Stage *stage_new(Kernel *holder)
     Stage *stage = NEW(Stage);
     Kernel *form = arena_copy(list_last(holder->variants)->kernel, sizeof *form);
     form->name = holder->name;
-    *stage = (Stage){.holder = holder, .form = form, .why_not = form->not_deferred};
+    *stage = (Stage){.holder = holder, .form = form};
     form->parameters = (SymbolList){0};
     list_each (parameter, holder->parameters)
         list_add(&form->parameters, parameter);
@@ -77,8 +77,8 @@ Stage *stage_new(Kernel *holder)
     bool has_empty_argument = false;
     list_each (parameter, form->parameters)
         has_empty_argument |= type_size(parameter->type) == 0;
-    if (!stage->why_not && (has_empty_argument || form->parameters.count > ACC2CUDA_CHAIN_WORDS ||
-                            stage_word(stage, NULL) > ACC2CUDA_CHAIN_WORDS))
+    if (has_empty_argument || form->parameters.count > ACC2CUDA_CHAIN_WORDS ||
+        stage_word(stage, NULL) > ACC2CUDA_CHAIN_WORDS)
         stage->why_not = "its arguments are too large, or empty";
     if (!stage->why_not)
         stage->why_not = peel_loops(form, &stage->peeled);
