@@ -1,14 +1,14 @@
 /* Programs rely on a call into another file being a call: to keep a benchmark's work, to read a flag again,
  * or to round a product. Those built without -O rely on that too, as for a local that is read after longjmp.
- * The planner heeds neither attribute, so the regions gain all the same. */
+ * The planner sees neither the levels nor the stand-ins, so the regions gain all the same. */
 #include "driver/relink/boundaries.h"
 
 #include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "support/names.h"
+#include "driver/options/arguments.h"
 
-#include <string.h>
+/* ---- Levels */
 
 static bool has_level(StringList settings)
 {
@@ -28,31 +28,88 @@ static void add_attribute(Symbol *function, Attribute added)
     function->attributes = attributes;
 }
 
-static bool is_among(const NameMap *names, const Symbol *function)
+void keep_levels(UnitList files, StringList settings)
 {
-    const char *label = function->assembler_name ? function->assembler_name : function->name;
-    return function->linkage == LINKAGE_EXTERNAL && !function->is_inline_only &&
-           names_get(names, label, strlen(label));
+    if (has_level(settings))
+        return;
+    list_each (file, files)
+        list_each (stmt, file->root->statements)
+            if (!file->has_directives && stmt_is_function_definition(stmt) && !stmt->location.file->is_system)
+                add_attribute(stmt->symbol, (Attribute){"optimize", EXPRS(expr_string("O0"))});
 }
 
-void keep_boundaries(Objects objects, UnitList files)
+/* ---- Stand-ins. gcc sees no definition behind a declaration that only shares its assembler name. */
+
+typedef struct {
+    Unit *merged;
+    Map owners;    /* the functions and constants that the files define -> Unit */
+    Map stand_ins; /* the same -> Symbol */
+    Unit *file;    /* that is being walked */
+} Separation;
+
+static bool note_owner(Stmt **slot, void *context)
 {
-    NameMap imported = {0};
-    list_each (object, objects)
-        list_each (symbol, object->symbols)
-            if (!symbol.is_defined)
-                names_put(&imported, symbol.name, object);
-    bool is_level_given = has_level(objects.items[0]->carried->settings);
-    list_each (file, files)
-        list_each (stmt, file->root->statements) {
-            if (!stmt_is_function_definition(stmt) || stmt->location.file->is_system)
-                continue;
-            if (is_among(&imported, stmt->symbol))
-                add_attribute(stmt->symbol, (Attribute){.name = "noipa"});
-            if (!file->has_directives && !is_level_given)
-                add_attribute(stmt->symbol, (Attribute){"optimize", EXPRS(expr_string("O0"))});
-        }
+    Separation *separation = context;
+    if ((*slot)->kind != STMT_DECLARATION)
+        return true;
+    Symbol *symbol = (*slot)->symbol;
+    if ((*slot)->is_definition && symbol->linkage == LINKAGE_EXTERNAL && !symbol->is_inline_only &&
+        (symbol->kind == SYMBOL_FUNCTION || type_is_const(symbol->type)))
+        map_put(&separation->owners, symbol, separation->file);
+    return false;
 }
+
+static Symbol *stand_in_for(Separation *separation, Symbol *defined)
+{
+    Symbol *symbol = map_get(&separation->stand_ins, defined);
+    if (symbol)
+        return symbol;
+    symbol = NEW(Symbol);
+    *symbol = (Symbol){.kind = defined->kind,
+                       .name = defined->name,
+                       .type = defined->type,
+                       .linkage = LINKAGE_EXTERNAL,
+                       .storage = defined->storage,
+                       .space = defined->space,
+                       .is_generated = true,
+                       .assembler_name = defined->assembler_name ? defined->assembler_name : defined->name,
+                       .alignment = defined->alignment};
+    list_each (attribute, defined->attributes)
+        if (matches_any(attribute.name, "noreturn returns_twice ms_abi sysv_abi"))
+            list_add(&symbol->attributes, attribute);
+    map_put(&separation->stand_ins, defined, symbol);
+    Stmt *declaration = stmt_new(STMT_DECLARATION, (Location){0});
+    declaration->symbol = symbol;
+    list_add(&separation->merged->root->statements, declaration);
+    return symbol;
+}
+
+static bool use_stand_in(Expr **slot, void *context)
+{
+    Separation *separation = context;
+    Expr *expr = *slot;
+    const Unit *owner = expr->kind == EXPR_NAME ? map_get(&separation->owners, expr->symbol) : NULL;
+    if (owner && owner != separation->file) {
+        *slot = arena_copy(expr, sizeof *expr);
+        (*slot)->symbol = stand_in_for(separation, expr->symbol);
+    }
+    return true;
+}
+
+void keep_boundaries(Unit *merged)
+{
+    Separation separation = {.merged = merged};
+    list_each (file, merged->files) {
+        separation.file = file;
+        walk_stmt(&file->root, &(Visitor){.stmt = note_owner, .context = &separation});
+    }
+    list_each (file, merged->files) {
+        separation.file = file;
+        walk_stmt(&file->root, &(Visitor){.expr = use_stand_in, .context = &separation});
+    }
+}
+
+/* ---- Initializers */
 
 static bool note_initialised(Stmt *stmt, void *variables)
 {

@@ -72,6 +72,7 @@ static void withdraw_files(Unit *unit, void *context)
 {
     Comparison *comparison = context;
     comparison->unchanged = withdraw_unchanged(comparison->bystanders, unit);
+    keep_boundaries(unit);
     comparison->initialised = initialised_by_cc(unit->files);
 }
 
@@ -186,7 +187,7 @@ static Joint translate_together(const Request *link, Objects chosen)
         add_list(&comparison.apart.kept, object->carried->waits.kept);
     }
     Map differences = differences_of(files, objects.items[0]->carried->settings);
-    keep_boundaries(objects, files);
+    keep_levels(files, objects.items[0]->carried->settings);
     Capture *messages = start_capture();
     Unit *unit = unit_of_files(files, messages->stream);
     const char *names = unit->options.input;

@@ -52,6 +52,8 @@ same "'n' has the attribute 'cleanup'" 'static void end(int *n) { puts("end"); }
 same "'big' would get its value only when" 'int big[9000] = {[8999] = 7}; void ask(void) {}' '' \
     'extern int big[]; __attribute__((constructor(101))) static void start(void) { printf("%d\\n", big[8999]); }'
 same "its call of 'cbrt'" 'void ask(void) { const double x = 27; printf("%a\\n", cbrt(x)); }' ''
+same "$together" 'extern const double x; extern const int n[]; void ask(void) { printf("%a %a\\n", cbrt(x), cbrt(n[0])); }' \
+    'const double x = 27; const int n[] = {27};'
 same "its call of 'strcmp'" 'void ask(void) { printf("%d\\n", strcmp("a", "z")); }' ''
 same "depends on the order of its sides" 'static int next(int *n) { return ++*n; }
     void ask(void) { int n = 0, list[3] = {0}; list[next(&n)] = n; printf("%d\\n", list[1]); }' ''
@@ -87,6 +89,12 @@ is_fused ./app
 same "it changes the rounding" 'extern const double three; void ask(void) { fesetround(FE_UPWARD); printf("%a\\n", 1 / three); }' \
     'const double three = 3;'
 same "the check in '__strcpy_chk'" 'char name[8], *volatile given = "a"; void ask(void) { puts(strcpy(name, given)); }' ''
+same "$together" 'extern const struct cube { double volume; } c; void ask(void) { printf("%a\\n", cbrt(c.volume)); }' \
+    'const struct cube { double volume; } c = {27};'
+# A function is inlined in its own file alone, though another calls it.
+same "$together" 'double edge(double x) { return cbrt(x); } double outside(void);
+    void ask(void) { printf("%a %a\\n", edge(27), outside()); }' \
+    'double edge(double); double outside(void) { return edge(27); }'
 
 compile -Ofast
 same "its call of 'sinf'" 'void ask(void) { float sum = 0; for (int i = 0; i < 999; i++) sum += sinf(i); printf("%d\\n", sum < 0); }' ''
