@@ -34,7 +34,7 @@ void keep_levels(UnitList files, StringList settings)
         return;
     list_each (file, files)
         list_each (stmt, file->root->statements)
-            if (!file->has_directives && stmt_is_function_definition(stmt) && !stmt->location.file->is_system)
+            if (!file->has_directives && stmt_is_function_definition(stmt) && !stmt->symbol->is_inline_only)
                 add_attribute(stmt->symbol, (Attribute){"optimize", EXPRS(expr_string("O0"))});
 }
 

@@ -23,7 +23,8 @@ static const char known_builtins[] =
 
 typedef struct {
     bool is_optimised, has_fast_math;
-    SymbolSet addressed;
+    SymbolSet addressed, mentioned;
+    Map dormant; /* the statics of system headers that nothing has mentioned yet -> their definitions */
     const char *difference;
 } Search;
 
@@ -187,10 +188,35 @@ static bool races(Expr *part, void *context)
 
 /* ---- The walk */
 
+static void check(Search *search, Stmt *stmt);
+
+static void note_mention(Search *search, Symbol *symbol)
+{
+    if (set_has(search->mentioned, symbol))
+        return;
+    set_add(&search->mentioned, symbol);
+    Stmt *definition = map_get(&search->dormant, symbol);
+    if (definition)
+        check(search, definition);
+}
+
+/* A library that -isystem names may have its code in headers. */
+static bool is_compiled_from_header(Search *search, Stmt *stmt)
+{
+    if (!stmt->is_definition || stmt->symbol->is_inline_only)
+        return false;
+    if (stmt->symbol->linkage == LINKAGE_EXTERNAL || set_has(search->mentioned, stmt->symbol))
+        return true;
+    map_put(&search->dormant, stmt->symbol, stmt);
+    return false;
+}
+
 static bool check_expr(Expr **slot, void *context)
 {
     Search *search = context;
     Expr *expr = *slot;
+    if (expr->kind == EXPR_NAME && expr->symbol->linkage == LINKAGE_INTERNAL)
+        note_mention(search, expr->symbol);
     if (!search->difference && !is_understood(expr->type))
         search->difference = string_format("it computes with '%s'", type_spelling(expr->type));
     if (!search->difference && expr->kind == EXPR_CALL)
@@ -209,10 +235,11 @@ static bool check_expr(Expr **slot, void *context)
 static bool check_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
-    const Stmt *stmt = *slot;
+    Stmt *stmt = *slot;
     if (stmt->kind != STMT_DECLARATION)
         return true;
-    if (stmt->symbol->linkage != LINKAGE_NONE && stmt->location.file && stmt->location.file->is_system)
+    if (stmt->symbol->linkage != LINKAGE_NONE && stmt->location.file && stmt->location.file->is_system &&
+        !is_compiled_from_header(search, stmt))
         return false;
     if (stmt_is_function_definition(stmt)) {
         check_passing(search, stmt->symbol->type->base);
@@ -227,6 +254,11 @@ static bool check_stmt(Stmt **slot, void *context)
     return !search->difference;
 }
 
+static void check(Search *search, Stmt *stmt)
+{
+    walk_stmt(&stmt, &(Visitor){.stmt = check_stmt, .expr = check_expr, .context = search});
+}
+
 const char *difference_as_cxx(Unit *file, StringList settings)
 {
     Search search = {0};
@@ -236,6 +268,6 @@ const char *difference_as_cxx(Unit *file, StringList settings)
         search.has_fast_math |= matches_any(word, "-Ofast -ffast-math");
     }
     stmt_any_expr(file->root, note_address, &search.addressed);
-    walk_stmt(&file->root, &(Visitor){.stmt = check_stmt, .expr = check_expr, .context = &search});
+    check(&search, file->root);
     return search.difference;
 }

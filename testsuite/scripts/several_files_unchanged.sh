@@ -59,6 +59,15 @@ same "depends on the order of its sides" 'static int next(int *n) { return ++*n;
     void ask(void) { int n = 0, list[3] = {0}; list[next(&n)] = n; printf("%d\\n", list[1]); }' ''
 same "depends on the order of its sides" 'static int next(int *n) { return ++*n; }
     void ask(void) { int n = 0, list[3] = {0}; list[n++] = next(&n); printf("%d\\n", list[0]); }' ''
+mkdir system
+export C_INCLUDE_PATH=$PWD/system
+cat >system/library.h <<'END'
+static inline int next(int *n) { return ++*n; }
+static inline int slot(void) { int n = 0, list[3] = {0}; list[next(&n)] = n; return list[1]; }
+static inline double edge(void) { double x = 27; return cbrt(x); }
+END
+same "depends on the order of its sides" '#include <library.h>\nvoid ask(void) { printf("%d\\n", slot()); }' ''
+same "$together" '#include <library.h>\nvoid ask(void) { printf("%a\\n", edge()); }' ''
 odd='typedef struct { float a; struct {} none; float b; } Odd; typedef struct { double a, rest[]; } Open;'
 same "by value" "$odd"'double sum(Odd, Open); void ask(void) { printf("%g\\n", sum((Odd){1, {}, 2}, (Open){4})); }' '' \
     "$odd"'double sum(Odd x, Open y) { return x.a + x.b + y.a; }'
