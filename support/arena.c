@@ -15,10 +15,24 @@ typedef struct Chunk {
     alignas(max_align_t) char bytes[];
 } Chunk;
 
-static Chunk *current;
-static int chunks_filled;
+/* Lists, the newest first: those that blocks are cut from, those of a single block, and emptied ones. */
+static Chunk *current, *singles, *spares;
+static int chunks_made;
 
-static Chunk *add_chunk(Chunk **link, size_t size)
+static Chunk *pop(Chunk **list)
+{
+    Chunk *chunk = *list;
+    *list = chunk->next;
+    return chunk;
+}
+
+static Chunk *push(Chunk **list, Chunk *chunk)
+{
+    chunk->next = *list;
+    return *list = chunk;
+}
+
+static Chunk *new_chunk(size_t size)
 {
     Chunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
     if (!chunk) {
@@ -26,17 +40,17 @@ static Chunk *add_chunk(Chunk **link, size_t size)
         exit(1);
     }
     chunk->size = size;
-    chunk->next = *link;
-    *link = chunk;
     return chunk;
 }
 
 /* A large input would spend a third of its time on page faults and their tables. */
-static Chunk *next_chunk(void)
+static Chunk *empty_chunk(void)
 {
-    if (++chunks_filled < SMALL_CHUNKS)
-        return add_chunk(&current, CHUNK_BYTES);
-    Chunk *chunk = add_chunk(&current, LARGE_CHUNK_BYTES);
+    if (spares)
+        return pop(&spares);
+    if (chunks_made++ < SMALL_CHUNKS)
+        return new_chunk(CHUNK_BYTES);
+    Chunk *chunk = new_chunk(LARGE_CHUNK_BYTES);
     char *aligned = chunk->bytes + -(uintptr_t)chunk->bytes % HUGE_PAGE_BYTES;
     (void)madvise(aligned, LARGE_CHUNK_BYTES - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
     return chunk;
@@ -44,14 +58,13 @@ static Chunk *next_chunk(void)
 
 void *arena_allocate(size_t bytes)
 {
-    Chunk *chunk = current ? current : add_chunk(&current, CHUNK_BYTES);
     if (bytes > CHUNK_BYTES / 4) /* a chunk of its own, so that the current one is not wasted */
-        return add_chunk(&chunk->next, bytes)->bytes;
+        return push(&singles, new_chunk(bytes))->bytes;
     size_t rounded = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
-    if (chunk->used + rounded > chunk->size)
-        chunk = next_chunk();
-    void *block = chunk->bytes + chunk->used;
-    chunk->used += rounded;
+    if (!current || current->used + rounded > current->size)
+        push(&current, empty_chunk());
+    void *block = current->bytes + current->used;
+    current->used += rounded;
     return block;
 }
 
@@ -65,25 +78,35 @@ void *arena_copy(const void *source, size_t bytes)
 
 ArenaMark arena_mark(void)
 {
-    return (ArenaMark){current, current ? current->used : 0};
+    return (ArenaMark){current, singles, current ? current->used : 0};
 }
 
-/* What lies in earlier chunks is little, and stays. */
+static Chunk *cut_to(Chunk *chunk, size_t kept)
+{
+    memset(chunk->bytes + kept, 0, chunk->used - kept);
+    chunk->used = kept;
+    return chunk;
+}
+
+static void free_until(Chunk **list, const Chunk *kept)
+{
+    while (*list != kept)
+        free(pop(list));
+}
+
 void arena_rewind(ArenaMark mark)
 {
-    if (!current)
-        return;
-    size_t kept = current == mark.chunk ? mark.used : 0;
-    memset(current->bytes + kept, 0, current->used - kept);
-    current->used = kept;
+    free_until(&singles, mark.single);
+    while (current != mark.chunk)
+        push(&spares, cut_to(pop(&current), 0));
+    if (current)
+        cut_to(current, mark.used);
 }
 
 void arena_release(void)
 {
-    chunks_filled = 0;
-    while (current) {
-        Chunk *next = current->next;
-        free(current);
-        current = next;
-    }
+    chunks_made = 0;
+    free_until(&current, NULL);
+    free_until(&singles, NULL);
+    free_until(&spares, NULL);
 }

@@ -10,9 +10,10 @@ void *arena_allocate(size_t bytes);
 void *arena_copy(const void *source, size_t bytes);
 void arena_release(void);
 
-/* For work that leaves nothing behind: rewinding takes back what was allocated since the mark. */
+/* For work that leaves nothing behind, not even in a list or a map that was there before: rewinding takes back
+ * what was allocated since the mark. */
 typedef struct {
-    const void *chunk;
+    const void *chunk, *single;
     size_t used;
 } ArenaMark;
 ArenaMark arena_mark(void);

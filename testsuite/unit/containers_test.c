@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -44,11 +45,33 @@ static void a_set_keeps_each_once_and_in_order(void **state)
         assert_ptr_equal(key, &keys[key_index]);
 }
 
+static void rewinding_gives_back_zeroed_memory_and_keeps_the_rest(void **state)
+{
+    (void)state;
+    enum { BLOCKS = 400, BYTES = 1 << 16, LARGE = 1 << 21 }; /* many chunks, of every kind */
+    static const char zeros[BYTES];
+    char *blocks[BLOCKS];
+    const char *small = arena_copy("small", sizeof "small");
+    const char *large = memcpy(arena_allocate(LARGE), "large", sizeof "large");
+    ArenaMark mark = arena_mark();
+    for (int i = 0; i < BLOCKS; i++)
+        blocks[i] = memset(arena_allocate(BYTES), 1, BYTES);
+    memset(arena_allocate(LARGE), 1, LARGE);
+    arena_rewind(mark);
+    for (int i = 0; i < BLOCKS; i++) {
+        assert_ptr_equal(arena_allocate(BYTES), blocks[i]);
+        assert_int_equal(memcmp(blocks[i], zeros, BYTES), 0);
+    }
+    assert_string_equal(small, "small");
+    assert_string_equal(large, "large");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_of_a_map_share_what_is_added_later),
         cmocka_unit_test(a_set_keeps_each_once_and_in_order),
+        cmocka_unit_test(rewinding_gives_back_zeroed_memory_and_keeps_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
