@@ -73,10 +73,13 @@ static bool may_be_independent(const ComputeRegion *region, Stmt *loop)
 {
     if (loop->plan->mode == LOOP_SERIAL)
         return false;
+    ArenaMark mark = arena_mark();
     Nest *nest = analyse(region, loop);
     Verdict verdict = verdict_on(nest, loop);
-    if (verdict == DEPENDENCE_NONE || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_PARALLEL))
+    if (verdict == DEPENDENCE_NONE || (verdict == DEPENDENCE_UNKNOWN && loop->plan->mode == LOOP_PARALLEL)) {
+        arena_rewind(mark);
         return true;
+    }
     Dependence dependence;
     return is_freed_by_reductions(region, loop, nest) ||
            loop_may_be_parallel(region->program, &region->unit->report, nest, loop, &dependence);

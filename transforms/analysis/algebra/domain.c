@@ -30,6 +30,10 @@ static int64_t coefficient_of(Poly poly, const Monomial *term)
 /* Whether only their constant terms can differ. */
 static bool are_parallel(Poly a, Poly b)
 {
+    /* Most pairs differ here, and pieces are compared constraint by constraint. */
+    if (a.count > 0 && b.count > 0 && a.terms[0].degree > 0 && b.terms[0].degree > 0 &&
+        (a.terms[0].factors[0] != b.terms[0].factors[0] || a.terms[0].coefficient != b.terms[0].coefficient))
+        return false;
     a.count -= poly_constant_term(a) != 0;
     b.count -= poly_constant_term(b) != 0;
     return poly_equal(a, b);
@@ -101,7 +105,10 @@ bool facts_prove(PolyList facts, Poly claim)
 
 bool facts_refute(PolyList facts, Poly claim)
 {
-    return facts_prove(facts, poly_subtract(poly_constant(-1), claim));
+    ArenaMark mark = arena_mark();
+    bool is_refuted = facts_prove(facts, poly_subtract(poly_constant(-1), claim));
+    arena_rewind(mark);
+    return is_refuted;
 }
 
 /* 2x - 3 >= 0 is x - 2 >= 0. */
@@ -137,13 +144,17 @@ bool constraints_add(PolyList *constraints, Poly constraint)
     return true;
 }
 
-PolyList constraints_copy(PolyList constraints)
+static PolyList with_room(PolyList constraints, int room)
 {
-    /* With room for the one that is about to be added. */
-    PolyList copy = {NEW_ARRAY(Poly, constraints.count + 1), 0, constraints.count + 1};
+    PolyList copy = {NEW_ARRAY(Poly, constraints.count + room), 0, constraints.count + room};
     list_each (constraint, constraints)
         copy.items[copy.count++] = constraint;
     return copy;
+}
+
+PolyList constraints_copy(PolyList constraints)
+{
+    return with_room(constraints, 1); /* for the one that is about to be added */
 }
 
 Expr *constraints_test(PolyList constraints)
@@ -242,7 +253,8 @@ Domain domain_intersect(Domain a, Domain b)
     Domain result = {.is_approximate = a.is_approximate || b.is_approximate};
     list_each (left, a.pieces)
         list_each (right, b.pieces) {
-            PolyList piece = constraints_copy(left);
+            ArenaMark mark = arena_mark();
+            PolyList piece = with_room(left, right.count);
             bool is_possible = true;
             list_each (constraint, right)
                 is_possible = is_possible && constraints_add(&piece, constraint);
@@ -250,6 +262,8 @@ Domain domain_intersect(Domain a, Domain b)
                 result.is_approximate = true;
             if (is_possible)
                 add_piece(&result, piece);
+            else
+                arena_rewind(mark);
         }
     return result.pieces.count > MAX_PIECES ? domain_hull(result) : result;
 }

@@ -167,7 +167,7 @@ static bool is_subscripted_by_index(Expr *expr, void *context)
            expr_mentions(expr->right, wanted->index);
 }
 
-bool array_is_private(Stmt *loop, const Symbol *array)
+static bool is_proved_private(Stmt *loop, const Symbol *array)
 {
     /* This settles it for most arrays, at a fraction of the cost. */
     if (stmt_any_expr(loop, is_subscripted_by_index, &(Subscripted){array, loop_initialised_variable(loop)}))
@@ -185,6 +185,14 @@ bool array_is_private(Stmt *loop, const Symbol *array)
         if (base->variable == array)
             return holds_in(base) && (is_asserted || !has_shifting_limits(summary, base));
     return false;
+}
+
+bool array_is_private(Stmt *loop, const Symbol *array)
+{
+    ArenaMark mark = arena_mark();
+    bool is_private = is_proved_private(loop, array);
+    arena_rewind(mark);
+    return is_private;
 }
 
 typedef struct {
