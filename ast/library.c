@@ -163,11 +163,12 @@ static Type *prototype_of(const Entry *entry)
 }
 
 /* A program may declare a function of its own under a library name, such as `int y1(int)`. */
-static bool is_declared_as(const Symbol *function, const Type *prototype)
+static bool is_declared_as(const Symbol *function, const Entry *entry)
 {
     const Type *declared = function->type;
     if (function->is_builtin || (function->location.file && function->location.file->is_system))
         return true;
+    const Type *prototype = prototype_of(entry);
     if (!prototype)
         return string_starts_with(function->name, "acc_") || function->is_implicit;
     if (declared->base->kind != prototype->base->kind)
@@ -213,7 +214,7 @@ static bool find_entry(const Symbol *function, Entry *entry)
     entry->name = function->name + (is_prefixed ? strlen(builtin_prefix) : 0);
     if (!find_name(function->name, entry) && !(is_prefixed && find_name(entry->name, entry)))
         return false;
-    return is_declared_as(function, prototype_of(entry));
+    return is_declared_as(function, entry);
 }
 
 bool library_runs_on_device(const Symbol *function)

@@ -116,12 +116,12 @@ Poly poly_term(const Monomial *term)
 Poly poly_constant(int64_t value)
 {
     /* These are most of the constants ever made. */
-    static const Monomial small[] = {
-        {.coefficient = -1}, {.coefficient = 1}, {.coefficient = 4}, {.coefficient = 8}};
-    for (int i = 0; i < COUNT_OF(small); i++)
-        if (small[i].coefficient == value)
-            return (Poly){&small[i], 1, false};
-    return poly_term(&(Monomial){.coefficient = value});
+    enum { SMALL = 64 };
+    static Monomial small[2 * SMALL + 1];
+    if (value == 0 || value < -SMALL || value > SMALL)
+        return poly_term(&(Monomial){.coefficient = value});
+    small[SMALL + value].coefficient = value;
+    return (Poly){&small[SMALL + value], 1, false};
 }
 
 Poly poly_atom(Atom *atom)
@@ -217,8 +217,37 @@ static bool divide_terms(const Monomial *term, const Monomial *divisor, Monomial
     return matched == divisor->degree && term->coefficient % divisor->coefficient == 0;
 }
 
+/* This keeps the terms in order. Mostly the leading ones divide, and the rest can stay where they are. */
+static Poly divide_by_term(Poly poly, const Monomial *divisor, Poly *remainder)
+{
+    Monomial part, last = {0};
+    int count = 0, end = 0;
+    for (int i = 0; i < poly.count; i++)
+        if (divide_terms(&poly.terms[i], divisor, &part)) {
+            last = part;
+            count++;
+            end = i + 1;
+        }
+    *remainder = count == 0 ? poly : (Poly){poly.terms + count, poly.count - count, false};
+    if (count == 0 || (end == 1 && last.degree == 0))
+        return poly_constant(last.coefficient);
+
+    bool is_scattered = end > count;
+    Monomial *terms = NEW_ARRAY(Monomial, is_scattered ? poly.count : count);
+    for (int i = 0, divided = 0; i < poly.count; i++)
+        if (divide_terms(&poly.terms[i], divisor, &part))
+            terms[divided++] = part;
+        else if (is_scattered)
+            terms[count + i - divided] = poly.terms[i];
+    if (is_scattered)
+        remainder->terms = terms + count;
+    return (Poly){terms, count, false};
+}
+
 Poly poly_divide(Poly poly, Poly divisor, Poly *remainder)
 {
+    if (divisor.count == 1 && !poly.has_overflowed && !divisor.has_overflowed)
+        return divide_by_term(poly, divisor.terms, remainder);
     Poly quotient = {0};
     *remainder = (Poly){0};
     while (poly.count > 0 && divisor.count > 0) {
@@ -235,24 +264,11 @@ Poly poly_divide(Poly poly, Poly divisor, Poly *remainder)
     return quotient;
 }
 
-/* Dividing by one atom keeps the terms in order. */
 Poly poly_coefficient(Poly poly, const Atom *atom, Poly *rest)
 {
     *rest = poly;
-    if (!poly_mentions(poly, atom))
-        return (Poly){0};
-    Monomial *terms = NEW_ARRAY(Monomial, poly.count);
-    Monomial divisor = {1, 1, {(Atom *)atom}};
-    Monomial quotient;
-    int count = 0;
-    for (int i = 0; i < poly.count; i++)
-        if (divide_terms(&poly.terms[i], &divisor, &quotient))
-            terms[count++] = quotient;
-    *rest = (Poly){terms + count, 0, false};
-    for (int i = 0; i < poly.count; i++)
-        if (!divide_terms(&poly.terms[i], &divisor, &quotient))
-            terms[count + rest->count++] = poly.terms[i];
-    return (Poly){terms, count, false};
+    return poly_mentions(poly, atom) ? divide_by_term(poly, &(Monomial){1, 1, {(Atom *)atom}}, rest)
+                                     : (Poly){0};
 }
 
 Poly poly_substitute(Poly poly, const Atom *atom, Poly value)

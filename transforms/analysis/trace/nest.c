@@ -81,7 +81,24 @@ bool reference_is_in(const Reference *reference, const NestLoop *loop)
     return around == loop;
 }
 
-static Affine affine_of(Poly poly)
+typedef struct {
+    Poly value;
+    Expr *expr;
+} Spelled;
+
+/* Thousands of accesses have the same few strides and offsets. */
+static Expr *shared_expr(Summary *summary, Poly value)
+{
+    uint64_t hash = poly_hash(value);
+    for (const Filed *filed = map_filed_under(&summary->spelled, hash); filed; filed = filed->next)
+        if (poly_equal(((const Spelled *)filed->item)->value, value))
+            return ((const Spelled *)filed->item)->expr;
+    Spelled spelled = {value, poly_expr(value)};
+    map_file(&summary->spelled, hash, arena_copy(&spelled, sizeof spelled));
+    return spelled.expr;
+}
+
+static Affine affine_of(Summary *summary, Poly poly)
 {
     Affine affine = {.is_known = !poly.has_overflowed, .constant = poly_constant_term(poly)};
     Poly invariant = {0};
@@ -94,19 +111,20 @@ static Affine affine_of(Poly poly)
         else
             return (Affine){0};
     }
-    affine.invariant = invariant.count > 0 ? poly_expr(invariant) : NULL;
+    affine.invariant = invariant.count > 0 ? shared_expr(summary, invariant) : NULL;
     return affine;
 }
 
 /* `stride` is in bytes. */
-static void add_dimension(Access *access, Poly subscript, Poly stride, Poly size, bool is_before_load)
+static void add_dimension(Summary *summary, Access *access, Poly subscript, Poly stride, Poly size,
+                          bool is_before_load)
 {
     Poly rest;
     Poly elements = poly_divide(stride, size, &rest);
-    Dimension dimension = {.subscript = affine_of(subscript)};
+    Dimension dimension = {.subscript = affine_of(summary, subscript)};
     if (!is_before_load) {
         if (poly_is_zero(rest) && poly_is_invariant(elements))
-            dimension.stride = poly_expr(elements);
+            dimension.stride = shared_expr(summary, elements);
         else
             dimension.subscript = (Affine){0};
     }
@@ -139,13 +157,14 @@ static void publish(Summary *summary, Reference *reference)
     list_each (step, address->steps) {
         access->is_recovered |= step.levels.count > 1;
         list_each (level, step.levels)
-            add_dimension(access, level.subscript, poly_multiply(level.stride, step.stride), size,
+            add_dimension(summary, access, level.subscript, poly_multiply(level.stride, step.stride), size,
                           step_index < row);
         if (step.kind == STEP_MEMBER) {
             Poly rest;
             Poly place = poly_divide(step.subscript, size, &rest);
             place.has_overflowed |= rest.count > 0 || step.member->is_bit_field;
-            add_dimension(access, step_index < row ? step.subscript : place, size, size, step_index < row);
+            add_dimension(summary, access, step_index < row ? step.subscript : place, size, size,
+                          step_index < row);
             access->is_part = true;
         }
     }

@@ -33,7 +33,7 @@ struct NestLoop {
     bool is_tight;       /* the only statement of its parent */
 };
 
-/* The element is at base + the sum of subscript * stride. */
+/* The element is at base + the sum of subscript * stride. Accesses share these expressions: copy them. */
 typedef struct {
     Affine subscript;
     Expr *stride; /* a long, in elements; NULL through a pointer table */

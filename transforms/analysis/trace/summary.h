@@ -78,6 +78,7 @@ typedef struct Summary {
     Atoms atoms;
     LIST(Base *) bases;
     Map loops;          /* Stmt -> NestLoop */
+    Map spelled;        /* the expressions in its dimensions, filed by their values */
     const char *unseen; /* something whose references are not known; else NULL */
     bool has_calls, has_unseen_jumps;
     Nest *assuming[2];  /* for bounds: the same nest with assumptions, and with eager ones; on demand */
