@@ -20,15 +20,25 @@ Type *kernel_define_type(const Kernel *kernel, const char *suffix, Type *type)
     return named;
 }
 
+SymbolList own_parameters(SymbolList parameters, Substitution *substitution)
+{
+    SymbolList own = {0};
+    list_each (parameter, parameters) {
+        list_add(&own, clone_variable(parameter, substitution));
+        list_last(own)->is_parameter = true;
+    }
+    return own;
+}
+
 Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body)
 {
     Substitution substitution = {0};
-    SymbolList own = {0};
-    list_each (parameter, parameters) {
-        list_add(&own, clone_variable(parameter, &substitution));
-        list_last(own)->is_parameter = true;
-    }
-    body = clone_stmt(body, &substitution);
+    SymbolList own = own_parameters(parameters, &substitution);
+    return kernel_define_own(kernel, suffix, own, clone_stmt(body, &substitution));
+}
+
+Symbol *kernel_define_own(const Kernel *kernel, const char *suffix, SymbolList own, Stmt *body)
+{
     lower_atomics(kernel->unit, &body);
     const char *name = string_format("%s_%s", kernel->name, suffix);
     Symbol *function = symbol_function(name, SPACE_KERNEL, type_basic(TYPE_VOID), own, body);

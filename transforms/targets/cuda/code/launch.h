@@ -8,6 +8,7 @@
 #ifndef TARGETS_CODE_LAUNCH_H
 #define TARGETS_CODE_LAUNCH_H
 
+#include "ast/edit/clone.h"
 #include "support/names.h"
 #include "transforms/program/kernel.h"
 
@@ -35,6 +36,9 @@ TESTED_FORMS(DECLARE_EMITTER)
 /* Defines a __global__ function named after the kernel and `suffix`. It gets copies of
  * `parameters` and `body`, with atomics lowered, so both can be used again. */
 Symbol *kernel_define(const Kernel *kernel, const char *suffix, SymbolList parameters, Stmt *body);
+/* The same in two steps, for a caller that qualifies the parameters' copies before it copies the body. */
+SymbolList own_parameters(SymbolList parameters, Substitution *substitution);
+Symbol *kernel_define_own(const Kernel *kernel, const char *suffix, SymbolList own, Stmt *body);
 /* Puts any other definition before the launcher. */
 void kernel_add_definition(const Kernel *kernel, Stmt *definition);
 

@@ -34,27 +34,26 @@ static bool is_indexed(const Band *band, const Symbol *parameter)
     return false;
 }
 
-static SymbolList own_parameters(const Band *band, const BandFunction *function, Substitution *substitution)
+/* `own` starts with the copies of the kernel's parameters. */
+static void restrict_if_disjoint(const Band *band, const BandFunction *function, SymbolList own)
 {
     int64_t proved = 0;
     bool is_disjoint =
         function->is_disjoint || (band->disjoint && constant_integer(band->disjoint, &proved) && proved);
     bool restricts = is_disjoint && unit_allows(band->kernel->unit, OPTIMISATION_RESTRICT);
-    SymbolList parameters = {0};
     list_each (parameter, band->kernel->parameters) {
-        Symbol *copy = clone_variable(parameter, substitution);
+        Symbol *copy = own.items[parameter_index];
         if (restricts && is_indexed(band, parameter))
             copy->type = type_qualified(copy->type, QUALIFIER_RESTRICT);
-        list_add(&parameters, copy);
     }
-    return parameters;
 }
 
 Stmt *band_function_launch(const Band *band, const BandFunction *function)
 {
     Kernel *kernel = band->kernel;
-    Substitution substitution = {0};
-    SymbolList parameters = own_parameters(band, function, &substitution);
+    SymbolList parameters = {0};
+    list_each (parameter, kernel->parameters)
+        list_add(&parameters, parameter);
     ExprList arguments = kernel_arguments(kernel->parameters);
     list_each (axis, band->axes) {
         if (axis->is_fixed && stmt_mentions(function->body, axis->count)) {
@@ -69,8 +68,10 @@ Stmt *band_function_launch(const Band *band, const BandFunction *function)
 
     Results results = results_of(kernel);
     Stmt *body = stmt_block(STMTS(results_declare(&results), function->body, results_finish(&results)));
-    Symbol *defined = kernel_define(kernel, function->suffix, results_parameters(&results, parameters),
-                                    clone_stmt(body, &substitution));
+    Substitution substitution = {0};
+    SymbolList own = own_parameters(results_parameters(&results, parameters), &substitution);
+    restrict_if_disjoint(band, function, own);
+    Symbol *defined = kernel_define_own(kernel, function->suffix, own, clone_stmt(body, &substitution));
     if (function->most_threads)
         defined->launch_bounds = EXPRS(expr_int(function->most_threads));
     Expr *blocks = expr_foreign_member(expr_copy(function->grid), "blocks", NULL);

@@ -12,11 +12,9 @@
 /* `restrict` would let loads move across the barriers at which threads see each other's stores. */
 static SymbolList unrestricted(SymbolList parameters, Substitution *substitution)
 {
-    SymbolList plain = {0};
-    list_each (parameter, parameters) {
-        list_add(&plain, clone_variable(parameter, substitution));
-        list_last(plain)->type = type_unqualified(list_last(plain)->type);
-    }
+    SymbolList plain = own_parameters(parameters, substitution);
+    list_each (parameter, plain)
+        parameter->type = type_unqualified(parameter->type);
     return plain;
 }
 
@@ -84,7 +82,7 @@ static Stmt *define_and_launch(TeamKernel *launch, Symbol *lanes)
     Substitution substitution = {0};
     parameters = unrestricted(results_parameters(&results, parameters), &substitution);
     Stmt *body = stmt_block(STMTS(results_declare(&results), launch->body, results_finish(&results)));
-    Symbol *function = kernel_define(kernel, launch->suffix, parameters, clone_stmt(body, &substitution));
+    Symbol *function = kernel_define_own(kernel, launch->suffix, parameters, clone_stmt(body, &substitution));
     int threads = launch->plan->lanes ? launch->plan->lanes : ACC2CUDA_LARGEST_BLOCK;
     function->launch_bounds =
         EXPRS(expr_int(threads > WARP_THREADS || launch->plan->gangs ? threads : ACC2CUDA_BLOCK_THREADS));
