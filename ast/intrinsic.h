@@ -53,7 +53,10 @@
     X(DIVIDE, "divide", OTHER)
 
 #define INTRINSIC_ENUMERATOR(id, name, role) INTRINSIC_##id,
-typedef enum { INTRINSIC_NONE, INTRINSICS(INTRINSIC_ENUMERATOR) INTRINSIC_COUNT } Intrinsic;
+typedef enum __attribute__((packed)) {
+    INTRINSIC_NONE,
+    INTRINSICS(INTRINSIC_ENUMERATOR) INTRINSIC_COUNT
+} Intrinsic;
 #undef INTRINSIC_ENUMERATOR
 
 /* For dumps and messages. */

@@ -57,7 +57,7 @@ typedef enum {
     X(POST_DECREMENT, "--", POSTFIX)
 
 #define OPERATOR_ENUMERATOR(name, spelling, precedence) OP_##name,
-typedef enum { OPERATORS(OPERATOR_ENUMERATOR) } Operator;
+typedef enum __attribute__((packed)) { OPERATORS(OPERATOR_ENUMERATOR) } Operator;
 #undef OPERATOR_ENUMERATOR
 
 const char *operator_spelling(Operator op);

@@ -81,10 +81,14 @@ typedef enum {
     EXPR_LAMBDA,  /* [&](parameters) { body } of the function `symbol`; a TYPE_FOREIGN result is deduced */
 } ExprKind;
 
-/* What a walk reads of the commonest kinds comes first: a large tree's time goes to the cache. */
+/* What a walk reads of the commonest kinds comes first, and nothing is padded: a large tree's time goes to
+ * the cache. */
 struct Expr {
     ExprKind kind;
     Operator op;
+    Intrinsic intrinsic;   /* of an EXPR_FOREIGN that the target is yet to name */
+    bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */
+    bool is_parenthesised; /* by the user */
     Expr *left, *right;
     Type *type;
     Symbol *symbol;
@@ -98,9 +102,6 @@ struct Expr {
     const char *text;
     const char *label; /* generated: what this argument is, for a comment before it */
     uint64_t integer;
-    Intrinsic intrinsic;   /* of an EXPR_FOREIGN that the target is yet to name */
-    bool is_implicit;      /* a cast, or the bounds of a section, that the user did not write */
-    bool is_parenthesised; /* by the user */
     long double floating;
 };
 
@@ -157,13 +158,13 @@ typedef struct {
 
 struct Stmt {
     StmtKind kind;
+    bool is_definition;
     Location location;
     Location end; /* of its last token */
     Expr *value, *step, *last;
     Stmt *init, *body, *otherwise;
     StmtList statements;
     Symbol *symbol;
-    bool is_definition;
     Tag *tag;
     Assembly *assembly;
     const char *text;
