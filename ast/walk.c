@@ -35,6 +35,7 @@ void walk_expr(Expr **slot, const Visitor *visitor)
     if (!*slot || (visitor->expr && !visitor->expr(slot, visitor->context)) || !*slot)
         return;
     Expr *expr = *slot;
+    arena_read_ahead(expr);
     /* Most nodes have nothing but operands, and a large tree is walked hundreds of times. */
     enum {
         ONLY_OPERANDS = 1 << EXPR_INTEGER | 1 << EXPR_FLOATING | 1 << EXPR_UNARY | 1 << EXPR_BINARY |
@@ -85,6 +86,7 @@ static void walk_attachments(Stmt *stmt, const Visitor *visitor)
 
 void walk_parts(Stmt *stmt, const Visitor *visitor)
 {
+    arena_read_ahead(stmt);
     walk_stmt(&stmt->init, visitor);
     walk_attachments(stmt, visitor);
     if (stmt->kind != STMT_DO)

@@ -96,6 +96,7 @@ static Expr *copy_expr(const Expr *expr, Substitution *substitution)
 {
     if (!expr)
         return NULL;
+    arena_read_ahead(expr);
     const Expr *value = expr->kind == EXPR_NAME ? map_get(&substitution->values, expr->symbol) : NULL;
     if (value) {
         Expr *replacement = expr_copy(value);

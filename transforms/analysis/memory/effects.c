@@ -223,6 +223,7 @@ static void scan_expr(Scan *scan, Expr *expr)
 {
     if (!expr)
         return;
+    arena_read_ahead(expr);
     Expr *modified = expr_modified(expr);
     if (modified) {
         scan_expr(scan, expr->right);

@@ -290,6 +290,7 @@ static void visit_value(Exposures *exposures, Expr *expr, Fate fate)
 {
     if (!expr || expr->kind == EXPR_SIZEOF)
         return;
+    arena_read_ahead(expr);
     if (expr_modified(expr)) {
         bool is_used = fate.exposure & ~EXPOSURE_TAKEN || fate.holder;
         visit_value(exposures, expr->right, is_used ? kept : fate_in(expr->left));

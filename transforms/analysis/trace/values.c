@@ -317,6 +317,7 @@ void trace_initializer(Trace *trace, const Initializer *initializer)
 
 Value trace_expr(Trace *trace, Expr *expr)
 {
+    arena_read_ahead(expr);
     int64_t constant;
     switch (expr->kind) {
     case EXPR_INTEGER:
