@@ -95,6 +95,7 @@ enum {
     MODIFIER_FORCE = 16,
     MODIFIER_STATIC = 32,
     MODIFIER_QUOTED = 64,
+    MODIFIER_KEEP = 128, /* the compiler's own: see DATA_KEEP */
 };
 
 typedef enum {

@@ -43,6 +43,12 @@
     X(DEFER_BEGIN, "defer_begin", OTHER)                                                                     \
     X(DEFER_END, "defer_end", OTHER)                                                                         \
     X(WAIT_NOW, "wait_now", OTHER)                                                                           \
+    /* Data that stays on the device */                                                                      \
+    X(KEEP_DATA, "keep_data", TYPE)                                                                          \
+    X(DATA_AT_HOME, "data_at_home", TYPE)                                                                    \
+    X(BRING_HOME, "bring_home", OTHER)                                                                       \
+    X(HOST_READS, "host_reads", OTHER)                                                                       \
+    X(HOST_WRITES, "host_writes", OTHER)                                                                     \
     /* Schedules */                                                                                          \
     X(IS_FEW, "is_few", OTHER)                                                                               \
     X(TYPICAL_ROW, "typical_row", OTHER)                                                                     \

@@ -1,5 +1,7 @@
 #include "ast/query.h"
 
+#include "ast/constant.h"
+
 #include <string.h>
 
 Expr *expr_unconverted(const Expr *expr)
@@ -112,6 +114,12 @@ bool stmt_is_compute_region(const Stmt *stmt)
 bool stmt_is_loop(const Stmt *stmt)
 {
     return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
+bool stmt_may_repeat(const Stmt *stmt)
+{
+    int64_t condition = 1;
+    return stmt_is_loop(stmt) && !(stmt->value && constant_integer(stmt->value, &condition) && !condition);
 }
 
 bool stmt_is_function_definition(const Stmt *stmt)

@@ -25,6 +25,8 @@ Stmt *stmt_unbraced(const Stmt *stmt);
 bool stmt_is_directive(const Stmt *stmt, DirectiveKind kind);
 bool stmt_is_compute_region(const Stmt *stmt);
 bool stmt_is_loop(const Stmt *stmt);
+/* A loop, but not as in `do { ... } while (0)`. */
+bool stmt_may_repeat(const Stmt *stmt);
 bool stmt_is_function_definition(const Stmt *stmt);
 
 bool has_attribute(AttributeList attributes, const char *name);

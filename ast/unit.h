@@ -27,6 +27,7 @@
     X(GRID, "grid", "run tightly nested independent loops as one grid")                                      \
     X(RESTRICT, "restrict", "mark pointers that are proved not to overlap")                                  \
     X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")                 \
+    X(HOIST, "hoist", "keep what the regions of a host loop copy on the device until the loop ends")         \
     X(SEVERAL_FILES, "several-files", "keep the source in objects, and plan files together at the link")
 
 #define OPTIMISATION_ENUMERATOR(id, name, summary) OPTIMISATION_##id,

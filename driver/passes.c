@@ -37,6 +37,7 @@ static const Pass passes[] = {
     {"split", NULL, split_regions, PLANS},
     {"arrays", NULL, find_time_levels, PLANS},
     {"plan", NULL, plan_program, PLANS},
+    {"hoist", NULL, hoist_copies, FOR_DIRECTIVES},
     {"emit", NULL, emit_program, FOR_DIRECTIVES},
     {"lower-directives", lower_directives, NULL, FOR_DIRECTIVES},
     {"large-locals", move_large_locals, NULL, FOR_DIRECTIVES},

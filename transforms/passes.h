@@ -30,6 +30,9 @@ void find_time_levels(struct Program *program);
 /* Gives each kernel its variants, and spreads the loops of routines. */
 void plan_program(struct Program *program);
 
+/* Brackets the host loops through which the data that their regions copy can stay on the device. */
+void hoist_copies(struct Program *program);
+
 /* ---- And then emitted */
 
 /* Puts regions, launchers, kernels and routines into the tree. */

@@ -76,7 +76,7 @@ static void dump_tag(const Dump *dump, const Tag *tag)
 static void dump_clause(const Dump *dump, const Clause *clause)
 {
     static const char *const modifiers[] = {"readonly", "zero",   "alwaysin", "alwaysout",
-                                            "force",    "static", "quoted"};
+                                            "force",    "static", "quoted",   "keep"};
     fprintf(dump->stream, " %s(", clause_name(clause->kind));
     for (int bit = 0; bit < COUNT_OF(modifiers); bit++)
         if (clause->modifiers & (1U << bit))

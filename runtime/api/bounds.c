@@ -49,6 +49,7 @@ void acc2cuda_load_bound(Region *region, const volatile void *pointer, void *val
                          size_t size)
 {
     Range range = range_at(host, size);
+    acc2cuda_keep_touch(host, size, false);
     Device *device = region->enabled ? a2c_current_device(region->thread) : NULL;
     if (!device || !bound_is_on_device(region, device, pointer, range)) {
         memmove(value, range.start, size);

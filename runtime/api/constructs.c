@@ -35,6 +35,8 @@ static bool is_structured(const Region *region)
 static void do_entry_actions(Region *region)
 {
     check_sections(region);
+    if (region->thread->keeper.count)
+        a2c_review_kept(region);
     lock_device(region->device);
     uint64_t earlier_work = region->queue->issued;
     if (is_structured(region) || region->construct == ACC2CUDA_ENTER_DATA)
@@ -108,7 +110,10 @@ void acc2cuda_end(Region *region)
             acc2cuda_finish(region);
         if (region->loans.count)
             a2c_end_loans(region);
-        if (region->clauses.count && is_structured(region)) {
+        const Keeper *keeper = &region->thread->keeper;
+        if (region->clauses.count && is_structured(region) && (keeper->depth || keeper->count)) {
+            a2c_exit_and_keep(region);
+        } else if (region->clauses.count && is_structured(region)) {
             lock_device(region->device);
             a2c_exit_structured_data(region);
             unlock_device(region->device);

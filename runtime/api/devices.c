@@ -288,8 +288,7 @@ size_t acc_get_property(int number, acc_device_t type, acc_device_property_t pro
     if (!device || property != acc_property_free_memory)
         return 0;
     lock_device(device);
-    size_t bytes =
-        a2c_backend_free_bytes(device->number) + device->pool.idle_bytes + a2c_reserved_bytes(device);
+    size_t bytes = a2c_free_bytes(device);
     unlock_device(device);
     return bytes;
 }

@@ -98,6 +98,22 @@ typedef struct {
     Queue *queue;
 } Held;
 
+/* Data whose copy back, if it is owed one, is put off. This holds a reference to it. */
+typedef struct {
+    Mapping *mapping;
+    Site site; /* of the last region that used it */
+    bool is_owed;
+} Kept;
+
+enum { MOST_KEPT = 48 };
+
+typedef struct {
+    int depth; /* of the open brackets */
+    Device *device;
+    Kept items[MOST_KEPT]; /* the longest unused first */
+    int count;
+} Keeper;
+
 /* The choice of a device. A thread that makes none follows the main thread. */
 typedef struct {
     int number;
@@ -111,6 +127,7 @@ struct Thread {
     int deferrals;
     Device *unfinished; /* its synchronous queue has work of this thread that was not waited for */
     Held held;
+    Keeper keeper;
     Range stack;
     Thread *next;
 };

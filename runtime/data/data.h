@@ -167,6 +167,17 @@ void a2c_force_out(Region *region, Mapping *mapping);
 /* Whether an earlier span of the region, with one of these actions, names all that this one does. */
 bool a2c_is_repeat(const Region *region, const Span *span, bool (*moves)(const Clause *));
 
+/* Whether the clause's exit, if it frees the data, copies any of it back. */
+bool a2c_may_copy_back(const Region *region, const Clause *clause);
+
+/* ---- keeping.c. These take the lock themselves. */
+
+/* Before a region's entry: puts back the kept data that its clauses cannot take as it is. It may add clauses.
+ */
+void a2c_review_kept(Region *region);
+/* The actions on exit from a structured region, less those that can be put off. */
+void a2c_exit_and_keep(Region *region);
+
 /* ---- placement.c */
 
 /* Makes mappings for these spans, none of which is present. Those that overlap share one. */

@@ -125,6 +125,15 @@ static bool is_unchanged(const Span *span)
            !(mapping->block && mapping->block->frame.start);
 }
 
+bool a2c_may_copy_back(const Region *region, const Clause *clause)
+{
+    Span span = a2c_section_span(&clause->section);
+    span.clause = (Clause *)clause;
+    span.mapping = clause->mapping;
+    return copies_out(clause) ? !is_unchanged(&span)
+                              : is_implicit_copyin(clause) && is_reached_otherwise(region, &span);
+}
+
 static void download(Region *region)
 {
     Mover mover = {.region = region};

@@ -107,6 +107,7 @@ void acc2cuda_load_scalar(Region *region, void *value, const volatile void *host
 
 void acc2cuda_store_scalar(Region *region, volatile void *host, const void *value, size_t size)
 {
+    acc2cuda_keep_touch(host, size, true);
     Range range = range_at(host, size);
     const Temporary *temporary = find_temporary(region, range);
     if (temporary && temporary->block) {
@@ -157,6 +158,7 @@ static void *scalar_on_device(Region *region, Range host, bool pinned)
 {
     if (!region->device || host.start == host.end)
         return host.start;
+    acc2cuda_keep_touch(host.start, range_bytes(host), true);
     const Temporary *temporary = find_temporary(region, host);
     if (temporary)
         return temporary_address(temporary, host);

@@ -241,7 +241,7 @@ void a2c_provide_services(Device *device, const Site *site)
         a2c_start_serving_output();
 }
 
-size_t a2c_reserved_bytes(const Device *device)
+static size_t reserved_bytes(const Device *device)
 {
     const Services *services = services_of(device->number);
     return services
@@ -249,9 +249,14 @@ size_t a2c_reserved_bytes(const Device *device)
                : 0;
 }
 
+size_t a2c_free_bytes(const Device *device)
+{
+    return a2c_backend_free_bytes(device->number) + device->pool.idle_bytes + reserved_bytes(device);
+}
+
 bool a2c_give_back_reserves(Device *device)
 {
-    if (a2c_reserved_bytes(device) == 0)
+    if (reserved_bytes(device) == 0)
         return false;
     Services *services = services_of(device->number);
     wait_for_all(device);

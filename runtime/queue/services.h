@@ -14,7 +14,8 @@ void a2c_provide_services(Device *device, const Site *site);
 /* Reserves are the memory for work arrays and deep stacks. They give way to the program's data, and the next
  * launch takes a share of what is left. Returns false if there were none. */
 bool a2c_give_back_reserves(Device *device);
-size_t a2c_reserved_bytes(const Device *device);
+/* Those, and the pool's idle blocks, count. */
+size_t a2c_free_bytes(const Device *device);
 /* Why a kernel stopped, if it has said so; else `otherwise`. */
 const char *a2c_stated_cause(int device, const char *otherwise);
 

@@ -11,7 +11,6 @@
  * transfer or an acc_ call. What can tell is the outside world: clocks, output, other threads. */
 #include <string.h>
 
-#include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/inspect/spell.h"
 #include "ast/library.h"
@@ -317,8 +316,7 @@ static bool place_brackets(Stmt **slot, void *context)
     }
     if (stmt->kind == STMT_BLOCK)
         defer_runs(deferrer, stmt);
-    int64_t condition = 1;
-    if (!stmt_is_loop(stmt) || (stmt->value && constant_integer(stmt->value, &condition) && !condition))
+    if (!stmt_may_repeat(stmt))
         return true;
     Survey survey = survey_of(deferrer, slot, false);
     return survey.has_region && !defer_loop(deferrer, slot, survey);

@@ -32,6 +32,7 @@ enum {
     DATA_IF_SHARED = 1 << 9,
     DATA_FORWARD = 1 << 10,
     DATA_BACKWARD = 1 << 11,
+    DATA_KEEP = 1 << 12,
 };
 
 typedef struct DataAction {

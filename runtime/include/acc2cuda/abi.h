@@ -68,6 +68,8 @@ enum acc2cuda_action {
     ACC2CUDA_IF_MISSING = 0x40000,
     /* With ACC2CUDA_COPY, of a pointer to const: it comes back only if it was reached by another name too. */
     ACC2CUDA_IF_SHARED = 0x80000,
+    /* With a copy action: the region changes this data only if it copies it back, so it may be kept. */
+    ACC2CUDA_KEEP = 0x100000,
 };
 
 /* ---- Describing a directive. The strings must outlive the program's use of the runtime. */
@@ -249,6 +251,18 @@ void acc2cuda_defer_end(void);
 /* Finishes what was put off, and puts nothing off until the result is passed to acc2cuda_defer_resume. */
 int acc2cuda_defer_suspend(void);
 void acc2cuda_defer_resume(int depth);
+
+/* Between these, which nest, data that a clause with ACC2CUDA_KEEP would free stays on the device for later
+ * ones, and is copied back at the outermost end. Meanwhile the host must announce what it touches of such
+ * data. */
+void acc2cuda_keep_begin(void);
+void acc2cuda_keep_end(void);
+/* Puts back all that is kept, and keeps nothing until the result is passed to acc2cuda_keep_resume. */
+int acc2cuda_keep_suspend(void);
+void acc2cuda_keep_resume(int depth);
+/* The host is about to read, or write, these bytes. It need not say so while acc2cuda_keeps_data is 0. */
+void acc2cuda_keep_touch(const volatile void *host, size_t size, int writes);
+extern int acc2cuda_keeps_data;
 
 /* Launches that a schedule holds back, to merge them with later ones. A thread holds one batch at most. The
  * runtime calls `release` exactly once, before anything else uses the device on this thread, when the region

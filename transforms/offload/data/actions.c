@@ -43,8 +43,8 @@ DataAction *data_action_new(DataVerb verb, unsigned flags, const Expr *variable)
     bool is_constant = type_is_const(flags & DATA_UNBOUNDED ? variable->type->base : variable->type);
     if (is_constant && verb == DATA_UPDATE_HOST && !(flags & DATA_UNBOUNDED) && is_part_of_variable(variable))
         return NULL;
-    if (is_constant && verb == DATA_COPY && !flags && is_behind_one_pointer(variable))
-        flags = DATA_IF_SHARED;
+    if (is_constant && verb == DATA_COPY && !(flags & ~DATA_KEEP) && is_behind_one_pointer(variable))
+        flags |= DATA_IF_SHARED;
     else if (is_constant && verb == DATA_COPY)
         verb = DATA_COPYIN;
     DataAction action = {.verb = verb, .flags = flags, .variable = expr_copy(variable)};
@@ -83,6 +83,7 @@ static unsigned flags_of(const Directive *directive, const Clause *clause)
     return (clause->modifiers & MODIFIER_ZERO ? DATA_ZERO : 0) |
            (clause->modifiers & MODIFIER_ALWAYS_IN ? DATA_ALWAYS_IN : 0) |
            (clause->modifiers & MODIFIER_ALWAYS_OUT ? DATA_ALWAYS_OUT : 0) |
+           (clause->modifiers & MODIFIER_KEEP ? DATA_KEEP : 0) |
            (directive_clause(directive, CLAUSE_FINALIZE) ? DATA_FINALIZE : 0) |
            (directive_clause(directive, CLAUSE_IF_PRESENT) ? DATA_IF_PRESENT : 0);
 }
