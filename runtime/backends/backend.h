@@ -106,6 +106,14 @@ bool a2c_backend_runs_beside_host(void);
 void a2c_backend_launch(const Stream *stream, const acc2cuda_kernel *kernel, const Site *site);
 int a2c_backend_blocks_per_multiprocessor(int device, const void *function, int threads, size_t shared_bytes);
 
+/* Kernels that run one after the other, and are launched as one. It keeps their arguments. NULL if it cannot
+ * be made. */
+void *a2c_backend_graph(int device, const acc2cuda_kernel *kernels, size_t count);
+/* For later launches of it. The function and its shared memory stay as they were. */
+void a2c_backend_change_graph(void *graph, size_t index, const acc2cuda_kernel *kernel);
+void a2c_backend_launch_graph(const Stream *stream, void *graph, const Site *sites);
+void a2c_backend_drop_graph(void *graph);
+
 /* A named range for a profiler, if one is watching. */
 bool a2c_backend_has_profiler(void);
 void a2c_backend_push_range(const char *name);

@@ -29,6 +29,8 @@ static void launch(Region *region, acc2cuda_entry entry, const void *parameter, 
                    acc2cuda_kernel kernel)
 {
     void *addresses[] = {(void *)parameter};
+    size_t sizes[] = {bytes, 0};
+    kernel.argument_bytes = sizes;
     kernel.function = entry.function;
     kernel.run = entry.run;
     kernel.arguments = entry.run ? (void *)parameter : addresses;

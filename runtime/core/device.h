@@ -43,6 +43,7 @@ typedef struct Queue {
     Site launched[MOST_SUSPECTS]; /* since the last wait */
     size_t launched_count;
     VECTOR(Workspace) workspaces;
+    struct Recorder *recorder; /* of its launches, from the first on */
     struct Queue *next;
     Entry by_number;
     struct Queue *previous_busy, *next_busy;

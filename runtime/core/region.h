@@ -127,6 +127,8 @@ struct Thread {
     int deferrals;
     Device *unfinished; /* its synchronous queue has work of this thread that was not waited for */
     Held held;
+    Device *recording_device; /* whose queue may hold launches of this thread for a graph */
+    Queue *recording_queue;
     Keeper keeper;
     Range stack;
     Thread *next;

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 typedef struct {
-    bool synchronous; /* ACC_SYNCHRONOUS */
+    bool synchronous;  /* ACC_SYNCHRONOUS */
+    bool makes_graphs; /* ACC2CUDA_GRAPHS */
 } Settings;
 extern Settings a2c_settings;
 

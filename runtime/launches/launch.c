@@ -1,8 +1,10 @@
 /* Launches kernels, and answers what a launcher asks about the device. */
 #include "runtime/audit/audit.h"
+#include "runtime/core/settings.h"
 #include "runtime/data/data.h"
 #include "runtime/observe/observe.h"
 #include "runtime/queue/services.h"
+#include "runtime/replay/recorder.h"
 
 enum { MOST_THREADS = 1024, MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
 
@@ -24,15 +26,25 @@ static void check_limits(const Region *region, const acc2cuda_kernel *kernel)
                   kernel->shared_bytes, most_shared);
 }
 
+/* Threads would take turns at the lock, and a kernel in a graph cannot be timed. */
+static bool can_be_recorded(const acc2cuda_kernel *kernel)
+{
+    return a2c_settings.makes_graphs && (kernel->run || kernel->argument_bytes) &&
+           !a2c_has_several_threads() && !a2c_times_kernels && !a2c_auditing;
+}
+
 void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
 {
     if (kernel->grid[0] == 0 || kernel->grid[1] == 0 || kernel->grid[2] == 0)
         return;
     check_limits(region, kernel);
     Queue *queue = region->queue;
-    a2c_begin_work(region);
+    bool has_needs = a2c_needs != 0, is_recorded = !has_needs && can_be_recorded(kernel);
+    if (is_recorded)
+        a2c_begin_recording(region);
+    else
+        a2c_begin_work(region);
     lock_device(region->device);
-    bool has_needs = a2c_needs != 0;
     if (has_needs)
         a2c_provide_services(region->device, &region->site);
     if (region->device->declared_pointers.count)
@@ -41,12 +53,20 @@ void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
     Stream stream = queue->stream;
     queue->issued++; /* so that a wait by another thread does not clear the note just made */
     /* Another thread must not take back the services' memory before the kernel is queued. */
-    if (!has_needs)
+    bool keeps_lock = has_needs || is_recorded;
+    if (!keeps_lock)
         unlock_device(region->device);
     void *observation = a2c_observing ? a2c_observe_launch(region, kernel) : NULL;
-    a2c_backend_launch(&stream, kernel, &region->site);
-    if (has_needs)
+    double start = observation ? a2c_observed_time() : 0;
+    size_t replayed = is_recorded ? a2c_launch_or_hold(queue, kernel, &region->site) : 0;
+    if (!is_recorded)
+        a2c_backend_launch(&stream, kernel, &region->site);
+    if (keeps_lock)
         unlock_device(region->device);
+    if (replayed && a2c_observing)
+        a2c_observe_graph(region, replayed);
+    if (observation)
+        a2c_observe_host(HOST_LAUNCHES, start);
     if (observation)
         a2c_observe_queued(region, observation);
     a2c_end_work(region);

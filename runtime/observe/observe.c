@@ -21,7 +21,7 @@ typedef struct {
     double time;
 } Origin;
 
-bool a2c_observing;
+bool a2c_observing, a2c_times_kernels;
 static bool notifying, profiling, tracing, ranging;
 static double start_time;
 
@@ -29,7 +29,7 @@ static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static Observation *oldest, **newest = &oldest;
 static VECTOR(Origin) origins;
 
-static double now(void)
+double a2c_observed_time(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -44,7 +44,7 @@ static const Origin *origin_of(int device)
     Origin *origin = vector_add(&origins);
     *origin = (Origin){.device = device, .mark = a2c_backend_mark(&(Stream){.device = device})};
     a2c_backend_seconds_between(origin->mark, origin->mark);
-    origin->time = now();
+    origin->time = a2c_observed_time();
     return origin;
 }
 
@@ -111,8 +111,9 @@ void a2c_start_observing(void)
     profiling = a2c_setting("ACC_TIME", 0) != 0;
     tracing = trace_path && *trace_path;
     ranging = a2c_backend_has_profiler();
+    a2c_times_kernels = profiling || tracing;
     a2c_observing = notifying || profiling || tracing || ranging;
-    start_time = now();
+    start_time = a2c_observed_time();
     if (tracing)
         a2c_trace_open(trace_path);
 }
@@ -136,13 +137,13 @@ void a2c_observe_entry(Region *region)
 {
     if (ranging)
         a2c_backend_push_range(a2c_site_name(&region->site).text);
-    region->observation = observe(region, (Activity){.kind = ACTIVITY_REGION, .start = now()});
+    region->observation = observe(region, (Activity){.kind = ACTIVITY_REGION, .start = a2c_observed_time()});
 }
 
 void a2c_observe_end(Region *region)
 {
     Observation *observation = region->observation;
-    observation->activity.duration = now() - observation->activity.start;
+    observation->activity.duration = a2c_observed_time() - observation->activity.start;
     pthread_mutex_lock(&lock);
     record(&observation->activity);
     pthread_mutex_unlock(&lock);
@@ -162,7 +163,7 @@ static void notify(const Region *region, const char *what)
 
 static Observation *observe_work(Region *region, Activity activity)
 {
-    if (!profiling && !tracing)
+    if (!a2c_times_kernels)
         return NULL;
     pthread_mutex_lock(&lock);
     if (origins.count == 0)
@@ -207,6 +208,22 @@ void a2c_observe_queued(Region *region, void *observation)
     *newest = queued;
     newest = &queued->next;
     collect(false);
+    pthread_mutex_unlock(&lock);
+}
+
+void a2c_observe_graph(const Region *region, size_t launches)
+{
+    char what[64];
+    snprintf(what, sizeof what, "the last %zu launches go as one graph", launches);
+    if (notifying)
+        notify(region, what);
+}
+
+void a2c_observe_host(HostChore chore, double start)
+{
+    pthread_mutex_lock(&lock);
+    if (profiling)
+        a2c_profile_host(chore, a2c_observed_time() - start);
     pthread_mutex_unlock(&lock);
 }
 

@@ -4,7 +4,7 @@
 
 #include "runtime/core/region.h"
 
-extern bool a2c_observing;
+extern bool a2c_observing, a2c_times_kernels;
 
 void a2c_start_observing(void);
 void a2c_observe_entry(Region *region);
@@ -13,6 +13,14 @@ void a2c_observe_end(Region *region);
 void *a2c_observe_transfer(Region *region, const char *name, bool to_device, const Transfer *transfer);
 void *a2c_observe_launch(Region *region, const acc2cuda_kernel *kernel);
 void a2c_observe_queued(Region *region, void *observation);
+/* The latest launches went as one graph. */
+void a2c_observe_graph(const Region *region, size_t launches);
+
+/* What the host has spent its time on since `start`. */
+typedef enum { HOST_LAUNCHES, HOST_WAITS, HOST_CHORES } HostChore;
+double a2c_observed_time(void);
+void a2c_observe_host(HostChore chore, double start);
+
 /* Has ACC_TIME say, once, what became of the kernels from that site on. Both strings last; `why` may be NULL.
  */
 void a2c_observe_remark(const Site *site, const char *what, const char *why);
@@ -34,6 +42,7 @@ typedef struct {
 /* profile.c */
 void a2c_profile_count(const Activity *activity);
 void a2c_profile_time(const Activity *activity);
+void a2c_profile_host(HostChore chore, double seconds);
 void a2c_profile_remark(const Site *site, const char *what, const char *why);
 void a2c_profile_print(FILE *output);
 

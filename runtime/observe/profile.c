@@ -30,6 +30,10 @@ typedef struct {
     const char *what, *why;
 } Remark;
 
+static struct {
+    size_t count;
+    double seconds;
+} chores[HOST_CHORES];
 static VECTOR(Row) rows;
 static VECTOR(Remark) remarks;
 static VECTOR(Traveller *) travellers;
@@ -78,6 +82,12 @@ void a2c_profile_count(const Activity *activity)
 void a2c_profile_time(const Activity *activity)
 {
     row_of(&activity->site)->seconds[activity->kind] += activity->duration;
+}
+
+void a2c_profile_host(HostChore chore, double seconds)
+{
+    chores[chore].count++;
+    chores[chore].seconds += seconds;
 }
 
 void a2c_profile_remark(const Site *site, const char *what, const char *why)
@@ -133,5 +143,8 @@ void a2c_profile_print(FILE *output)
                 1e3 * row->seconds[ACTIVITY_REGION], row->count[ACTIVITY_KERNEL],
                 1e3 * row->seconds[ACTIVITY_KERNEL], row->bytes[ACTIVITY_UPLOAD],
                 row->bytes[ACTIVITY_DOWNLOAD], 1e3 * transfer_seconds(row), a2c_site_name(&row->site).text);
+    fprintf(output, "acc2cuda: the host spent %.3f ms on %zu launches, and %.3f ms in %zu waits\n",
+            1e3 * chores[HOST_LAUNCHES].seconds, chores[HOST_LAUNCHES].count,
+            1e3 * chores[HOST_WAITS].seconds, chores[HOST_WAITS].count);
     print_notes(output);
 }

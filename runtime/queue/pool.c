@@ -1,6 +1,8 @@
 /* Keeps freed device memory for reuse, since cudaMalloc and cudaFree cost far more than a launch. */
 #include "runtime/queue/pool.h"
 
+#include "runtime/replay/recorder.h"
+
 #include "runtime/queue/queue.h"
 #include "runtime/queue/services.h"
 
@@ -85,6 +87,8 @@ Block *a2c_pool_take(Device *device, size_t offset, size_t bytes, Queue *only_fo
     if (!block)
         return NULL;
     const Stream *stream = is_settled(block) ? NULL : &block->queue->stream;
+    if (stream)
+        a2c_end_run(block->queue);
     *block = (Block){.range = block->range, .used = range_at(block->range.start + offset, bytes), .users = 1};
     a2c_backend_lend(stream, block->range, block->used);
     pool->live_bytes += range_bytes(block->range);

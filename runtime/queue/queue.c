@@ -2,9 +2,11 @@
 #include "runtime/queue/queue.h"
 
 #include "runtime/core/region.h"
+#include "runtime/observe/observe.h"
 #include "runtime/output/output.h"
 #include "runtime/queue/pool.h"
 #include "runtime/queue/services.h"
+#include "runtime/replay/recorder.h"
 
 #include <utlist.h>
 
@@ -101,13 +103,17 @@ static void note_progress(Device *device, Queue *queue, uint64_t ticket)
 static bool observe_progress(Device *device, Queue *queue, bool wait)
 {
     lock_device(device);
+    a2c_end_run(queue);
     uint64_t ticket = queue->issued;
     Stream stream = queue->stream;
     unlock_device(device);
+    double start = a2c_observing ? a2c_observed_time() : 0;
     if (wait)
         a2c_backend_wait(&stream);
     else if (!a2c_backend_is_idle(&stream))
         return false;
+    if (a2c_observing && wait)
+        a2c_observe_host(HOST_WAITS, start);
     if (a2c_needs & ACC2CUDA_NEEDS_OUTPUT)
         a2c_flush_output();
     lock_device(device);
@@ -154,10 +160,12 @@ static void order_after(Device *device, Queue *queue, Queue *awaited)
     } else if (queue != awaited) {
         /* One lock at a time: another thread may be making the two devices wait the other way round. */
         lock_device(device);
+        a2c_end_run(awaited);
         Stream earlier = awaited->stream;
         unlock_device(device);
         Device *waiting = a2c_device(queue->stream.device);
         lock_device(waiting);
+        a2c_end_run(queue);
         a2c_backend_order(&queue->stream, &earlier);
         a2c_issue(waiting, queue);
         unlock_device(waiting);
@@ -211,6 +219,7 @@ void a2c_close_queues(Device *device)
         vector_each (workspace, &queue->workspaces)
             a2c_pool_give(device, workspace->block, queue);
         queue->workspaces.count = 0;
+        a2c_drop_recorder(queue);
         if (queue->stream.async) {
             queue->stream.handle = queue->own_handle;
             a2c_backend_close(&queue->stream);

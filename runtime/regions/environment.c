@@ -41,6 +41,7 @@ static void read_environment(void)
                      variable, name);
     a2c_default_number = (int)a2c_setting("ACC_DEVICE_NUM", UNCHOSEN);
     a2c_settings.synchronous |= a2c_setting("ACC_SYNCHRONOUS", 0) != 0;
+    a2c_settings.makes_graphs = a2c_setting("ACC2CUDA_GRAPHS", 1) != 0;
     a2c_start_observing();
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/core/settings.h"
 #include "runtime/regions/environment.h"
 #include "runtime/regions/regions.h"
+#include "runtime/replay/recorder.h"
 
 #include <stdarg.h>
 
@@ -239,19 +240,50 @@ void a2c_release_held(Thread *thread)
     close_region(region);
 }
 
+static void end_run(Device *device, Queue *queue)
+{
+    lock_device(device);
+    a2c_end_run(queue);
+    unlock_device(device);
+}
+
+static void end_recording(Thread *thread)
+{
+    if (thread->recording_queue)
+        end_run(thread->recording_device, thread->recording_queue);
+    thread->recording_queue = NULL;
+}
+
 void a2c_settle(Thread *thread)
 {
     a2c_release_held(thread);
+    end_recording(thread);
     wait_unfinished(thread);
 }
 
-const Stream *a2c_begin_work(Region *region)
+static void turn_to_queue(Region *region)
 {
     Thread *thread = region->thread;
     a2c_release_held(thread);
+    if (thread->recording_queue != region->queue)
+        end_recording(thread);
     if (thread->unfinished && thread->unfinished->queues != region->queue)
         wait_unfinished(thread);
+}
+
+/* What the queue holds may be another thread's. */
+const Stream *a2c_begin_work(Region *region)
+{
+    turn_to_queue(region);
+    end_run(region->device, region->queue);
     return &region->queue->stream;
+}
+
+void a2c_begin_recording(Region *region)
+{
+    turn_to_queue(region);
+    region->thread->recording_device = region->device;
+    region->thread->recording_queue = region->queue;
 }
 
 void a2c_end_work(Region *region)

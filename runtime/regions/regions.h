@@ -20,6 +20,8 @@ Region *a2c_begin_on(const Site *site, Device *device, Queue *queue);
 
 /* Work is queued between these two, which keep it in order with what the thread has put off. */
 const Stream *a2c_begin_work(Region *region);
+/* The same for a launch that the queue may hold for a graph. */
+void a2c_begin_recording(Region *region);
 void a2c_end_work(Region *region);
 void a2c_release_held(Thread *thread);
 /* Finishes all that the thread has put off. */

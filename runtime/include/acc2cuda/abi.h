@@ -215,6 +215,8 @@ typedef struct {
     void *arguments;
     size_t closure_bytes;
     void (*run)(const void *closure);
+    /* For CUDA, the size of each argument, and then 0. Without them the launch is never part of a graph. */
+    const size_t *argument_bytes;
 } acc2cuda_kernel;
 void acc2cuda_launch(acc2cuda_region *region, const acc2cuda_kernel *kernel);
 int acc2cuda_resident_blocks(acc2cuda_region *region, const void *function, int threads, size_t shared_bytes);

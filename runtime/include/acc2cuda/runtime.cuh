@@ -38,6 +38,7 @@ inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 
                             shared_bytes,
                             nullptr,
                             0,
+                            nullptr,
                             nullptr};
 #ifdef ACC2CUDA_EMULATE
     auto closure = [=] { kernel(arguments...); };
@@ -47,7 +48,9 @@ inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 
     call.run = [](const void *copy) { (*static_cast<const Closure *>(copy))(); };
 #else
     void *addresses[] = {(void *)&arguments..., nullptr};
+    static const size_t sizes[] = {sizeof(Parameters)..., 0};
     call.arguments = addresses;
+    call.argument_bytes = sizes;
 #endif
     acc2cuda_launch(region, &call);
 }

@@ -1,0 +1,132 @@
+#include "runtime/replay/cache.h"
+
+#include <link.h>
+#include <stdlib.h>
+
+enum {
+    SHORTEST_GRAPH = 4,
+    SIGHTINGS_FOR_A_GRAPH = 3,
+    /* Making a node takes as long as a few launches, so a program that stops repeating loses little. */
+    PRICE_OF_A_NODE = 8,
+    PROBES = 4,
+};
+
+static void drop_graph(Cache *cache, Sighting *slot)
+{
+    Graph *graph = slot->graph;
+    if (!graph)
+        return;
+    a2c_backend_drop_graph(graph->handle);
+    for (size_t i = 0; i < graph->run.count; i++)
+        free(graph->run.launches[i].storage);
+    cache->launches -= graph->run.count;
+    free(graph->run.launches);
+    free(graph);
+    slot->graph = NULL;
+}
+
+void a2c_clear_cache(Cache *cache)
+{
+    for (Sighting *slot = cache->slots; slot < cache->slots + CACHE_SLOTS; slot++) {
+        drop_graph(cache, slot);
+        *slot = (Sighting){0};
+    }
+}
+
+/* The key's own, or else the one that is least worth keeping. */
+static Sighting *slot_for(Cache *cache, uint64_t key)
+{
+    Sighting *weakest = NULL;
+    for (uint64_t probe = 0; probe < PROBES; probe++) {
+        Sighting *slot = &cache->slots[(key + probe) % CACHE_SLOTS];
+        if (slot->key == key)
+            return slot;
+        if (!weakest ||
+            (weakest->graph ? !slot->graph : !slot->graph && slot->sightings < weakest->sightings))
+            weakest = slot;
+    }
+    return weakest;
+}
+
+static int count_unloads(struct dl_phdr_info *info, size_t size, void *count)
+{
+    (void)size;
+    *(unsigned long long *)count = info->dlpi_subs;
+    return 1;
+}
+
+/* A kernel's address may be another's once its library has been closed. */
+static bool is_still_valid(Cache *cache)
+{
+    unsigned long long before = cache->unloads;
+    dl_iterate_phdr(count_unloads, &cache->unloads);
+    if (cache->unloads != before)
+        a2c_clear_cache(cache);
+    return cache->unloads == before;
+}
+
+static Graph *graph_under(Cache *cache, uint64_t key)
+{
+    const Sighting *slot = slot_for(cache, key);
+    return slot->key == key ? slot->graph : NULL;
+}
+
+Graph *a2c_foreseen_graph(Cache *cache, Hashes keys)
+{
+    Graph *graph = graph_under(cache, keys.whole);
+    graph = graph ? graph : graph_under(cache, keys.form);
+    return graph && is_still_valid(cache) ? graph : NULL;
+}
+
+static Graph *new_graph(Cache *cache, const Run *run)
+{
+    acc2cuda_kernel kernels[LONGEST_RUN];
+    for (size_t i = 0; i < run->count; i++)
+        kernels[i] = run->launches[i].kernel;
+    cache->credit -= PRICE_OF_A_NODE * (long)run->count;
+    void *handle = a2c_backend_graph(cache->device, kernels, run->count);
+    if (!handle)
+        return NULL;
+    Graph *graph = a2c_allocate(sizeof *graph);
+    *graph = (Graph){handle, {a2c_allocate(run->count * sizeof(Recorded)), run->count}};
+    for (size_t i = 0; i < run->count; i++)
+        a2c_record(&graph->run.launches[i], &kernels[i]);
+    cache->launches += run->count;
+    return graph;
+}
+
+/* Returns whether this very run keeps coming under that key. */
+static bool note_sighting(Cache *cache, uint64_t key, uint64_t hash, const Run *run, bool wants_graph)
+{
+    Sighting *slot = slot_for(cache, key);
+    if (slot->key != key)
+        drop_graph(cache, slot);
+    if (slot->key != key || slot->run != hash)
+        *slot = (Sighting){key, hash, 0, slot->graph};
+    slot->sightings += slot->sightings < SIGHTINGS_FOR_A_GRAPH;
+    bool recurs = slot->sightings > 1;
+    if (slot->sightings < SIGHTINGS_FOR_A_GRAPH || !wants_graph ||
+        cache->credit < PRICE_OF_A_NODE * (long)run->count)
+        return recurs;
+    drop_graph(cache, slot);
+    if (run->count < SHORTEST_GRAPH)
+        return recurs;
+    if (cache->launches + run->count > MOST_CACHED_LAUNCHES)
+        a2c_clear_cache(cache);
+    else if (is_still_valid(cache))
+        slot->graph = new_graph(cache, run);
+    return recurs;
+}
+
+void a2c_learn_run(Cache *cache, Hashes keys, const Run *run, Hashes hashes, bool is_new)
+{
+    cache->credit += (long)run->count;
+    if (!is_new || (run->count < SHORTEST_GRAPH && cache->launches == 0))
+        return;
+    bool recurs = note_sighting(cache, keys.whole, hashes.whole, run, true);
+    const Graph *general = graph_under(cache, keys.form);
+    bool fits = general && general->run.count == run->count;
+    for (size_t i = 0; fits && i < run->count; i++)
+        fits = forms_agree(&general->run.launches[i].kernel, &run->launches[i].kernel);
+    note_sighting(cache, keys.form, hashes.form, run, !recurs && !fits);
+}

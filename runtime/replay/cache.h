@@ -1,0 +1,35 @@
+/* What a queue remembers of its runs, and the graphs of those that recur. A run is foreseen from the one
+ * before it and its own first launch: by all of those, or failing that by their forms alone. */
+#ifndef RUNTIME_REPLAY_CACHE_H
+#define RUNTIME_REPLAY_CACHE_H
+
+#include "runtime/replay/run.h"
+
+enum { CACHE_SLOTS = 4096, MOST_CACHED_LAUNCHES = 16384 };
+
+typedef struct {
+    void *handle;
+    Run run; /* as the handle has it now */
+} Graph;
+
+typedef struct {
+    uint64_t key, run; /* hashes: of what foretells it, and of the run that last followed */
+    int sightings;     /* of that run, in a row */
+    Graph *graph;
+} Sighting;
+
+typedef struct {
+    int device;
+    Sighting slots[CACHE_SLOTS];
+    size_t launches; /* in all its graphs */
+    long credit;     /* launches seen, less what the making of graphs has used up */
+    unsigned long long unloads;
+} Cache;
+
+/* NULL if there is none. */
+Graph *a2c_foreseen_graph(Cache *cache, Hashes keys);
+/* A run that had those keys has ended, and has been launched. `is_new` unless a graph had it just so. */
+void a2c_learn_run(Cache *cache, Hashes keys, const Run *run, Hashes hashes, bool is_new);
+void a2c_clear_cache(Cache *cache);
+
+#endif

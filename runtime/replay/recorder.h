@@ -1,0 +1,14 @@
+/* Sees a queue's launches recur, and then holds them until they can go as one graph; see docs/runtime.md.
+ * The caller holds the device's lock. */
+#ifndef RUNTIME_REPLAY_RECORDER_H
+#define RUNTIME_REPLAY_RECORDER_H
+
+#include "runtime/core/device.h"
+
+/* Launches the kernel now or later. Returns how many launches went as a graph just now. */
+size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Site *site);
+/* Launches what is held. It comes before any other use of the queue's stream. */
+void a2c_end_run(Queue *queue);
+void a2c_drop_recorder(Queue *queue);
+
+#endif
