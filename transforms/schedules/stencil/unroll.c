@@ -23,9 +23,9 @@ enum { MOST_COPIES = 200 };
 typedef struct {
     Stmt *body;
     const Map *constant_tables;
-    SymbolSet changed; /* anywhere in it */
-    SymbolSet own_tables,
-        lent; /* the arrays that it declares, and those that it does more with than subscript */
+    SymbolSet changed;    /* anywhere in it */
+    SymbolSet own_tables; /* the arrays that it declares */
+    SymbolSet lent;       /* what has an array with which it does more than subscript */
     int copies;
     bool takes_all;
 } Unroller;
@@ -36,7 +36,8 @@ static bool is_unchanged(const Unroller *unroller, Expr *value)
 {
     SymbolList variables = expr_free_variables(value);
     list_each (variable, variables)
-        if (set_has(unroller->changed, variable))
+        if (set_has(unroller->changed, variable) ||
+            (set_has(unroller->lent, variable) && !type_is_const(variable->type)))
             return false;
     return expr_is_pure(value) && !effects_of_expr(value).reads_memory;
 }
@@ -161,12 +162,13 @@ static bool note_loan(Expr **slot, void *context)
 {
     Unroller *unroller = context;
     Expr *expr = *slot;
-    if (expr->kind == EXPR_NAME && expr->type->kind == TYPE_ARRAY)
-        set_add(&unroller->lent, expr->symbol);
-    if (expr->kind != EXPR_INDEX || !type_is_integer(expr->type) ||
-        expr_unconverted(expr->left)->kind != EXPR_NAME)
+    if (lvalue_variable(expr_decayed_array(expr)))
+        set_add(&unroller->lent, lvalue_variable(expr->left));
+    if (expr->kind != EXPR_INDEX || !expr_decayed_array(expr->left))
         return true;
-    walk_expr(&expr->right, &(Visitor){.stmt = note_table, .expr = note_loan, .context = unroller});
+    Visitor visitor = {.stmt = note_table, .expr = note_loan, .context = unroller};
+    walk_expr(&expr->left->left, &visitor);
+    walk_expr(&expr->right, &visitor);
     return false;
 }
 
