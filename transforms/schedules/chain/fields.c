@@ -171,9 +171,24 @@ static bool place_next(Chain *chain, LinkList *placed)
     return false;
 }
 
+/* A stage is read at its first launch, and another may have other strides. */
+static bool is_on_grid(const Link *link, const Port *port)
+{
+    int64_t cell = port->slopes[ACC2CUDA_X], size = type_size(port->variable->type);
+    for (int loop = 0; loop < link->stage->peeled.count; loop++)
+        if (port->slopes[axis_of_loop(link->stage, loop)] <= 0)
+            return false;
+    return cell % size == 0 && cell / size <= MOST_COMPONENTS;
+}
+
 static const char *measure_grid(Chain *chain)
 {
     const Link *nest = NULL;
+    list_each (link, chain->links)
+        list_each (port, link->ports)
+            if (!is_on_grid(link, port))
+                return string_format("line %d does not go through '%s' cell by cell", link->location.line,
+                                     port->array);
     list_each (link, chain->links)
         if (link->stage->sweeps && (!nest || link->stage->peeled.count > nest->stage->peeled.count))
             nest = link;
@@ -253,9 +268,13 @@ const char *chain_find_fields(Chain *chain)
         if (!why_not && link->stage->peeled.is_ordered && depends_on_order(link))
             why_not = string_format("the iterations of line %d depend on each other", link->location.line);
     }
-    list_each (field, chain->fields)
+    list_each (field, chain->fields) {
+        /* Whole cells are stored, and a _Bool does not keep the value of another byte. */
+        if (!why_not && field->is_stored && field->components > 1 && field->type->kind == TYPE_BOOL)
+            why_not = string_format("the cells of '%s' hold a _Bool among other bytes", field->name);
         list_each (other, chain->fields)
             if (!why_not && field != other && field->is_stored && share_cells(chain, field, other))
                 why_not = string_format("'%s' is used with several layouts or types", field->name);
+    }
     return why_not;
 }
