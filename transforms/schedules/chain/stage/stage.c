@@ -245,7 +245,9 @@ void stage_read(Stage *stage, Scene scene, const ArrayUses *uses, bool sweeps)
             if (!why_not && touch->is_written == takes_writes)
                 why_not = sort_touch(&sorting, touch);
     stage->tests = sorting.reading.tests;
-    stage->is_linear &= sweeps && stage->tests.count == 0;
+    stage->is_linear &= sweeps;
+    list_each (test, stage->tests)
+        stage->is_linear &= separation_of(&stage->peeled, test.spelled).loops == 0;
     stage->why_not = why_not || !sweeps ? why_not : finish_sweep(stage, &sorting);
     find_key(stage);
 }

@@ -7,6 +7,7 @@
 #include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/algebra/interval.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/analysis/syntax/widening.h"
@@ -194,6 +195,21 @@ static void read_operand(Reader *reader, void *operand)
     ((Operand *)operand)->value = read_value(reader, ((Operand *)operand)->slot);
 }
 
+static const EndTest *known_test(const Reader *reader, const Expr *spelled)
+{
+    for (int i = 0; i < reader->reading->tests.count; i++)
+        if (expr_equal(reader->reading->tests.items[i].spelled, spelled))
+            return &reader->reading->tests.items[i];
+    return NULL;
+}
+
+static void add_test(Reader *reader, const Expr *spelled, bool truth)
+{
+    const EndTest *known = known_test(reader, spelled);
+    if (!known || known->truth != truth)
+        list_add(&reader->reading->tests, (EndTest){expr_copy(spelled), truth});
+}
+
 static int decide(Reader *reader, const Expr *spelled)
 {
     int64_t constant = 0;
@@ -202,14 +218,14 @@ static int decide(Reader *reader, const Expr *spelled)
         return constant != 0;
     if (!spelled || !reader->is_sweep || reader->scene->peeled->count == 1 || !type_is_integer(spelled->type))
         return UNDECIDED;
-    list_each (test, reader->reading->tests)
-        if (expr_equal(test.spelled, spelled))
-            return test.truth;
+    const EndTest *known = known_test(reader, spelled);
+    if (known)
+        return known->truth;
     unsigned loops = separation_of(reader->scene->peeled, spelled).loops;
     if (__builtin_popcount(loops) != 1 ||
         !scene_test_marks_ends(reader->scene, spelled, __builtin_ctz(loops), &truth))
         return UNDECIDED;
-    list_add(&reader->reading->tests, (EndTest){expr_copy(spelled), truth});
+    add_test(reader, spelled, truth);
     return truth;
 }
 
@@ -431,22 +447,53 @@ static unsigned read_initializer(Reader *reader, Initializer *initializer)
     return taint;
 }
 
+/* The least integer over -1 traps too. A test of the divisor has the runtime rule that out. */
+static void read_division(Reader *reader, const Expr *division, Value dividend, Value divisor)
+{
+    if (!divisor.spelled || reader->control.taint || reader->continued.taint)
+        must_be_true(reader, divisor.taint);
+    if (!dividend.taint || type_is_unsigned(division->type) ||
+        interval_of_expr(division->left).low > interval_of_type(division->type).low ||
+        !interval_within(interval_point(-1), interval_of_expr(division->right)))
+        return;
+    if (!divisor.spelled ||
+        __builtin_popcount(separation_of(reader->scene->peeled, divisor.spelled).loops) > 1)
+        must_be_true(reader, dividend.taint);
+    else if (reader->is_sweep && reader->control.is_in_core && reader->continued.is_in_core)
+        add_test(reader, expr_binary(OP_NOT_EQUAL, expr_copy(divisor.spelled), expr_int(-1)), true);
+}
+
+static bool is_constant_address(const Expr *expr)
+{
+    int64_t address = 0;
+    return expr->kind == EXPR_CAST ? is_constant_address(expr->left) : constant_integer(expr, &address);
+}
+
+/* Of a number made from pointers. The arrays move, and a pointer that leads to no touch stays behind. */
+static bool tells_place(const Expr *expr, Value left, Value right)
+{
+    if (!expr->right)
+        return expr->kind == EXPR_CAST && type_is_integer(expr->type) && expr->type->kind != TYPE_BOOL;
+    return !(left.pointer && left.pointer == right.pointer) && !(left.local && right.local) &&
+           !is_constant_address(expr->left) && !is_constant_address(expr->right);
+}
+
 static Value read_operation(Reader *reader, Expr *expr)
 {
     Value left = read_value(reader, &expr->left),
           right = expr->right ? read_value(reader, &expr->right) : (Value){0};
     if (expr->op == OP_COMMA)
         return right;
-    if (expr_divides_by_variable(expr) &&
-        !(right.spelled && !reader->control.taint && !reader->continued.taint))
-        must_be_true(reader, right.taint);
+    if (expr_divides_by_variable(expr))
+        read_division(reader, expr, left, right);
     Value value = {.taint = left.taint | right.taint};
     bool makes_pointer = expr->type->kind == TYPE_POINTER;
     if (makes_pointer) {
         value.pointer = left.pointer ? left.pointer : right.pointer;
         value.local = left.local ? left.local : right.local;
     } else if (expr->left->type->kind == TYPE_POINTER) {
-        return value; /* the arrays move */
+        return tells_place(expr, left, right) ? decline(reader, "it computes with where its arrays lie")
+                                              : value;
     }
     if (makes_pointer && value.local && expr->kind != EXPR_CAST)
         must_be_true(reader, value.taint);
@@ -531,6 +578,9 @@ static void read_loop_body(Reader *reader, Stmt **body, bool repeats)
                              (variable->type->kind == TYPE_POINTER ? FROM_INPUT | FROM_OUTPUT : 0);
         list_each (variable, written)
             bind(reader, variable, unknown);
+        list_each (variable, read)
+            if (value_of(reader, variable).local)
+                add_taint(reader, value_of(reader, variable).local, unknown.taint);
     }
 
     read_stmt(reader, body);
