@@ -23,6 +23,15 @@ typedef struct {
     Round held[]; /* the chain's depth, and two more */
 } Batch;
 
+/* A pass then writes cells and members that no stage does, so nobody else may be using the arrays. */
+static bool writes_back(const Chain *chain)
+{
+    vector_each (field, &chain->fields)
+        if (field_is_state(field))
+            return true;
+    return false;
+}
+
 /* ---- Ending */
 
 /* Whether the first stages of a round store every temporary again. */
@@ -70,8 +79,7 @@ static void release(Region *region, void *held)
     if (batch->is_fusing) {
         a2c_bring_home(region, &batch->fields);
         a2c_give_mirrors(region, &batch->fields);
-        /* Work on another queue must not meet the copies, which also write what lies between the cells. */
-        if (batch->fields.layout.has_mirrors && region->queue->stream.async)
+        if (writes_back(chain) && region->queue->stream.async)
             a2c_wait_queue(region->device, region->queue);
     }
     for (int i = 0; i <= batch->rounds; i++)
@@ -87,8 +95,7 @@ static void release(Region *region, void *held)
 
 /* ---- Growing */
 
-/* The copies between mirrors write cells that no stage does, so nobody else may be using the arrays. */
-static const char *why_no_mirrors(Region *region, Batch *batch)
+static const char *claim_fields(Region *region, Batch *batch)
 {
     lock_device(region->device);
     bool is_alone = !a2c_has_several_threads() && !other_queues_are_busy(region);
@@ -104,8 +111,8 @@ static void start_fusing(Region *region, Batch *batch)
     batch->setting.round = batch->held[0];
     batch->fields.chain = batch->chain;
     const char *why_not = a2c_recall_layout(region, batch->chain, &batch->setting, &batch->fields.layout);
-    if (!why_not && batch->fields.layout.has_mirrors)
-        why_not = why_no_mirrors(region, batch);
+    if (!why_not && writes_back(batch->chain))
+        why_not = claim_fields(region, batch);
     batch->is_fusing = !why_not;
     if (why_not && a2c_observing)
         a2c_observe_remark(&batch->site, "was not fused", why_not);
