@@ -106,11 +106,32 @@ static const char *claim_fields(Region *region, Batch *batch)
                                                     : "the device has no room for a copy of its fields";
 }
 
+/* The rim adds its share to a result before the fused kernel starts, which would then read too new a value.
+ */
+static bool pass_reads_result(Region *region, const Batch *batch)
+{
+    const Chain *chain = batch->chain;
+    size_t last = chain->links.count - 1;
+    vector_each (result, &chain->links.items[last].stage->results) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        void *host = (void *)(uintptr_t)round_arguments(&batch->setting.round, last)[result->word];
+        Range total = range_at(acc2cuda_result(region, host, result->size), result->size);
+        const Range *data = batch->setting.loose;
+        vector_each (link, &chain->links)
+            for (size_t i = 0; i < link->stage->loose.count; i++)
+                if (range_overlaps(*data++, total) && link->stage->sweeps)
+                    return true;
+    }
+    return false;
+}
+
 static void start_fusing(Region *region, Batch *batch)
 {
     batch->setting.round = batch->held[0];
     batch->fields.chain = batch->chain;
     const char *why_not = a2c_recall_layout(region, batch->chain, &batch->setting, &batch->fields.layout);
+    if (!why_not && pass_reads_result(region, batch))
+        why_not = "it reads the variable that it reduces into";
     if (!why_not && writes_back(batch->chain))
         why_not = claim_fields(region, batch);
     batch->is_fusing = !why_not;

@@ -79,6 +79,7 @@ void acc2cuda_stage_loose(Stage *stage, int flags, int pointer)
 void acc2cuda_stage_result(Stage *stage, int word, size_t size)
 {
     *vector_add(&stage->results) = (Use){ACC2CUDA_TOUCH_WRITES, word, size};
+    acc2cuda_stage_key(stage, word, 1);
 }
 
 void acc2cuda_stage_starts(Stage *stage, acc2cuda_chain_describer *chain)
