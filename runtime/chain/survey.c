@@ -138,7 +138,9 @@ static bool survey_index(Survey *survey, Surveyed *link, int loop, long index, S
     for (size_t t = 0; t < stage->touches.count; t++) {
         Touch *touch = &link->touches[t];
         long moved = link->seen[t] - touch->middle;
-        if ((touch->use->flags & ACC2CUDA_TOUCH_GUARDED) && is_outside(survey, touch, link->seen[t])) {
+        /* The ends of a linear loop do not tell where a read leaves its array. */
+        if ((touch->use->flags & ACC2CUDA_TOUCH_GUARDED) && !stage->is_linear &&
+            is_outside(survey, touch, link->seen[t])) {
             exclude(core, axis, own);
             continue;
         }
