@@ -153,6 +153,22 @@ static bool keeps_apart(const Survey *survey, const Touch *touch)
     return true;
 }
 
+/* A linear sweep may be a serial loop. Its rim runs in parallel, so no two of its iterations may meet there.
+ */
+static bool keeps_order(const Survey *survey, const Surveyed *link, const Touch *touch)
+{
+    const Layout *layout = survey->layout;
+    if (!link->stage->is_linear || !touch->tap || !touch_writes(touch))
+        return true;
+    for (size_t t = 0; t < link->stage->touches.count; t++) {
+        const Touch *other = &link->touches[t];
+        if (other->tap && other->field != touch->field && other->allocation == touch->allocation &&
+            range_overlaps(range_of(other), range_of(touch)))
+            return false;
+    }
+    return box_fits(&layout->links[link - survey->links].box, &layout->fields[touch->field]);
+}
+
 /* Data that a pass reads directly must stand still. Data that a small stage writes at will must be its own.
  */
 static bool loose_data_is_apart(const Survey *survey, const Use *use, Range data, bool is_in_pass)
@@ -196,7 +212,7 @@ static bool all_are_apart(const Survey *survey, const Range *loose)
             data++;
         }
         for (size_t t = 0; !link->is_empty && t < link->stage->touches.count; t++)
-            if (!keeps_apart(survey, &link->touches[t]))
+            if (!keeps_apart(survey, &link->touches[t]) || !keeps_order(survey, link, &link->touches[t]))
                 return false;
     }
     return true;

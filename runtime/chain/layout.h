@@ -89,4 +89,16 @@ static inline Range span_of_box(const PlacedField *field, const Box *box)
                    cell_address(field, box->high, 1) + field->steps[ACC2CUDA_X]};
 }
 
+/* The cells of the box are all different elements. */
+static inline bool box_fits(const Box *box, const PlacedField *field)
+{
+    long bytes = 0;
+    for (int axis = ACC2CUDA_X; axis >= ACC2CUDA_Z; axis--) {
+        if (field->steps[axis] && field->steps[axis] < bytes)
+            return false;
+        bytes = field->steps[axis] ? field->steps[axis] * box_extent(box, axis) : bytes;
+    }
+    return true;
+}
+
 #endif

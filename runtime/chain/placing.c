@@ -288,18 +288,6 @@ static void cover_flat_loop(Survey *survey, PlacedLink *placed)
         (int)least(core->high[ACC2CUDA_Z], floor_quotient(placed->high - 1 - last, plane) + 1);
 }
 
-/* The cells of the core are all different elements. */
-static bool core_fits(const Box *core, const PlacedField *field)
-{
-    long bytes = 0;
-    for (int axis = ACC2CUDA_X; axis >= ACC2CUDA_Z; axis--) {
-        if (field->steps[axis] && field->steps[axis] < bytes)
-            return false;
-        bytes = field->steps[axis] ? field->steps[axis] * box_extent(core, axis) : bytes;
-    }
-    return true;
-}
-
 const char *a2c_place_links(Survey *survey)
 {
     const Chain *chain = survey->chain;
@@ -323,7 +311,7 @@ const char *a2c_place_links(Survey *survey)
             cover_flat_loop(survey, &layout->links[i]);
     }
     for (size_t f = 0; f < chain->fields.count; f++)
-        if (!core_fits(&layout->core, &layout->fields[f]))
+        if (!box_fits(&layout->core, &layout->fields[f]))
             return "its rows overlap";
     return NULL;
 }
