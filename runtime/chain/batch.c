@@ -188,6 +188,9 @@ static bool add_link(Region *region, Batch *batch, const Stage *stage, const acc
     setting->loose_count = (int)greatest(setting->loose_count, loose);
 
     Round *round = &batch->held[batch->rounds];
+    vector_each (use, &stage->touches)
+        if (!batch->is_fusing && !(use->flags & ACC2CUDA_TOUCH_TAP))
+            round->has_stray_pointer |= !data_of(region, arguments[use->word]).start;
     round->starts[0] = 0;
     round->starts[link + 1] = round->starts[link] + words;
     memcpy(round->words + round->starts[link], arguments, sizeof *arguments * (size_t)words);

@@ -61,6 +61,7 @@ struct acc2cuda_chain {
 typedef struct {
     acc2cuda_word words[ACC2CUDA_CHAIN_WORDS];
     int starts[ACC2CUDA_CHAIN_STAGES + 1];
+    bool has_stray_pointer; /* outside its own data, as that of p[1000:n]; known only for a first round */
 } Round;
 
 Stage *a2c_stage(Stage **known, acc2cuda_stage_describer *describe);

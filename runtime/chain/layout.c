@@ -199,6 +199,24 @@ static bool is_written_loosely(const Chain *chain, const Range *loose, Range dat
     return false;
 }
 
+/* Without a tap, a pointer is taken to lead to where its first touch lies, though the program may not make
+ * that one. If that were wrong, the pointer would not follow its array to the mirror. */
+static bool allocations_are_sure(const Survey *survey, const Surveyed *link, const Round *round)
+{
+    const Touch *end = link->touches + (link->is_empty ? 0 : link->stage->touches.count);
+    for (const Touch *touch = link->touches; touch < end; touch++) {
+        Range whole = survey->layout->allocations[touch->allocation].whole;
+        uintptr_t pointer = link->arguments[touch->use->word];
+        bool is_sure = range_contains(whole, range_of(touch)) ||
+                       (!round->has_stray_pointer && pointer - (uintptr_t)whole.start < range_bytes(whole));
+        for (const Touch *other = link->touches; !is_sure && other < end; other++)
+            is_sure = other->tap && other->use->word == touch->use->word;
+        if (!is_sure)
+            return false;
+    }
+    return true;
+}
+
 static bool all_are_apart(const Survey *survey, const Range *loose)
 {
     const Range *data = loose;
@@ -292,6 +310,9 @@ const char *a2c_lay_out(Region *region, const Chain *chain, const Round *round, 
     bool is_pointwise = false;
     const char *why_not = a2c_place_links(survey);
     why_not = why_not ? why_not : a2c_survey(survey);
+    for (size_t i = 0; !why_not && i < chain->links.count; i++)
+        if (!allocations_are_sure(survey, &survey->links[i], round))
+            why_not = "a subscript under a condition may lead into another array";
     why_not = why_not ? why_not : find_areas(survey, &is_pointwise);
     why_not = why_not ? why_not : share_memory(survey, loose, is_pointwise);
     for (size_t i = 0; i < chain->links.count; i++) {
