@@ -61,7 +61,12 @@ static bool is_single_stencil(const Chain *chain)
     }
     list_each (field, chain->fields)
         levels += field->is_stored;
-    return first && levels <= MOST_LEVELS && (is_fused || (is_copied && link_reduces(first)));
+    /* Each row of a grid with few rows is a field of its own. */
+    int rows = 0;
+    for (int i = 0; first && i < first->ports.count; i++)
+        rows += first->ports.items[i]->is_written;
+    return first && levels <= MOST_LEVELS * (rows ? rows : 1) &&
+           (is_fused || (is_copied && link_reduces(first)));
 }
 
 /* ---- One chain */
