@@ -23,6 +23,15 @@ typedef struct {
     Round held[]; /* the chain's depth, and two more */
 } Batch;
 
+/* A pass then writes cells and members that no stage does, so nobody else may be using the arrays. */
+static bool writes_back(const Chain *chain)
+{
+    vector_each (field, &chain->fields)
+        if (field_is_state(field))
+            return true;
+    return false;
+}
+
 /* ---- Ending */
 
 /* Whether the first stages of a round store every temporary again. */
@@ -70,8 +79,7 @@ static void release(Region *region, void *held)
     if (batch->is_fusing) {
         a2c_bring_home(region, &batch->fields);
         a2c_give_mirrors(region, &batch->fields);
-        /* Work on another queue must not meet the copies, which also write what lies between the cells. */
-        if (batch->fields.layout.has_mirrors && region->queue->stream.async)
+        if (writes_back(chain) && region->queue->stream.async)
             a2c_wait_queue(region->device, region->queue);
     }
     for (int i = 0; i <= batch->rounds; i++)
@@ -87,8 +95,7 @@ static void release(Region *region, void *held)
 
 /* ---- Growing */
 
-/* The copies between mirrors write cells that no stage does, so nobody else may be using the arrays. */
-static const char *why_no_mirrors(Region *region, Batch *batch)
+static const char *claim_fields(Region *region, Batch *batch)
 {
     lock_device(region->device);
     bool is_alone = !a2c_has_several_threads() && !other_queues_are_busy(region);
@@ -99,13 +106,34 @@ static const char *why_no_mirrors(Region *region, Batch *batch)
                                                     : "the device has no room for a copy of its fields";
 }
 
+/* The rim adds its share to a result before the fused kernel starts, which would then read too new a value.
+ */
+static bool pass_reads_result(Region *region, const Batch *batch)
+{
+    const Chain *chain = batch->chain;
+    size_t last = chain->links.count - 1;
+    vector_each (result, &chain->links.items[last].stage->results) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        void *host = (void *)(uintptr_t)round_arguments(&batch->setting.round, last)[result->word];
+        Range total = range_at(acc2cuda_result(region, host, result->size), result->size);
+        const Range *data = batch->setting.loose;
+        vector_each (link, &chain->links)
+            for (size_t i = 0; i < link->stage->loose.count; i++)
+                if (range_overlaps(*data++, total) && link->stage->sweeps)
+                    return true;
+    }
+    return false;
+}
+
 static void start_fusing(Region *region, Batch *batch)
 {
     batch->setting.round = batch->held[0];
     batch->fields.chain = batch->chain;
     const char *why_not = a2c_recall_layout(region, batch->chain, &batch->setting, &batch->fields.layout);
-    if (!why_not && batch->fields.layout.has_mirrors)
-        why_not = why_no_mirrors(region, batch);
+    if (!why_not && pass_reads_result(region, batch))
+        why_not = "it reads the variable that it reduces into";
+    if (!why_not && writes_back(batch->chain))
+        why_not = claim_fields(region, batch);
     batch->is_fusing = !why_not;
     if (why_not && a2c_observing)
         a2c_observe_remark(&batch->site, "was not fused", why_not);
@@ -160,6 +188,9 @@ static bool add_link(Region *region, Batch *batch, const Stage *stage, const acc
     setting->loose_count = (int)greatest(setting->loose_count, loose);
 
     Round *round = &batch->held[batch->rounds];
+    vector_each (use, &stage->touches)
+        if (!batch->is_fusing && !(use->flags & ACC2CUDA_TOUCH_TAP))
+            round->has_stray_pointer |= !data_of(region, arguments[use->word]).start;
     round->starts[0] = 0;
     round->starts[link + 1] = round->starts[link] + words;
     memcpy(round->words + round->starts[link], arguments, sizeof *arguments * (size_t)words);

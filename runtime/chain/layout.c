@@ -153,6 +153,22 @@ static bool keeps_apart(const Survey *survey, const Touch *touch)
     return true;
 }
 
+/* A linear sweep may be a serial loop. Its rim runs in parallel, so no two of its iterations may meet there.
+ */
+static bool keeps_order(const Survey *survey, const Surveyed *link, const Touch *touch)
+{
+    const Layout *layout = survey->layout;
+    if (!link->stage->is_linear || !touch->tap || !touch_writes(touch))
+        return true;
+    for (size_t t = 0; t < link->stage->touches.count; t++) {
+        const Touch *other = &link->touches[t];
+        if (other->tap && other->field != touch->field && other->allocation == touch->allocation &&
+            range_overlaps(range_of(other), range_of(touch)))
+            return false;
+    }
+    return box_fits(&layout->links[link - survey->links].box, &layout->fields[touch->field]);
+}
+
 /* Data that a pass reads directly must stand still. Data that a small stage writes at will must be its own.
  */
 static bool loose_data_is_apart(const Survey *survey, const Use *use, Range data, bool is_in_pass)
@@ -183,6 +199,24 @@ static bool is_written_loosely(const Chain *chain, const Range *loose, Range dat
     return false;
 }
 
+/* Without a tap, a pointer is taken to lead to where its first touch lies, though the program may not make
+ * that one. If that were wrong, the pointer would not follow its array to the mirror. */
+static bool allocations_are_sure(const Survey *survey, const Surveyed *link, const Round *round)
+{
+    const Touch *end = link->touches + (link->is_empty ? 0 : link->stage->touches.count);
+    for (const Touch *touch = link->touches; touch < end; touch++) {
+        Range whole = survey->layout->allocations[touch->allocation].whole;
+        uintptr_t pointer = link->arguments[touch->use->word];
+        bool is_sure = range_contains(whole, range_of(touch)) ||
+                       (!round->has_stray_pointer && pointer - (uintptr_t)whole.start < range_bytes(whole));
+        for (const Touch *other = link->touches; !is_sure && other < end; other++)
+            is_sure = other->tap && other->use->word == touch->use->word;
+        if (!is_sure)
+            return false;
+    }
+    return true;
+}
+
 static bool all_are_apart(const Survey *survey, const Range *loose)
 {
     const Range *data = loose;
@@ -196,7 +230,7 @@ static bool all_are_apart(const Survey *survey, const Range *loose)
             data++;
         }
         for (size_t t = 0; !link->is_empty && t < link->stage->touches.count; t++)
-            if (!keeps_apart(survey, &link->touches[t]))
+            if (!keeps_apart(survey, &link->touches[t]) || !keeps_order(survey, link, &link->touches[t]))
                 return false;
     }
     return true;
@@ -276,6 +310,9 @@ const char *a2c_lay_out(Region *region, const Chain *chain, const Round *round, 
     bool is_pointwise = false;
     const char *why_not = a2c_place_links(survey);
     why_not = why_not ? why_not : a2c_survey(survey);
+    for (size_t i = 0; !why_not && i < chain->links.count; i++)
+        if (!allocations_are_sure(survey, &survey->links[i], round))
+            why_not = "a subscript under a condition may lead into another array";
     why_not = why_not ? why_not : find_areas(survey, &is_pointwise);
     why_not = why_not ? why_not : share_memory(survey, loose, is_pointwise);
     for (size_t i = 0; i < chain->links.count; i++) {
