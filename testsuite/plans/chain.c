@@ -183,3 +183,29 @@ void arguments_too_large(int steps, MANY(PARAMETER, a) int last)
         SWEEP u[y][x] += v[y][x] * (MANY(TERM, a) last);
     }
 }
+
+static void add_strided(float *to, const float *from, int stride)
+{
+#pragma acc parallel loop present(to, from)
+    for (int i = 0; i < N * N; i++)
+        to[i] += from[i * stride];
+}
+
+void stride_off_the_grid(int steps)
+{
+    LOOP
+        add_strided(*u, *v, 1), add_strided(*v, *w, 0);
+}
+
+void flag_beside_a_byte(int steps)
+{
+    static struct {
+        _Bool is_on;
+        char age;
+    } cells[N][N];
+#pragma acc data copy(cells)
+    LOOP {
+        SWEEP u[y][x] += cells[y][x - 1].is_on;
+        SWEEP cells[y][x].is_on = u[y][x] > 1;
+    }
+}

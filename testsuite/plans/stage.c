@@ -85,3 +85,8 @@ void large_arguments(int steps, MANY(PARAMETER, a) MANY(PARAMETER, b) int last)
 {
     LOOP(SWEEP v[y][x] = MANY(TERM, a) MANY(TERM, b) last)
 }
+
+void compares_addresses(int steps, const float *other)
+{
+    LOOP(SWEEP v[y][x] = &u[y][x] == other)
+}
