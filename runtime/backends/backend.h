@@ -110,9 +110,9 @@ int a2c_backend_blocks_per_multiprocessor(int device, const void *function, int 
  * be made. */
 void *a2c_backend_graph(int device, const acc2cuda_kernel *kernels, size_t count);
 /* For later launches of it. The function and its shared memory stay as they were. */
-void a2c_backend_change_graph(void *graph, size_t index, const acc2cuda_kernel *kernel);
-void a2c_backend_launch_graph(const Stream *stream, void *graph, const Site *sites);
-void a2c_backend_drop_graph(void *graph);
+void a2c_backend_change_graph(void *handle, size_t index, const acc2cuda_kernel *kernel);
+void a2c_backend_launch_graph(const Stream *stream, void *handle, const Site *sites);
+void a2c_backend_drop_graph(void *handle);
 
 /* A named range for a profiler, if one is watching. */
 bool a2c_backend_has_profiler(void);

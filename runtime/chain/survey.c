@@ -255,20 +255,27 @@ static const char *give_up_cells(Survey *survey, Box cells)
 
 /* ---- Both */
 
-static const char *survey_link(Survey *survey, Surveyed *link, Spread *spreads, Spread *totals)
+static bool find_touched_fields(const Survey *survey, Surveyed *link)
 {
-    const Stage *stage = link->stage;
-    for (size_t t = 0; t < stage->touches.count; t++) {
+    for (size_t t = 0; t < link->stage->touches.count; t++) {
         Touch *touch = &link->touches[t];
         if (!touch->tap && !(touch->use->flags & ACC2CUDA_TOUCH_GUARDED))
             touch->field = field_near(survey, touch);
-        if (touch->field != NO_FIELD)
-            *(touch->use->flags & ACC2CUDA_TOUCH_WRITES ? &link->writes : &link->reads) |= UINT64_C(1)
-                                                                                           << touch->field;
-        if (touch->field != NO_FIELD &&
-            touch->use->size > (size_t)survey->chain->fields.items[touch->field].size)
-            return NOT_AS_GUESSED;
+        if (touch->field == NO_FIELD)
+            continue;
+        uint64_t *fields = touch->use->flags & ACC2CUDA_TOUCH_WRITES ? &link->writes : &link->reads;
+        *fields |= UINT64_C(1) << touch->field;
+        if (touch->use->size > survey->chain->fields.items[touch->field].size)
+            return false;
     }
+    return true;
+}
+
+static const char *survey_link(Survey *survey, Surveyed *link, Spread *spreads, Spread *totals)
+{
+    const Stage *stage = link->stage;
+    if (!find_touched_fields(survey, link))
+        return NOT_AS_GUESSED;
     for (int loop = 0; loop < stage->loops; loop++) {
         if (!stage->is_linear && link->counts[loop] > LONGEST_LOOK)
             return "a loop is too long to test its subscripts";

@@ -1,5 +1,5 @@
-/* Kernels that follow each other in a time loop become one pass. Here are the reasons that lie in the loop and
- * its arrays; stage.c has those in the code of one kernel. */
+/* Kernels that follow each other in a time loop become one pass. Here are the reasons that lie in the loop
+ * and its arrays; stage.c has those in the code of one kernel. */
 /* test: flags --disable=vectorise */
 enum { N = 512 };
 float u[N][N], v[N][N], w[N][N], small[N / 4][N / 4];
@@ -10,7 +10,8 @@ float u[N][N], v[N][N], w[N][N], small[N / 4][N / 4];
 
 void fused(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP w[y][x] = u[y][x + 1] - u[y - 1][x];
         SWEEP u[y][x] += w[y][x] - w[y + 1][x - 1];
     }
@@ -35,7 +36,8 @@ void fused_on_three_axes(int steps, int n, float (*a)[n][n], float (*b)[n][n])
 
 void update_in_between(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] += u[y][x];
         SWEEP u[y][x] += v[y][x];
 #pragma acc update self(u)
@@ -44,7 +46,8 @@ void update_in_between(int steps)
 
 void subscript_keeps_changing(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] += u[y][(x + t) % N];
         SWEEP u[y][x] += v[y][x];
     }
@@ -52,7 +55,8 @@ void subscript_keeps_changing(int steps)
 
 void nothing_sweeps(int steps)
 {
-    LOOP {
+    LOOP
+    {
 #pragma acc serial
         u[0][0] += v[0][0];
 #pragma acc serial
@@ -63,7 +67,8 @@ void nothing_sweeps(int steps)
 float several_reductions(int steps)
 {
     float a = 0, b = 0;
-    LOOP {
+    LOOP
+    {
 #pragma acc parallel loop collapse(2) reduction(+:a)
         for (int y = 0; y < N; y++)
             for (int x = 0; x < N; x++)
@@ -83,7 +88,8 @@ static void stir(void)
 
 void too_many_kernels(int steps)
 {
-    LOOP {
+    LOOP
+    {
         for (int k = 0; k < 5; k++)
             stir(), stir(), stir(), stir(), stir();
         SWEEP v[y][x] += u[y][x];
@@ -92,7 +98,8 @@ void too_many_kernels(int steps)
 
 void sizes_differ(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP u[y][x] += 1;
 #pragma acc parallel loop collapse(2)
         for (int y = 0; y < N / 4; y++)
@@ -103,7 +110,8 @@ void sizes_differ(int steps)
 
 void too_far(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] = u[y][x] + (x < N - 30 ? u[y][x + 30] : 0);
         SWEEP u[y][x] += v[y][x];
     }
@@ -112,7 +120,8 @@ void too_far(int steps)
 void too_many_arrays(int steps, float (*q)[N][N])
 {
 #pragma acc data copy(q[0:54])
-    LOOP {
+    LOOP
+    {
         SWEEP for (int k = 0; k < 27; k++) q[k][y][x] += 1;
         SWEEP for (int k = 0; k < 27; k++) q[27 + k][y][x] += 1;
     }
@@ -121,7 +130,8 @@ void too_many_arrays(int steps, float (*q)[N][N])
 void no_array_shared(int steps, float *line)
 {
 #pragma acc data copy(line[0:N * N])
-    LOOP {
+    LOOP
+    {
         SWEEP u[y][x] += 1;
 #pragma acc parallel loop
         for (int i = 0; i < N * N; i++)
@@ -131,7 +141,8 @@ void no_array_shared(int steps, float *line)
 
 void iterations_depend(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] += u[y][x];
 #pragma acc parallel loop
         for (int y = 1; y < N - 1; y++)
@@ -143,7 +154,8 @@ void iterations_depend(int steps)
 void several_types(int steps)
 {
     unsigned *bits = (unsigned *)u;
-    LOOP {
+    LOOP
+    {
         SWEEP u[y][x] += v[y][x];
         SWEEP bits[y * N + x] >>= 1;
     }
@@ -168,7 +180,8 @@ float expf(float);
 
 void mostly_arithmetic(int steps)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] = expf(expf(expf(expf(u[y][x + 1]))));
         SWEEP u[y][x] = expf(expf(expf(expf(v[y][x - 1]))));
     }
@@ -178,7 +191,8 @@ void mostly_arithmetic(int steps)
 
 void arguments_too_large(int steps, MANY(PARAMETER, a) int last)
 {
-    LOOP {
+    LOOP
+    {
         SWEEP v[y][x] += u[y][x] * (MANY(TERM, a) last);
         SWEEP u[y][x] += v[y][x] * (MANY(TERM, a) last);
     }
@@ -193,8 +207,7 @@ static void add_strided(float *to, const float *from, int stride)
 
 void stride_off_the_grid(int steps)
 {
-    LOOP
-        add_strided(*u, *v, 1), add_strided(*v, *w, 0);
+    LOOP add_strided(*u, *v, 1), add_strided(*v, *w, 0);
 }
 
 void flag_beside_a_byte(int steps)
@@ -204,7 +217,8 @@ void flag_beside_a_byte(int steps)
         char age;
     } cells[N][N];
 #pragma acc data copy(cells)
-    LOOP {
+    LOOP
+    {
         SWEEP u[y][x] += cells[y][x - 1].is_on;
         SWEEP cells[y][x].is_on = u[y][x] > 1;
     }

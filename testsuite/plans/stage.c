@@ -58,18 +58,22 @@ float small_with_a_result(int steps)
 float no_cells(int steps)
 {
     float sum = 0;
-    LOOP(_Pragma("acc parallel loop collapse(2) reduction(+:sum)") for (int y = 0; y < N; y++) for (int x = 0; x < N; x++) sum += table[x] * y)
+    LOOP(_Pragma("acc parallel loop collapse(2) reduction(+:sum)") for (int y = 0; y < N;
+                                                                        y++) for (int x = 0; x < N; x++)
+             sum += table[x] * y)
     return sum;
 }
 
 void serial_with_cases(int steps)
 {
-    LOOP(_Pragma("acc parallel loop") for (int y = 0; y < N; y++) _Pragma("acc loop seq") for (int x = 0; x < N; x++) v[y][x] = u[y][(x + 1) % N])
+    LOOP(_Pragma("acc parallel loop") for (int y = 0; y < N; y++)
+             _Pragma("acc loop seq") for (int x = 0; x < N; x++) v[y][x] = u[y][(x + 1) % N])
 }
 
 void one_periodic_loop(int steps)
 {
-    LOOP(_Pragma("acc parallel loop") for (int i = 0; i < N * N; i++)((float *)v)[i] = ((float *)u)[(i + 1) % (N * N)])
+    LOOP(_Pragma("acc parallel loop") for (int i = 0; i < N * N; i++)((float *)v)[i] =
+             ((float *)u)[(i + 1) % (N * N)])
 }
 
 #define TIMES_8(e) (e + e + e + e + e + e + e + e)

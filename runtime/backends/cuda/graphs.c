@@ -48,11 +48,11 @@ void a2c_backend_change_graph(void *handle, size_t index, const acc2cuda_kernel 
     CHECK(graph->device, cudaGraphExecKernelNodeSetParams, graph->executable, graph->nodes[index], &node);
 }
 
-void a2c_backend_launch_graph(const Stream *stream, void *graph, const Site *sites)
+void a2c_backend_launch_graph(const Stream *stream, void *handle, const Site *sites)
 {
     (void)sites;
     a2c_cuda_use(stream->device);
-    CHECK(stream->device, cudaGraphLaunch, ((Graph *)graph)->executable, stream->handle);
+    CHECK(stream->device, cudaGraphLaunch, ((Graph *)handle)->executable, stream->handle);
 }
 
 /* One that is running is freed when it ends. */

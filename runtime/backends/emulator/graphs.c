@@ -20,9 +20,9 @@ void *a2c_backend_graph(int device, const acc2cuda_kernel *kernels, size_t count
     return graph;
 }
 
-void a2c_backend_change_graph(void *graph, size_t index, const acc2cuda_kernel *kernel)
+void a2c_backend_change_graph(void *handle, size_t index, const acc2cuda_kernel *kernel)
 {
-    acc2cuda_kernel *node = &((Graph *)graph)->kernels[index];
+    acc2cuda_kernel *node = &((Graph *)handle)->kernels[index];
     free(node->arguments);
     *node = *kernel;
     node->arguments = a2c_duplicate(kernel->arguments, kernel->closure_bytes);

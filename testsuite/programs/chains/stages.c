@@ -11,6 +11,7 @@
  * test: stderr in levels_by_parity was fused
  * test: stderr in rows_by_pointer was fused
  * test: stderr in within_one_region was fused
+ * test: stderr in looked_at_often was fused
  * test: stderr in until_still was fused */
 #include "parts/fields.h"
 
@@ -195,6 +196,25 @@ static void until_still(int ny, int nx)
     show_and_free("u", u, CELLS), show_and_free("residual", residual, CELLS);
 }
 
+static void looked_at_often(int n)
+{
+    double *u = new_grid(CELLS), *v = new_grid(CELLS);
+#pragma acc data copy(u[0:CELLS], v[0:CELLS])
+    for (int t = 1; t <= STEPS; t++) {
+#pragma acc parallel loop
+        for (int i = 1; i < n; i++)
+            v[i] += 0.1 * (u[i - 1] - u[i]);
+#pragma acc parallel loop
+        for (int i = 0; i < n - 1; i++)
+            u[i] += 0.1 * (v[i] - v[i + 1]);
+        if (t % 4 == 0) {
+#pragma acc update self(u[0:CELLS])
+            show("meanwhile", u, CELLS);
+        }
+    }
+    show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
+}
+
 static void within_one_region(int ny, int nx)
 {
     double *e = new_grid(CELLS), *h = new_grid(CELLS);
@@ -214,6 +234,7 @@ static void within_one_region(int ny, int nx)
 
 int main(void)
 {
+    looked_at_often(given(CELLS));
     within_one_region(given(NY), given(NX));
     runge_kutta(given(NY), given(NX));
     red_black(given(NY), given(NX));

@@ -299,7 +299,7 @@ static Guess guess_call(Guesses *guesses, const Expr *call)
     GuessList arguments = {0};
     list_each (argument, call->arguments)
         list_add(&arguments, guess_value(guesses, argument));
-    switch (expr_called_intrinsic(call)) {
+    switch (arguments.count > 1 ? expr_called_intrinsic(call) : INTRINSIC_NONE) {
     case INTRINSIC_DEVICE_POINTER:
     case INTRINSIC_DEVICE_POINTER_IF_PRESENT:
     case INTRINSIC_CURRENT_VALUE:

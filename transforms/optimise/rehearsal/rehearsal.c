@@ -1,5 +1,6 @@
 #include "transforms/optimise/rehearsal/rehearsal.h"
 
+#include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
@@ -167,6 +168,16 @@ static Ending run_loop(Rehearsal *rehearsal, const Stmt *loop)
     return ending == RETURNS ? RETURNS : GOES_ON;
 }
 
+/* As in `if (t % 5 == 0)`, which would hide that the steps between repeat. */
+static bool is_long_cycle(Expr *expr, void *unused)
+{
+    (void)unused;
+    enum { LONGEST_PERIOD = 3 };
+    int64_t period = 0;
+    return expr->kind == EXPR_BINARY && expr->op == OP_REMAINDER &&
+           (!constant_integer(expr->right, &period) || period > LONGEST_PERIOD);
+}
+
 static bool is_interruption(Stmt *stmt, void *unused)
 {
     (void)unused;
@@ -178,7 +189,9 @@ static bool is_interruption(Stmt *stmt, void *unused)
 static Ending run_if(Rehearsal *rehearsal, const Stmt *stmt)
 {
     Guess condition = guess_value(rehearsal->guesses, stmt->value);
-    if (condition.is_known)
+    bool is_rare =
+        rehearsal->open_loops > 0 && !stmt->otherwise && expr_any(stmt->value, is_long_cycle, NULL);
+    if (condition.is_known && !is_rare)
         return run(rehearsal, condition.number ? stmt->body : stmt->otherwise);
     if (!map_get(&rehearsal->flows, stmt)) {
         skip(rehearsal, stmt);

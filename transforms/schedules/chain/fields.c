@@ -192,6 +192,8 @@ static const char *measure_grid(Chain *chain)
     list_each (link, chain->links)
         if (link->stage->sweeps && (!nest || link->stage->peeled.count > nest->stage->peeled.count))
             nest = link;
+    if (!nest)
+        internal_error("a chain has no sweep");
     chain->rank = nest->stage->peeled.count;
     chain->extents[ACC2CUDA_Z] = chain->extents[ACC2CUDA_Y] = 1;
     for (int loop = 0; loop < chain->rank; loop++)

@@ -120,11 +120,13 @@ static void add_links(Casting *casting, Kernel *kernel, GuessList arguments)
     }
     if (!stage)
         map_put(casting->stages, kernel, stage = stage_new(kernel));
-    Link link = {
-        .stage = stage,
-        .location = kernel->location,
-        .scene = {casting->guesses, stage->form, &stage->peeled,
-                  stage->phases.count ? with_phases(casting->guesses, stage, arguments) : arguments}};
+    Link link = {.stage = stage,
+                 .location = kernel->location,
+                 .scene = {.guesses = casting->guesses,
+                           .form = stage->form,
+                           .peeled = &stage->peeled,
+                           .arguments = stage->phases.count ? with_phases(casting->guesses, stage, arguments)
+                                                            : arguments}};
     list_add(&casting->links, arena_copy(&link, sizeof link));
 }
 

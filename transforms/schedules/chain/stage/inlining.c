@@ -18,7 +18,7 @@ typedef struct {
     StmtList *before;
 } Inliner;
 
-static void inline_in_statement(Stmt **slot, void *inliner);
+static void inline_in_statement(Stmt **slot, void *context);
 
 /* ---- Returns become assignments */
 
