@@ -4,6 +4,7 @@
  * would have, had the copies been made. It is idle while no region refers to it, and must not be seen then:
  * whatever could tell it from absent data puts it back first. */
 #include "runtime/data/data.h"
+#include "runtime/queue/pool.h"
 #include "runtime/queue/services.h"
 
 #include <acc2cuda/constants.h>
@@ -70,17 +71,37 @@ static bool can_be_kept(const Clause *clause)
            !a2c_section_span(&clause->section).strided;
 }
 
-static bool could_tell(const Clause *clause, const Mapping *mapping)
+/* Through the other clause's name the region may change what this one's must forget. */
+static bool may_be_overwritten(const Region *region, const Clause *clause)
+{
+    if (clause->action != ACC2CUDA_COPYIN || (clause->flags & ACC2CUDA_IMPLICIT))
+        return false;
+    Range range = a2c_section_span(&clause->section).range;
+    vector_each (other, &region->clauses) {
+        if (other->action == ACC2CUDA_COPYIN || other->name == clause->name)
+            continue;
+        Range written = a2c_section_span(&other->section).range;
+        if (range_overlaps(written, range) && !range_contains(written, range))
+            return true;
+    }
+    return false;
+}
+
+static bool could_tell(const Region *region, const Clause *clause, const Mapping *mapping)
 {
     if (clause->section.is_table || clause->action == ACC2CUDA_ATTACH || clause->action == ACC2CUDA_DETACH)
         return true;
     Range range = a2c_section_span(&clause->section).range;
     if (a2c_section_is_empty(&clause->section))
-        return (clause->flags & ACC2CUDA_UNBOUNDED) &&
-               (clause->section.base == mapping->origin ||
-                range_contains(mapping->host, range_at(clause->section.base, 0)));
+        return clause->section.base == mapping->origin ||
+               range_contains(mapping->host, range_at(clause->section.base, 0));
+    if (!range_overlaps(range, mapping->host))
+        return false;
+    /* The regions within a data construct would find the rest present. */
+    if (region->construct == ACC2CUDA_DATA && !range_contains(range, mapping->host))
+        return true;
     bool takes_it = can_be_kept(clause) || (clause->flags & ACC2CUDA_IF_MISSING);
-    return range_overlaps(range, mapping->host) && !(takes_it && range_contains(mapping->host, range));
+    return !takes_it || !range_contains(mapping->host, range) || may_be_overwritten(region, clause);
 }
 
 /* As a[0:n - 1] and a[1:n - 1], which would otherwise drive each other out at every step. */
@@ -120,15 +141,45 @@ void a2c_review_kept(Region *region)
         const Clause *teller = NULL;
         int tellers = 0;
         for (const Clause *clause = region->clauses.items; clause < region->clauses.items + clauses; clause++)
-            if (could_tell(clause, mapping)) {
+            if (could_tell(region, clause, mapping)) {
                 teller = clause;
                 tellers++;
             }
-        bool widens = !takes_all && tellers == 1 && is_nearly(teller, range);
+        bool widens =
+            !takes_all && region->construct == ACC2CUDA_COMPUTE && tellers == 1 && is_nearly(teller, range);
         if ((takes_all || tellers) && put_back_if_idle(thread, i) && widens)
             acc2cuda_map(region, ACC2CUDA_COPYIN | ACC2CUDA_KEEP, teller->name, teller->section.base,
                          range.start - teller->section.base, (ptrdiff_t)range_bytes(range), 1);
     }
+}
+
+void a2c_review_kept_for_pointer(Region *region, const Pointer *pointer)
+{
+    Keeper *keeper = &region->thread->keeper;
+    if (keeper->device != region->device || !could_be_address(pointer->value) ||
+        a2c_opened_at(region, pointer->name, pointer->value).is_named)
+        return;
+    bool has_elements = pointer->has_bounds && pointer->touched.start < pointer->touched.end;
+    lock_device(region->device);
+    bool is_settled = has_elements && a2c_containing(region->device, pointer->touched);
+    unlock_device(region->device);
+    Range beside = {pointer->value - 1, pointer->value + pointer->size + 1};
+    for (int i = keeper->count - 1; i >= 0; i--) {
+        const Mapping *mapping = keeper->items[i].mapping;
+        if ((has_elements && range_overlaps(mapping->host, pointer->touched)) ||
+            (!is_settled && (mapping->origin == pointer->value || range_overlaps(mapping->host, beside))))
+            put_back_if_idle(region->thread, i);
+    }
+}
+
+Block *a2c_take_before_kept(Region *region, size_t offset, size_t bytes, Queue *only_for)
+{
+    Keeper *keeper = &region->thread->keeper;
+    Block *block = a2c_pool_take(region->device, offset, bytes, only_for);
+    for (int i = keeper->count - 1; !block && i >= 0; i--)
+        if (put_back_if_idle(region->thread, i))
+            block = a2c_pool_take(region->device, offset, bytes, only_for);
+    return block;
 }
 
 /* ---- Exit */
@@ -161,8 +212,8 @@ static bool keep_data_of(Region *region, const Clause *first)
         if (clause < first)
             return false;
         references++;
-        is_fit &=
-            can_be_kept(clause) && range_contains(mapping->host, a2c_section_span(&clause->section).range);
+        is_fit = is_fit && can_be_kept(clause) && !may_be_overwritten(region, clause) &&
+                 range_contains(mapping->host, a2c_section_span(&clause->section).range);
         is_owed |= a2c_may_copy_back(region, clause);
     }
     if (mapping->structured != references || mapping->dynamic > 0 ||

@@ -97,7 +97,7 @@ static size_t offset_in_block(const volatile void *base, const char *start)
 static Block *take_block(Region *region, const char *name, const char *base, const char *start, size_t bytes,
                          Queue *only_for)
 {
-    Block *block = a2c_pool_take(region->device, offset_in_block(base, start), bytes, only_for);
+    Block *block = a2c_take_before_kept(region, offset_in_block(base, start), bytes, only_for);
     if (!block)
         a2c_pool_exhausted(region->device, name, bytes);
     return block;

@@ -17,7 +17,8 @@ static void fetch(Region *region, const char *name, char *device, Range host)
 static Block *take(Region *region, size_t bytes, bool required)
 {
     lock_device(region->device);
-    Block *block = a2c_pool_take(region->device, 0, bytes ? bytes : 1, region->queue);
+    Block *block = required ? a2c_take_before_kept(region, 0, bytes ? bytes : 1, region->queue)
+                            : a2c_pool_take(region->device, 0, bytes ? bytes : 1, region->queue);
     if (!block && required)
         a2c_pool_exhausted(region->device, "the region's private and temporary data", bytes);
     unlock_device(region->device);
@@ -37,6 +38,15 @@ static Temporary *find_temporary(const Region *region, Range host)
 static char *temporary_address(const Temporary *temporary, Range host)
 {
     return temporary->device + (host.start - temporary->host.start);
+}
+
+/* The scalar may be another name for data that its clause takes to be only read. */
+static Mapping *mapping_to_change(Region *region, Range host)
+{
+    Mapping *mapping = a2c_containing(region->device, host);
+    if (mapping)
+        mapping->is_shared = true;
+    return mapping;
 }
 
 static void read_temporary(Region *region, const Temporary *temporary, Range host, void *value)
@@ -119,7 +129,7 @@ void acc2cuda_store_scalar(Region *region, volatile void *host, const void *valu
         memmove(range.start, value, size);
     } else {
         lock_device(region->device);
-        Mapping *mapping = a2c_containing(region->device, range);
+        Mapping *mapping = mapping_to_change(region, range);
         if (mapping)
             a2c_write(region, mapping, range, value);
         else if (is_device_address(region, range))
@@ -163,7 +173,7 @@ static void *scalar_on_device(Region *region, Range host, bool pinned)
     if (temporary)
         return temporary_address(temporary, host);
     lock_device(region->device);
-    Mapping *mapping = a2c_containing(region->device, host);
+    Mapping *mapping = mapping_to_change(region, host);
     char *address = host.start;
     if (mapping)
         address = a2c_lend(region, mapping, host.start);

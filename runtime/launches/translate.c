@@ -32,6 +32,8 @@ static void follow(Region *region, Pointer pointer)
     if (region->has_translated)
         region->followed.count = 0;
     region->has_translated = false;
+    if (region->thread->keeper.count)
+        a2c_review_kept_for_pointer(region, &pointer);
     Followed followed = {.pointer = pointer};
     if (region->construct != ACC2CUDA_HOST_DATA) {
         lock_device(region->device);
@@ -164,6 +166,8 @@ static void *translate(Region *region, const char *name, const volatile void *ho
     /* An open clause holds a reference to its mapping, so this needs no lock. */
     if (opened.clause && (opened.is_named || !opened.unmapped))
         return a2c_lend(region, opened.clause->mapping, host);
+    if (!followed && region->thread->keeper.count)
+        a2c_review_kept_for_pointer(region, &(Pointer){.name = name, .value = (char *)host});
     lock_device(device);
     Mapping *mapping = followed ? NULL : undescribed_target(region, name, host, &opened);
     if (!mapping && required && !opened.may_be_absent && !a2c_is_device_memory(device, host))

@@ -38,11 +38,11 @@ enum {
 
 /* ---- Chains */
 
+/* Less data is never kept on the device between regions, so a variable up to this size holds none. */
+enum { ACC2CUDA_LARGEST_UNKEPT = 4096 };
+
 /* The most of each in a chain. Kernels' parameters are laid out by these, so they cannot change. */
 enum {
-    /* Less data is never kept on the device between regions, so a variable up to this size holds none. */
-    ACC2CUDA_LARGEST_UNKEPT = 4096,
-
     ACC2CUDA_CHAIN_STAGES = 24,
     ACC2CUDA_CHAIN_FIELDS = 40,
     ACC2CUDA_CHAIN_HOLES = 4,   /* places inside the core that small kernels touch */
