@@ -149,13 +149,13 @@ static void apply(const Hoister *hoister, const Edit *edit)
     }
 }
 
-/* The runtime still copies it back if the region reaches it by another name. */
+/* The runtime still copies it back if the region reaches it by another name, as it does a member's data. */
 static void spare_unchanged(const ComputeRegion *region)
 {
     list_each (action, region->clauses) {
         const Symbol *root = clause_variable_root(action->variable);
         if (action->verb != DATA_COPY || action->flags || !root || action->variable->kind != EXPR_SECTION ||
-            action->variable->left->kind == EXPR_SECTION || type_holds_pointer(action->variable->type) ||
+            action->variable->left->kind == EXPR_SECTION || leads_to_pointers(root) ||
             stmt_may_write_through(region->construct->body, root))
             continue;
         action->flags = DATA_IF_SHARED;

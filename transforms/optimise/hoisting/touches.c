@@ -59,10 +59,20 @@ static void search_guarded(Search *search, Stmt **stmt, Expr **expr)
 
 /* ---- Accesses */
 
+/* An initializer can make a static variable longer than its type. */
+static bool is_small(const Symbol *variable)
+{
+    bool may_be_longer = false;
+    if (variable->storage != STORAGE_AUTOMATIC && type_is_record(variable->type))
+        list_each (member, variable->type->tag->members)
+            may_be_longer |= member_is_flexible(member);
+    return !may_be_longer && type_is_small_for_keeping(variable->type);
+}
+
 static bool may_hold_kept_data(const Search *search, const Symbol *variable)
 {
     const TouchFinder *finder = search->finder;
-    return !type_is_small_for_keeping(variable->type) &&
+    return !is_small(variable) &&
            (set_has(finder->copies->variables, variable) || variable_exposure(finder->exposures, variable) ||
             variable_may_have_foreign_alias(finder->exposures, variable));
 }
@@ -74,11 +84,18 @@ static bool is_place(const Expr *expr)
                                            (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE);
 }
 
+static void obstruct_for_good(Search *search, const char *what, Location location)
+{
+    search->lasting = string_format("%s at line %d", what, location.line);
+}
+
 /* What is worked out to find a place. */
 static void search_address(Search *search, Expr **slot)
 {
     Expr *place = *slot;
     if (!is_place(place)) {
+        if (place->kind == EXPR_MEMBER && !type_is_small_for_keeping(place->type))
+            obstruct_for_good(search, "the temporary struct", place->location);
         search_expr(search, slot);
     } else if (place->kind == EXPR_MEMBER) {
         search_address(search, &place->left);
@@ -98,7 +115,7 @@ static void search_access(Search *search, Expr **slot, bool writes)
     bool is_shared = place->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC);
     if (!is_shared &&
         ((variable && !may_hold_kept_data(search, variable)) ||
-         (!lvalue_is_in_union(place) && !copies_may_conflict(search->finder->copies, place->type, writes))))
+         (!lvalue_is_in_union(place) && !copies_may_conflict(search->finder->copies, place, writes))))
         return;
     bool has_address = lvalue_is_aligned(place) &&
                        !(place->kind == EXPR_MEMBER && place->member->is_bit_field) &&
@@ -126,7 +143,7 @@ static bool is_literal(const Expr *argument)
 }
 
 /* A clock is left out, so that the time between two readings holds the copies. */
-static bool leaves_arrays_alone(const Expr *call, const Symbol *callee)
+static bool leaves_arrays_alone(const Copies *copies, const Expr *call, const Symbol *callee)
 {
     static const char *const harmless[] = {"printf", "puts",   "putchar", "fflush", "fprintf",
                                            "malloc", "calloc", "rand",    "drand48"};
@@ -137,7 +154,7 @@ static bool leaves_arrays_alone(const Expr *call, const Symbol *callee)
     list_each (argument, call->arguments)
         is_known &= argument->type->kind != TYPE_POINTER || is_literal(argument) ||
                     (takes_stream && argument_index == 0);
-    return is_known;
+    return is_known && !(takes_stream && copies->has_own_streams);
 }
 
 static void search_declaration(Search *search, const Symbol *variable, Location location);
@@ -168,11 +185,12 @@ static void search_call(Search *search, Expr *call)
     }
     if (expr_called_intrinsic(call) == INTRINSIC_SNAPSHOT)
         obstruct(search, "the firstprivate array", call->location);
-    if (call->left->kind == EXPR_FOREIGN || (callee && leaves_arrays_alone(call, callee)))
+    if (call->left->kind == EXPR_FOREIGN ||
+        (callee && leaves_arrays_alone(search->finder->copies, call, callee)))
         return;
     const char *what = string_format("the call of '%s'", expr_spelling(call->left));
     if (callee && (library_returns_twice(callee) || strstr(callee->name, "alloca")))
-        search->lasting = string_format("%s at line %d", what, call->location.line);
+        obstruct_for_good(search, what, call->location);
     const HostTouches *inner =
         callee && callee->body && !callee->is_inline_only && !has_attribute(callee->attributes, "weak")
             ? touches_of_function(search->finder, callee)
@@ -188,6 +206,7 @@ static void search_call(Search *search, Expr *call)
     found->explicit_copies += inner->explicit_copies > 0;
     found->guards += inner->guards > 0;
     found->tests += inner->tests > 0;
+    found->zeroes += inner->zeroes > 0;
     found->last_test = inner->tests ? inner->last_test : found->last_test;
     if (inner->edits.count)
         list_add(&found->edits, (Edit){.kind = EDIT_CALLEE, .callee = inner});
@@ -199,8 +218,12 @@ static void search_call(Search *search, Expr *call)
 static void search_change(Search *search, Expr *change)
 {
     HostTouches before = search->found;
-    search_access(search, &change->left, true);
-    bool is_tested = search->found.tests > before.tests && search->found.last_test == change->left;
+    Expr **target = &change->left;
+    /* A part of a complex number has no address of its own. */
+    while ((*target)->kind == EXPR_UNARY && ((*target)->op == OP_REAL || (*target)->op == OP_IMAGINARY))
+        target = &(*target)->left;
+    search_access(search, target, true);
+    bool is_tested = search->found.tests > before.tests && search->found.last_test == *target;
     search_expr(search, &change->right);
     if (is_tested && search->found.regions > before.regions)
         obstruct(search, string_format("the store to '%s'", expr_spelling(change->left)), change->location);
@@ -227,7 +250,7 @@ static bool visit_expr(Expr **slot, void *context)
         search_guarded(search, NULL, &expr->right);
     } else {
         if (expr->kind == EXPR_COMPOUND_LITERAL && !type_is_small_for_keeping(expr->type))
-            search->lasting = string_format("the literal at line %d", expr->location.line);
+            obstruct_for_good(search, "the literal", expr->location);
         return expr->kind != EXPR_SIZEOF;
     }
     return false;
@@ -281,6 +304,7 @@ static void search_clauses(Search *search, const Directive *directive)
             clause->kind == CLAUSE_DEVICEPTR)
             obstruct(search, string_format("the '%s' clause", clause_name(clause->kind)),
                      directive->location);
+        search->found.zeroes += (clause->modifiers & MODIFIER_ZERO) != 0;
         list_each (argument, clause->arguments) {
             if (clause_is_data(clause->kind))
                 search_variable(search, argument);
@@ -315,12 +339,14 @@ static void search_construct(Search *search, Stmt *construct)
     ComputeRegion *region = map_get(&all->regions, construct);
     Visitor visitor = searcher(search);
     search_clauses(search, construct->directive);
+    int zeroes = found->zeroes;
     if (region)
         search_region(search, region);
     else
         walk_stmt(&construct->body, &visitor);
     const CopyList *copies = map_get(&all->of_construct, construct);
-    if (!copies || found->guards > before.guards || (!region && found->tests > before.tests))
+    if (!copies || found->guards > before.guards || found->zeroes > zeroes ||
+        (!region && found->tests > before.tests))
         return;
     list_each (copy, *copies) {
         found->copies++;
@@ -343,6 +369,9 @@ static bool visit_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
     Stmt *stmt = *slot;
+    /* These leave a bracket's scope without closing it. */
+    if ((stmt->kind == STMT_GOTO && stmt->value) || (stmt->kind == STMT_ASM && stmt->assembly->labels.count))
+        obstruct_for_good(search, "the computed 'goto'", stmt->location);
     if (stmt_is_compute_region(stmt) || stmt_is_directive(stmt, DIRECTIVE_DATA)) {
         search_construct(search, stmt);
     } else if (stmt->kind == STMT_DIRECTIVE || stmt->kind == STMT_ASM ||

@@ -27,6 +27,7 @@ typedef struct HostTouches {
     LIST(Edit) edits;
     int regions, copies, explicit_copies;
     int guards, tests; /* among the edits, the callees' included */
+    int zeroes;        /* clauses that ask whether present data has values yet */
     const Expr *last_test;
 } HostTouches;
 
