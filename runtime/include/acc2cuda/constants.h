@@ -36,10 +36,10 @@ enum {
 #define ACC2CUDA_EDGE_SLOTS(diagonals, radius_z, depth)                                                      \
     ((diagonals) & (ACC2CUDA_YZ | ACC2CUDA_XYZ) ? 2 * (radius_z) + 1 + ((depth) == 1) : 2)
 
-/* ---- Chains */
-
 /* Less data is never kept on the device between regions, so a variable up to this size holds none. */
 enum { ACC2CUDA_LARGEST_UNKEPT = 4096 };
+
+/* ---- Chains */
 
 /* The most of each in a chain. Kernels' parameters are laid out by these, so they cannot change. */
 enum {

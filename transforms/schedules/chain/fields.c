@@ -183,17 +183,17 @@ static bool is_on_grid(const Link *link, const Port *port)
 
 static const char *measure_grid(Chain *chain)
 {
-    const Link *nest = NULL;
+    const Link *nest = chain->links.items[0];
     list_each (link, chain->links)
         list_each (port, link->ports)
             if (!is_on_grid(link, port))
                 return string_format("line %d does not go through '%s' cell by cell", link->location.line,
                                      port->array);
     list_each (link, chain->links)
-        if (link->stage->sweeps && (!nest || link->stage->peeled.count > nest->stage->peeled.count))
+        if (link->stage->sweeps &&
+            (!nest->stage->sweeps || link->stage->peeled.count > nest->stage->peeled.count))
             nest = link;
-    if (!nest)
-        internal_error("a chain has no sweep");
+
     chain->rank = nest->stage->peeled.count;
     chain->extents[ACC2CUDA_Z] = chain->extents[ACC2CUDA_Y] = 1;
     for (int loop = 0; loop < chain->rank; loop++)
