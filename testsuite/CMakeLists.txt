@@ -51,7 +51,7 @@ add_cmocka_tests(runtime acc2cuda_emulator)
 add_library(parse_fuzzer OBJECT fuzz/parse_fuzzer.c)
 target_link_libraries(parse_fuzzer PRIVATE compiler)
 
-find_tests(generator/*.c)
+find_tests(generator/*.c generator/chains/*.c)
 add_executable(generate-programs ${files})
 target_link_libraries(generate-programs PRIVATE compiler)
 

@@ -1,7 +1,5 @@
 #include "testsuite/generator/files.h"
 
-#include "testsuite/generator/program.h"
-
 #include <inttypes.h>
 
 static const char headers[] =
@@ -50,10 +48,10 @@ static const char *with_helpers(const char *programs)
     return string_format("%s\n%s", text, programs);
 }
 
-void batch_add(Batch *batch, uint64_t number, bool is_large)
+void batch_add(Batch *batch, uint64_t number, Wishes wishes)
 {
     const char *tag = string_format("_%" PRIu64, number);
-    const char *text = any_program(string_format("static void program%s(void)", tag), tag, is_large);
+    const char *text = any_program(string_format("static void program%s(void)", tag), tag, wishes);
     /* The library's conversions of __int128 round on the way to an exact result. */
     bool may_round = program.rounds || mentions(text, "__int128");
     /* Messages then name the program. */
@@ -70,7 +68,7 @@ const char *batch_file(const Batch *batch)
                          with_helpers(text_string(&batch->programs)), text_string(&batch->table), batch_main);
 }
 
-const char *single_file(bool is_large)
+const char *single_file(Wishes wishes)
 {
-    return with_helpers(any_program("int main(void)", "", is_large));
+    return with_helpers(any_program("int main(void)", "", wishes));
 }

@@ -17,6 +17,7 @@ NR == FNR {
 # Of the CUDA, only the parameters of kernels count.
 { is_relevant = in_parameters }
 /__global__/ { is_relevant = in_parameters = match($0, /(program|step[0-9]+)_[0-9]+/) }
+/^acc2cuda: note: .* was fused into passes/ { is_relevant = match($0, /program_[0-9]+/) }
 /^(acc2cuda: |unfused acc2cuda: )?program_[0-9]+\.c/ { is_relevant = match($0, /program_[0-9]+/) }
 /[{]/ { in_parameters = 0 }
 !is_relevant { next }
@@ -29,6 +30,7 @@ RSTART {
 /^unfused .*: launch / { unfused_launches[number]++ }
 /^unfused / { next }
 /^acc2cuda: .*: launch / { launches[number]++ }
+/ was fused into passes over memory/ { fired("fusion,at-run-time") }
 /^acc2cuda: / { next }
 {
     for (name in patterns)

@@ -103,23 +103,23 @@ static const char *time_loop(void)
 
 const char *any_step(void)
 {
-    static const char *(*const makers[])(void) = {region_step, any_visit, time_loop, stencil_steps,
-                                                  matrix_product};
+    static const char *(*const makers[])(void) = {region_step,   any_visit,   time_loop,
+                                                  stencil_steps, chain_steps, matrix_product};
     int is_outermost = program.runs == 1;
-    return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 11 * is_outermost,
-                           4 * is_outermost)]();
+    return makers[weighted(52, program.objects.count ? 14 : 0, 14 * is_outermost, 9 * is_outermost,
+                           2 * is_outermost, 4 * is_outermost)]();
 }
 
-const char *any_program(const char *header, const char *tag, bool is_large)
+const char *any_program(const char *header, const char *tag, Wishes wishes)
 {
     source_begin(tag);
-    program =
-        (Program){.is_large = is_large, .excuses = "", .route_clauses = "", .route_setup = "", .runs = 1};
+    program = (Program){
+        .is_large = wishes.is_large, .excuses = "", .route_clauses = "", .route_setup = "", .runs = 1};
     program.usual_type = PART(any_type());
     program.is_queued = chance(8);
     program.sizes[0] = between(2, 8);
     program.sizes[1] = between(9, 48);
-    program.sizes[2] = between(64, 140) * (chance(20) ? (is_large ? 19 : 5) : 1);
-    const char *steps = any_steps(30);
+    program.sizes[2] = between(64, 140) * (chance(20) ? (wishes.is_large ? 19 : 5) : 1);
+    const char *steps = wishes.is_chain ? chain_steps() : any_steps(30);
     return source_finish(header, with_data(joined(steps, wait_for_queues())));
 }

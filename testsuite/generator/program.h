@@ -63,6 +63,12 @@ typedef struct {
     int size;
 } Pool;
 
+/* What the command line asks of all programs. */
+typedef struct {
+    bool is_large;
+    bool is_chain; /* one time loop for `fusion`, and nothing else */
+} Wishes;
+
 typedef struct {
     bool is_large; /* sizes for a GPU */
     bool rounds;   /* on purpose, and in the same way everywhere */
@@ -92,7 +98,7 @@ extern Program program;
 
 /* program.c: the definitions, and a function with that header which runs the program and prints its results.
  */
-const char *any_program(const char *header, const char *tag, bool is_large);
+const char *any_program(const char *header, const char *tag, Wishes wishes);
 /* Host statements. */
 const char *any_step(void);
 const char *host_visit(Object *object);
@@ -188,8 +194,9 @@ const char *add_somewhere(Value value);
 const char *local_reduction(void);
 const char *extreme_reduction(void);
 
-/* stencils.c, products.c: host statements. */
+/* stencils.c, chains/steps.c, products.c: host statements. */
 const char *stencil_steps(void);
+const char *chain_steps(void);
 const char *matrix_product(void);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 typedef LIST(Candidate) Candidates;
 
 typedef struct {
-    bool is_large;
+    Wishes wishes;
     const char *judge, *verdict;
     Candidate best;
     StringList tried;
@@ -46,7 +46,7 @@ static Candidate edited(const Shrinker *shrinker, Record record, Edit edit)
     if (edit.hoist.outer)
         list_add(&changed.hoists, edit.hoist);
     choices_from_record(changed);
-    const char *text = single_file(shrinker->is_large);
+    const char *text = single_file(shrinker->wishes);
     return (Candidate){choices_made(), text, edit};
 }
 
@@ -72,7 +72,7 @@ static const char **verdicts(const Shrinker *shrinker, Candidates candidates)
     text_printf(&command, "%s candidates.c", shrinker->judge);
     list_each (candidate, candidates) {
         choices_from_record(candidate.record);
-        batch_add(&batch, (uint64_t)candidate_index, shrinker->is_large);
+        batch_add(&batch, (uint64_t)candidate_index, shrinker->wishes);
         text_printf(&command, " %d", candidate_index);
     }
     FILE *file = fopen("candidates.c", "w");
@@ -186,11 +186,11 @@ static void shrink_once(Shrinker *shrinker)
     }
 }
 
-const char *shrunk_file(uint64_t seed, bool is_large, const char *judge)
+const char *shrunk_file(uint64_t seed, Wishes wishes, const char *judge)
 {
-    Shrinker shrinker = {.is_large = is_large, .judge = judge};
+    Shrinker shrinker = {.wishes = wishes, .judge = judge};
     choices_from_seed(seed);
-    shrinker.best.text = single_file(is_large);
+    shrinker.best.text = single_file(wishes);
     shrinker.best.record = choices_made();
     shrinker.verdict = verdicts(&shrinker, (Candidates){&shrinker.best, 1, 1})[0];
     if (!shrinker.verdict || string_equal(shrinker.verdict, "passed"))
