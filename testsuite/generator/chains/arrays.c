@@ -58,6 +58,11 @@ static bool has_components(const Array *array, Components order)
     return array->components > 1 && array->order == order;
 }
 
+static const char *component_text(int component)
+{
+    return component == EACH_COMPONENT ? "v" : literal(component).text;
+}
+
 static const char *member_of(Field field)
 {
     return has_components(field.array, COMPONENTS_AS_MEMBERS) ? string_format(".m%d", field.component) : "";
@@ -69,12 +74,12 @@ const char *cell_numbered(Field field, const char *number)
     bool is_apart = has_components(array, COMPONENTS_APART);
     const char *cells = string_format("%s * %s", extent_of(array, 0), cell_step(array, 0));
     if (is_apart)
-        number = string_format("%d * %s + %s", field.component, cells, number);
+        number = string_format("%s * %s + %s", component_text(field.component), cells, number);
     if (array->level)
         number = string_format("(%s) * %d * %s + %s", array->level, is_apart ? array->components : 1, cells,
                                number);
     if (has_components(array, COMPONENTS_TOGETHER))
-        number = string_format("(%s) * %d + %d", number, array->components, field.component);
+        number = string_format("(%s) * %d + %s", number, array->components, component_text(field.component));
     return string_format("%s[%s]%s", array->name, number, member_of(field));
 }
 
@@ -85,11 +90,11 @@ static StringList brackets(const Array *array, const char *level, int component,
     if (array->level)
         list_add(&all, level);
     if (has_components(array, COMPONENTS_APART))
-        list_add(&all, literal(component).text);
+        list_add(&all, component_text(component));
     for (int axis = 0; axis < grid.rank; axis++)
         list_add(&all, axes[axis]);
     if (has_components(array, COMPONENTS_TOGETHER))
-        list_add(&all, literal(component).text);
+        list_add(&all, component_text(component));
     return all;
 }
 
@@ -134,6 +139,8 @@ static const char *allocation(const Array *array)
     grid.pool_size += gap + array->count;
     grid.pool_end = string_format("%s + %d * %s * %s", start, array->components * (array->level ? 2 : 1),
                                   extent_of(array, 0), cell_step(array, 0));
+    if (!array->components) /* a line */
+        grid.pool_end = string_format("%s + %d", start, array->count);
     return string_format("(void *)(%s%s)", grid.pool->name, start);
 }
 
@@ -256,11 +263,14 @@ void new_levels(int most_components, Array **now, Array **next)
     (*next)->level = string_format(is_masked ? "1 - (%s & 1)" : "(%s + 1) %% 2", grid.time);
 }
 
-Array *new_line(void)
+Array *any_line(void)
 {
+    if (grid.lines.count && chance(25))
+        return grid.lines.items[choose(grid.lines.count)];
     Array line = {.type = grid.usual_type, .element_type = grid.usual_type->name, .count = 4 * MOST_STEPS};
     for (int axis = 0; axis < grid.rank; axis++)
         line.count += grid.extent[axis];
+    line.is_pooled = grid.pool && chance(15);
     list_add(&grid.lines, stored(line));
     return list_last(grid.lines);
 }

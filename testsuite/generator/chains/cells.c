@@ -27,8 +27,8 @@ static const char *neighbour_index(Rim rim, int axis, int offset)
 static void note_reach(Sweep *sweep, const Array *array, const int *offset)
 {
     for (int axis = 0; axis < grid.rank; axis++) {
-        int beyond = offset[axis] - array->extra[axis];
-        sweep->before[axis] = -offset[axis] > sweep->before[axis] ? -offset[axis] : sweep->before[axis];
+        int before = -offset[axis] - sweep->shift[axis], beyond = -before - array->extra[axis];
+        sweep->before[axis] = before > sweep->before[axis] ? before : sweep->before[axis];
         sweep->beyond[axis] = beyond > sweep->beyond[axis] ? beyond : sweep->beyond[axis];
     }
 }
@@ -46,8 +46,8 @@ static const char *cell_near(Sweep *sweep, Field field, const int *offset)
     const char *along[MOST_RANK] = {0};
     note_reach(sweep, field.array, offset);
     for (int axis = 0; axis < grid.rank; axis++)
-        along[axis] =
-            sweep->is_linear ? cell_step(field.array, axis) : neighbour_index(sweep->rim, axis, offset[axis]);
+        along[axis] = sweep->is_linear ? cell_step(field.array, axis)
+                                       : neighbour_index(sweep->rim, axis, offset[axis] + sweep->shift[axis]);
     return sweep->is_linear ? cell_numbered(field, moved_by("c", offset, along)) : cell_at(field, along);
 }
 
@@ -67,21 +67,39 @@ static void choose_offset(int *offset)
 
 /* ---- Terms */
 
+static bool has_members(const Array *array)
+{
+    return array->components > 1 && array->order == COMPONENTS_AS_MEMBERS;
+}
+
+/* In a loop over components, an array that has as many follows it. */
+static Field in_step(const Sweep *sweep, Field field)
+{
+    if (field.array->components == sweep->looped && !has_members(field.array))
+        field.component = EACH_COMPONENT;
+    return field;
+}
+
+static bool is_shifted(const Sweep *sweep)
+{
+    return sweep->shift[0] || sweep->shift[1] || sweep->shift[2];
+}
+
 static bool may_point_at(const Sweep *sweep, const Array *array)
 {
-    return array->spelling == SPELLING_FLAT && sweep->rim <= RIM_BY_CASES &&
-           (array->components == 1 || array->order != COMPONENTS_AS_MEMBERS);
+    return array->spelling == SPELLING_FLAT && sweep->rim <= RIM_BY_CASES && !has_members(array);
 }
 
 /* A routine takes a pointer to the cell, and finds its neighbours. */
 static Value through_pointer(Sweep *sweep, Field field)
 {
     const Array *array = field.array;
-    const char *steps[] = {"s0", "s1", "s2"}, *parameters = "", *arguments = "";
+    const char *steps[MOST_RANK] = {0}, *parameters = "", *arguments = "";
     int offset[MOST_RANK] = {0}, spacing = array->order == COMPONENTS_TOGETHER ? array->components : 1;
     choose_offset(offset);
     note_reach(sweep, array, offset);
     for (int axis = 0; axis < grid.rank; axis++) {
+        steps[axis] = string_format("step%d", axis);
         parameters = string_format("%s, int %s", parameters, steps[axis]);
         arguments = string_format("%s, %d * %s", arguments, spacing, cell_step(array, axis));
     }
@@ -110,10 +128,10 @@ static Value from_afar(Sweep *sweep, Field field)
 static Value neighbour(Sweep *sweep)
 {
     int offset[MOST_RANK] = {0};
-    Field field = any_field(sweep->sources);
+    Field field = in_step(sweep, any_field(sweep->sources));
     if (may_point_at(sweep, field.array) && rarely(25))
         return through_pointer(sweep, field);
-    if (!sweep->is_linear && rarely(1))
+    if (!sweep->is_linear && !is_shifted(sweep) && rarely(1))
         return from_afar(sweep, field);
     if (!chance(15))
         choose_offset(offset);
@@ -132,10 +150,10 @@ static Value coefficient(Sweep *sweep)
     int kind = weighted(3, 3, sweep->is_linear ? 0 : 3, sweep->is_linear ? 0 : 2);
     if (kind < 2)
         return (Value){kind ? grid.gain : grid.time, &int_type, 0, 63, false};
-    const char *index = grid.index[choose(grid.rank)];
+    const char *index = chance(15) ? "0" : grid.index[choose(grid.rank)];
     if (kind == 3)
         return (Value){string_format("(int)(%s %% 7)", index), &int_type, 0, 6, false};
-    const Array *line = new_line();
+    const Array *line = any_line();
     return number_in(line, string_format("%s[%s]", line->name, index));
 }
 
@@ -151,7 +169,7 @@ static Value term(Sweep *sweep)
     return chance(30) ? combined(literal(between(2, 5)), '*', value) : value;
 }
 
-static Value sum_of_terms(Sweep *sweep, int first)
+static Value sum_of_terms(Sweep *sweep, int component)
 {
     bool has_neighbours = sweep->sources.count || sweep->colour;
     Value sum = PART(term(sweep));
@@ -159,7 +177,8 @@ static Value sum_of_terms(Sweep *sweep, int first)
         sum = combined(sum, '+', PART(term(sweep)));
     /* Every array must matter, or the step would not be a chain. */
     list_each (array, sweep->own)
-        sum = combined(sum, '+', value_near(sweep, (Field){array, first % array->components}, HERE));
+        sum = combined(
+            sum, '+', value_near(sweep, in_step(sweep, (Field){array, component % array->components}), HERE));
     if (rarely(8)) {
         Value limited = PART(term(sweep)), limit = PART(term(sweep));
         sum = combined(sum, '+', selected(compared(limit, "<", literal(30)), limited, literal(1)));
@@ -178,12 +197,25 @@ static const char *at_one_point(void)
     return test;
 }
 
+/* The first cell along an axis also sets a ghost cell, at either end. */
+static const char *with_ghost(Sweep *sweep, Field target)
+{
+    const char *along[MOST_RANK] = {grid.index[0], grid.index[1], grid.index[2]};
+    int axis = choose(grid.rank), rim[MOST_RANK] = {0};
+    bool is_far = chance(50);
+    rim[axis] = is_far ? 1 + target.array->extra[axis] : -1;
+    note_reach(sweep, target.array, rim);
+    along[axis] = is_far ? joined(grid.size[axis], " - 1") : "0";
+    return headed(string_format("if (%s == 1)", grid.index[axis]),
+                  assignment(target.array, cell_at(target, along), value_near(sweep, target, HERE)));
+}
+
 static const char *update(Sweep *sweep, Field target, int position)
 {
     const Array *array = target.array;
     Value value = sweep->is_copy
                       ? value_near(sweep, (Field){sweep->own.items[position], target.component}, HERE)
-                      : sum_of_terms(sweep, target.component);
+                      : sum_of_terms(sweep, sweep->looped ? 0 : target.component);
     const char *cell = cell_near(sweep, target, HERE), *statement = assignment(array, cell, value);
     if (may_point_at(sweep, array) && rarely(10)) {
         const char *body = assignment(array, "*p", (Value){"value", &int_type, 0, 60, false});
@@ -192,21 +224,38 @@ static const char *update(Sweep *sweep, Field target, int position)
                              braced(string_format("(%s *p, int value)", array->type->name), body));
         statement = string_format("%s(&%s, %s);\n", name, cell, fitted(value, 0, 60).text);
     }
+    if (sweep->own.count && array->type->bits > 1 && array->type == grid.usual_type && rarely(15))
+        statement = string_format("%s += %s;\n%s", cell, fitted(value, 0, 60).text,
+                                  assignment(array, cell, known_within(number_in(array, cell), 0, 123)));
     if (rarely(5))
         statement = headed(string_format("if (%s < 40)", operand(PART(term(sweep)))), statement);
     if (!sweep->is_linear && rarely(5))
         statement = joined(statement, headed(string_format("if (%s)", at_one_point()),
                                              assignment(array, cell, coefficient(sweep))));
-    return statement;
+    bool owns_rim = sweep->rim == RIM_BY_BOUNDS && !sweep->is_linear && !sweep->colour && !is_shifted(sweep);
+    return owns_rim && rarely(6) ? joined(statement, with_ghost(sweep, target)) : statement;
+}
+
+static const char *updates(Sweep *sweep, const Array *array, int position)
+{
+    const char *work = "";
+    if (array->components > 1 && !has_members(array) && chance(40)) {
+        sweep->looped = array->components;
+        work = PART(update(sweep, (Field){array, EACH_COMPONENT}, position));
+        sweep->looped = 0;
+        return braced(string_format("for (int v = 0; v < %d; v++)", array->components), work);
+    }
+    for (int i = 0; i < array->components; i++)
+        if (i == 0 || !rarely(10))
+            work = joined(work, PART(update(sweep, (Field){array, i}, position)));
+    return work;
 }
 
 const char *cell_work(Sweep *sweep)
 {
     const char *work = "", *total = sweep->total;
     list_each (array, sweep->targets)
-        for (int i = 0; i < array->components; i++)
-            if (i == 0 || !rarely(10))
-                work = joined(work, PART(update(sweep, (Field){array, i}, array_index)));
+        work = joined(work, PART(updates(sweep, array, array_index)));
     if (!total)
         return work;
     Value value = sweep->targets.count ? value_near(sweep, any_field(sweep->targets), HERE) : term(sweep);
@@ -218,14 +267,24 @@ const char *cell_work(Sweep *sweep)
     return string_format("%s%s += %s;\n", work, total, number);
 }
 
+static Value value_from_rim(Sweep *sweep)
+{
+    int offset[MOST_RANK] = {0};
+    if (chance(50))
+        choose_offset(offset);
+    sweep->rim = chance(50) ? RIM_CHOICE : RIM_CLAMPED;
+    Value value = value_near(sweep, any_field(sweep->sources), offset);
+    sweep->rim = RIM_BY_CASES;
+    return value;
+}
+
 const char *rim_work(Sweep *sweep)
 {
     const char *work = "";
     list_each (array, sweep->targets) {
         if (!chance(70))
             continue;
-        Value value = sweep->sources.count && chance(60) ? value_near(sweep, any_field(sweep->sources), HERE)
-                                                         : literal(1);
+        Value value = sweep->sources.count && chance(70) ? value_from_rim(sweep) : literal(1);
         Field target = {array, choose(array->components)};
         work = joined(work, assignment(array, cell_near(sweep, target, HERE), value));
     }

@@ -33,6 +33,7 @@ typedef struct {
     const Array *array;
     int component;
 } Field;
+enum { EACH_COMPONENT = -1 }; /* the index `v` of a loop over them */
 
 /* What a sweep does about neighbours beyond the grid. */
 typedef enum { RIM_BY_BOUNDS, RIM_BY_CASES, RIM_REMAINDER, RIM_CHOICE, RIM_MASK, RIM_CLAMPED } Rim;
@@ -45,6 +46,7 @@ typedef struct {
     Rim usual_rim;
     Spelling usual_spelling;
     bool uses_kernels, is_queued, uses_functions;
+    bool enters_data;        /* and has no data construct */
     const char *time, *gain; /* the step's number, and a scalar that the host may change */
 
     Arrays arrays, lines;
@@ -66,10 +68,13 @@ typedef struct {
 
     /* Chosen as it is made. */
     Rim rim;
-    bool is_flat;    /* one loop over the cells */
-    bool is_linear;  /* which has no index for each axis */
-    bool is_ordered; /* no directive may call it independent */
+    bool is_flat;     /* one loop over the cells */
+    bool is_linear;   /* which has no index for each axis */
+    bool is_ordered;  /* no directive may call it independent */
+    bool is_unmarked; /* none does */
     bool finds_most;
+    int shift[MOST_RANK];                     /* from an iteration's indices to its cell */
+    int looped;                               /* the count of the open loop over components, or 0 */
     int before[MOST_RANK], beyond[MOST_RANK]; /* the cells that its subscripts rule out at each end */
 } Sweep;
 
@@ -83,7 +88,7 @@ Array *twin_of(const Array *array);
 /* Two views of one array, chosen by the step's parity. */
 void new_levels(int most_components, Array **now, Array **next);
 /* An array of one axis, longer than any of the grid's, and with room for four numbers a step. */
-Array *new_line(void);
+Array *any_line(void);
 Field any_field(Arrays arrays);
 /* The distance between neighbours in a flat array, in cells. */
 const char *cell_step(const Array *array, int axis);

@@ -72,6 +72,16 @@ static const char *other_array(void)
     return exchange(array, twin_of(array));
 }
 
+/* It may come back to another place. */
+static const char *round_trip(void)
+{
+    const Array *array = any_field(grid.arrays).array;
+    if (array->is_pooled)
+        return "";
+    return string_format("%s#pragma acc exit data copyout(%s)\n#pragma acc enter data copyin(%s)\n",
+                         grid_wait(), array->section, array->section);
+}
+
 static const char *smaller_grid(void)
 {
     int axis = choose(grid.rank);
@@ -92,7 +102,8 @@ static const char *jump(void)
 
 const char *any_interruption(void)
 {
-    static const char *(*const makers[])(void) = {host_work,    other_sweep, source_kernel, other_array,
-                                                  smaller_grid, other_gain,  jump,          any_region};
-    return makers[weighted(5, 5, 1, 3, grid.may_shrink ? 15 : 0, 1, 3, 1)]();
+    static const char *(*const makers[])(void) = {host_work,   other_sweep,  source_kernel,
+                                                  other_array, smaller_grid, other_gain,
+                                                  jump,        any_region,   round_trip};
+    return makers[weighted(5, 5, 1, 3, grid.may_shrink ? 15 : 0, 1, 3, 1, 6 * grid.enters_data)]();
 }

@@ -105,6 +105,13 @@ static void fluxes(StringList *step)
     add_sweep(step, (Sweep){.targets = state, .sources = latest, .own = state});
 }
 
+static const char *at_times_with(const char *call, const Array *usual, const Array *other)
+{
+    if (!chance(25))
+        return call;
+    return joined(braced(in_some_steps(), with_array(call, usual, other)), braced("else", call));
+}
+
 /* Two functions serve all the stages, and the second is given one array twice. */
 static void runge_kutta(StringList *step)
 {
@@ -114,14 +121,14 @@ static void runge_kutta(StringList *step)
     Sweep into_stand_in = {.targets = only(stand_in),
                            .own = both(both(only(state), only(stage)), only(rate)),
                            .is_called = true};
+    of_state.is_unmarked = grid.uses_kernels;
     const char *derive = PART(any_sweep(&of_state)), *combine = PART(any_sweep(&into_stand_in));
     for (int stages = between(2, 3), i = 0; i < stages; i++) {
         const char *call = with_array(i ? combine : with_array(combine, stage, state), stand_in,
                                       i + 1 < stages ? stage : state);
-        list_add(step, i ? with_array(derive, state, stage) : derive);
-        list_add(step, rarely(15) ? joined(braced(in_some_steps(), with_array(call, rate, stage)),
-                                           braced("else", call))
-                                  : call);
+        const char *of_stage = i ? with_array(derive, state, stage) : derive;
+        list_add(step, of_state.is_unmarked ? at_times_with(of_stage, rate, i ? stage : state) : of_stage);
+        list_add(step, at_times_with(call, rate, stage));
     }
 }
 
@@ -145,8 +152,9 @@ static void red_black(StringList *step)
 /* No method at all: each array is written, read at neighbours, read in place or left alone. */
 static void any_sweeps(StringList *step)
 {
-    Arrays arrays = new_arrays(3, true);
-    list_add(&arrays, twin_of(arrays.items[0]));
+    Array *first = PART(new_array(2, true));
+    Arrays arrays = both(only(first), new_arrays(2, true));
+    list_add(&arrays, twin_of(first));
     for (int i = between(2, 4); i > 0; i--) {
         Sweep sweep = {0};
         int written = choose(arrays.count);
@@ -161,7 +169,7 @@ static void any_sweeps(StringList *step)
         add_sweep(step, sweep);
     }
     if (chance(30))
-        list_add(step, exchange(arrays.items[0], list_last(arrays)));
+        list_add(step, exchange(first, list_last(arrays)));
 }
 
 StringList any_scheme(void)

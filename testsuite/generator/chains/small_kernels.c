@@ -17,7 +17,7 @@ static const char *ghost_cell(int axis, bool is_high)
     const char *to[MOST_RANK] = {grid.index[0], grid.index[1], grid.index[2]};
     const char *from[MOST_RANK] = {grid.index[0], grid.index[1], grid.index[2]};
     Field target = any_field(grid.arrays), source = rarely(20) ? any_field(grid.arrays) : target;
-    int depth = rarely(15) ? number_of(1, 2, 15, 19) : 0;
+    int depth = rarely(15) ? number_of(1, 2, 15, 17) : 0;
     to[axis] = from_end(axis, is_high, depth);
     from[axis] = from_end(axis, is_high != chance(50), depth + 1);
     Value value = number_in(source.array, cell_at(source, from));
@@ -44,8 +44,9 @@ const char *ghost_kernel(void)
     return grid.uses_functions ? in_function(work, mark) : work;
 }
 
-/* With room for `k`, which is below 4, on the axis that is `spread`. */
-static const char *any_point(Field field, int spread)
+/* With room for `k`, which is below 4, on the axis that is `spread`. A probe may write any line, so it reads
+ * none. */
+static const char *any_point(Field field, int spread, bool is_probe)
 {
     const char *at[MOST_RANK] = {0};
     for (int axis = 0; axis < grid.rank; axis++) {
@@ -54,8 +55,8 @@ static const char *any_point(Field field, int spread)
         at[axis] = chance(50) ? string_format("%d %% (%s - 3)", place, size) : string_format("%s / 2", size);
         if (rarely(2))
             at[axis] = string_format("(%d + %s) %% (%s - 3)", place, grid.time, size);
-        if (rarely(2)) {
-            const Array *line = new_line();
+        if (rarely(2) && !is_probe) {
+            const Array *line = any_line();
             at[axis] = string_format("(int)%s[0] %% (%s - 3)", line->name, size);
         }
         at[axis] = axis == spread ? joined(at[axis], " + k") : at[axis];
@@ -74,7 +75,7 @@ const char *source_kernel(void)
 {
     bool has_several = chance(30);
     Field field = any_field(grid.arrays);
-    const char *cell = any_point(field, has_several ? choose(grid.rank) : -1);
+    const char *cell = any_point(field, has_several ? choose(grid.rank) : -1, false);
     Value value = chance(70) ? combined(number_in(field.array, cell), '+', time_value()) : time_value();
     return on_points(has_several, assignment(field.array, cell, value));
 }
@@ -83,8 +84,9 @@ const char *probe_kernel(void)
 {
     bool has_several = chance(30);
     Field field = any_field(grid.arrays);
-    Value value = number_in(field.array, any_point(field, has_several ? choose(grid.rank) : -1));
-    const Array *trace = new_line();
-    const char *slot = string_format(has_several ? "%s[4 * %s + k]" : "%s[%s]", trace->name, grid.time);
+    Value value = number_in(field.array, any_point(field, has_several ? choose(grid.rank) : -1, true));
+    const Array *trace = any_line();
+    const char *when = chance(20) ? "0" : grid.time;
+    const char *slot = string_format(has_several ? "%s[4 * %s + k]" : "%s[%s]", trace->name, when);
     return on_points(has_several, assignment(trace, slot, value));
 }

@@ -28,6 +28,7 @@ static void choose_grid(void)
     grid.usual_spelling = weighted(10, 4, 2, 1);
     grid.has_constant_sizes = grid.usual_spelling == SPELLING_STATIC || chance(25);
     grid.may_shrink = !grid.has_constant_sizes && chance(20);
+    grid.enters_data = chance(30);
     grid.uses_functions = chance(30);
     grid.is_queued = !program.is_queued && chance(8);
     grid.uses_kernels = !grid.is_queued && chance(25);
@@ -74,6 +75,9 @@ static const char *on_device(const char *loop)
 {
     const char *sections = grid.sections + 2;
     loop = joined(loop, grid_wait());
+    if (grid.enters_data)
+        return string_format("#pragma acc enter data copyin(%s)\n%s#pragma acc exit data copyout(%s)\n",
+                             sections, loop, sections);
     return string_format("#pragma acc data copy(%s)\n%s", sections, braced("", loop));
 }
 

@@ -40,6 +40,11 @@ static const char *by_cases(Sweep *sweep, const char *work)
                 : braced(string_format("if (!(%s))", test), work);
 }
 
+static int any_rim(void)
+{
+    return rarely(3) ? between(3, 7) : weighted(12, 3, 1);
+}
+
 /* From the cells that the subscripts rule out to those that the loops leave out. */
 static void settle_bounds(Sweep *sweep)
 {
@@ -50,8 +55,8 @@ static void settle_bounds(Sweep *sweep)
         }
         /* One more cell is a staggered grid's; the rest are padding. */
         sweep->beyond[axis] = sweep->beyond[axis] < -1 ? -1 : sweep->beyond[axis];
-        sweep->before[axis] += weighted(12, 3, 1);
-        sweep->beyond[axis] += weighted(12, 3, 1);
+        sweep->before[axis] += any_rim();
+        sweep->beyond[axis] += any_rim();
     }
 }
 
@@ -61,7 +66,7 @@ static const char *directive(const Sweep *sweep, int depth, int collapsed)
     if (sweep->total)
         clauses =
             string_format("%s reduction(%s:%s)", clauses, sweep->finds_most ? "max" : "+", sweep->total);
-    if (sweep->is_ordered)
+    if (sweep->is_ordered || sweep->is_unmarked)
         return depth ? "" : construct(grid.is_queued ? "serial" : "kernels", "");
     if (grid.uses_kernels)
         clauses = joined(" independent", clauses);
@@ -140,8 +145,12 @@ static void choose_form(Sweep *sweep)
                        all_are_flat(sweep->sources) && all_are_flat(sweep->own);
     if (sweep->is_flat && !sweep->is_linear && sweep->rim == RIM_BY_BOUNDS)
         sweep->rim = RIM_BY_CASES;
-    for (int axis = 0; axis < grid.rank; axis++)
+    sweep->is_unmarked |= grid.uses_kernels && chance(40);
+    bool is_shifted = sweep->rim == RIM_BY_BOUNDS && !sweep->is_linear && rarely(15);
+    for (int axis = 0; axis < grid.rank; axis++) {
         sweep->beyond[axis] = UNLIMITED;
+        sweep->shift[axis] = is_shifted ? number_of(0, 1, -1, 2) : 0;
+    }
 }
 
 const char *in_function(const char *kernel, int mark)
