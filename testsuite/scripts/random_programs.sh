@@ -12,6 +12,7 @@ if [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]]; then
 fi
 hunt --prefix "$PREFIX" --batch 40 1 80
 hunt --prefix "$PREFIX" --flags --disable=all 1 10
+ACC2CUDA_EMULATED_RACES=0 hunt --prefix "$PREFIX" --chains 1 5
 
 # A compiler that copies nothing back is caught, and the evidence shrinks to a few lines.
 mkdir -p faulty/bin
