@@ -6,6 +6,7 @@
  * test: stderr in by_choice was fused
  * test: stderr in by_mask was fused
  * test: stderr in by_ghosts was fused
+ * test: stderr in by_ghosts_and_one_loop was fused
  * test: stderr in by_cases was fused
  * test: stderr in by_clamping was fused
  * test: stderr in by_table was fused
@@ -83,6 +84,26 @@ static void by_ghosts(size_t ny, size_t nx)
         }
         SWAP(u, du);
         SWAP(v, dv);
+    }
+    SHOW_GRIDS;
+}
+
+/* The loop with the most cells has no more levels than the one that fills the ghosts. */
+static void by_ghosts_and_one_loop(int ny, int nx)
+{
+    GRIDS;
+#pragma acc data copy(u[0:CELLS], v[0:CELLS], du[0:CELLS], dv[0:CELLS])
+    for (int t = 0; t < STEPS; t++) {
+#pragma acc parallel loop present(u)
+        for (int y = 0; y < ny; y++)
+            u[y * nx] = u[y * nx + nx - 2];
+#pragma acc parallel loop collapse(2) present(u, v, du, dv)
+        for (int y = 1; y < ny - 1; y++)
+            for (int x = 1; x < nx - 1; x++)
+                MIX(y * nx + x, y * nx + x - 1, y * nx + x + 1, (y - 1) * nx + x, (y + 1) * nx + x);
+#pragma acc parallel loop present(u, v, du, dv)
+        for (int c = 0; c < ny * nx; c++)
+            u[c] += 0.1 * du[c], v[c] -= 0.1 * dv[c];
     }
     SHOW_GRIDS;
 }
@@ -172,6 +193,7 @@ int main(void)
     by_choice(given(NY), given(NX));
     by_mask(given(NY), given(NX));
     by_ghosts(given(NY), given(NX));
+    by_ghosts_and_one_loop(given(NY), given(NX));
     by_cases(given(NY), given(NX));
     by_clamping(given(NY), given(NX));
     by_table(given(NY), given(NX));

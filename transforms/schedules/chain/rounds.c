@@ -128,6 +128,12 @@ static void add_links(Casting *casting, Kernel *kernel, GuessList arguments)
     list_add(&casting->links, arena_copy(&link, sizeof link));
 }
 
+/* A nest shows the grid's rank, so it outweighs one loop over a few more cells. */
+static int64_t bulk_of(const Link *link)
+{
+    return scene_cells(&link->scene) * link->stage->peeled.count;
+}
+
 /* Coarser grids of the same rank are grids all the same. */
 static bool is_small(const Link *link, const Link *largest)
 {
@@ -159,7 +165,7 @@ static void read_stages(LinkList links)
     list_each (link, links) {
         if (link->stage)
             scene_enter(&link->scene);
-        if (link->stage && (!largest || scene_cells(&link->scene) > scene_cells(&largest->scene)))
+        if (link->stage && (!largest || bulk_of(link) > bulk_of(largest)))
             largest = link;
     }
     list_each (link, links)
