@@ -11,6 +11,8 @@ stable+='|Get(Device|DeviceCount|ErrorString|LastError|SymbolAddress|FuncBySymbo
 stable+='|Device(GetAttribute|GetLimit|SetLimit)|FuncSetAttribute|OccupancyMaxActiveBlocksPerMultiprocessor'
 stable+='|Stream(CreateWithFlags|Destroy|Query|Synchronize|WaitEvent)'
 stable+='|Event(CreateWithFlags|Destroy|ElapsedTime|Query|Record|Synchronize)'
+# cudaKernelNodeParams, which two of these take, is the same in both too.
+stable+='|Graph(Create|AddKernelNode|InstantiateWithFlags|ExecKernelNodeSetParams|Launch|ExecDestroy|Destroy)'
 nm -u "$PREFIX/lib/libacc2cuda.a" | awk '$2 ~ /^_*cu/ { print $2 }' | sort -u >used
 contains used cudaLaunchKernel
 ! grep -vxE "cuda($stable)" used || fail "these may differ between versions of CUDA"
