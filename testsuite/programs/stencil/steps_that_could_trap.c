@@ -1,6 +1,7 @@
 /* Each of these is safe on the program's own values, but not on those in a tile's halo, or reads what a tile
  * does not hold. None may be fused. */
 /* test: tolerance 0
+ * test: acc-flags --disable=fusion
  * test: no-report time-fusion: up to
  * test: report the place of 'table[u[i - 1] - 1000]' depends on the grid's values
  * test: report the place of 'table[slot]' depends on the grid's values

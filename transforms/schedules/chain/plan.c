@@ -9,6 +9,9 @@
 /* What it leaves out may then gain nothing. */
 static const double GAIN_OF_A_SHORTER_CHAIN = 1.15;
 
+/* So many in a row are fused well enough as they are, and for any count. */
+enum { STEPS_OF_A_STENCIL = 4 };
+
 typedef struct {
     Program *program;
     Guesses guesses;
@@ -163,7 +166,7 @@ static int plan_from(Planner *planner, const Round *round, int first)
         if (!round->links.items[end - 1]->stage->sweeps)
             continue;
         const char *why_not = try_chain(round, first, end, false, &chain);
-        if (why_not == LEFT_TO_STENCILS && !best.links.count)
+        if (why_not == LEFT_TO_STENCILS && (!best.links.count || end - first >= STEPS_OF_A_STENCIL))
             return end;
         if (!why_not && chain.gain > GAIN_OF_A_SHORTER_CHAIN * best.gain)
             best = chain;
