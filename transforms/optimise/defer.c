@@ -24,6 +24,7 @@ typedef struct {
     Program *program;
     Symbol *function;
     Map surveys;           /* function -> Survey */
+    SymbolList unfinished; /* the functions that are being surveyed, the innermost last */
     SymbolList guarded;    /* functions whose telling calls have their waits */
     bool may_share_memory; /* a deviceptr may lead to managed memory, which the host can reach too */
 } Deferrer;
@@ -80,7 +81,9 @@ static const Survey *function_survey(Deferrer *deferrer, Symbol *function)
     survey = NEW(Survey);
     survey->obstacle = "recursion";
     map_put(&deferrer->surveys, function, survey);
+    list_add(&deferrer->unfinished, function);
     *survey = survey_of(deferrer, &function->body, false);
+    deferrer->unfinished.count--;
     return survey;
 }
 
@@ -91,6 +94,9 @@ static bool sees_through(Survey *survey, Symbol *callee)
     Deferrer *deferrer = survey->deferrer;
     if (!callee->body || callee->is_inline_only)
         return false;
+    /* A function that calls itself does nothing there that the rest of its body does not. */
+    if (deferrer->unfinished.count && list_last(deferrer->unfinished) == callee)
+        return !survey->clauses;
     const Survey *inner = function_survey(deferrer, callee);
     survey->has_region |= inner->has_region;
     if (inner->obstacle || (inner->has_waits && (callee->offload || survey->clauses)))

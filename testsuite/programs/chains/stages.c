@@ -12,6 +12,7 @@
  * test: stderr in rows_by_pointer was fused
  * test: stderr in within_one_region was fused
  * test: stderr in looked_at_often was fused
+ * test: stderr in with_a_power_of_two was fused
  * test: stderr in until_still was fused */
 #include "parts/fields.h"
 
@@ -215,6 +216,24 @@ static void looked_at_often(int n)
     show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
 }
 
+static void with_a_power_of_two(int exponent)
+{
+    int n = 1 << exponent;
+    double *u = new_grid(n * n), *v = new_grid(n * n);
+#pragma acc data copy(u[0:n * n], v[0:n * n])
+    for (int t = 0; t < 3; t++) {
+#pragma acc parallel loop collapse(2)
+        for (int y = 1; y < n; y++)
+            for (int x = 1; x < n; x++)
+                v[(y << exponent) + x] += u[y * n + x - 1] - u[(y - 1) * n + x];
+#pragma acc parallel loop collapse(2)
+        for (int y = 0; y < n; y++)
+            for (int x = 0; x < n; x++)
+                u[y * n + x] += 0.1 * v[y * n + x];
+    }
+    show_and_free("u", u, n * n), show_and_free("v", v, n * n);
+}
+
 static void within_one_region(int ny, int nx)
 {
     double *e = new_grid(CELLS), *h = new_grid(CELLS);
@@ -235,6 +254,7 @@ static void within_one_region(int ny, int nx)
 int main(void)
 {
     looked_at_often(given(CELLS));
+    with_a_power_of_two(given(8));
     within_one_region(given(NY), given(NX));
     runge_kutta(given(NY), given(NX));
     red_black(given(NY), given(NX));

@@ -229,6 +229,9 @@ static int64_t computed(Operator op, int64_t a, int64_t b)
 static Guess combined(Guesses *guesses, Operator op, const Expr *operands, Guess left, Guess right)
 {
     const Type *type = operands->left->type, *other = operands->right ? operands->right->type : NULL;
+    /* A made-up size is too large for an exponent. */
+    if ((op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) && !right.is_known && right.number > 40)
+        right.number = (op == OP_SHIFT_LEFT ? 9 : 0) + right.number % 3;
     Guess result = {computed(op, left.number, right.number), left.is_known && right.is_known};
     bool moves = op == OP_ADD || op == OP_SUBTRACT;
     if (moves && type->kind == TYPE_POINTER && other && other->kind == TYPE_POINTER)
