@@ -12,6 +12,8 @@
     X(COUNT_DOWN_TO, "count_down_to", QUERY)                                                                 \
     X(COUNT_UNTIL, "count_until", QUERY)                                                                     \
     X(WHOLE_BOUND, "whole_bound", QUERY)                                                                     \
+    X(LEAST, "least", QUERY)                                                                                 \
+    X(GREATEST, "greatest", QUERY)                                                                           \
     X(ALLOCATION_HOLDS, "allocation_holds", QUERY)                                                           \
     X(ALLOCATION_BEGIN, "allocation_begin", QUERY)                                                           \
     X(ALLOCATION_END, "allocation_end", QUERY)                                                               \

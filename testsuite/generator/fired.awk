@@ -31,6 +31,7 @@ RSTART {
 /^unfused / { next }
 /^acc2cuda: .*: launch / { launches[number]++ }
 / was fused into passes over memory/ { fired("fusion,at-run-time") }
+/ launches go as one graph/ { fired("graphs,at-run-time") }
 /^acc2cuda: / { next }
 {
     for (name in patterns)

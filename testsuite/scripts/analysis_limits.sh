@@ -59,3 +59,28 @@ acc2cuda-test --emulate all.c
 is_parallel reactions_in_place 300
 is_parallel reactions_with_outer_array 300
 is_parallel reactions_declared_first 600
+
+# Each guard puts one more minimum or maximum around a bound, which must not double its length.
+cat >guards.c <<'END'
+typedef struct {
+    double *data;
+} Grid;
+
+void sweep(Grid to, Grid from, int z0, long *z1, unsigned char y1, int x0, int x1, unsigned nz, long ny, short nx)
+{
+#pragma acc kernels present(to.data[0:1080], from.data[0:1080], z1[0:1])
+    for (int z = z0; z < *z1; z++)
+        for (unsigned y = 0; y < y1; y++)
+            for (int x = x0; x <= x1; x++) {
+                if (!(z >= 1 && z < nz && y >= 1 && y < ny && x >= 1 && x < nx))
+                    continue;
+                to.data[(z * 10 + y) * 12 + x] =
+                    from.data[((z - 1) * 10 + y) * 12 + x] + from.data[((z + 1) * 10 + y) * 12 + x] +
+                    from.data[(z * 10 + y - 1) * 12 + x] + from.data[(z * 10 + y) * 12 + x + 1];
+            }
+}
+END
+acc2cuda guards.c -o out.cu
+contains out.cu 'extremes::'
+(($(wc -l <out.cu) < 2000)) || fail "the bounds of guards.c take $(wc -l <out.cu) lines"
+acc2cuda-cc --emulate -c guards.c

@@ -46,8 +46,9 @@ typedef struct {
     Rim usual_rim;
     Spelling usual_spelling;
     bool uses_kernels, is_queued, uses_functions;
-    bool enters_data;        /* and has no data construct */
-    const char *time, *gain; /* the step's number, and a scalar that the host may change */
+    bool enters_data;         /* and has no data construct */
+    bool copies_in_each_step; /* each part of a step has a data construct, which no jump may leave */
+    const char *time, *gain;  /* the step's number, and a scalar that the host may change */
 
     Arrays arrays, lines;
     Declaration *pool; /* an allocation of the usual type that arrays share */

@@ -25,9 +25,12 @@ const char *reducing_sweep(Sweep *sweep)
                           .text = string_format("%s %s = 0;\n", text_of("long", "double"), total)});
     sweep->finds_most = chance(30);
     const char *before = chance(70) ? string_format("%s = 0;\n", total) : "", *kernel = any_sweep(sweep);
-    const char *use = text_of(string_format("mix(%s);\n", total),
-                              string_format("%s = (long)%s %% 61;\nmix(%s);\n", grid.gain, total, total),
-                              string_format("if ((long)%s %% 13 == 0) break;\nmix(%s);\n", total, total), "");
+    const char *use = text_of(
+        string_format("mix(%s);\n", total),
+        string_format("%s = (long)%s %% 61;\nmix(%s);\n", grid.gain, total, total),
+        grid.copies_in_each_step ? ""
+                                 : string_format("if ((long)%s %% 13 == 0) break;\nmix(%s);\n", total, total),
+        "");
     grid.results = string_format("mix(%s), show(\"%s\");\n%s", total, total, grid.results);
     return string_format("%s%s%s%s", before, kernel, grid_wait(), use);
 }
@@ -105,5 +108,6 @@ const char *any_interruption(void)
     static const char *(*const makers[])(void) = {host_work,   other_sweep,  source_kernel,
                                                   other_array, smaller_grid, other_gain,
                                                   jump,        any_region,   round_trip};
-    return makers[weighted(5, 5, 1, 3, grid.may_shrink ? 15 : 0, 1, 3, 1, 6 * grid.enters_data)]();
+    return makers[weighted(5, 5, 1, 3, grid.may_shrink ? 15 : 0, 1, 3 * !grid.copies_in_each_step, 1,
+                           6 * grid.enters_data)]();
 }

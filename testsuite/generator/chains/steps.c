@@ -31,6 +31,7 @@ static void choose_grid(void)
     grid.enters_data = chance(30);
     grid.uses_functions = chance(30);
     grid.is_queued = !program.is_queued && chance(8);
+    grid.copies_in_each_step = !grid.enters_data && !grid.is_queued && chance(20);
     grid.uses_kernels = !grid.is_queued && chance(25);
     for (int axis = 0; axis < MOST_RANK; axis++)
         grid.index[axis] = indices[MOST_RANK - grid.rank + axis];
@@ -58,6 +59,11 @@ static const char *interruption(void)
     return rarely(10) ? work : braced(in_some_steps(), work);
 }
 
+static const char *in_data_construct(const char *statements)
+{
+    return string_format("#pragma acc data copy(%s)\n%s", grid.sections + 2, braced("", statements));
+}
+
 static const char *any_time_step(void)
 {
     StringList step = PART(any_scheme());
@@ -65,9 +71,10 @@ static const char *any_time_step(void)
         list_insert(&step, choose(step.count + 1), PART(small_kernel()));
     for (int i = weighted(3, 4, 2, 1); i > 0; i--)
         list_insert(&step, choose(step.count + 1), PART(interruption()));
+    close_pool();
     const char *text = "";
     list_each (statements, step)
-        text = joined(text, statements);
+        text = joined(text, grid.copies_in_each_step ? in_data_construct(statements) : statements);
     return text;
 }
 
@@ -75,10 +82,12 @@ static const char *on_device(const char *loop)
 {
     const char *sections = grid.sections + 2;
     loop = joined(loop, grid_wait());
+    if (grid.copies_in_each_step)
+        return loop;
     if (grid.enters_data)
         return string_format("#pragma acc enter data copyin(%s)\n%s#pragma acc exit data copyout(%s)\n",
                              sections, loop, sections);
-    return string_format("#pragma acc data copy(%s)\n%s", sections, braced("", loop));
+    return in_data_construct(loop);
 }
 
 static const char *with_values(Arrays arrays, const char *statements)
@@ -104,7 +113,6 @@ const char *chain_steps(void)
     const char *loop =
         braced(string_format("for (int %s = 0; %s < %s; %s++)", time, time, end, time), any_time_step());
     program.runs = 1;
-    close_pool();
     const char *again = "for (int again = 0; again < 2; again++)";
     if (runs == 1)
         loop = on_device(loop);

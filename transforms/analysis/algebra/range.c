@@ -4,6 +4,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "ast/walk.h"
 #include "transforms/analysis/algebra/domain.h"
 
 enum { MAX_CONSTRAINTS = 60, MAX_LIMITS = 8, MAX_SIGN_CASES = 4 };
@@ -74,7 +75,16 @@ static Poly extreme(Atoms *atoms, PolyList facts, Poly a, Poly b, int sign)
         return a;
     if (facts_prove(facts, poly_scaled(lead, -1)))
         return b;
-    return made_atom(atoms, expr_conditional(poly_test(lead), poly_expr_unwrapped(a), poly_expr_unwrapped(b)),
+    Expr *first = poly_expr_unwrapped(a), *second = poly_expr_unwrapped(b);
+    /* A choice has each side twice, so its length would double with each extreme within it. */
+    enum { LONGEST_SIDE = 80 };
+    bool is_long = (expr_is_larger(first, LONGEST_SIDE) || expr_is_larger(second, LONGEST_SIDE)) &&
+                   poly_safe_type(lead)->kind != TYPE_DOUBLE;
+    Type *type = type_size(first->type) > type_size(second->type) ? first->type : second->type;
+    return made_atom(atoms,
+                     is_long ? expr_intrinsic_call(sign > 0 ? INTRINSIC_GREATEST : INTRINSIC_LEAST, type,
+                                                   EXPRS(first, second))
+                             : expr_conditional(poly_test(lead), first, second),
                      interval_unite(poly_interval(a), poly_interval(b)));
 }
 

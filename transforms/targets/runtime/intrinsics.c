@@ -39,6 +39,8 @@ static const struct {
     [INTRINSIC_DEFER_BEGIN] = {"acc2cuda_defer_begin", NULL},
     [INTRINSIC_DEFER_END] = {"acc2cuda_defer_end", NULL},
     [INTRINSIC_WAIT_NOW] = {"acc2cuda::WaitNow", "acc2cuda/deferral.cuh"},
+    [INTRINSIC_LEAST] = {"acc2cuda::extremes::least", "acc2cuda/extremes.cuh"},
+    [INTRINSIC_GREATEST] = {"acc2cuda::extremes::greatest", "acc2cuda/extremes.cuh"},
     [INTRINSIC_KEEP_DATA] = {"acc2cuda::KeepData", "acc2cuda/keeping.cuh"},
     [INTRINSIC_DATA_AT_HOME] = {"acc2cuda::DataAtHome", "acc2cuda/keeping.cuh"},
     [INTRINSIC_BRING_HOME] = {"acc2cuda::DataAtHome", "acc2cuda/keeping.cuh"},
