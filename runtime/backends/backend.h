@@ -113,6 +113,8 @@ void *a2c_backend_graph(int device, const acc2cuda_kernel *kernels, size_t count
 void a2c_backend_change_graph(void *handle, size_t index, const acc2cuda_kernel *kernel);
 void a2c_backend_launch_graph(const Stream *stream, void *handle, const Site *sites);
 void a2c_backend_drop_graph(void *handle);
+/* Whether the program is capturing the stream for a graph of its own. No graph can be launched on it then. */
+bool a2c_backend_is_captured(const Stream *stream);
 
 /* A named range for a profiler, if one is watching. */
 bool a2c_backend_has_profiler(void);

@@ -92,6 +92,11 @@ size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Sit
         send_singly(queue);
     if (recorder->count && starts_another_run(recorder, kernel))
         a2c_end_run(queue);
+    /* A capture begins only between runs, since the program's call to CUDA ends one. */
+    if (!recorder->count && a2c_backend_is_captured(&queue->stream)) {
+        a2c_backend_launch(&queue->stream, kernel, site);
+        return 0;
+    }
 
     Recorded *recorded = &recorder->launches[recorder->count];
     a2c_record(recorded, kernel);

@@ -65,3 +65,13 @@ void a2c_backend_drop_graph(void *handle)
         (void)cudaGraphDestroy(graph->graph);
     free(graph);
 }
+
+bool a2c_backend_is_captured(const Stream *stream)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (stream->handle) { /* the default stream cannot be */
+        a2c_cuda_use(stream->device);
+        CHECK(stream->device, cudaStreamIsCapturing, stream->handle, &status);
+    }
+    return status != cudaStreamCaptureStatusNone;
+}

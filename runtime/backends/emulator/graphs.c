@@ -42,3 +42,9 @@ void a2c_backend_drop_graph(void *handle)
         free(graph->kernels[i].arguments);
     free(graph);
 }
+
+bool a2c_backend_is_captured(const Stream *stream)
+{
+    (void)stream;
+    return false;
+}
