@@ -154,9 +154,22 @@ static bool is_wide(const Type *type)
     return type_is_floating(type) || (type_is_integer(type) && type_size(type) > 8);
 }
 
-/* A part of a test that is made in a type wider than long. */
+static bool is_extreme(const Expr *expr)
+{
+    return expr_called_intrinsic(expr) == INTRINSIC_LEAST ||
+           expr_called_intrinsic(expr) == INTRINSIC_GREATEST;
+}
+
+/* A part of a test that is made in a type wider than long, or the least or greatest of two. */
 static __int128 wide_value(Machine *machine, const Expr *expr)
 {
+    if (is_extreme(expr)) {
+        __int128 a = wide_value(machine, expr->arguments.items[0]),
+                 b = wide_value(machine, expr->arguments.items[1]);
+        bool is_less =
+            is_wide(expr->type) ? a < b : compute(machine, OP_LESS, (int64_t)a, (int64_t)b, expr->type);
+        return is_less == (expr_called_intrinsic(expr) == INTRINSIC_LEAST) ? a : b;
+    }
     if (!is_wide(expr->type))
         return machine_evaluate(machine, expr);
     if (expr->kind == EXPR_CONDITIONAL)
@@ -259,7 +272,7 @@ int64_t machine_evaluate(Machine *machine, const Expr *expr)
     if (expr->op == OP_COMPLEMENT)
         return wrapped(~machine_evaluate(machine, expr->left), expr->type);
     if (expr->kind == EXPR_CALL)
-        return count_call(machine, expr);
+        return is_extreme(expr) ? (int64_t)wide_value(machine, expr) : count_call(machine, expr);
     return touch(machine, expr, false);
 }
 
