@@ -44,6 +44,8 @@ typedef struct Queue {
     size_t launched_count;
     VECTOR(Workspace) workspaces;
     struct Recorder *recorder; /* of its launches, from the first on */
+    bool has_run_dry;          /* the host has waited for it since its last launch */
+
     struct Queue *next;
     Entry by_number;
     struct Queue *previous_busy, *next_busy;
@@ -98,6 +100,7 @@ typedef struct {
     int downloading_queues;
     Pool pool;
     VECTOR(char *) result_cells;
+    struct Cell *idle_cells; /* for results that stay on the device */
     VECTOR(Occupancy) occupancies;
 
     RangeSet mappings, bases;

@@ -99,11 +99,19 @@ static void note_progress(Device *device, Queue *queue, uint64_t ticket)
     queue->previous_busy = queue->next_busy = NULL;
 }
 
+void a2c_expect_wait(Device *device, Queue *queue)
+{
+    lock_device(device);
+    a2c_end_run(queue);
+    queue->has_run_dry = true;
+    unlock_device(device);
+}
+
 /* Asks the back end without the lock, so that other threads can go on queueing. */
 static bool observe_progress(Device *device, Queue *queue, bool wait)
 {
     lock_device(device);
-    a2c_end_run(queue);
+    a2c_expect_wait(device, queue);
     uint64_t ticket = queue->issued;
     Stream stream = queue->stream;
     unlock_device(device);

@@ -14,6 +14,8 @@ Queue *a2c_next_queue(Device *device, const Queue *queue);
 void a2c_issue(Device *device, Queue *queue);
 /* The work that was last issued is a download. */
 void a2c_note_download(Device *device, Queue *queue);
+/* Sends what the queue holds, for a host that waits for it by other means. */
+void a2c_expect_wait(Device *device, Queue *queue);
 void a2c_wait_queue(Device *device, Queue *queue);
 bool a2c_queue_is_idle(Device *device, Queue *queue);
 /* Waits for every async queue that we gave work, except one. */

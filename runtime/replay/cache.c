@@ -5,9 +5,10 @@
 
 enum {
     SHORTEST_GRAPH = 4,
+    SHORTEST_GRAPH_OF_LARGE_KERNELS = 16,
     SIGHTINGS_FOR_A_GRAPH = 3,
     /* Making a node takes as long as a few launches, so a program that stops repeating loses little. */
-    PRICE_OF_A_NODE = 8,
+    PRICE_OF_A_NODE = 4,
     PROBES = 4,
 };
 
@@ -95,6 +96,18 @@ static Graph *new_graph(Cache *cache, const Run *run)
     return graph;
 }
 
+/* The host keeps up with kernels that fill the device, and a few of those would only start later. */
+static bool gains_as_graph(const Cache *cache, const Run *run)
+{
+    double threads = 0;
+    for (const Recorded *launch = run->launches; launch < run->launches + run->count; launch++) {
+        const unsigned *grid = launch->kernel.grid, *block = launch->kernel.block;
+        threads += (double)grid[0] * grid[1] * grid[2] * block[0] * block[1] * block[2];
+    }
+    bool fills_device = threads >= (double)run->count * (double)cache->resident_threads / 2;
+    return run->count >= (fills_device ? SHORTEST_GRAPH_OF_LARGE_KERNELS : SHORTEST_GRAPH);
+}
+
 /* Returns whether this very run keeps coming under that key. */
 static bool note_sighting(Cache *cache, uint64_t key, uint64_t hash, const Run *run, bool wants_graph)
 {
@@ -109,7 +122,7 @@ static bool note_sighting(Cache *cache, uint64_t key, uint64_t hash, const Run *
         cache->credit < PRICE_OF_A_NODE * (long)run->count)
         return recurs;
     drop_graph(cache, slot);
-    if (run->count < SHORTEST_GRAPH)
+    if (!gains_as_graph(cache, run))
         return recurs;
     if (cache->launches + run->count > MOST_CACHED_LAUNCHES)
         a2c_clear_cache(cache);

@@ -1,5 +1,5 @@
-/* What a queue remembers of its runs, and the graphs of those that recur. A run is foreseen from the one
- * before it and its own first launch: by all of those, or failing that by their forms alone. */
+/* What a queue remembers of its runs, and the graphs of those that recur. A run is foreseen from its first
+ * launch and the few before that: by all of those, or failing that by their forms alone. */
 #ifndef RUNTIME_REPLAY_CACHE_H
 #define RUNTIME_REPLAY_CACHE_H
 
@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     int device;
+    size_t resident_threads;
     Sighting slots[CACHE_SLOTS];
     size_t launches; /* in all its graphs */
     long credit;     /* launches seen, less what the making of graphs has used up */

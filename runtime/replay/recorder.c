@@ -7,19 +7,26 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SHORTEST_CUT = 32 };
+enum { SHORTEST_CUT = 32, CUT_ODDS = 64, LONGEST_EXACT_PERIOD = 512, SEEN_SLOTS = 4096 };
 /* A host that works for longer between launches keeps up with them, and may count on their running meanwhile.
  */
 static const double LONGEST_PAUSE = 50e-6;
 
+typedef struct {
+    uint64_t key, number;
+} Seen;
+
 typedef struct Recorder {
     Cache cache;
-    Recorded launches[LONGEST_RUN];
+    Recorded launches[LONGEST_RUN], newest;
     Site sites[LONGEST_RUN];
     size_t count;
-    Hashes before, keys, hashes; /* of the last run; what foretells this one; and of this one so far */
-    Graph *foreseen;             /* while there is one, none of the run is sent */
+    Hashes context, keys, hashes; /* of the last launches; what foretells this run; and of this run so far */
+    Graph *foreseen;              /* while there is one, none of the run is sent */
     double last_time;
+    uint64_t total; /* of launches so far */
+    Seen seen[SEEN_SLOTS];
+    bool start_has_come; /* the run's key had come lately */
 } Recorder;
 
 static double now(void)
@@ -42,7 +49,6 @@ static void close_run(Recorder *recorder, bool is_new)
 {
     Run run = {recorder->launches, recorder->count};
     recorder->count = 0;
-    recorder->before = recorder->hashes;
     a2c_learn_run(&recorder->cache, recorder->keys, &run, recorder->hashes, is_new);
 }
 
@@ -71,41 +77,82 @@ static void send_graph(Queue *queue)
     close_run(recorder, has_changed);
 }
 
-/* A long run is cut where it seems to start again, so that few different runs make up a long period. */
-static bool starts_another_run(const Recorder *recorder, const acc2cuda_kernel *kernel)
+/* Notes it too. */
+static bool has_come_lately(Recorder *recorder, uint64_t key)
 {
-    if (a2c_backend_runs_beside_host() && now() - recorder->last_time > LONGEST_PAUSE)
-        return true;
-    return !recorder->foreseen &&
-           (recorder->count == LONGEST_RUN ||
-            (recorder->count >= SHORTEST_CUT && forms_agree(kernel, &recorder->launches[0].kernel)));
+    Seen *slot = &recorder->seen[key / CUT_ODDS % SEEN_SLOTS];
+    bool has_come = slot->key == key && recorder->total - slot->number <= LONGEST_EXACT_PERIOD;
+    *slot = (Seen){key, recorder->total++};
+    return has_come;
 }
 
-size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Site *site)
+/* Each launch pushes the oldest of eight out of the context. */
+static Hashes keys_after(Recorder *recorder, Hashes launch)
+{
+    Hashes *context = &recorder->context;
+    *context = (Hashes){(context->form << 8) + launch.form, (context->whole << 8) + launch.whole};
+    return (Hashes){mixed(1, context->form), mixed(2, context->whole)};
+}
+
+/* A long run is cut where it starts again, so that few different runs make up a period. Launches that come
+ * again exactly are also cut where their keys say, which is at the same places in every period, however long.
+ */
+static bool is_time_to_cut(const Recorder *recorder, Hashes keys, bool has_come)
+{
+    if (recorder->count < SHORTEST_CUT || recorder->count == LONGEST_RUN)
+        return recorder->count == LONGEST_RUN;
+    if (!recorder->start_has_come)
+        return keys.form == recorder->keys.form;
+    return keys.whole == recorder->keys.whole || (has_come && keys.whole % CUT_ODDS == 0);
+}
+
+static Recorder *recorder_of(Queue *queue)
 {
     if (!queue->recorder) {
         queue->recorder = a2c_allocate(sizeof(Recorder));
         queue->recorder->cache.device = queue->stream.device;
+        queue->recorder->cache.resident_threads =
+            a2c_device(queue->stream.device)->description.resident_threads;
     }
-    Recorder *recorder = queue->recorder;
+    return queue->recorder;
+}
+
+static Graph *graph_from(Recorder *recorder, Hashes keys, const acc2cuda_kernel *kernel)
+{
+    Graph *graph = a2c_foreseen_graph(&recorder->cache, keys);
+    return graph && forms_agree(kernel, &graph->run.launches[0].kernel) ? graph : NULL;
+}
+
+size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Site *site)
+{
+    Recorder *recorder = recorder_of(queue);
+    a2c_record(&recorder->newest, kernel);
+    Hashes keys = keys_after(recorder, recorder->newest.hashes);
+    bool has_come = has_come_lately(recorder, keys.whole);
     if (recorder->foreseen && !forms_agree(kernel, &recorder->foreseen->run.launches[recorder->count].kernel))
         send_singly(queue);
-    if (recorder->count && starts_another_run(recorder, kernel))
+    if (recorder->count && ((a2c_backend_runs_beside_host() && now() - recorder->last_time > LONGEST_PAUSE) ||
+                            (!recorder->foreseen && (is_time_to_cut(recorder, keys, has_come) ||
+                                                     graph_from(recorder, keys, kernel)))))
         a2c_end_run(queue);
-    /* A capture begins only between runs, since the program's call to CUDA ends one. */
-    if (!recorder->count && a2c_backend_is_captured(&queue->stream)) {
+    /* After a wait the device has nothing to do while a run is gathered. A capture begins only between runs,
+     * since the program's call to CUDA ends one. */
+    bool is_idle = queue->has_run_dry;
+    queue->has_run_dry = false;
+    if (!recorder->count && (is_idle || a2c_backend_is_captured(&queue->stream))) {
         a2c_backend_launch(&queue->stream, kernel, site);
         return 0;
     }
 
-    Recorded *recorded = &recorder->launches[recorder->count];
-    a2c_record(recorded, kernel);
+    Recorded *recorded = &recorder->launches[recorder->count], spare = *recorded;
+    *recorded = recorder->newest;
+    recorder->newest = spare;
     recorder->sites[recorder->count] = *site;
     recorder->hashes = hashes_joined(recorder->count ? recorder->hashes : (Hashes){0}, recorded->hashes);
     if (recorder->count++ == 0) {
-        recorder->keys = hashes_joined(recorder->before, recorded->hashes);
-        Graph *graph = a2c_foreseen_graph(&recorder->cache, recorder->keys);
-        recorder->foreseen = graph && forms_agree(kernel, &graph->run.launches[0].kernel) ? graph : NULL;
+        recorder->keys = keys;
+        recorder->start_has_come = has_come;
+        recorder->foreseen = graph_from(recorder, keys, kernel);
     }
     size_t replayed =
         recorder->foreseen && recorder->count == recorder->foreseen->run.count ? recorder->count : 0;
@@ -125,6 +172,7 @@ void a2c_drop_recorder(Queue *queue)
     a2c_clear_cache(&recorder->cache);
     for (size_t i = 0; i < LONGEST_RUN; i++)
         free(recorder->launches[i].storage);
+    free(recorder->newest.storage);
     free(recorder);
     queue->recorder = NULL;
 }
