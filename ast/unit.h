@@ -28,6 +28,8 @@
     X(RESTRICT, "restrict", "mark pointers that are proved not to overlap")                                  \
     X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")                 \
     X(HOIST, "hoist", "keep what the regions of a host loop copy on the device until the loop ends")         \
+    X(DEVICE_SCALARS, "device-scalars", "pass a reduction's result on to later kernels without a wait")      \
+    X(EARLY_LAUNCH, "early-launch", "let a kernel start while the one before it ends")                       \
     X(SEVERAL_FILES, "several-files", "keep the source in objects, and plan files together at the link")
 
 #define OPTIMISATION_ENUMERATOR(id, name, summary) OPTIMISATION_##id,

@@ -32,6 +32,8 @@ void plan_program(struct Program *program);
 
 /* Brackets the host loops through which the data that their regions copy can stay on the device. */
 void hoist_copies(struct Program *program);
+/* Chooses the scalars that go from a reduction to later kernels without a wait. */
+void choose_device_scalars(struct Program *program);
 
 /* ---- And then emitted */
 
@@ -39,6 +41,8 @@ void hoist_copies(struct Program *program);
 void emit_program(struct Program *program);
 /* Turns the directives that remain into calls of the runtime. */
 void lower_directives(Unit *unit);
+/* Gives those scalars their type, and the host's other uses of them a wait. */
+void lower_device_scalars(struct Program *program);
 /* Keeps the host's very large local arrays off its stack. */
 void move_large_locals(Unit *unit);
 /* Points device code at the device twins, and refuses what the device cannot do. */

@@ -168,13 +168,28 @@ static void close_call(Region *region)
     acc2cuda_end(region);
 }
 
+/* While a wait for the synchronous queue is put off, anything else that could touch a block comes after that
+ * wait. So blocks can change hands in that queue's order, without one. */
+static Region *open_allocation(const char *routine)
+{
+    Thread *thread = a2c_thread();
+    a2c_release_held(thread);
+    if (!thread->deferrals || !thread->unfinished || thread->unfinished != a2c_current_device(thread))
+        return open_call(routine, acc_async_sync);
+    Region *region = acc2cuda_begin(ACC2CUDA_WAIT, NULL, 0, NULL, routine);
+    acc2cuda_enter(region);
+    lock_device(region->device);
+    return region;
+}
+
 void *acc_malloc(size_t bytes)
 {
     if (bytes == 0)
         return NULL;
-    Region *region = open_call(__func__, acc_async_sync);
+    Region *region = open_allocation(__func__);
+    Queue *only_for = region->thread->unfinished ? region->queue : NULL;
     void *memory = region->device ? NULL : malloc(bytes);
-    Block *block = region->device ? a2c_pool_take(region->device, 0, bytes, NULL) : NULL;
+    Block *block = region->device ? a2c_pool_take(region->device, 0, bytes, only_for) : NULL;
     if (block) {
         block->from_acc_malloc = true;
         memory = block->used.start;
@@ -183,14 +198,16 @@ void *acc_malloc(size_t bytes)
     return memory;
 }
 
-static void free_block(Device *device, void *memory)
+static void free_block(const Region *region, void *memory)
 {
+    Device *device = region->device;
     Block *block = a2c_pool_find(device, memory);
     if (!block || !block->from_acc_malloc || block->used.start != memory)
         a2c_fault(acc_error_invalid_argument, "%p is not memory from acc_malloc on device %d", memory,
                   device->number);
     /* As cudaFree does, let the work that may use it finish: ours, and that of libraries. */
-    a2c_order_queues(device, device->queues, NULL);
+    if (!region->thread->unfinished || device->busy)
+        a2c_order_queues(device, device->queues, NULL);
     a2c_pool_give(device, block, device->queues);
 }
 
@@ -198,9 +215,9 @@ void acc_free(void *device)
 {
     if (!device)
         return;
-    Region *region = open_call(__func__, acc_async_sync);
+    Region *region = open_allocation(__func__);
     if (region->device)
-        free_block(region->device, device);
+        free_block(region, device);
     else
         free(device);
     close_call(region);

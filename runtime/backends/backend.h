@@ -54,6 +54,8 @@ void a2c_backend_free(int device, void *memory, size_t bytes);
 size_t a2c_backend_free_bytes(int device);
 /* `used`, a part of `block`, gets a new owner: after the stream's work, or at once if that is NULL. */
 void a2c_backend_lend(const Stream *stream, Range block, Range used);
+/* Whether that is work on the stream, or nothing at all. */
+bool a2c_backend_marks_loans(void);
 /* Host memory that kernels on any device can use at the same address. It is never freed. */
 void *a2c_backend_pinned(int device, size_t bytes);
 /* The same, but zeroed, and still there for the host after CUDA has been reset or shut down. */

@@ -53,6 +53,12 @@ typedef struct {
     Block *block;
 } Temporary;
 
+/* A variable whose reduction need not be waited for. */
+typedef struct {
+    void *host;
+    struct acc2cuda_pending **holder;
+} Allowance;
+
 typedef struct {
     int device_number, queue;
     bool on_other_device, all;
@@ -79,6 +85,7 @@ struct acc2cuda_region {
     VECTOR(Clause) clauses;
     VECTOR(Followed) followed;
     VECTOR(Temporary) temporaries;
+    VECTOR(Allowance) allowances;
     VECTOR(Block *) scratch, snapshots;
     VECTOR(Mapping *) loans;
     Spans spans;

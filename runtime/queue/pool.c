@@ -87,7 +87,7 @@ Block *a2c_pool_take(Device *device, size_t offset, size_t bytes, Queue *only_fo
     if (!block)
         return NULL;
     const Stream *stream = is_settled(block) ? NULL : &block->queue->stream;
-    if (stream)
+    if (stream && a2c_backend_marks_loans())
         a2c_end_run(block->queue);
     *block = (Block){.range = block->range, .used = range_at(block->range.start + offset, bytes), .users = 1};
     a2c_backend_lend(stream, block->range, block->used);

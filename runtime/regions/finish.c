@@ -17,6 +17,7 @@ static void copy_temporaries_back(Region *region)
 
 void acc2cuda_finish(Region *region)
 {
+    region->allowances.count = 0;
     if (region->temporaries.count == 0 && region->scratch.count == 0)
         return;
     if (region->temporaries.count)

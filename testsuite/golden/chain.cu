@@ -3,6 +3,7 @@
 #include <acc2cuda/c.cuh>
 #include <acc2cuda/chain/field.cuh>
 #include <acc2cuda/deferral.cuh>
+#include <acc2cuda/early.cuh>
 #include <acc2cuda/grid.cuh>
 #include <acc2cuda/stencil/fused.cuh>
 #include <acc2cuda/stencil/steps.cuh>
@@ -14,6 +15,7 @@ namespace file_chain_6a5a71ea {
 #line 8 "chain.c"
 static __global__ void advect_8_grid(int n, float *flux, float speed, float *q)
 {
+    acc2cuda::await_earlier_kernels();
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) {
 #line 9
@@ -30,7 +32,7 @@ static void advect_8_stage_alone(acc2cuda_region *region, const acc2cuda_word *a
     long i_count = n > 0 ? (long)n : 0L;
     /* Always: grid. */
     acc2cuda::Grid grid = acc2cuda::grid_for(region, i_count);
-    acc2cuda::launch(region, advect_8_grid, grid.blocks, grid.threads, 0, n, flux, speed, q);
+    acc2cuda::launch_early(region, advect_8_grid, grid.blocks, grid.threads, 0, n, flux, speed, q);
 }
 
 static void advect_8_bounds(const acc2cuda_word *arguments, long *lows, long *counts)
@@ -88,6 +90,7 @@ static void launch_advect_8(acc2cuda_region *region, int n, float *flux, float s
 #line 11
 static __global__ void advect_11_grid(int n, float *q, float *flux, unsigned i_count)
 {
+    acc2cuda::await_earlier_kernels();
     unsigned i_number = blockIdx.x * blockDim.x + threadIdx.x;
     if (i_number < i_count) {
         int i = (int)(1 + i_number);
@@ -101,7 +104,7 @@ static void launch_advect_11_alone(acc2cuda_region *region, int n, float *q, flo
     long i_count = n > 1 ? (long)n - 1L : 0L;
     /* Always: grid. */
     acc2cuda::Grid grid = acc2cuda::grid_for(region, i_count);
-    acc2cuda::launch(region, advect_11_grid, grid.blocks, grid.threads, 0, n, q, flux, i_count);
+    acc2cuda::launch_early(region, advect_11_grid, grid.blocks, grid.threads, 0, n, q, flux, i_count);
 }
 
 typedef acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<float, /* rank */ 1, /* radius z */ 0, /* y */ 0,

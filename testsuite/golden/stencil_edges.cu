@@ -2,6 +2,7 @@
 #include <acc2cuda/runtime.cuh>
 #include <acc2cuda/c.cuh>
 #include <acc2cuda/deferral.cuh>
+#include <acc2cuda/early.cuh>
 #include <acc2cuda/grid.cuh>
 #include <acc2cuda/runs.cuh>
 #include <acc2cuda/stencil/fused.cuh>
@@ -15,6 +16,7 @@ namespace file_stencil_edges_38ec4f5a {
 static __global__ void insulated_7_vectorise(int n, double *u, const double *ends, int t, double *v,
     unsigned i_count)
 {
+    acc2cuda::await_earlier_kernels();
     unsigned i_run = blockIdx.x * blockDim.x + threadIdx.x;
     if (i_run < acc2cuda::divide_up(i_count, 2)) {
         auto run = acc2cuda::run</* width */ 2>(i_run, i_count);
@@ -73,7 +75,8 @@ static void launch_insulated_7_alone(acc2cuda_region *region, int n, double *u, 
     long i_count = n > 0 ? (long)n : 0L;
     /* Always: vectorise. */
     acc2cuda::Grid grid = acc2cuda::grid_for(region, acc2cuda::divide_up(i_count, 2));
-    acc2cuda::launch(region, insulated_7_vectorise, grid.blocks, grid.threads, 0, n, u, ends, t, v, i_count);
+    acc2cuda::launch_early(region, insulated_7_vectorise, grid.blocks, grid.threads, 0, n, u, ends, t, v,
+        i_count);
 }
 
 typedef acc2cuda::stencil::Tiling<acc2cuda::stencil::Shape<double, /* rank */ 1, /* radius z */ 0, /* y */ 0,

@@ -2,6 +2,7 @@
 #include <acc2cuda/runtime.cuh>
 #include <acc2cuda/c.cuh>
 #include <acc2cuda/deferral.cuh>
+#include <acc2cuda/early.cuh>
 #include <acc2cuda/grid.cuh>
 #include <acc2cuda/stencil/box.cuh>
 #include <acc2cuda/stencil/fused.cuh>
@@ -16,6 +17,7 @@ namespace file_stencil_steps_546e2a3d {
 static __global__ void diffuse_8_sweep(acc2cuda::stencil::Range range, int n, double *__restrict__ u,
     double *__restrict__ next, double rate, double h, int t, const double *__restrict__ source)
 {
+    acc2cuda::await_earlier_kernels();
     acc2cuda::stencil::sweep</* rank */ 2, /* planes */ 4>(range, [&](int y, int x) {
 #line 10
         int at = y * n + x;
@@ -29,6 +31,7 @@ static __global__ void diffuse_8_sweep(acc2cuda::stencil::Range range, int n, do
 static __global__ void diffuse_8_grid(int n, double *u, double *next, double rate, double h, int t,
     const double *source, unsigned x_count, unsigned y_count, unsigned y_span)
 {
+    acc2cuda::await_earlier_kernels();
     unsigned x_number = blockIdx.x * blockDim.x + threadIdx.x;
     if (x_number < x_count) {
         int x = (int)(1 + x_number);
@@ -55,13 +58,13 @@ static void launch_diffuse_8_alone(acc2cuda_region *region, int n, double *u, do
     if (acc2cuda::stencil::suits_sweep(points, /* chunk */ 4)) {
         /* When its box suits a sweep: sweep. */
         auto shape = acc2cuda::stencil::sweep_of(points, /* chunk */ 4);
-        acc2cuda::launch(region, diffuse_8_sweep, shape.grid, shape.block, 0, shape.range, n, u, next, rate,
-            h, t, source);
+        acc2cuda::launch_early(region, diffuse_8_sweep, shape.grid, shape.block, 0, shape.range, n, u, next,
+            rate, h, t, source);
     } else {
         /* Otherwise: grid. */
         acc2cuda::Grid grid = acc2cuda::grid_for(region, x_count, y_count);
-        acc2cuda::launch(region, diffuse_8_grid, grid.blocks, grid.threads, 0, n, u, next, rate, h, t, source,
-            x_count, y_count, grid.y_span);
+        acc2cuda::launch_early(region, diffuse_8_grid, grid.blocks, grid.threads, 0, n, u, next, rate, h, t,
+            source, x_count, y_count, grid.y_span);
     }
 }
 
@@ -111,6 +114,7 @@ static void launch_diffuse_8(acc2cuda_region *region, int n, double *u, double *
 static __global__ void diffuse_15_grid(int n, double *u, double *next, unsigned x_count, unsigned y_count,
     unsigned y_span)
 {
+    acc2cuda::await_earlier_kernels();
     unsigned x_number = blockIdx.x * blockDim.x + threadIdx.x;
     if (x_number < x_count) {
         int x = (int)(1 + x_number);
@@ -137,8 +141,8 @@ static void launch_diffuse_15(acc2cuda_region *region, int n, double *u, double 
     } else {
         /* Otherwise: grid. */
         acc2cuda::Grid grid = acc2cuda::grid_for(region, x_count, y_count);
-        acc2cuda::launch(region, diffuse_15_grid, grid.blocks, grid.threads, 0, n, u, next, x_count, y_count,
-            grid.y_span);
+        acc2cuda::launch_early(region, diffuse_15_grid, grid.blocks, grid.threads, 0, n, u, next, x_count,
+            y_count, grid.y_span);
     }
     acc2cuda_finish(region);
 }

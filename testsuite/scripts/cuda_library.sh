@@ -6,12 +6,12 @@
 has_nvcc || skip "no CUDA"
 
 # Each of these takes only numbers, pointers and handles, under the same name in CUDA 12 and 13.
-stable='Malloc|Free|HostAlloc|HostRegister|Memcpy(Async|2DAsync|PeerAsync)?|MemsetAsync|Launch(Kernel|HostFunc)'
+stable='Malloc|Free|HostAlloc|HostRegister|Memcpy(Async|2DAsync|PeerAsync)?|MemsetAsync|Launch(Kernel|KernelExC|HostFunc)'
 stable+='|Get(Device|DeviceCount|ErrorString|LastError|SymbolAddress|FuncBySymbol)|SetDevice|DriverGetVersion'
 stable+='|Device(GetAttribute|GetLimit|SetLimit)|FuncSetAttribute|OccupancyMaxActiveBlocksPerMultiprocessor'
-stable+='|Stream(CreateWithFlags|Destroy|Query|Synchronize|WaitEvent)'
+stable+='|Stream(CreateWithFlags|Destroy|IsCapturing|Query|Synchronize|WaitEvent)'
 stable+='|Event(CreateWithFlags|Destroy|ElapsedTime|Query|Record|Synchronize)'
-# cudaKernelNodeParams, which two of these take, is the same in both too.
+# cudaKernelNodeParams, which two of these take, is the same in both too, as is cudaLaunchConfig_t.
 stable+='|Graph(Create|AddKernelNode|InstantiateWithFlags|ExecKernelNodeSetParams|Launch|ExecDestroy|Destroy)'
 nm -u "$PREFIX/lib/libacc2cuda.a" | awk '$2 ~ /^_*cu/ { print $2 }' | sort -u >used
 contains used cudaLaunchKernel

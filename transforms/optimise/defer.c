@@ -17,6 +17,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/jumps.h"
+#include "transforms/optimise/shared_memory.h"
 #include "transforms/passes.h"
 #include "transforms/program/program.h"
 
@@ -26,13 +27,14 @@ typedef struct {
     Map surveys;           /* function -> Survey */
     SymbolList unfinished; /* the functions that are being surveyed, the innermost last */
     SymbolList guarded;    /* functions whose telling calls have their waits */
-    bool may_share_memory; /* a deviceptr may lead to managed memory, which the host can reach too */
+    bool may_share_memory;
 } Deferrer;
 
 typedef struct {
     Deferrer *deferrer;
     bool inserts_waits;
     int conditions, clauses; /* open around the node being visited */
+    const Expr *addressed;   /* the operand of the last `&`, which is no access */
     bool has_region, has_waits;
     const char *obstacle; /* what would tell every time, or cannot be given a wait of its own */
 } Survey;
@@ -152,8 +154,10 @@ static bool survey_expr(Expr **slot, void *context)
         survey->has_waits = true;
         return false;
     }
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+        survey->addressed = expr->left;
     if ((expr->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
-        (survey->deferrer->may_share_memory && follows_pointer(expr)))
+        (survey->deferrer->may_share_memory && follows_pointer(expr) && expr != survey->addressed))
         obstruct(survey, string_format("the access to '%s'", expr_spelling(expr)), expr->location);
     bool is_logical = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
     if (!is_logical && expr->kind != EXPR_CONDITIONAL)
@@ -346,14 +350,14 @@ static bool prepare(Stmt **slot, void *context)
         map_put(&deferrer->program->not_deferred, directive,
                 unit_allows(deferrer->program->unit, OPTIMISATION_DEFER_WAIT) ? "it is in no host loop"
                                                                               : "defer-wait is disabled");
-    deferrer->may_share_memory |= directive_clause(directive, CLAUSE_DEVICEPTR) != NULL;
+
     return true;
 }
 
 void defer_waits(Program *program)
 {
     Unit *unit = program->unit;
-    Deferrer deferrer = {.program = program};
+    Deferrer deferrer = {.program = program, .may_share_memory = unit_may_share_memory(unit)};
     walk_stmt(&unit->root, &(Visitor){.stmt = prepare, .context = &deferrer});
     if (unit_allows(unit, OPTIMISATION_DEFER_WAIT))
         walk_stmt(&unit->root,

@@ -31,6 +31,9 @@ typedef struct Program {
     struct Arrays *arrays;
     struct TimeLevels *time_levels;
     bool is_planned;
+    /* The host's variables, the functions whose results, and the launchers' parameters and results, that may
+     * have their value only on the device as yet. */
+    SymbolSet pending;
 
     struct Emitted *emitted; /* the target's own */
 } Program;

@@ -9,8 +9,10 @@
  *
  * and its kernels and launchers stand before its function. */
 #include "ast/edit/build.h"
+#include "ast/edit/rewrite.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/passes.h"
 #include "transforms/targets/check/check.h"
 #include "transforms/targets/cuda/chain/chain.h"
@@ -25,6 +27,33 @@ typedef struct {
     Map replays;      /* under --check: a routine's twin -> the function that replays it */
     Map replacements; /* construct -> its code */
 } Output;
+
+/* Its loops would be slow on objects, so it has plain copies of the scalars that may stay on the device. */
+static Stmt *host_version_of(const ComputeRegion *region)
+{
+    Stmt *version = region->host_version;
+    SymbolList variables =
+        region->program->pending.list.count ? stmt_free_variables(version) : (SymbolList){0};
+    StmtList before = {0}, after = {0};
+    Map copies = {0};
+    Effects effects = variables.count ? effects_of_stmt(version) : (Effects){0};
+    list_each (variable, variables) {
+        if (!set_has(region->program->pending, variable))
+            continue;
+        Symbol *copy =
+            symbol_variable(string_format("%s_value", variable->name), type_unqualified(variable->type));
+        map_put(&copies, variable, copy);
+        list_add(&before, stmt_define(copy, expr_name(variable)));
+        if (list_has(effects.written, variable) || list_has(effects.escaping, variable))
+            list_add(&after, stmt_expression(expr_assign(expr_name(variable), expr_name(copy))));
+    }
+    if (!before.count)
+        return version;
+    replace_variables(version, copies);
+    if (version->kind == STMT_BLOCK)
+        version->kind = STMT_SEQUENCE;
+    return stmt_block(STMTS(stmt_sequence(before), version, stmt_sequence(after)));
+}
 
 static Stmt *emit_region(Output *output, const ComputeRegion *region)
 {
@@ -42,7 +71,7 @@ static Stmt *emit_region(Output *output, const ComputeRegion *region)
     Stmt *device =
         unit->options.check ? check_region(region, &output->replays, definitions) : region->device_version;
     Expr *enter = expr_foreign_call("acc2cuda_enter", type_basic(TYPE_INT), EXPRS(expr_name(region->handle)));
-    list_add(&code, stmt_if(enter, device, region->host_version));
+    list_add(&code, stmt_if(enter, device, host_version_of(region)));
     list_each (stmt, region->after)
         list_add(&code, stmt);
     list_add(&code, stmt_foreign_call("acc2cuda_end", EXPRS(expr_name(region->handle))));

@@ -28,6 +28,9 @@ typedef enum { MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_ON_DEVICE } MemoryKind;
 MemoryKind a2c_cuda_memory_kind(const void *address);
 /* Returns how much dynamic shared memory the kernel can have: more than 48 KiB in all must be asked for. */
 size_t a2c_cuda_allow_shared(int device, const void *function, size_t bytes);
+/* Over such an edge of a graph, a kernel may start before the other has ended. CUDA has them since 12.3. */
+bool a2c_cuda_has_early_edges(void);
+cudaError_t a2c_cuda_add_early_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to);
 
 /* ---- small_uploads.c */
 

@@ -209,6 +209,11 @@ void a2c_backend_lend(const Stream *stream, Range block, Range used)
     (void)stream, (void)block, (void)used; /* only the emulator poisons memory */
 }
 
+bool a2c_backend_marks_loans(void)
+{
+    return false;
+}
+
 void *a2c_backend_pinned(int device, size_t bytes)
 {
     void *memory = NULL;
@@ -343,8 +348,12 @@ void a2c_backend_launch(const Stream *stream, const acc2cuda_kernel *kernel, con
     dim3 block = {kernel->block[0], kernel->block[1], kernel->block[2]};
     a2c_cuda_use(stream->device);
     allow_shared(stream->device, kernel->function, kernel->shared_bytes);
-    cudaError_t error = cudaLaunchKernel(kernel->function, grid, block, kernel->arguments,
-                                         kernel->shared_bytes, stream->handle);
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchConfig_t launch = {grid, block, kernel->shared_bytes, stream->handle, &early, 1};
+    cudaError_t error = kernel->awaits ? cudaLaunchKernelExC(&launch, kernel->function, kernel->arguments)
+                                       : cudaLaunchKernel(kernel->function, grid, block, kernel->arguments,
+                                                          kernel->shared_bytes, stream->handle);
     if (error != cudaSuccess)
         a2c_cuda_failed(stream->device, "the launch", error);
 }

@@ -130,3 +130,21 @@ size_t a2c_cuda_allow_shared(int device, const void *function, size_t bytes)
     }
     return (size_t)most;
 }
+
+bool a2c_cuda_has_early_edges(void)
+{
+    int driver = 0;
+    return CUDA_VERSION >= 12030 && cudaDriverGetVersion(&driver) == cudaSuccess && driver >= 12030;
+}
+
+cudaError_t a2c_cuda_add_early_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to)
+{
+#if CUDA_VERSION >= 12030
+    CUgraphEdgeData edge = {.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+                            .type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC};
+    return (cudaError_t)DRIVER(cuGraphAddDependencies_v2)(graph, &from, &to, &edge, 1);
+#else
+    (void)graph, (void)from, (void)to;
+    return cudaErrorNotSupported;
+#endif
+}

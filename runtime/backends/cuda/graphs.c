@@ -27,8 +27,12 @@ void *a2c_backend_graph(int device, const acc2cuda_kernel *kernels, size_t count
     cudaError_t error = cudaGraphCreate(&graph->graph, 0);
     for (size_t i = 0; error == cudaSuccess && i < count; i++) {
         struct cudaKernelNodeParams node = node_for(&kernels[i]);
-        error = cudaGraphAddKernelNode(&graph->nodes[i], graph->graph, i ? &graph->nodes[i - 1] : NULL, i > 0,
-                                       &node);
+        bool is_early = i > 0 && kernels[i].awaits && a2c_cuda_has_early_edges();
+        bool follows = i > 0 && !is_early;
+        error = cudaGraphAddKernelNode(&graph->nodes[i], graph->graph, follows ? &graph->nodes[i - 1] : NULL,
+                                       follows, &node);
+        if (error == cudaSuccess && is_early)
+            error = a2c_cuda_add_early_edge(graph->graph, graph->nodes[i - 1], graph->nodes[i]);
     }
     if (error == cudaSuccess)
         error = cudaGraphInstantiateWithFlags(&graph->executable, graph->graph, 0);

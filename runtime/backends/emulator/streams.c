@@ -357,6 +357,11 @@ void a2c_backend_zero(const Stream *stream, void *memory, size_t bytes)
     enqueue(stream, work);
 }
 
+bool a2c_backend_marks_loans(void)
+{
+    return true;
+}
+
 void a2c_backend_lend(const Stream *stream, Range block, Range used)
 {
     if (stream) {

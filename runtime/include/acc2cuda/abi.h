@@ -217,6 +217,8 @@ typedef struct {
     void (*run)(const void *closure);
     /* For CUDA, the size of each argument, and then 0. Without them the launch is never part of a graph. */
     const size_t *argument_bytes;
+    /* It waits for the kernel before it by itself, and so may start before that has ended. */
+    int awaits;
 } acc2cuda_kernel;
 void acc2cuda_launch(acc2cuda_region *region, const acc2cuda_kernel *kernel);
 int acc2cuda_resident_blocks(acc2cuda_region *region, const void *function, int threads, size_t shared_bytes);

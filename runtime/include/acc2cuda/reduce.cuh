@@ -101,11 +101,20 @@ __device__ inline T reduce_block(T value)
     return value;
 }
 
+// A total that is combined with what its variable holds.
+template <class T>
+struct InPlace {
+    T *address;
+
+    __device__ T before() const { return *address; }
+    __device__ void store(T value) const { *address = value; }
+};
+
 // One thread's share of a scalar that the whole grid reduces, and where the total goes.
-template <class Op, class T>
+template <class Op, class T, class Place = InPlace<T>>
 struct Result {
     T share;
-    T *total;
+    Place total;
 
     __host__ __device__ static size_t bytes_for(size_t blocks) { return (blocks * sizeof(T) + 15) / 16 * 16; }
 
@@ -121,20 +130,26 @@ struct Result {
     __device__ void collect(char *&partials, size_t blocks) const
     {
         // Read early: the total may lie across the bus, in pinned memory.
-        T before = thread_in_block() == 0 ? *total : share;
+        T before = thread_in_block() == 0 ? total.before() : share;
         T value = Op::template identity<T>();
 #pragma unroll 4
         for (size_t block = thread_in_block(); block < blocks; block += threads_per_block())
             value = Op::combine(value, ((const T *)partials)[block]);
         value = reduce_block<Op>(value);
         if (thread_in_block() == 0)
-            *total = Op::apply(before, value);
+            total.store(Op::apply(before, value));
         partials += bytes_for(blocks);
     }
 };
 
 template <class Op, class T>
 __device__ inline Result<Op, T> result(T share, T *total)
+{
+    return {share, {total}};
+}
+
+template <class Op, class T, template <class> class Place>
+__device__ inline Result<Op, T, Place<T>> result(T share, Place<T> total)
 {
     return {share, total};
 }
@@ -145,6 +160,16 @@ inline void *reduction_workspace(acc2cuda_region *region, dim3 grid)
 {
     size_t blocks = (size_t)grid.x * grid.y * grid.z;
     return acc2cuda_workspace(region, (ACC2CUDA_WORKSPACE_HEADER + ... + Result<Sum, T>::bytes_for(blocks)));
+}
+
+// Orders a block's results with the counter. It is cheaper than __threadfence, which orders all fences too.
+__device__ inline void hand_over()
+{
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ >= 700
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+    __threadfence();
+#endif
 }
 
 // Combines every thread's shares with the totals. Every thread of the grid calls it, once. Each block
@@ -160,11 +185,11 @@ __device__ inline void reduce_grid(void *workspace, Results... results)
 
     (results.publish(partials, block, blocks), ...);
     if (thread_in_block() == 0) {
-        __threadfence();
+        hand_over();
         is_last = atomicAdd(finished, 1U) == blocks - 1;
         if (is_last) {
             *finished = 0;
-            __threadfence();
+            hand_over();
         }
     }
     __syncthreads();

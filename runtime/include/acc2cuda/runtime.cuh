@@ -24,13 +24,9 @@ template <class T>
 struct Given {
     using type = T;
 };
-} // namespace detail
-
-/* Runs kernel<<<grid, block, shared_bytes>>>(arguments...) on the region's queue. An empty grid is allowed.
- */
 template <class... Parameters>
-inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 grid, dim3 block,
-                   size_t shared_bytes, typename detail::Given<Parameters>::type... arguments)
+inline void launch(acc2cuda_region *region, bool awaits, void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                   size_t shared_bytes, typename Given<Parameters>::type... arguments)
 {
     acc2cuda_kernel call = {(const void *)kernel,
                             {grid.x, grid.y, grid.z},
@@ -39,7 +35,8 @@ inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 
                             nullptr,
                             0,
                             nullptr,
-                            nullptr};
+                            nullptr,
+                            awaits};
 #ifdef ACC2CUDA_EMULATE
     auto closure = [=] { kernel(arguments...); };
     using Closure = decltype(closure);
@@ -53,6 +50,16 @@ inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 
     call.argument_bytes = sizes;
 #endif
     acc2cuda_launch(region, &call);
+}
+} // namespace detail
+
+/* Runs kernel<<<grid, block, shared_bytes>>>(arguments...) on the region's queue. An empty grid is allowed.
+ */
+template <class... Parameters>
+inline void launch(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                   size_t shared_bytes, typename detail::Given<Parameters>::type... arguments)
+{
+    detail::launch<Parameters...>(region, false, kernel, grid, block, shared_bytes, arguments...);
 }
 
 /* How many blocks of this kernel the whole device runs at once: 0 if one does not fit. */

@@ -6,7 +6,7 @@
  * - An `omp atomic` in either is an atomic directive.
  * - A compute construct has its data, private, firstprivate and size clauses, and the `default` of the data
  *   construct around it. A combined construct's private and reduction clauses went to its loop. A reduced
- *   array, section or struct has a copy clause.
+ *   array, section or struct has a copy clause, and a reduced scalar has none unless it is async.
  * - A `declare` in a function is a data construct around the rest of its block.
  * - A pointer in a data clause has bounds if any are known.
  * - Every function that device code reaches and the unit defines has a `routine` in Symbol.offload. */
@@ -63,6 +63,36 @@ static void copy_reduced_aggregates(Directive *directive)
         directive_add_clause(directive, CLAUSE_COPY, copies);
 }
 
+static bool reduces_scalar(const Directive *directive, const Expr *variable)
+{
+    if (variable->kind != EXPR_NAME || !type_is_arithmetic(variable->type))
+        return false;
+    list_each (clause, directive->clauses)
+        list_each (reduced, clause->arguments)
+            if (clause->kind == CLAUSE_REDUCTION && expr_equal(reduced, variable))
+                return true;
+    return false;
+}
+
+/* So a scalar gets that way also where the copy is spelled out. That way waits, which `async` must not. */
+static void drop_copies_of_reduced_scalars(Directive *directive)
+{
+    if (directive_clause(directive, CLAUSE_ASYNC))
+        return;
+    __typeof__(directive->clauses) clauses = {0};
+    list_each (clause, directive->clauses) {
+        bool is_copy = clause->kind == CLAUSE_COPY && !clause->modifiers;
+        ExprList kept = {0};
+        list_each (variable, clause->arguments)
+            if (!is_copy || !reduces_scalar(directive, variable))
+                list_add(&kept, variable);
+        clause->arguments = kept;
+        if (!is_copy || kept.count)
+            list_add(&clauses, clause);
+    }
+    directive->clauses = clauses;
+}
+
 static void split_combined(Stmt *stmt, DirectiveKind compute_kind)
 {
     const Directive *combined = stmt->directive;
@@ -87,6 +117,7 @@ static void bound_reduced_parameters(const Directive *directive)
 static void normalise_compute(Stmt *stmt)
 {
     copy_reduced_aggregates(stmt->directive);
+    drop_copies_of_reduced_scalars(stmt->directive);
     if (stmt_is_directive(stmt, DIRECTIVE_PARALLEL_LOOP))
         split_combined(stmt, DIRECTIVE_PARALLEL);
     else if (stmt_is_directive(stmt, DIRECTIVE_SERIAL_LOOP))

@@ -118,6 +118,7 @@ static void adopt(Planner *planner, const Chain *chain)
         if (!link->stage->is_used)
             list_add(&planner->used, link->stage);
         link->stage->is_used = true;
+        link->stage->recurs |= chain->recurs;
     }
 }
 

@@ -38,9 +38,9 @@ typedef struct Stage {
     LIST(LoosePointer) loose;
     SymbolList key; /* the parameters that its bounds, spots and tests depend on */
 
-    bool is_used;
-    struct Chain *chain; /* that it starts */
-    Symbol *describer;   /* the target's */
+    bool is_used, recurs; /* by some chain; by one that is a whole time step */
+    struct Chain *chain;  /* that it starts */
+    Symbol *describer;    /* the target's */
 } Stage;
 
 /* What the kernels of a time loop do with the guessed arrays. */

@@ -331,7 +331,7 @@ Symbol *define_pass(const Chain *chain, Type *tiling)
                      symbol_variable("round", type_basic(TYPE_INT)),
                      {0}};
     Symbol *is_full = symbol_variable("IS_FULL", type_basic(TYPE_INT));
-    Results results = results_of(last->form);
+    Results results = results_in_place(last->form);
     Expr *workspace =
         expr_foreign_member(expr_name(writer.pass), "workspace", type_pointer_to(type_basic(TYPE_VOID)));
     StmtList code =

@@ -4,6 +4,7 @@
  */
 #include "ast/edit/build.h"
 #include "ast/walk.h"
+#include "transforms/program/program.h"
 #include "transforms/schedules/chain/stage/tame.h"
 #include "transforms/targets/cuda/chain/chain.h"
 #include "transforms/targets/cuda/chain/words.h"
@@ -35,6 +36,47 @@ static Symbol *define_alone(const Stage *stage, Stmt *launch)
     region->is_parameter = true;
     return stage_function(stage, "stage_alone", symbols(region, words, NULL),
                           with_arguments(stage, expr_name(words), launch, &substitution));
+}
+
+static ExprList pending_parameters(const Stage *stage)
+{
+    ExprList names = {0};
+    list_each (parameter, stage->holder->parameters)
+        if (set_has(stage->holder->program->pending, parameter))
+            list_add(&names, expr_name(parameter));
+    return names;
+}
+
+/* Words hold only values that the host knows. So the launch gets a function with the launcher's parameters.
+ */
+static Symbol *define_direct(const Stage *stage, Stmt *launch)
+{
+    Substitution substitution = {0};
+    SymbolList given = stage->holder->launcher->parameters, own = own_parameters(given, &substitution);
+    list_each (parameter, given)
+        if (set_has(stage->holder->program->pending, parameter))
+            set_add(&stage->holder->program->pending, own.items[parameter_index]);
+    return stage_function(stage, "direct", own, clone_stmt(launch, &substitution));
+}
+
+static Stmt *call_direct(const Stage *stage, Symbol *direct)
+{
+    return stmt_expression(expr_invoke(expr_decayed(expr_name(direct)), type_basic(TYPE_VOID),
+                                       kernel_arguments(stage->holder->launcher->parameters)));
+}
+
+/* On a small grid, a wait costs more than a chain could save. */
+static Expr *stays_on_device(const Stage *stage)
+{
+    Expr *iterations = NULL;
+    for (int loop = 0; loop < stage->peeled.count && !stage->phases.count; loop++) {
+        Expr *count = expr_cast(loop_trip_count(&stage->peeled.shapes[loop]), type_basic(TYPE_DOUBLE));
+        iterations = iterations ? expr_binary(OP_MULTIPLY, iterations, count) : count;
+    }
+    ExprList arguments = pending_parameters(stage);
+    list_insert(&arguments, 0, iterations ? iterations : expr_int(1));
+    list_insert(&arguments, 0, expr_name(stage->form->region));
+    return expr_intrinsic_call(INTRINSIC_STAYS_ON_DEVICE, type_basic(TYPE_BOOL), arguments);
 }
 
 static Symbol *define_bounds(const Stage *stage)
@@ -90,7 +132,7 @@ static Symbol *define_rim(const Stage *stage)
     Expr *words = expr_foreign_member(expr_name(zone), "arguments", NULL),
          *loops = expr_int(stage->peeled.count);
     Symbol *at = symbol_parameter("at", chain_type("Indices", EXPRS(loops)));
-    Results results = results_of(stage->form);
+    Results results = results_in_place(stage->form);
     Expr *each = expr_lambda(symbols(at, NULL, NULL), type_basic(TYPE_VOID),
                              stmt_block(STMTS(with_indices(stage, expr_name(at), stage->whole))));
     Stmt *cells = stmt_expression(
@@ -167,7 +209,8 @@ Launch emit_stage(const Variant *variant, StmtList parts)
 {
     Stage *stage = variant->parameters;
     unit_include(stage->form->unit, "acc2cuda/chain/field.cuh");
-    Symbol *alone = define_alone(stage, parts.items[0]);
+    Symbol *direct = pending_parameters(stage).count ? define_direct(stage, parts.items[0]) : NULL;
+    Symbol *alone = define_alone(stage, direct ? call_direct(stage, direct) : parts.items[0]);
     Description description = {
         .stage = stage,
         .handle = symbol_parameter("stage", type_pointer_to(type_foreign("acc2cuda_stage", NO_EXPRS)))};
@@ -181,5 +224,7 @@ Launch emit_stage(const Variant *variant, StmtList parts)
         arguments.items[stage->holder->parameters.count + phase_index] = phase;
     list_insert(&arguments, 0, expr_name(stage->form->region));
     Expr *offer = chain_name("offer", EXPRS(expr_name(stage->describer), expr_name(alone)));
-    return (Launch){.code = stmt_expression(expr_invoke(offer, type_basic(TYPE_VOID), arguments))};
+    Stmt *code = stmt_expression(expr_invoke(offer, type_basic(TYPE_VOID), arguments));
+    return (Launch){.code =
+                        direct ? stmt_if(stays_on_device(stage), call_direct(stage, direct), code) : code};
 }

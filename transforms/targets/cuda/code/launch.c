@@ -2,6 +2,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "transforms/program/pending.h"
 #include "transforms/program/program.h"
 #include "transforms/targets/cuda/code/atomics.h"
 
@@ -49,14 +50,43 @@ Symbol *kernel_define_own(const Kernel *kernel, const char *suffix, SymbolList o
     return function;
 }
 
+/* The parameter becomes a variable, with its value from an operand in its place. */
+static Stmt *receive_operand(Symbol *function, int index)
+{
+    Symbol *variable = function->parameters.items[index];
+    Symbol *operand = symbol_parameter(string_format("%s_operand", variable->name),
+                                       type_foreign("acc2cuda::Operand", EXPRS(expr_type(variable->type))));
+    function->parameters.items[index] = operand;
+    function->type->parameters.items[index] = operand->type;
+    variable->is_parameter = false;
+    return stmt_define(variable, expr_method_call(expr_name(operand), "get", variable->type, NO_EXPRS));
+}
+
 Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *block, Expr *shared_bytes,
                     ExprList arguments)
 {
     ExprList all =
         EXPRS(expr_name(kernel->region), function, grid, block, shared_bytes ? shared_bytes : expr_int(0));
-    list_each (argument, arguments)
-        list_add(&all, argument);
-    return stmt_foreign_call("acc2cuda::launch", all);
+    StmtList first = {0};
+    bool is_early = unit_allows(kernel->unit, OPTIMISATION_EARLY_LAUNCH) && !kernel->unit->options.check;
+    if (is_early) {
+        unit_include(kernel->unit, "acc2cuda/early.cuh");
+        list_add(&first, stmt_foreign_call("acc2cuda::await_earlier_kernels", NO_EXPRS));
+    }
+    list_each (argument, arguments) {
+        Expr *given = argument;
+        if (argument->kind == EXPR_NAME && type_can_be_pending(argument->type) &&
+            set_has(kernel->program->pending, argument->symbol)) {
+            list_add(&first, receive_operand(function->symbol, argument_index));
+            given = expr_intrinsic_call(
+                INTRINSIC_OPERAND, NULL,
+                EXPRS(expr_name(kernel->region), argument, expr_copy(grid), expr_copy(block)));
+        }
+        list_add(&all, given);
+    }
+    if (first.count)
+        list_insert(&function->symbol->body->statements, 0, stmt_sequence(first));
+    return stmt_foreign_call(is_early ? "acc2cuda::launch_early" : "acc2cuda::launch", all);
 }
 
 ExprList kernel_arguments(SymbolList symbols)

@@ -50,7 +50,9 @@ void kernel_add_definition(const Kernel *kernel, Stmt *definition);
 
 /* The type under a name of its own, which is the kernel's and `suffix`. */
 Type *kernel_define_type(const Kernel *kernel, const char *suffix, Type *type);
-/* acc2cuda::launch(region, function, grid, block, shared_bytes, arguments...); `shared_bytes` may be NULL. */
+/* acc2cuda::launch(region, function, grid, block, shared_bytes, arguments...); `shared_bytes` may be NULL. It
+ * is the function's one launch, and gives it its first statements: the wait for earlier kernels, and the
+ * values that come from them. */
 Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *block, Expr *shared_bytes,
                     ExprList arguments);
 /* A name for each symbol, as arguments. */

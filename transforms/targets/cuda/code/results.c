@@ -4,6 +4,7 @@
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "transforms/offload/reductions/shares.h"
+#include "transforms/program/program.h"
 #include "transforms/targets/runtime/operators.h"
 
 static Type *value_type(KernelResult result)
@@ -16,7 +17,7 @@ static Type *void_pointer(void)
     return type_pointer_to(type_basic(TYPE_VOID));
 }
 
-Results results_of(Kernel *kernel)
+Results results_in_place(Kernel *kernel)
 {
     Results results = {.kernel = kernel};
     list_each (result, kernel->results) {
@@ -26,6 +27,21 @@ Results results_of(Kernel *kernel)
     if (kernel->results.count > 0)
         results.workspace = symbol_parameter("workspace", void_pointer());
     return results;
+}
+
+Results results_of(Kernel *kernel)
+{
+    Results results = results_in_place(kernel);
+    list_each (result, kernel->results)
+        if (set_has(kernel->program->pending, result.address))
+            results.totals.items[result_index]->type =
+                type_foreign("acc2cuda::Total", EXPRS(expr_type(value_type(result))));
+    return results;
+}
+
+static bool may_stay(const Results *results, int index)
+{
+    return results->totals.items[index]->type->kind == TYPE_FOREIGN;
 }
 
 SymbolList results_parameters(const Results *results, SymbolList parameters)
@@ -47,9 +63,12 @@ ExprList results_arguments(const Results *results, ExprList arguments, const Exp
     ExprList types = {0};
     list_each (result, kernel->results) {
         Type *type = value_type(result);
-        ExprList where = EXPRS(expr_name(kernel->region), expr_name(result.address), expr_sizeof(type));
-        Expr *total = expr_foreign_call("acc2cuda_result", void_pointer(), where);
-        list_add(&all, expr_cast(total, type_pointer_to(type)));
+        bool stays = may_stay(results, result_index);
+        ExprList where = EXPRS(expr_name(kernel->region), expr_name(result.address),
+                               stays ? expr_copy(grid) : expr_sizeof(type));
+        list_add(&all, stays ? expr_foreign_call("acc2cuda::total", NULL, where)
+                             : expr_cast(expr_foreign_call("acc2cuda_result", void_pointer(), where),
+                                         type_pointer_to(type)));
         list_add(&types, expr_type(type));
     }
     if (results->workspace) {
@@ -67,7 +86,10 @@ Stmt *results_declare(const Results *results)
     StmtList definitions = {0};
     list_each (result, results->kernel->results) {
         Unit *unit = results->kernel->unit;
-        Expr *before = expr_unary(OP_DEREFERENCE, expr_name(results->totals.items[result_index]));
+        Expr *total = expr_name(results->totals.items[result_index]);
+        Expr *before = may_stay(results, result_index)
+                           ? expr_method_call(total, "before", value_type(result), NO_EXPRS)
+                           : expr_unary(OP_DEREFERENCE, total);
         Expr *start = is_serial ? reduction_start(unit, result.op, before)
                                 : reduction_identity(result.op, before->type);
         list_add(&definitions, stmt_define(result.variable, start));

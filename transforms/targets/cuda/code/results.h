@@ -20,6 +20,8 @@ typedef struct {
 } Results;
 
 Results results_of(Kernel *kernel);
+/* The same, but none of them stays on the device: each total is an address. */
+Results results_in_place(Kernel *kernel);
 /* A new list: `parameters`, then the ones that the results need. */
 SymbolList results_parameters(const Results *results, SymbolList parameters);
 /* The matching arguments, for the one launch of a launcher. `grid` (a dim3 or a number) is copied. */
