@@ -170,6 +170,8 @@ struct LoopPlan {
     int tile, chunk;      /* hints for this loop; 0 when not given */
     ExprList privates;
     ReductionList reductions;
+    const char *why_serial; /* if the compiler made it so */
+    bool has_drawn_warning; /* for that */
 };
 
 #endif

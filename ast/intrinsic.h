@@ -28,6 +28,7 @@
     X(DEVICE_POINTER_IF_PRESENT, "device_pointer_if_present", OTHER)                                         \
     X(DEVICE_POINTER_BESIDE, "device_pointer_beside", OTHER)                                                 \
     X(HOST_POINTER, "host_pointer", OTHER)                                                                   \
+    X(DEVICE_RESULT, "device_result", OTHER)                                                                 \
     X(DEVICE_SCALAR, "device_scalar", OTHER)                                                                 \
     X(SNAPSHOT, "snapshot", OTHER)                                                                           \
     X(REGION_MEMORY, "region_memory", OTHER)                                                                 \

@@ -187,6 +187,9 @@ Value storable(const Object *object, Value value);
 /* shapes.c: outside any loop. */
 const char *shaped_nest(void);
 
+/* scans.c: the same, in a `kernels` region. */
+const char *carrying_nest(void);
+
 /* reductions.c */
 const char *any_accumulation(void);
 const char *any_reduction(void);

@@ -94,5 +94,7 @@ static const char *bare_accumulation(void)
 const char *shaped_nest(void)
 {
     static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence};
+    if (program.region == REGION_KERNELS && chance(60))
+        return PART(carrying_nest());
     return makers[weighted(7, 5, 2, 3)]();
 }

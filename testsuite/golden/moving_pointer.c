@@ -1,4 +1,5 @@
 /* The pointer may lead into the array, so the array's parameter is not __restrict__. */
+/* test: flags --disable=counters,scan */
 double a[100];
 
 double *advance(double *p)

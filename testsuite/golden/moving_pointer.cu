@@ -7,45 +7,46 @@ namespace file_moving_pointer_170b0bc6 {
 
 
 /* The pointer may lead into the array, so the array's parameter is not __restrict__. */
+/* test: flags --disable=counters,scan */
 double a[100] __asm__("a");
 
-/* From line 6: #pragma acc kernels copy(a) */
-#line 7 "moving_pointer.c"
-static __global__ void advance_7_serial(double **p, double *a)
+/* From line 7: #pragma acc kernels copy(a) */
+#line 8 "moving_pointer.c"
+static __global__ void advance_8_serial(double **p, double *a)
 {
     for (int i = 0; i < 99; i++) {
-#line 8
+#line 9
         (*p)++;
         **p = a[i] + 2;
     }
 }
 
-static void launch_advance_7(acc2cuda_region *region, double **p, double *a)
+static void launch_advance_8(acc2cuda_region *region, double **p, double *a)
 {
     acc2cuda_distrust_tables(region);
     /* Always: serial. */
-    acc2cuda::launch(region, advance_7_serial, 1, 1, 0, p, a);
+    acc2cuda::launch(region, advance_8_serial, 1, 1, 0, p, a);
     acc2cuda_finish(region);
 }
 
 double *advance(double *p) __asm__("advance");
 
-#line 4
+#line 5
 double *advance(double *p)
 {
     {
         /* #pragma acc kernels copy(a) */
-        acc2cuda_region *region = acc2cuda_begin(ACC2CUDA_COMPUTE, "moving_pointer.c", 6, "advance",
+        acc2cuda_region *region = acc2cuda_begin(ACC2CUDA_COMPUTE, "moving_pointer.c", 7, "advance",
             "kernels");
         acc2cuda_map(region, ACC2CUDA_COPY, "a", a, 0, 100L, sizeof(double));
         if (acc2cuda_enter(region)) {
             acc2cuda_follow(region, ACC2CUDA_IF_PRESENT | ACC2CUDA_FORWARD, "p", p, sizeof(double));
             double *p_on_device = acc2cuda::device(region, "p", p);
-            launch_advance_7(region, (double **)acc2cuda_scalar(region, &p_on_device, sizeof(double *)),
+            launch_advance_8(region, (double **)acc2cuda_scalar(region, &p_on_device, sizeof(double *)),
                 acc2cuda::device(region, "a", a));
             p = acc2cuda::host_pointer(region, p_on_device, p);
         } else {
-#line 7
+#line 8
             for (int i = 0; i < 99; i++) {
                 p++;
                 *p = a[i] + 2;
@@ -53,7 +54,7 @@ double *advance(double *p)
         }
         acc2cuda_end(region);
     }
-#line 11
+#line 12
     return p;
 }
 

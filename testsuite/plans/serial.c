@@ -12,7 +12,7 @@ void accepts_a_recurrence(void)
 {
 #pragma acc kernels
     for (int i = 1; i < N; i++)
-        a[i] += a[i - 1];
+        a[i] += a[i - 1] * a[i - 1];
 }
 
 int accepts_counted_gangs(void)

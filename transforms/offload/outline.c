@@ -61,9 +61,10 @@ static Expr *scalar_on_device(const Outliner *outliner, Symbol *variable)
 {
     ExprList arguments = EXPRS(expr_name(outliner->region->handle),
                                expr_unary(OP_ADDRESS, expr_name(variable)), expr_sizeof(variable->type));
-    return expr_cast(
-        expr_intrinsic_call(INTRINSIC_DEVICE_SCALAR, type_pointer_to(type_basic(TYPE_VOID)), arguments),
-        type_pointer_to(variable->type));
+    bool is_touched_once = outliner->kernel->is_scan && list_has(outliner->effects.written, variable);
+    return expr_cast(expr_intrinsic_call(is_touched_once ? INTRINSIC_DEVICE_RESULT : INTRINSIC_DEVICE_SCALAR,
+                                         type_pointer_to(type_basic(TYPE_VOID)), arguments),
+                     type_pointer_to(variable->type));
 }
 
 /* The kernel changes a device address; the host's variable follows it. */
@@ -215,13 +216,14 @@ static Stmt *call_launcher(Outliner *outliner, SymbolList results)
         expr_invoke(expr_decayed(expr_name(kernel->launcher)), type_basic(TYPE_VOID), arguments));
 }
 
-Stmt *outline_kernel(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs)
+static Stmt *outline(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs, bool is_scan)
 {
     piece = gangs ? piece : stmt_unbraced(piece);
     Outliner outliner = {.region = region,
                          .piece = piece,
                          .effects = effects_of_stmt(piece),
                          .kernel = new_kernel(region, piece)};
+    outliner.kernel->is_scan = is_scan;
     SymbolList results = {0};
     if (gangs)
         add_results(&outliner, region->gang_results, &results);
@@ -253,4 +255,14 @@ Stmt *outline_kernel(ComputeRegion *region, Stmt *piece, const KernelGangs *gang
         if (stmt->kind == STMT_DECLARATION)
             return stmt_block(code);
     return stmt_sequence(code);
+}
+
+Stmt *outline_kernel(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs)
+{
+    return outline(region, piece, gangs, false);
+}
+
+Stmt *outline_scan_kernel(ComputeRegion *region, Stmt *piece)
+{
+    return outline(region, piece, NULL, true);
 }

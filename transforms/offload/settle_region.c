@@ -19,6 +19,7 @@
 #include "transforms/offload/loops/counters.h"
 #include "transforms/offload/loops/literals.h"
 #include "transforms/offload/loops/privates.h"
+#include "transforms/offload/loops/running_counters.h"
 #include "transforms/offload/loops/settle.h"
 #include "transforms/offload/loops/wide_extremes.h"
 
@@ -300,9 +301,21 @@ void settle_region(ComputeRegion *region)
     bool tells_gangs_apart = region_tells_gangs_apart(region, reductions);
     if (!tells_gangs_apart)
         reductions = widen_extremes(region, reductions);
+    Offloaded code = {region->program,
+                      region->body,
+                      reductions,
+                      is_read_at_end,
+                      region,
+                      is_gang_state,
+                      region->function->symbol->body,
+                      tells_gangs_apart};
+    /* With a number of gangs, a counter may be each gang's own. */
+    bool is_parallel = region->directive->kind == DIRECTIVE_PARALLEL;
+    if (unit_allows(region->unit, OPTIMISATION_COUNTERS) && !tells_gangs_apart &&
+        !(is_parallel && directive_clause(region->directive, CLAUSE_NUM_GANGS)))
+        close_running_counters(&code, is_parallel);
     CounterList counters = counters_for_other_files(region);
-    settle_loops(&(Offloaded){region->program, region->body, reductions, is_read_at_end, region,
-                              is_gang_state, region->function->symbol->body, tells_gangs_apart});
+    settle_loops(&code);
     region->after = store_counters(region, counters);
     declare_firstprivate_scalars(region, tells_gangs_apart);
     warn_of_lost_values(region);

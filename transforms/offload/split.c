@@ -1,6 +1,6 @@
-/* Splits a region into kernels. Each outermost parallel loop is one, and so is each run of other statements
- * that touches memory. What only computes with scalars, such as a time loop and its pointer swap, runs on the
- * host, on host addresses; every launch translates them anew. */
+/* Splits a region into kernels. Each outermost parallel loop or scan is one, and so is each run of other
+ * statements that touches memory. What only computes with scalars, such as a time loop and its pointer swap,
+ * runs on the host, on host addresses; every launch translates them anew. */
 #include "transforms/offload/split.h"
 
 #include "ast/constant.h"
@@ -19,6 +19,8 @@
 #include "transforms/offload/loops/settle.h"
 #include "transforms/offload/outline.h"
 #include "transforms/offload/reductions/hidden_reductions.h"
+#include "transforms/offload/scan_pieces.h"
+#include "transforms/offload/scans/scan.h"
 
 /* A loop shorter than this is not worth a launch in each round of a serial loop. */
 enum { SHORTEST_REPEATED_LOOP = 32 };
@@ -26,6 +28,7 @@ enum { SHORTEST_REPEATED_LOOP = 32 };
 typedef struct {
     ComputeRegion *region;
     Map parallel;    /* the loops found to be so */
+    Map scans;       /* the loops that were looked at -> themselves if they are scans, else the splitter */
     StmtList arrays; /* the definitions of those that last for the whole region */
 } Splitter;
 
@@ -102,11 +105,45 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
     return true;
 }
 
+static bool rule_out_scan(Stmt *stmt, void *context)
+{
+    Splitter *splitter = context;
+    if (stmt->plan)
+        map_put(&splitter->scans, stmt, splitter);
+    return false;
+}
+
+/* Such memory could not reach from one kernel to the next. */
+static bool rule_out_scans_beside_memory(Stmt **slot, void *splitter)
+{
+    if (!stmt_holds_loop(*slot))
+        return false;
+    if (!declares_memory((*slot)->statements))
+        return true;
+    stmt_any(*slot, rule_out_scan, splitter);
+    return false;
+}
+
+/* For a loop that is not parallel. */
+static bool is_scan(Splitter *splitter, Stmt *loop)
+{
+    if (loop->kind != STMT_FOR || !loop->plan)
+        return false;
+    if (!map_get(&splitter->scans, loop)) {
+        const char *why_not = why_no_scan(splitter->region, loop);
+        map_put(&splitter->scans, loop, why_not ? (void *)splitter : loop);
+        if (why_not && *why_not)
+            unit_report(splitter->region->unit, loop->location, "%s is no scan: %s", loop_title(loop),
+                        why_not);
+    }
+    return map_get(&splitter->scans, loop) == loop;
+}
+
 static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
 {
     if (!stmt)
         return false;
-    if (is_parallel_loop(splitter, stmt))
+    if (is_parallel_loop(splitter, stmt) || is_scan(splitter, stmt))
         return true;
     splitter->region->host_loops += stmt_is_loop(stmt);
     bool holds = holds_parallel_loop(splitter, stmt->body) || holds_parallel_loop(splitter, stmt->otherwise);
@@ -282,6 +319,29 @@ static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
     move_arrays_to_region(splitter, stmt->otherwise);
 }
 
+static Stmt *split_scan(Splitter *splitter, Stmt *loop)
+{
+    ComputeRegion *region = splitter->region;
+    StmtList loops = scan_loops(loop);
+    Expr *test = scan_is_worthwhile(region, loop);
+    int64_t holds = 1;
+    bool is_known = !test || constant_integer(test, &holds);
+    if (is_known && holds) {
+        list_each (scanned, loops)
+            withdraw_serial_note(&region->unit->report, scanned);
+        return outline_scan(region, loop);
+    }
+    list_each (scanned, loops)
+        rule_out_scan(scanned, splitter);
+    if (is_known)
+        return split_stmt(splitter, loop);
+    unit_report(region->unit, loop->location, "%s is a scan only when it is long, beside its inner loops",
+                loop_title(loop));
+    test = host_expression(splitter, test, true);
+    Stmt *scan = stmt_block(STMTS(outline_scan(region, loop)));
+    return stmt_if(test, scan, stmt_block(STMTS(split_stmt(splitter, loop))));
+}
+
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 {
     ComputeRegion *region = splitter->region;
@@ -290,6 +350,8 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
         return on_host(region, stmt);
     if (is_parallel_loop(splitter, stmt) || (!holds_loops && !is_left_by_a_jump(stmt)))
         return outline_kernel(region, stmt, NULL);
+    if (is_scan(splitter, stmt))
+        return split_scan(splitter, stmt);
     if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;
@@ -323,6 +385,7 @@ static bool keeps_address_of_outer_pointer(const ComputeRegion *region)
 Stmt *split_region(ComputeRegion *region)
 {
     Splitter splitter = {.region = region};
+    walk_stmt(&region->body, &(Visitor){.stmt = rule_out_scans_beside_memory, .context = &splitter});
     if (keeps_address_of_outer_pointer(region) || !holds_parallel_loop(&splitter, region->body))
         return outline_kernel(region, region->body, NULL);
     Stmt *code = split_stmt(&splitter, region->body);

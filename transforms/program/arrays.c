@@ -140,6 +140,7 @@ static const Expr *passed_through(const Expr *call)
     case INTRINSIC_CURRENT_VALUE:
     case INTRINSIC_DEVICE_POINTER_IF_PRESENT:
     case INTRINSIC_DEVICE_POINTER_BESIDE:
+    case INTRINSIC_DEVICE_RESULT:
     case INTRINSIC_DEVICE_SCALAR:
     case INTRINSIC_HOST_POINTER:
         return call->arguments.items[1];

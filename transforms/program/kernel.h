@@ -44,6 +44,7 @@ typedef struct Kernel {
     SymbolList parameters; /* values and device pointers; the body assigns none of them */
     LIST(KernelResult) results;
     KernelGangs *gangs; /* NULL for a piece of a split region */
+    bool is_scan;       /* its body is as offload/scan_pieces.c leaves it */
     /* NULL if it lies in a host loop in which nothing can tell whether its kernels have run; else why not. */
     const char *not_deferred;
 

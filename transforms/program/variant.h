@@ -20,6 +20,7 @@
     X(ROW_TEAMS, row_teams, OPTIMISATION_ROWS)                                                               \
     X(VECTORISE, vectorise, OPTIMISATION_VECTORISE)                                                          \
     X(GRID, grid, OPTIMISATION_GRID)                                                                         \
+    X(SCAN, scan, OPTIMISATION_SCAN)                                                                         \
     X(SERIAL, serial, OPTIMISATION_COUNT)                                                                    \
     X(TEAMS, teams, OPTIMISATION_COUNT)
 
@@ -57,7 +58,7 @@ typedef struct Variant {
 typedef LIST(Variant *) VariantList;
 
 /* Fills in the variant and returns NULL, or returns why the schedule declines. It changes no tree but its own
- * copies. Except for the last two, it is only offered a parallel loop that calls no gang, worker or vector
+ * copies. Except for the last three, it is only offered a parallel loop that calls no gang, worker or vector
  * routine, and whose local arrays are small and of constant size. */
 typedef const char *Matcher(Variant *variant);
 #define DECLARE_MATCHER(id, name, optimisation) Matcher match_##name;

@@ -38,8 +38,9 @@ static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
                              .notes = variant->notes,
                              .refusals = variant->refusals};
         Optimisation optimisation = schedules[schedule].optimisation;
+        const char *unfit = schedule == SCHEDULE_SCAN ? NULL : general;
         const char *why_not = optimisation == OPTIMISATION_COUNT        ? NULL
-                              : unit_allows(kernel->unit, optimisation) ? general
+                              : unit_allows(kernel->unit, optimisation) ? unfit
                                                                         : "it is disabled";
         why_not = why_not ? why_not : schedules[schedule].match(variant);
         if (!why_not)

@@ -4,6 +4,7 @@
 #include "transforms/passes.h"
 #include "transforms/schedules/decide.h"
 #include "transforms/schedules/general/general.h"
+#include "transforms/schedules/general/one_thread.h"
 
 static void report_expected_path(const Kernel *kernel, bool is_fused)
 {
@@ -12,7 +13,7 @@ static void report_expected_path(const Kernel *kernel, bool is_fused)
         if (!is_fused || !string_starts_with(note.text, "time-fusion:"))
             list_add(&kernel->unit->report, note);
     if (variant->schedule == SCHEDULE_SERIAL)
-        warn_of_missing_clause(variant);
+        warn_of_loops_on_one_thread(variant);
     if (!variant->has_spare_parts || variant->schedule == SCHEDULE_STAGE)
         list_each (part, variant->parts)
             report_expected_path(part, is_fused || variant->schedule == SCHEDULE_STAGE);

@@ -5,7 +5,7 @@
 /* test: report loop k: the sums into 'counts' are done with atomics */
 /* test: report loop f is independent */
 /* test: report loop m stays serial */
-/* test: report loop g stays serial */
+/* test: report loop g runs in parallel; 'sign' from the last assignment */
 #include <stdio.h>
 
 enum { N = 2100 };

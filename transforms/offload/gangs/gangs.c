@@ -62,8 +62,7 @@ static bool may_be_parallel(Stmt *stmt, void *context)
     return stmt->plan && stmt->plan->mode != LOOP_SERIAL;
 }
 
-/* An array or a struct, or a scalar whose address is taken. */
-static bool declares_memory(StmtList statements)
+bool declares_memory(StmtList statements)
 {
     SymbolSet scalars = {0};
     list_each (stmt, statements) {

@@ -7,6 +7,8 @@
 /* Whether the gang that an iteration goes to may show. It can be asked before the loops are settled. */
 bool region_tells_gangs_apart(const ComputeRegion *region, ReductionList reductions);
 
+/* An array or a struct, or a scalar whose address is taken. */
+bool declares_memory(StmtList statements);
 /* Memory or a jump would have to reach from one kernel to the next, outside the loops that may be parallel.
  */
 bool ties_kernels_together(Stmt *stmt);

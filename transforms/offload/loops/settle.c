@@ -23,7 +23,19 @@ void keep_serial(Unit *unit, Report *report, Stmt *loop, const char *reason)
         warning_at(unit->diagnostics, loop->location, "%s is marked independent, but %s; it runs serially",
                    loop_title(loop), reason);
     report_add(report, loop->location, "%s stays serial: %s", loop_title(loop), reason);
+    loop->plan->has_drawn_warning |= loop->plan->mode == LOOP_PARALLEL;
+    loop->plan->why_serial = reason;
     loop->plan->mode = LOOP_SERIAL;
+}
+
+void withdraw_serial_note(Report *report, const Stmt *loop)
+{
+    int kept = 0;
+    list_each (line, *report)
+        if (!location_equal(line.location, loop->location) ||
+            !string_starts_with(line.text, string_format("%s stays serial: ", loop_title(loop))))
+            report->items[kept++] = line;
+    report->count = kept;
 }
 
 static bool note_atomic_target(Stmt *stmt, void *context)

@@ -27,6 +27,8 @@ void settle_loops(const Offloaded *code);
 
 /* Makes the loop serial, with a line in the report; and a warning, if the user said otherwise. */
 void keep_serial(Unit *unit, Report *report, Stmt *loop, const char *reason);
+/* Takes that line back, for a loop that runs in parallel after all. */
+void withdraw_serial_note(Report *report, const Stmt *loop);
 SymbolSet variables_updated_atomically(Stmt *stmt);
 
 #endif

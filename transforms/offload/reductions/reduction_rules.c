@@ -240,17 +240,12 @@ static bool is_untraced_load(Expr *expr, void *variables)
     return !variable && !(array && array->kind == EXPR_INDEX);
 }
 
-Expr *skipped_loads_are_safe(const Nest *nest, Stmt *loop)
+Expr *loads_are_safe(const Nest *nest, ExprList expressions)
 {
     SymbolList variables = {0};
-    list_each (reduction, loop->plan->reductions) {
-        if (!reduction.is_implicit || (reduction.op != REDUCE_AND && reduction.op != REDUCE_OR))
-            continue;
-        ExprList operands = reducing_of(loop->body, reduction.variable).skipped_loads;
-        list_each (operand, operands)
-            if (expr_any(operand, is_untraced_load, &variables))
-                return NULL;
-    }
+    list_each (expr, expressions)
+        if (expr_any(expr, is_untraced_load, &variables))
+            return NULL;
     Expr *test = expr_int(1);
     list_each (variable, variables) {
         Expr *is_held = bounds_on_device(nest, variable);
@@ -259,4 +254,17 @@ Expr *skipped_loads_are_safe(const Nest *nest, Stmt *loop)
         test = expr_folded(OP_AND, test, is_held);
     }
     return test;
+}
+
+Expr *skipped_loads_are_safe(const Nest *nest, Stmt *loop)
+{
+    ExprList skipped = {0};
+    list_each (reduction, loop->plan->reductions) {
+        if (!reduction.is_implicit || (reduction.op != REDUCE_AND && reduction.op != REDUCE_OR))
+            continue;
+        ExprList operands = reducing_of(loop->body, reduction.variable).skipped_loads;
+        list_each (operand, operands)
+            list_add(&skipped, operand);
+    }
+    return loads_are_safe(nest, skipped);
 }

@@ -13,5 +13,7 @@ Expr *only_constant_stored(Stmt *stmt, const Symbol *variable);
 /* A test for the launcher that the loads which && and || might skip lie in device memory: the constant 1 if
  * there are none, and NULL if it cannot be built. */
 Expr *skipped_loads_are_safe(const Nest *nest, Stmt *loop);
+/* The same for the loads in any expressions of the nest. */
+Expr *loads_are_safe(const Nest *nest, ExprList expressions);
 
 #endif

@@ -308,6 +308,7 @@ static Guess guess_call(Guesses *guesses, const Expr *call)
     case INTRINSIC_CURRENT_VALUE:
         return list_last(arguments);
     case INTRINSIC_DEVICE_POINTER_BESIDE:
+    case INTRINSIC_DEVICE_RESULT:
     case INTRINSIC_DEVICE_SCALAR:
     case INTRINSIC_HOST_POINTER:
         return arguments.items[1];

@@ -113,27 +113,6 @@ const char *match_serial(Variant *variant)
     return NULL;
 }
 
-static bool warn_if_wanting_clause(Stmt *stmt, void *context)
-{
-    const Program *program = context;
-    list_each (location, program->loops_wanting_clause) {
-        if (!stmt->plan || stmt->plan->mode != LOOP_SERIAL || !location_equal(location, stmt->location))
-            continue;
-        warning_at(program->unit->diagnostics, stmt->location,
-                   "%s runs on one thread; a reduction clause would allow its updates in any order",
-                   loop_title(stmt));
-        return true;
-    }
-    return false;
-}
-
-void warn_of_missing_clause(const Variant *variant)
-{
-    const Teams *teams = variant->parameters;
-    if (is_one(teams->gangs) && variant->kernel->directive->kind != DIRECTIVE_SERIAL)
-        stmt_any(teams->body, warn_if_wanting_clause, variant->kernel->program);
-}
-
 /* ---- Each gang is a team */
 
 static void spread_over_teams(Variant *variant, Teams *teams)

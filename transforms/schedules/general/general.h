@@ -28,7 +28,5 @@ enum { WARP_THREADS = 32 };
 Teams *plan_row_teams(Variant *variant, int outer_loops);
 /* Spreads the loops of a routine over the team that calls it. */
 void plan_routine(Program *program, Routine *routine);
-/* For a variant of SCHEDULE_SERIAL. */
-void warn_of_missing_clause(const Variant *variant);
 
 #endif

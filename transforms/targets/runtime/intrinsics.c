@@ -26,6 +26,7 @@ static const struct {
     [INTRINSIC_DEVICE_POINTER_IF_PRESENT] = {"acc2cuda::device_if_present", NULL},
     [INTRINSIC_DEVICE_POINTER_BESIDE] = {"acc2cuda::device_beside", "acc2cuda/pointers.cuh"},
     [INTRINSIC_HOST_POINTER] = {"acc2cuda::host_pointer", "acc2cuda/pointers.cuh"},
+    [INTRINSIC_DEVICE_RESULT] = {"acc2cuda_result", NULL},
     [INTRINSIC_DEVICE_SCALAR] = {"acc2cuda_scalar", NULL},
     [INTRINSIC_SNAPSHOT] = {"acc2cuda_snapshot", NULL},
     [INTRINSIC_REGION_MEMORY] = {"acc2cuda_region_memory", NULL},
