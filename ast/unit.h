@@ -31,6 +31,7 @@
     X(DEFER_WAIT, "defer-wait", "put off the wait after a region until the host could tell")                 \
     X(HOIST, "hoist", "keep what the regions of a host loop copy on the device until the loop ends")         \
     X(DEVICE_SCALARS, "device-scalars", "pass a reduction's result on to later kernels without a wait")      \
+    X(SMALL_KERNELS, "small-kernels", "run a row of small kernels that recurs in one block")                 \
     X(EARLY_LAUNCH, "early-launch", "let a kernel start while the one before it ends")                       \
     X(SEVERAL_FILES, "several-files", "keep the source in objects, and plan files together at the link")
 

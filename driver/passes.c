@@ -39,6 +39,7 @@ static const Pass passes[] = {
     {"plan", NULL, plan_program, PLANS},
     {"hoist", NULL, hoist_copies, FOR_DIRECTIVES},
     {"scalars", NULL, choose_device_scalars, FOR_DIRECTIVES},
+    {"small-kernels", NULL, choose_small_kernels, FOR_DIRECTIVES},
     {"emit", NULL, emit_program, FOR_DIRECTIVES},
     {"lower-directives", lower_directives, NULL, FOR_DIRECTIVES},
     {"lower-scalars", NULL, lower_device_scalars, FOR_DIRECTIVES},

@@ -34,6 +34,8 @@ void plan_program(struct Program *program);
 void hoist_copies(struct Program *program);
 /* Chooses the scalars that go from a reduction to later kernels without a wait. */
 void choose_device_scalars(struct Program *program);
+/* Chooses the kernels that can share a block with others. */
+void choose_small_kernels(struct Program *program);
 
 /* ---- And then emitted */
 

@@ -4,6 +4,7 @@
 
 #include "runtime/core/device.h"
 #include "runtime/core/section.h"
+#include "runtime/core/small.h"
 
 typedef struct acc2cuda_region Region;
 
@@ -79,6 +80,7 @@ struct acc2cuda_region {
     Queue *queue;
     uint64_t arrival; /* of an async data region: the ticket of its transfers on entry, else 0 */
     void *observation;
+    Small small; /* for its next launch */
 
     /* A thread reuses its regions, and with them the storage of these. */
     VECTOR(Wait) waits;

@@ -33,10 +33,8 @@ static bool can_be_recorded(const acc2cuda_kernel *kernel)
            !a2c_has_several_threads() && !a2c_times_kernels && !a2c_auditing;
 }
 
-void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
+static void launch(Region *region, const acc2cuda_kernel *kernel)
 {
-    if (kernel->grid[0] == 0 || kernel->grid[1] == 0 || kernel->grid[2] == 0)
-        return;
     check_limits(region, kernel);
     Queue *queue = region->queue;
     bool has_needs = a2c_needs != 0, is_recorded = !has_needs && can_be_recorded(kernel);
@@ -58,13 +56,14 @@ void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
         unlock_device(region->device);
     void *observation = a2c_observing ? a2c_observe_launch(region, kernel) : NULL;
     double start = observation ? a2c_observed_time() : 0;
-    size_t replayed = is_recorded ? a2c_launch_or_hold(queue, kernel, &region->site) : 0;
+    Replay replayed =
+        is_recorded ? a2c_launch_or_hold(queue, kernel, &region->small, &region->site) : (Replay){0};
     if (!is_recorded)
         a2c_backend_launch(&stream, kernel, &region->site);
     if (keeps_lock)
         unlock_device(region->device);
-    if (replayed && a2c_observing)
-        a2c_observe_graph(region, replayed);
+    if (replayed.launches && a2c_observing)
+        a2c_observe_graph(region, replayed.launches, replayed.nodes);
     if (observation)
         a2c_observe_host(HOST_LAUNCHES, start);
     if (observation)
@@ -72,6 +71,13 @@ void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
     a2c_end_work(region);
     if (a2c_auditing)
         a2c_audit_launch(region);
+}
+
+void acc2cuda_launch(Region *region, const acc2cuda_kernel *kernel)
+{
+    if (kernel->grid[0] && kernel->grid[1] && kernel->grid[2])
+        launch(region, kernel);
+    region->small.count = 0;
 }
 
 static int blocks_per_multiprocessor(Device *device, const void *function, int threads, size_t shared_bytes)

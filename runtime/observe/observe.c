@@ -211,10 +211,11 @@ void a2c_observe_queued(Region *region, void *observation)
     pthread_mutex_unlock(&lock);
 }
 
-void a2c_observe_graph(const Region *region, size_t launches)
+void a2c_observe_graph(const Region *region, size_t launches, size_t kernels)
 {
-    char what[64];
-    snprintf(what, sizeof what, "the last %zu launches go as one graph", launches);
+    char what[128];
+    snprintf(what, sizeof what, "the last %zu launches go as one graph%s", launches,
+             kernels < launches ? ", in which small ones share a block" : "");
     if (notifying)
         notify(region, what);
 }

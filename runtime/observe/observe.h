@@ -14,7 +14,7 @@ void *a2c_observe_transfer(Region *region, const char *name, bool to_device, con
 void *a2c_observe_launch(Region *region, const acc2cuda_kernel *kernel);
 void a2c_observe_queued(Region *region, void *observation);
 /* The latest launches went as one graph. */
-void a2c_observe_graph(const Region *region, size_t launches);
+void a2c_observe_graph(const Region *region, size_t launches, size_t kernels);
 
 /* What the host has spent its time on since `start`. */
 typedef enum { HOST_LAUNCHES, HOST_WAITS, HOST_CHORES } HostChore;

@@ -1,5 +1,7 @@
 #include "runtime/replay/cache.h"
 
+#include "runtime/replay/nodes.h"
+
 #include <link.h>
 #include <stdlib.h>
 
@@ -81,17 +83,26 @@ Graph *a2c_foreseen_graph(Cache *cache, Hashes keys)
 
 static Graph *new_graph(Cache *cache, const Run *run)
 {
-    acc2cuda_kernel kernels[LONGEST_RUN];
-    for (size_t i = 0; i < run->count; i++)
-        kernels[i] = run->launches[i].kernel;
-    cache->credit -= PRICE_OF_A_NODE * (long)run->count;
-    void *handle = a2c_backend_graph(cache->device, kernels, run->count);
+    acc2cuda_kernel kernels[LONGEST_RUN] = {0};
+    Node *nodes[LONGEST_RUN];
+    size_t count = 0;
+    for (size_t first = 0; first < run->count; first += nodes[count++]->count) {
+        Node *node = nodes[count] = a2c_allocate(sizeof *node);
+        node->first = first;
+        node->count = a2c_node_length(run, first);
+        a2c_describe_node(node, run);
+        kernels[count] = node->kernel;
+    }
+    cache->credit -= PRICE_OF_A_NODE * (long)count;
+    void *handle = a2c_backend_graph(cache->device, kernels, count);
+    while (count)
+        free(nodes[--count]);
     if (!handle)
         return NULL;
     Graph *graph = a2c_allocate(sizeof *graph);
     *graph = (Graph){handle, {a2c_allocate(run->count * sizeof(Recorded)), run->count}};
     for (size_t i = 0; i < run->count; i++)
-        a2c_record(&graph->run.launches[i], &kernels[i]);
+        a2c_record(&graph->run.launches[i], &run->launches[i].kernel, &run->launches[i].small);
     cache->launches += run->count;
     return graph;
 }
@@ -140,6 +151,6 @@ void a2c_learn_run(Cache *cache, Hashes keys, const Run *run, Hashes hashes, boo
     const Graph *general = graph_under(cache, keys.form);
     bool fits = general && general->run.count == run->count;
     for (size_t i = 0; fits && i < run->count; i++)
-        fits = forms_agree(&general->run.launches[i].kernel, &run->launches[i].kernel);
+        fits = forms_agree(&general->run.launches[i], &run->launches[i]);
     note_sighting(cache, keys.form, hashes.form, run, !recurs && !fits);
 }

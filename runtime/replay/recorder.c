@@ -3,6 +3,7 @@
 #include "runtime/replay/recorder.h"
 
 #include "runtime/replay/cache.h"
+#include "runtime/replay/nodes.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -16,17 +17,20 @@ typedef struct {
     uint64_t key, number;
 } Seen;
 
+typedef enum { IS_NEW, HAS_COME_IN_FORM, HAS_COME } Novelty;
+
 typedef struct Recorder {
     Cache cache;
     Recorded launches[LONGEST_RUN], newest;
     Site sites[LONGEST_RUN];
+    Node node;
     size_t count;
     Hashes context, keys, hashes; /* of the last launches; what foretells this run; and of this run so far */
     Graph *foreseen;              /* while there is one, none of the run is sent */
     double last_time;
     uint64_t total; /* of launches so far */
     Seen seen[SEEN_SLOTS];
-    bool start_has_come; /* the run's key had come lately */
+    Novelty start; /* of the run's keys */
 } Recorder;
 
 static double now(void)
@@ -60,21 +64,43 @@ void a2c_end_run(Queue *queue)
     close_run(queue->recorder, true);
 }
 
-static void send_graph(Queue *queue)
+/* Returns whether any differed. */
+static bool bring_up_to_date(Recorded *kept, const Recorded *launches, size_t count)
+{
+    bool has_changed = false;
+    for (size_t i = 0; i < count; i++) {
+        if (a2c_launches_agree(&kept[i], &launches[i]))
+            continue;
+        a2c_record(&kept[i], &launches[i].kernel, &launches[i].small);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static Replay send_graph(Queue *queue)
 {
     Recorder *recorder = queue->recorder;
     Graph *graph = recorder->foreseen;
     bool has_changed = false;
     recorder->foreseen = NULL;
-    for (size_t i = 0; i < recorder->count; i++) {
-        if (a2c_launches_agree(&graph->run.launches[i], &recorder->launches[i]))
-            continue;
-        a2c_record(&graph->run.launches[i], &recorder->launches[i].kernel);
-        a2c_backend_change_graph(graph->handle, i, &recorder->launches[i].kernel);
-        has_changed = true;
+    Replay replay = {recorder->count, 0};
+    Node *node = &recorder->node;
+    for (node->first = 0; node->first < recorder->count; node->first += node->count) {
+        node->count = a2c_node_length(&graph->run, node->first);
+        if (bring_up_to_date(graph->run.launches + node->first, recorder->launches + node->first,
+                             node->count)) {
+            a2c_describe_node(node, &graph->run);
+            a2c_backend_change_graph(graph->handle, replay.nodes, &node->kernel);
+            has_changed = true;
+        }
+        Site *site = &recorder->sites[replay.nodes++];
+        *site = recorder->sites[node->first];
+        if (node->count > 1)
+            site->directive = "one of the small kernels that start here";
     }
     a2c_backend_launch_graph(&queue->stream, graph->handle, recorder->sites);
     close_run(recorder, has_changed);
+    return replay;
 }
 
 /* Notes it too. */
@@ -82,7 +108,7 @@ static bool has_come_lately(Recorder *recorder, uint64_t key)
 {
     Seen *slot = &recorder->seen[key / CUT_ODDS % SEEN_SLOTS];
     bool has_come = slot->key == key && recorder->total - slot->number <= LONGEST_EXACT_PERIOD;
-    *slot = (Seen){key, recorder->total++};
+    *slot = (Seen){key, recorder->total};
     return has_come;
 }
 
@@ -94,16 +120,19 @@ static Hashes keys_after(Recorder *recorder, Hashes launch)
     return (Hashes){mixed(1, context->form), mixed(2, context->whole)};
 }
 
-/* A long run is cut where it starts again, so that few different runs make up a period. Launches that come
- * again exactly are also cut where their keys say, which is at the same places in every period, however long.
+/* A run is cut where launches begin to repeat, and a long one where it starts again, so that few different
+ * runs make up a period. Launches that come again exactly are also cut where their keys say, which is at the
+ * same places in every period, however long.
  */
-static bool is_time_to_cut(const Recorder *recorder, Hashes keys, bool has_come)
+static bool is_time_to_cut(const Recorder *recorder, Hashes keys, Novelty novelty)
 {
-    if (recorder->count < SHORTEST_CUT || recorder->count == LONGEST_RUN)
-        return recorder->count == LONGEST_RUN;
-    if (!recorder->start_has_come)
+    if (recorder->count == LONGEST_RUN || (recorder->start == IS_NEW && novelty != IS_NEW))
+        return true;
+    if (recorder->count < SHORTEST_CUT)
+        return false;
+    if (recorder->start != HAS_COME)
         return keys.form == recorder->keys.form;
-    return keys.whole == recorder->keys.whole || (has_come && keys.whole % CUT_ODDS == 0);
+    return keys.whole == recorder->keys.whole || (novelty == HAS_COME && keys.whole % CUT_ODDS == 0);
 }
 
 static Recorder *recorder_of(Queue *queue)
@@ -117,23 +146,28 @@ static Recorder *recorder_of(Queue *queue)
     return queue->recorder;
 }
 
-static Graph *graph_from(Recorder *recorder, Hashes keys, const acc2cuda_kernel *kernel)
+static Graph *graph_from(Recorder *recorder, Hashes keys)
 {
     Graph *graph = a2c_foreseen_graph(&recorder->cache, keys);
-    return graph && forms_agree(kernel, &graph->run.launches[0].kernel) ? graph : NULL;
+    return graph && forms_agree(&recorder->newest, &graph->run.launches[0]) ? graph : NULL;
 }
 
-size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Site *site)
+Replay a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Small *small, const Site *site)
 {
     Recorder *recorder = recorder_of(queue);
-    a2c_record(&recorder->newest, kernel);
+    a2c_record(&recorder->newest, kernel, small);
     Hashes keys = keys_after(recorder, recorder->newest.hashes);
-    bool has_come = has_come_lately(recorder, keys.whole);
-    if (recorder->foreseen && !forms_agree(kernel, &recorder->foreseen->run.launches[recorder->count].kernel))
+    recorder->total++;
+    bool has_form_come = has_come_lately(recorder, keys.form);
+    Novelty novelty = has_come_lately(recorder, keys.whole) ? HAS_COME
+                      : has_form_come                       ? HAS_COME_IN_FORM
+                                                            : IS_NEW;
+    if (recorder->foreseen &&
+        !forms_agree(&recorder->newest, &recorder->foreseen->run.launches[recorder->count]))
         send_singly(queue);
-    if (recorder->count && ((a2c_backend_runs_beside_host() && now() - recorder->last_time > LONGEST_PAUSE) ||
-                            (!recorder->foreseen && (is_time_to_cut(recorder, keys, has_come) ||
-                                                     graph_from(recorder, keys, kernel)))))
+    if (recorder->count &&
+        ((a2c_backend_runs_beside_host() && now() - recorder->last_time > LONGEST_PAUSE) ||
+         (!recorder->foreseen && (is_time_to_cut(recorder, keys, novelty) || graph_from(recorder, keys)))))
         a2c_end_run(queue);
     /* After a wait the device has nothing to do while a run is gathered. A capture begins only between runs,
      * since the program's call to CUDA ends one. */
@@ -141,25 +175,25 @@ size_t a2c_launch_or_hold(Queue *queue, const acc2cuda_kernel *kernel, const Sit
     queue->has_run_dry = false;
     if (!recorder->count && (is_idle || a2c_backend_is_captured(&queue->stream))) {
         a2c_backend_launch(&queue->stream, kernel, site);
-        return 0;
+        return (Replay){0};
     }
 
+    if (!recorder->count) {
+        recorder->keys = keys;
+        recorder->start = novelty;
+        recorder->hashes = (Hashes){0};
+        recorder->foreseen = graph_from(recorder, keys);
+    }
     Recorded *recorded = &recorder->launches[recorder->count], spare = *recorded;
     *recorded = recorder->newest;
     recorder->newest = spare;
-    recorder->sites[recorder->count] = *site;
-    recorder->hashes = hashes_joined(recorder->count ? recorder->hashes : (Hashes){0}, recorded->hashes);
-    if (recorder->count++ == 0) {
-        recorder->keys = keys;
-        recorder->start_has_come = has_come;
-        recorder->foreseen = graph_from(recorder, keys, kernel);
-    }
-    size_t replayed =
-        recorder->foreseen && recorder->count == recorder->foreseen->run.count ? recorder->count : 0;
-    if (replayed)
-        send_graph(queue);
-    else if (!recorder->foreseen)
+    recorder->sites[recorder->count++] = *site;
+    recorder->hashes = hashes_joined(recorder->hashes, recorded->hashes);
+    Replay replayed = {0};
+    if (!recorder->foreseen)
         a2c_backend_launch(&queue->stream, kernel, site);
+    else if (recorder->count == recorder->foreseen->run.count)
+        replayed = send_graph(queue);
     recorder->last_time = now();
     return replayed;
 }

@@ -45,8 +45,14 @@ static void copy_arguments(Recorded *recorded, const acc2cuda_kernel *kernel)
     recorded->kernel.argument_bytes = sizes;
 }
 
-void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel)
+static size_t bytes_in(const Small *small)
 {
+    return offsetof(Small, words) + sizeof *small->words * (size_t)small->count;
+}
+
+void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel, const Small *small)
+{
+    memcpy(&recorded->small, small, bytes_in(small));
     recorded->kernel = *kernel;
     if (kernel->run) {
         recorded->bytes = round_up(kernel->closure_bytes, WORD);
@@ -56,7 +62,8 @@ void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel)
     } else {
         copy_arguments(recorded, kernel);
     }
-    uint64_t hash = recorded->hashes.form = mixed((uintptr_t)kernel->function, kernel->shared_bytes);
+    uint64_t hash = recorded->hashes.form =
+        mixed((uintptr_t)kernel->function, 2 * kernel->shared_bytes + !small->count);
     for (int axis = 0; axis < 3; axis++)
         hash = mixed(hash, (uint64_t)kernel->grid[axis] << 32 | kernel->block[axis]);
     for (size_t at = 0; at < recorded->bytes; at += WORD) {
@@ -69,8 +76,8 @@ void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel)
 
 bool a2c_launches_agree(const Recorded *a, const Recorded *b)
 {
-    return forms_agree(&a->kernel, &b->kernel) && a->bytes == b->bytes &&
-           memcmp(a->kernel.grid, b->kernel.grid, sizeof a->kernel.grid) == 0 &&
+    return forms_agree(a, b) && (!a->small.count || memcmp(&a->small, &b->small, bytes_in(&a->small)) == 0) &&
+           a->bytes == b->bytes && memcmp(a->kernel.grid, b->kernel.grid, sizeof a->kernel.grid) == 0 &&
            memcmp(a->kernel.block, b->kernel.block, sizeof a->kernel.block) == 0 &&
            memcmp(a->storage, b->storage, a->bytes) == 0;
 }

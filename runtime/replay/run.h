@@ -4,6 +4,7 @@
 
 #include "runtime/backends/backend.h"
 #include "runtime/core/containers.h"
+#include "runtime/core/small.h"
 
 enum { LONGEST_RUN = 128 };
 
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     acc2cuda_kernel kernel; /* whose arguments lie in the storage */
+    Small small;
     char *storage;
     size_t bytes, capacity;
     Hashes hashes;
@@ -25,13 +27,14 @@ typedef struct {
 } Run;
 
 /* It reuses the storage. */
-void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel);
+void a2c_record(Recorded *recorded, const acc2cuda_kernel *kernel, const Small *small);
 /* Whether they are the same in all. */
 bool a2c_launches_agree(const Recorded *a, const Recorded *b);
 
-static inline bool forms_agree(const acc2cuda_kernel *a, const acc2cuda_kernel *b)
+static inline bool forms_agree(const Recorded *a, const Recorded *b)
 {
-    return a->function == b->function && a->run == b->run && a->shared_bytes == b->shared_bytes;
+    return a->kernel.function == b->kernel.function && a->kernel.run == b->kernel.run &&
+           a->kernel.shared_bytes == b->kernel.shared_bytes && a->small.count == b->small.count;
 }
 
 static inline uint64_t mixed(uint64_t hash, uint64_t word)

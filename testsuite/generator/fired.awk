@@ -32,6 +32,7 @@ RSTART {
 /^acc2cuda: .*: launch / { launches[number]++ }
 / was fused into passes over memory/ { fired("fusion,at-run-time") }
 / launches go as one graph/ { fired("graphs,at-run-time") }
+/ small ones share a block/ { fired("small-kernels,at-run-time") }
 /^acc2cuda: / { next }
 {
     for (name in patterns)

@@ -43,6 +43,12 @@ void variant_explain(Variant *variant, const char *format, ...)
     report_add(&variant->notes, variant->kernel->location, "%s", variant->reason);
 }
 
+bool variant_is_fused_in_time(const Variant *variant)
+{
+    return variant->schedule == SCHEDULE_TIME_STEP || variant->schedule == SCHEDULE_COPY_BACK ||
+           variant->recurs;
+}
+
 const char *variant_remark(const Variant *variant)
 {
     return variant->when.count ? " (behind a check at launch)" : "";

@@ -46,10 +46,12 @@ typedef struct Variant {
     StringList when;       /* all its conditions, in words; none for the last variant */
     Schedule next;         /* where the search for the following variant starts */
 
-    void *parameters;     /* the schedule's own, which its header describes */
-    struct Band *band;    /* the loops that it spreads over a grid, if it does */
-    KernelList parts;     /* kernels that it is made of, each with variants of its own */
-    bool has_spare_parts; /* they run only when the runtime declines the variant's own kernel */
+    void *parameters;        /* the schedule's own, which its header describes */
+    struct Band *band;       /* the loops that it spreads over a grid, if it does */
+    KernelList parts;        /* kernels that it is made of, each with variants of its own */
+    bool has_spare_parts;    /* they run only when the runtime declines the variant's own kernel */
+    bool recurs;             /* it is a stage of a chain that is a whole time step */
+    struct SmallForm *small; /* what can stand for its one launch, on little data */
 
     const char *reason; /* what it does, and why */
     Report notes;       /* for --report, if it is the one that is expected to run; the reason is among them */
@@ -70,6 +72,8 @@ SCHEDULES(DECLARE_MATCHER)
 #define WHEN_UNWRAPPED "no subscript or index wraps around"
 
 const char *schedule_name(Schedule schedule);
+/* Whether the runtime holds its launches, to make whole time steps in one pass. */
+bool variant_is_fused_in_time(const Variant *variant);
 
 /* Adds a copy of the condition to the guard, unless it is NULL or always holds. */
 void variant_require(Variant *variant, const Expr *condition, const char *when);

@@ -18,6 +18,7 @@
 #include "transforms/targets/cuda/chain/chain.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/launchers.h"
+#include "transforms/targets/cuda/small_kernels.h"
 #include "transforms/targets/cuda/teams/routines.h"
 #include "transforms/targets/host/declare.h"
 #include "transforms/targets/runtime/data_calls.h"
@@ -108,6 +109,7 @@ void emit_program(Program *program)
         list_add(&emitted->definitions, stmt);
     }
     define_chains(program);
+    define_small_kernels(program);
     walk_stmt(&root, &(Visitor){.stmt = replace_construct, .context = &output.replacements});
     list_each (routine, program->routines)
         emit_routine(program->unit, routine);

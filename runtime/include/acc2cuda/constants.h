@@ -39,6 +39,9 @@ enum {
 /* Less data is never kept on the device between regions, so a variable up to this size holds none. */
 enum { ACC2CUDA_LARGEST_UNKEPT = 4096 };
 
+/* The most loops, and words of arguments, of a kernel that shares a block with others. */
+enum { ACC2CUDA_SMALL_LOOPS = 3, ACC2CUDA_SMALL_WORDS = 24 };
+
 /* ---- Chains */
 
 /* The most of each in a chain. Kernels' parameters are laid out by these, so they cannot change. */

@@ -21,17 +21,21 @@ __device__ __forceinline__ void await_earlier_kernels()
 #endif
 }
 
-// As launch. It is static, since each file has targets of its own, and all must have the instruction.
+// It is static, since each file has targets of its own, and all must have the instruction.
+static inline bool kernels_can_await()
+{
+#ifdef __CUDA_ARCH_LIST__
+    constexpr int ascending[] = {__CUDA_ARCH_LIST__};
+    return ascending[0] >= 900;
+#else
+    return false;
+#endif
+}
 template <class... Parameters>
 static inline void launch_early(acc2cuda_region *region, void (*kernel)(Parameters...), dim3 grid, dim3 block,
                                 size_t shared_bytes, typename detail::Given<Parameters>::type... arguments)
 {
-#ifdef __CUDA_ARCH_LIST__
-    constexpr int ascending_targets[] = {__CUDA_ARCH_LIST__};
-#else
-    constexpr int ascending_targets[] = {0};
-#endif
-    detail::launch<Parameters...>(region, ascending_targets[0] >= 900, kernel, grid, block, shared_bytes,
+    detail::launch<Parameters...>(region, kernels_can_await(), kernel, grid, block, shared_bytes,
                                   arguments...);
 }
 

@@ -5,16 +5,12 @@
 #include "ast/walk.h"
 #include "transforms/optimise/scalars/candidates.h"
 #include "transforms/passes.h"
-#include "transforms/schedules/chain/stage/stage.h"
 
 /* A launch that is held for a fused pass needs its values at once, and gains more than a wait costs. */
 static bool is_launched_alone(const Kernel *kernel)
 {
     const Variant *variant = kernel->variants.items[0];
-    Schedule schedule = variant->schedule;
-    if (schedule == SCHEDULE_TIME_STEP || schedule == SCHEDULE_COPY_BACK ||
-        schedule == SCHEDULE_CONTRACTION ||
-        (schedule == SCHEDULE_STAGE && ((const Stage *)variant->parameters)->recurs))
+    if (variant_is_fused_in_time(variant) || variant->schedule == SCHEDULE_CONTRACTION)
         return false;
     list_each (part, variant->parts)
         if (!is_launched_alone(part))

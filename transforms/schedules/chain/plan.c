@@ -229,6 +229,7 @@ static void put_in_place(Stage *stage)
                          .kernel = list_last(holder->variants)->kernel,
                          .parameters = stage,
                          .has_spare_parts = true,
+                         .recurs = stage->recurs,
                          .reason = "a stage that the runtime may hold back for a chain"};
     list_add(&variant->parts, alone);
     if (stage->chain)

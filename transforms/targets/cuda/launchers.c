@@ -8,6 +8,7 @@
 #include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/counts.h"
+#include "transforms/targets/cuda/small_kernels.h"
 
 #define EMITTER_ROW(id, name, optimisation) emit_##name,
 static Emitter *const emitters[] = {SCHEDULES(EMITTER_ROW) TESTED_FORMS(EMITTER_ROW)};
@@ -42,8 +43,9 @@ static Stmt *emit_variants(const Kernel *kernel, int first, bool is_announced)
         Stmt *code = emit_variants(part, 0, part->variants.count == 1 && !variant->has_spare_parts);
         list_add(&parts, variant->has_spare_parts ? with_shared_counts(part, code) : code);
     }
+    Stmt *offer = variant->small ? offer_small_form(variant->small) : NULL;
     Launch launch = emitters[variant->schedule](variant, parts);
-    Stmt *code = stmt_sequence(STMTS(launch.code));
+    Stmt *code = stmt_sequence(STMTS(offer, launch.code));
     if (!is_announced)
         stmt_commented(code, announcement(variant, first));
     if (variant->when.count) {

@@ -4,42 +4,12 @@
 
 #include <acc2cuda/chain/chain.h>
 #include <acc2cuda/chain/pass.h>
-#include <acc2cuda/runtime.cuh>
-
-#include <string.h>
-
-// Marks a kernel's parameter that is not to be copied when its address is taken.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-#define ACC2CUDA_IN_PLACE const
-#else
-#define ACC2CUDA_IN_PLACE const __grid_constant__
-#endif
+#include <acc2cuda/chain/words.cuh>
 
 namespace acc2cuda::chain
 {
 
-// ---- Arguments
-
-constexpr int words_in(size_t bytes)
-{
-    return (int)((bytes + sizeof(acc2cuda_word) - 1) / sizeof(acc2cuda_word));
-}
-
-template <class T>
-__host__ __device__ __forceinline__ T argument(const acc2cuda_word *arguments, int word)
-{
-    union Storage {
-        __host__ __device__ Storage() {}
-        T value;
-    } storage;
-    memcpy((void *)&storage, arguments + word, sizeof(T));
-    return storage.value;
-}
-
-__host__ __device__ __forceinline__ void *pointer(const acc2cuda_word *arguments, int word)
-{
-    return (void *)arguments[word];
-}
+// ---- Launchers
 
 template <acc2cuda_stage_describer *DESCRIBE>
 static acc2cuda_stage *known_stage;
@@ -48,8 +18,7 @@ template <acc2cuda_stage_describer *DESCRIBE, acc2cuda_stage_launcher *ALONE, cl
 static inline void offer(acc2cuda_region *region, const T &...arguments)
 {
     acc2cuda_word words[(1 + ... + words_in(sizeof(T)))] = {};
-    int count = 0;
-    ((memcpy(words + count, (const void *)&arguments, sizeof(T)), count += words_in(sizeof(T))), ...);
+    int count = pack(words, arguments...);
     if (!acc2cuda_offer_stage(region, &known_stage<DESCRIBE>, DESCRIBE, words, count))
         ALONE(region, words);
 }
@@ -68,20 +37,6 @@ inline T divisor(T value)
 }
 
 // ---- Kernels
-
-template <class Parameter>
-Parameter parameter_of(void (*kernel)(Parameter));
-
-template <auto KERNEL>
-static inline acc2cuda_entry entry()
-{
-#ifdef ACC2CUDA_EMULATE
-    return {(const void *)KERNEL,
-            [](const void *parameter) { KERNEL(*(const decltype(parameter_of(KERNEL)) *)parameter); }};
-#else
-    return {(const void *)KERNEL, nullptr};
-#endif
-}
 
 // The indices of a stage's loops at one cell of a grid with RANK axes.
 template <int RANK>

@@ -27,16 +27,21 @@ Symbol *words_parameter(void)
                                              type_foreign("acc2cuda_word", NO_EXPRS), QUALIFIER_CONST)));
 }
 
-Expr *argument_in(const Stage *stage, const Expr *words, const Symbol *argument)
+Expr *word_as(Type *type, const Expr *words, int word)
 {
-    Type *type = type_unqualified(argument->type);
-    ExprList place = EXPRS(expr_copy(words), expr_int(stage_word(stage, argument)));
+    type = type_unqualified(type);
+    ExprList place = EXPRS(expr_copy(words), expr_int(word));
     if (type->kind != TYPE_POINTER)
         return expr_invoke(chain_name("argument", EXPRS(expr_type(type))), type, place);
     return expr_invoke(chain_name("pointer", NO_EXPRS), type_pointer_to(type_basic(TYPE_VOID)), place);
 }
 
-static Stmt *define_copy(const Symbol *variable, Expr *value, Substitution *substitution)
+Expr *argument_in(const Stage *stage, const Expr *words, const Symbol *argument)
+{
+    return word_as(argument->type, words, stage_word(stage, argument));
+}
+
+Stmt *define_copy(const Symbol *variable, Expr *value, Substitution *substitution)
 {
     Symbol *copy = clone_variable(variable, substitution);
     copy->is_parameter = false;

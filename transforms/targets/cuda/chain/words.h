@@ -14,7 +14,10 @@ Symbol *kernel_constant(const char *name, const char *type, ExprList template_ar
 Symbol *words_parameter(void);
 
 /* The value of a pointer or of any other argument. */
+Expr *word_as(Type *type, const Expr *words, int word);
 Expr *argument_in(const Stage *stage, const Expr *words, const Symbol *argument);
+/* A local copy of a parameter, which then stands for it in the substitution. */
+Stmt *define_copy(const Symbol *variable, Expr *value, Substitution *substitution);
 /* A copy of the code, after the definitions of the arguments that it uses. The substitution may be NULL. */
 Stmt *with_arguments(const Stage *stage, const Expr *words, Stmt *code, Substitution *substitution);
 /* The same for the indices of the loops, given an acc2cuda::chain::Indices. */

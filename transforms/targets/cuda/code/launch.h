@@ -21,6 +21,8 @@ typedef struct Emitted {
     StmtList definitions;  /* the file's scope so far */
     NameMap fused_kernels; /* by their fingerprints */
     LIST(DeclaredChain) chains;
+    SymbolList small_forms;
+    Symbol *small_runner;
 } Emitted;
 
 /* A variant's place in its launcher: `setup; if (test) code; else the next variant`. Each may be NULL. */
