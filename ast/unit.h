@@ -23,6 +23,8 @@
     X(TRANSPOSE, "transpose", "pass accesses that disagree on the fast axis through a shared tile")          \
     X(HISTOGRAM, "histogram", "gather atomics on a small array in shared memory")                            \
     X(ROWS, "rows", "give each outer iteration a group of lanes for its inner loops")                        \
+    X(INNER_LOOPS, "inner-loops", "spread seq loops that are proved independent over threads")               \
+    X(ITEMS, "items", "give an iteration that calls vector routines a thread or a few, not a block")         \
     X(VECTORISE, "vectorise", "give a thread several elements, with 16-byte accesses")                       \
     X(GRID, "grid", "run tightly nested independent loops as one grid")                                      \
     X(RESTRICT, "restrict", "mark pointers that are proved not to overlap")                                  \

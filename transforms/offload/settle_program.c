@@ -103,6 +103,7 @@ static void settle_routine(Program *program, Symbol *twin)
     Routine *routine = NEW(Routine);
     *routine = (Routine){.twin = twin, .body = clone_stmt(twin->body, NULL)};
     list_add(&program->routines, routine);
+    map_put(&program->routine_of_twin, twin, routine);
     Stmt *body = routine->body;
     if (!body)
         return;

@@ -50,6 +50,7 @@ typedef struct Kernel {
     /* Of a form whose loops are decided. */
     Nest *nest;                      /* the summary of the body's accesses */
     struct Assumptions *assumptions; /* of its analyses, which the launcher tests; NULL in a fallback */
+    Expr *tested;                    /* what the launcher has made sure of before it comes here, or NULL */
     struct Band *band;               /* as a schedule that declined has found it, for the next */
     struct Stencil *stencil;         /* likewise */
 

@@ -6,10 +6,11 @@
 #include "transforms/program/host_flow.h"
 
 /* The device's version of a routine. */
-typedef struct {
+typedef struct Routine {
     Symbol *twin;
     Stmt *body;          /* a copy of the twin's, which the passes rewrite; NULL if another file has it */
     bool wants_one_gang; /* every gang would otherwise repeat a loop on shared data */
+    struct Routine *for_one_thread; /* of a worker or vector routine: a `seq` copy, if a kernel calls one */
 } Routine;
 
 typedef struct Program {
@@ -21,6 +22,7 @@ typedef struct Program {
     UnitFacts facts;
     ComputeRegionList regions; /* in the order of the source */
     LIST(Routine *) routines;
+    Map routine_of_twin;
     LIST(Location) loops_wanting_clause; /* left to the compiler, and serial for want of a reduction clause */
 
     KernelList kernels;

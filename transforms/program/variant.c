@@ -23,9 +23,10 @@ void variant_depends_on(Variant *variant, const char *when)
 
 void variant_require(Variant *variant, const Expr *condition, const char *when)
 {
-    if (condition_is_true(condition))
+    Expr *untested = condition_beyond(expr_copy(condition), variant->kernel->tested);
+    if (condition_is_true(untested))
         return;
-    variant->guard = condition_and(variant->guard, expr_copy(condition));
+    variant->guard = condition_and(variant->guard, untested);
     variant_depends_on(variant, when);
 }
 

@@ -17,9 +17,12 @@
     X(TRANSPOSE, transpose, OPTIMISATION_TRANSPOSE)                                                          \
     X(HISTOGRAM, histogram, OPTIMISATION_HISTOGRAM)                                                          \
     X(ROW_SUMS, row_sums, OPTIMISATION_ROWS)                                                                 \
+    X(INNER_LOOPS, inner_loops, OPTIMISATION_INNER_LOOPS)                                                    \
     X(ROW_TEAMS, row_teams, OPTIMISATION_ROWS)                                                               \
     X(VECTORISE, vectorise, OPTIMISATION_VECTORISE)                                                          \
     X(GRID, grid, OPTIMISATION_GRID)                                                                         \
+    X(ITEM_THREADS, item_threads, OPTIMISATION_ITEMS)                                                        \
+    X(ITEM_LANES, item_lanes, OPTIMISATION_ITEMS)                                                            \
     X(SERIAL, serial, OPTIMISATION_COUNT)                                                                    \
     X(TEAMS, teams, OPTIMISATION_COUNT)
 
@@ -57,8 +60,8 @@ typedef struct Variant {
 typedef LIST(Variant *) VariantList;
 
 /* Fills in the variant and returns NULL, or returns why the schedule declines. It changes no tree but its own
- * copies. Except for the last two, it is only offered a parallel loop that calls no gang, worker or vector
- * routine, and whose local arrays are small and of constant size. */
+ * copies. Except for the last two, it is only offered a parallel loop whose local arrays are small and of
+ * constant size. That loop calls a worker or vector routine only if the schedule is one for items. */
 typedef const char *Matcher(Variant *variant);
 #define DECLARE_MATCHER(id, name, optimisation) Matcher match_##name;
 SCHEDULES(DECLARE_MATCHER)

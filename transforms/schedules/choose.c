@@ -11,13 +11,13 @@ static const struct {
 } schedules[] = {SCHEDULES(SCHEDULE_ROW)};
 
 /* NULL if it is for the optimising schedules to look at. */
-static const char *why_general(const Kernel *kernel)
+static const char *why_general(const Kernel *kernel, bool takes_team_calls)
 {
     if (kernel->gangs)
         return "it is a whole region, with gangs of its own";
     if (!stmt_is_parallel_loop(kernel->body))
         return "it is no parallel loop";
-    if (stmt_calls_team_routine(kernel->body))
+    if (!takes_team_calls && stmt_calls_team_routine(kernel->body))
         return "it calls a gang, worker or vector routine";
     if (stmt_declares_large_storage(kernel->body))
         return "it has a local array of large or unknown size";
@@ -28,7 +28,7 @@ static const char *why_general(const Kernel *kernel)
 /* What a schedule that declines has told the user, and why it did, passes on to the next. */
 static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
 {
-    const char *general = why_general(kernel);
+    const char *general = why_general(kernel, false);
     Variant *variant = NEW(Variant);
     variant->notes = notes;
     for (Schedule schedule = first;; schedule++) {
@@ -38,6 +38,8 @@ static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
                              .notes = variant->notes,
                              .refusals = variant->refusals};
         Optimisation optimisation = schedules[schedule].optimisation;
+        if (schedule == SCHEDULE_ITEM_THREADS)
+            general = why_general(kernel, true);
         const char *why_not = optimisation == OPTIMISATION_COUNT        ? NULL
                               : unit_allows(kernel->unit, optimisation) ? general
                                                                         : "it is disabled";

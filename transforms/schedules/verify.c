@@ -139,7 +139,8 @@ static void verify_variant(const Variant *variant, bool is_last)
 
     if (variant->band)
         verify_band(kernel, variant->band);
-    if (variant->schedule == SCHEDULE_TEAMS || variant->schedule == SCHEDULE_ROW_TEAMS)
+    if (variant->schedule == SCHEDULE_TEAMS || variant->schedule == SCHEDULE_ROW_TEAMS ||
+ variant->schedule == SCHEDULE_ITEM_LANES)
         walk_stmt(&((Teams *)variant->parameters)->body,
                   &(Visitor){.stmt = verify_levels, .context = &(Levels){kernel, 0}});
     /* With neither a band nor loops of its own, a variant is nothing but its parts. */

@@ -61,6 +61,19 @@ static bool replace_construct(Stmt **slot, void *replacements)
     return false;
 }
 
+/* The copy of a routine is declared and defined wherever the routine is. */
+static void declare_copy_for_one_thread(const Program *program, const Stmt *stmt)
+{
+    const Routine *routine =
+        stmt->kind == STMT_DECLARATION ? map_get(&program->routine_of_twin, stmt->symbol) : NULL;
+    if (!routine || !routine->for_one_thread)
+        return;
+    Stmt *declaration = stmt_new(STMT_DECLARATION, stmt->location);
+    declaration->symbol = routine->for_one_thread->twin;
+    declaration->is_definition = stmt->is_definition;
+    list_add(&program->emitted->definitions, declaration);
+}
+
 void emit_program(Program *program)
 {
     Output output = {.program = program};
@@ -77,6 +90,7 @@ void emit_program(Program *program)
             map_put(&output.replacements, program->regions.items[next]->construct,
                     emit_region(&output, program->regions.items[next]));
         list_add(&emitted->definitions, stmt);
+        declare_copy_for_one_thread(program, stmt);
     }
     define_chains(program);
     walk_stmt(&root, &(Visitor){.stmt = replace_construct, .context = &output.replacements});

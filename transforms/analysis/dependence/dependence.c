@@ -211,3 +211,8 @@ Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop)
 {
     return dependence(nest, loop, ~(LoopSet)0);
 }
+
+Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer)
+{
+    return dependence(nest, loop, ~(loop_bit(outer) - 1));
+}

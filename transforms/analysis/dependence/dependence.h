@@ -28,5 +28,7 @@ typedef struct {
 Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop);
 /* The same, over all iterations of the loops around it: with none, it can be moved outermost. */
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);
+/* The same, over `outer` and the loops within it: with none, it can be moved just outside that loop. */
+Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer);
 
 #endif

@@ -6,6 +6,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/algebra/domain.h"
 #include "transforms/analysis/algebra/solver.h"
+#include "transforms/analysis/flow/parts.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/memory/types.h"
 #include "transforms/analysis/syntax/loop_plans.h"
@@ -195,9 +196,23 @@ bool array_is_private(Stmt *loop, const Symbol *array)
     return is_private;
 }
 
+static bool is_private_in_scope(Stmt *loop, const Symbol *variable, Stmt *scope)
+{
+    ArenaMark mark = arena_mark();
+    bool is_written_first = parts_are_written_first(loop, variable, scope);
+    arena_rewind(mark);
+    return is_written_first || array_is_private(loop, variable);
+}
+
+bool object_is_private(Stmt *loop, const Symbol *variable)
+{
+    return is_private_in_scope(loop, variable, NULL);
+}
+
 typedef struct {
     const Symbol *array;
     const Stmt *loop;
+    Stmt *scope;
     bool has_other_use;
 } Search;
 
@@ -223,23 +238,6 @@ static bool clause_reads(const Clause *clause, const Symbol *array)
     return expr_mentions(clause->device_number, array);
 }
 
-static bool search_stmt(Stmt **slot, void *context)
-{
-    Search *search = context;
-    Stmt *stmt = *slot;
-    if (search->has_other_use || !stmt_mentions(stmt, search->array) ||
-        (stmt->kind == STMT_FOR && !stmt_any(stmt->body, stands_for_loop, search) &&
-         array_is_private(stmt, search->array)))
-        return false;
-    if (stmt->kind != STMT_DIRECTIVE)
-        return true;
-    search->has_other_use = stmt->directive->kind == DIRECTIVE_HOST_DATA ||
-                            (stmt->body && !array_is_only_scratch(stmt->body, search->loop, search->array));
-    list_each (clause, stmt->directive->clauses)
-        search->has_other_use |= clause_reads(clause, search->array);
-    return false;
-}
-
 static bool search_expr(Expr **slot, void *context)
 {
     Search *search = context;
@@ -247,9 +245,26 @@ static bool search_expr(Expr **slot, void *context)
     return true;
 }
 
-bool array_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *array)
+static bool search_stmt(Stmt **slot, void *context)
 {
-    Search search = {.array = array, .loop = loop};
+    Search *search = context;
+    Stmt *stmt = *slot;
+    if (search->has_other_use || !stmt_mentions(stmt, search->array) ||
+        (stmt->kind == STMT_FOR && !stmt_any(stmt->body, stands_for_loop, search) &&
+         is_private_in_scope(stmt, search->array, search->scope)))
+        return false;
+    if (stmt->kind != STMT_DIRECTIVE)
+        return true;
+    search->has_other_use = stmt->directive->kind == DIRECTIVE_HOST_DATA;
+    walk_stmt(&stmt->body, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = search});
+    list_each (clause, stmt->directive->clauses)
+        search->has_other_use |= clause_reads(clause, search->array);
+    return false;
+}
+
+bool object_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *variable)
+{
+    Search search = {.array = variable, .loop = loop, .scope = scope};
     walk_stmt(&scope, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = &search});
-    return !search.has_other_use && !has_attribute(array->attributes, "cleanup");
+    return !search.has_other_use && !has_attribute(variable->attributes, "cleanup");
 }

@@ -50,3 +50,15 @@ Expr *condition_and(Expr *a, Expr *b)
             all = all ? expr_binary(OP_AND, all, term) : term;
     return all;
 }
+
+Expr *condition_beyond(Expr *condition, const Expr *known)
+{
+    if (!known)
+        return condition;
+    Expr *rest = NULL;
+    ExprList terms = condition_terms(condition);
+    list_each (term, terms)
+        if (!has_term(known, term))
+            rest = condition_and(rest, term);
+    return rest;
+}

@@ -9,5 +9,7 @@ bool condition_is_true(const Expr *condition);
 ExprList condition_terms(Expr *condition);
 /* `a`, then the terms of `b` that it lacks. Both become part of the result. */
 Expr *condition_and(Expr *a, Expr *b);
+/* The terms of `condition` that `known` lacks, which become part of the result; NULL if there are none. */
+Expr *condition_beyond(Expr *condition, const Expr *known);
 
 #endif

@@ -198,14 +198,51 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     return NULL;
 }
 
-/* A local work array that every iteration fills before it reads it, and that nothing else reads. */
-static bool is_scratch_array(const Offloaded *code, Stmt *loop, const Symbol *array)
+static bool may_be_a_kernel(Stmt *stmt, void *unused)
 {
-    if (array->type->kind != TYPE_ARRAY || array->linkage != LINKAGE_NONE || array->offload ||
-        loop_reduces_part_of(loop, array) || !array_is_private(loop, array))
+    enum { SHORTEST_KERNEL = 33 };
+    (void)unused;
+    LoopShape shape;
+    int64_t count = 0;
+    return stmt->plan && stmt->plan->mode != LOOP_SERIAL && !loop_recognise(stmt, &shape) &&
+           !(constant_integer(loop_trip_count(&shape), &count) && count < SHORTEST_KERNEL);
+}
+
+static bool is_written_first(Stmt *loop, const Symbol *variable, const Effects *effects)
+{
+    /* A struct that is assigned whole is settled as a scalar is. */
+    if (type_is_record(variable->type) && !list_has(effects->escaping, variable) &&
+        !scalar_is_read_first(loop->body, variable))
         return false;
-    return array_is_only_scratch(stmt_mentions(code->function_body, array) ? code->function_body : code->body,
-                                 loop, array);
+    /* Structs that belonged to a loop that turns out serial would hold the kernels within it together. */
+    if (type_is_record(type_element(variable->type)) && loop->plan->mode == LOOP_AUTO &&
+        stmt_any(loop->body, may_be_a_kernel, NULL))
+        return array_is_private(loop, variable);
+    return object_is_private(loop, variable);
+}
+
+/* A local work array or struct that every iteration fills before it reads it, and that nothing else reads. */
+static bool is_scratch(const Offloaded *code, Stmt *loop, const Symbol *variable, const Effects *effects)
+{
+    if (type_is_scalar(variable->type) || variable->linkage != LINKAGE_NONE || variable->offload ||
+        loop_reduces_part_of(loop, variable) ||
+        !is_written_first(loop, variable, effects))
+        return false;
+    return object_is_only_scratch(stmt_mentions(code->function_body, variable) ? code->function_body : code->body,
+                                 loop, variable);
+}
+
+static void declare_scratch(const Offloaded *code, Stmt *loop, const Effects *effects)
+{
+    SymbolSet changed = {0};
+    set_add_all(&changed, effects->written);
+    set_add_all(&changed, effects->escaping);
+    list_each (variable, changed.list)
+        if (is_scratch(code, loop, variable, effects)) {
+            declare_in_body(loop, variable, false);
+            unit_report(code->program->unit, loop->location, "%s: each iteration gets its own '%s'",
+                        loop_title(loop), variable->name);
+        }
 }
 
 static int nest_depth(const Stmt *stmt)
@@ -318,15 +355,9 @@ const char *settle_scalars(Settler *settler, Stmt *loop)
     Adoption adoption = {loop, &effects, stmt_free_variables(loop->body)};
     walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
 
-    list_each (variable, effects.written)
-        if (is_scratch_array(settler->code, loop, variable)) {
-            declare_in_body(loop, variable, false);
-            unit_report(settler->code->program->unit, loop->location, "%s: each iteration gets its own '%s'",
-                        loop_title(loop), variable->name);
-        }
-
+    declare_scratch(settler->code, loop, &effects);
     why_not =
-        settle_changed(settler, loop, changed_scalars(settler, loop, adoption.free, &effects), &effects);
+        settle_changed(settler, loop, changed_scalars(settler, loop, stmt_free_variables(loop->body), &effects), &effects);
     why_not = why_not ? why_not : atomics_in_order(loop, &effects);
     return why_not ? why_not : judge_reductions(settler->code->program, loop, &effects);
 }

@@ -14,7 +14,6 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/dependence/bounds.h"
-#include "transforms/analysis/dependence/dependence.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/values/conditions.h"
 #include "transforms/schedules/band/aliasing.h"
@@ -175,16 +174,42 @@ static bool launcher_can_test(const Kernel *kernel, Expr *test)
     return kernel_host_can_evaluate(&launcher, test);
 }
 
+Expr *test_of_independence(const Kernel *kernel, const Dependence *dependence)
+{
+    if (dependence->verdict != DEPENDENCE_NONE || dependence->assumes_distinct_rows)
+        return NULL;
+    if (!dependence->condition)
+        return expr_int(1);
+    return launcher_can_test(kernel, dependence->condition) ? expr_copy(dependence->condition) : NULL;
+}
+
+static Axis *axis_of(const Band *band, const NestLoop *loop)
+{
+    list_each (axis, band->axes)
+        if (axis->loop == loop)
+            return axis;
+    return NULL;
+}
+
+/* The axes around it are independent already, even if only by the user's word. */
+static const NestLoop *outermost_serial_loop(const Band *band, const NestLoop *loop)
+{
+    const NestLoop *outermost = loop;
+    for (; loop; loop = loop->parent)
+        outermost = axis_of(band, loop) ? outermost : loop;
+    return outermost;
+}
+
 static Expr *can_move_outermost(const Band *band, const NestLoop *loop)
 {
     if (!unit_allows(band->kernel->unit, OPTIMISATION_INTERCHANGE) || !loop_is_fixed(band->kernel, loop))
         return NULL;
     Dependence dependence = dependence_if_outermost(band->nest, loop);
-    if (dependence.verdict != DEPENDENCE_NONE || dependence.assumes_distinct_rows)
-        return NULL;
-    if (!dependence.condition)
-        return expr_int(1);
-    return launcher_can_test(band->kernel, dependence.condition) ? expr_copy(dependence.condition) : NULL;
+    Expr *test = test_of_independence(band->kernel, &dependence);
+    if (test)
+        return test;
+    dependence = dependence_if_outside(band->nest, loop, outermost_serial_loop(band, loop));
+    return test_of_independence(band->kernel, &dependence);
 }
 
 static bool all_fixed(const Band *band)
@@ -261,6 +286,8 @@ Band *band_find(Kernel *kernel)
     band->is_box = true;
     Expr *disjoint = bounds_disjoint(band->nest);
     band->disjoint = disjoint && launcher_can_test(kernel, disjoint) ? disjoint : NULL;
+    if (band->disjoint && !condition_beyond(band->disjoint, kernel->tested))
+        band->disjoint = expr_int(1);
 
     add_axis(band, band->nest->loops.items[0]);
     NestLoop *loop = next_parallel_loop(band->innermost);
@@ -279,14 +306,6 @@ Band *band_shared(Kernel *kernel)
 }
 
 /* ---- Building code from it */
-
-static Axis *axis_of(const Band *band, const NestLoop *loop)
-{
-    list_each (axis, band->axes)
-        if (axis->loop == loop)
-            return axis;
-    return NULL;
-}
 
 Stmt *band_unwrap(Band *band)
 {

@@ -2,6 +2,7 @@
 #ifndef BAND_BAND_H
 #define BAND_BAND_H
 
+#include "transforms/analysis/dependence/dependence.h"
 #include "transforms/analysis/values/temporaries.h"
 #include "transforms/program/kernel.h"
 
@@ -61,5 +62,7 @@ bool loop_is_parallel(const NestLoop *loop);
 bool loop_contains(const NestLoop *outer, const NestLoop *inner); /* itself too; `inner` may be NULL */
 /* It changes nothing but variables that the kernel declares, and no result. */
 bool stmt_is_repeatable(const Kernel *kernel, Stmt *stmt);
+/* What the launcher must test for there to be no dependence: the constant 1 if nothing, NULL if it cannot. */
+Expr *test_of_independence(const Kernel *kernel, const Dependence *dependence);
 
 #endif

@@ -9,14 +9,13 @@
 #include "ast/walk.h"
 #include "transforms/analysis/values/traps.h"
 #include "transforms/schedules/band/aliasing.h"
+#include "transforms/schedules/band/typical.h"
 
 enum {
-    SHORT_LOOP = 12,
     /* Guesses for a count that only the device can read. */
     GUESS_WHOLE_KERNEL = 1 << 20,
     GUESS_ONE_DIMENSION = 1024,
     GUESS_ONE_OF_THREE = 128,
-    GUESS_IRREGULAR = 32,
     /* What lanes that each touch a sector of their own cost, in units of a coalesced access. */
     SCATTERED = 8,
 };
@@ -48,6 +47,20 @@ bool shape_is_short(const LoopShape *shape)
 bool loop_is_short(const NestLoop *loop)
 {
     return !loop->not_counted && shape_is_short(&loop->shape);
+}
+
+static Expr *typical_count_in(const Band *band, const NestLoop *loop)
+{
+    return typical_count(&(Surroundings){band->kernel, .temporaries = band->temporaries}, &loop->shape);
+}
+
+bool loop_is_usually_short(const Band *band, const NestLoop *loop)
+{
+    if (loop->not_counted || loop_is_short(loop))
+        return !loop->not_counted;
+    const Expr *guess = typical_count_in(band, loop);
+    int64_t count = 0;
+    return guess && constant_integer(guess, &count) && count <= SHORT_LOOP;
 }
 
 /* The value with each loop around `loop` half way through, or NULL if the launcher cannot work that out. */
@@ -107,6 +120,7 @@ Expr *loop_guess_count(const Band *band, const NestLoop *loop)
     if (loop_is_fixed(band->kernel, loop))
         return loop_trip_count(&loop->shape);
     Expr *guess = half_way(band, loop, loop_trip_count(&loop->shape));
+    guess = guess ? guess : typical_count_in(band, loop);
     if (guess)
         return guess;
     if (varies_with_outer_loops(band, loop)) {
@@ -123,8 +137,32 @@ Expr *band_has_few_iterations(const Band *band)
     Expr *iterations = expr_int(1);
     list_each (axis, band->axes)
         iterations = expr_folded(OP_MULTIPLY, iterations, loop_guess_count(band, axis->loop));
-    return expr_intrinsic_call(INTRINSIC_IS_FEW, type_basic(TYPE_BOOL),
-                               EXPRS(expr_name(band->kernel->region), iterations));
+    return threads_are_few(band->kernel, iterations);
+}
+
+Expr *threads_are_few(const Kernel *kernel, Expr *threads)
+{
+    return expr_intrinsic_call(INTRINSIC_IS_FEW, type_basic(TYPE_BOOL), EXPRS(expr_name(kernel->region), threads));
+}
+
+const NestLoop *band_last_tight_loop(const Band *band)
+{
+    const NestLoop *loop = band->nest->loops.items[0];
+    while (loop != band->innermost) {
+        const NestLoop *inner = list_last(loop->children);
+        if (!inner->is_tight || !loop_is_parallel(inner) || !loop_is_fixed(band->kernel, inner))
+            break;
+        loop = inner;
+    }
+    return loop;
+}
+
+Expr *loop_guess_total(const Band *band, const NestLoop *loop)
+{
+    Expr *iterations = loop_guess_count(band, loop);
+    while ((loop = loop->parent))
+        iterations = expr_folded(OP_MULTIPLY, loop_guess_count(band, loop), iterations);
+    return iterations;
 }
 
 /* ---- Strides */

@@ -4,15 +4,28 @@
 
 #include "transforms/schedules/band/band.h"
 
+enum {
+    SHORT_LOOP = 12,
+    GUESS_IRREGULAR = 32, /* for a count that differs from row to row, and that only the device can read */
+};
+
 /* The launcher can work out exactly, and safely, how often it iterates. */
 bool loop_is_fixed(const Kernel *kernel, const NestLoop *loop);
 /* Its count is a constant too small to share among threads. */
 bool shape_is_short(const LoopShape *shape);
 bool loop_is_short(const NestLoop *loop);
+/* The same, or about as short going by the arithmetic of its bounds, as `k < 2 + id % 7` is. */
+bool loop_is_usually_short(const Band *band, const NestLoop *loop);
 /* For the launcher: a long, the typical number of its iterations. */
 Expr *loop_guess_count(const Band *band, const NestLoop *loop);
 /* For the launcher: whether a thread for each iteration would leave much of the device idle. */
 Expr *band_has_few_iterations(const Band *band);
+/* The same for so many threads. */
+Expr *threads_are_few(const Kernel *kernel, Expr *threads);
+/* The innermost of the outer loops that can be spread as one over teams of threads. */
+const NestLoop *band_last_tight_loop(const Band *band);
+/* For the launcher: the typical number of iterations of this loop and those around it together. */
+Expr *loop_guess_total(const Band *band, const NestLoop *loop);
 
 #define WHEN_FEW "a thread for each iteration would leave the device idle"
 /* The memory traffic of the accesses in `within`, if neighbouring lanes run neighbouring iterations of

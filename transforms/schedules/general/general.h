@@ -5,8 +5,8 @@
 
 #include "transforms/program/program.h"
 
-/* The parameters of SCHEDULE_SERIAL, SCHEDULE_TEAMS and SCHEDULE_ROW_TEAMS. The expressions are for the
- * launcher. */
+/* The parameters of SCHEDULE_SERIAL, SCHEDULE_TEAMS, SCHEDULE_ROW_TEAMS and SCHEDULE_ITEM_LANES. The
+ * expressions are for the launcher. */
 typedef struct {
     Stmt *body;           /* a copy of the kernel's, with its levels */
     Expr *gangs;          /* how many there are; NULL for as many as suit */

@@ -64,6 +64,16 @@ Launch emit_unflatten(const Variant *variant, StmtList parts)
     return (Launch){.code = parts.items[0]};
 }
 
+Launch emit_inner_loops(const Variant *variant, StmtList parts)
+{
+    return emit_unflatten(variant, parts);
+}
+
+Launch emit_item_threads(const Variant *variant, StmtList parts)
+{
+    return emit_unflatten(variant, parts);
+}
+
 Launch emit_distribute(const Variant *variant, StmtList parts)
 {
     (void)variant;

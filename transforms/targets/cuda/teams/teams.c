@@ -23,7 +23,8 @@ typedef struct {
     const char *suffix;
     const Teams *plan;
     Stmt *body;
-    Expr *lanes; /* for the launcher */
+    Expr *lanes;    /* for the launcher */
+    int most_lanes; /* that it may choose, if the plan leaves it the choice */
 } TeamKernel;
 
 /* The launcher's acc2cuda::TeamGrid. */
@@ -83,7 +84,7 @@ static Stmt *define_and_launch(TeamKernel *launch, Symbol *lanes)
     parameters = unrestricted(results_parameters(&results, parameters), &substitution);
     Stmt *body = stmt_block(STMTS(results_declare(&results), launch->body, results_finish(&results)));
     Symbol *function = kernel_define_own(kernel, launch->suffix, parameters, clone_stmt(body, &substitution));
-    int threads = launch->plan->lanes ? launch->plan->lanes : ACC2CUDA_LARGEST_BLOCK;
+    int threads = launch->plan->lanes ? launch->plan->lanes : launch->most_lanes;
     function->launch_bounds =
         EXPRS(expr_int(threads > WARP_THREADS || launch->plan->gangs ? threads : ACC2CUDA_BLOCK_THREADS));
 
@@ -158,17 +159,30 @@ Launch emit_teams(const Variant *variant, StmtList parts)
     return (Launch){.code = launch_teams(&launch, NULL)};
 }
 
-Launch emit_row_teams(const Variant *variant, StmtList parts)
+static Launch launch_chosen_teams(const Variant *variant, const char *chooser, int most_lanes)
 {
-    (void)parts;
     unit_include(variant->kernel->unit, "acc2cuda/rows.cuh");
     TeamKernel launch = team_kernel(variant);
     Symbol *lanes = symbol_variable("lanes", type_basic(TYPE_INT));
     launch.lanes = expr_name(lanes);
+    launch.most_lanes = most_lanes;
     Expr *choice = expr_foreign_call(
-        "acc2cuda::team_lanes_for", type_basic(TYPE_INT),
+        chooser, type_basic(TYPE_INT),
         EXPRS(expr_name(variant->kernel->region), launch.plan->outer_count, launch.plan->inner_count));
     return (Launch){.code =
                         stmt_sequence(STMTS(stmt_define(lanes, choice),
                                             launch_teams(&launch, symbol_parameter("lanes", lanes->type))))};
+}
+
+Launch emit_row_teams(const Variant *variant, StmtList parts)
+{
+    (void)parts;
+    return launch_chosen_teams(variant, "acc2cuda::team_lanes_for", ACC2CUDA_LARGEST_BLOCK);
+}
+
+/* A larger block would leave too few registers for a routine that is compiled apart. */
+Launch emit_item_lanes(const Variant *variant, StmtList parts)
+{
+    (void)parts;
+    return launch_chosen_teams(variant, "acc2cuda::lanes_for", ACC2CUDA_BLOCK_THREADS);
 }
