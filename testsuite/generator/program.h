@@ -187,6 +187,9 @@ Value storable(const Object *object, Value value);
 /* shapes.c: outside any loop. */
 const char *shaped_nest(void);
 
+/* inner_work.c: outside any loop. */
+const char *inner_work(void);
+
 /* reductions.c */
 const char *any_accumulation(void);
 const char *any_reduction(void);

@@ -56,6 +56,14 @@ struct Tile {
         sweep([&](int lane, int row) { return Cell{lane, row}; }, visit);
     }
 
+    // As `down`, for what `across` has left in the cells.
+    template <class Visit>
+    __device__ void down_again(Visit visit) const
+    {
+        __syncthreads();
+        sweep([&](int lane, int row) { return Cell{row, lane}; }, visit);
+    }
+
   private:
     struct Cell {
         int x, y;

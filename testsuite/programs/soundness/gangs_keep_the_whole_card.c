@@ -1,7 +1,7 @@
 /* Code outside the gang loops that no gang need wait for leaves a region all its gangs. */
 /* test: no-report one block
  * test: no-report one gang
- * test: report spread over blocks */
+ * test: report loop i is spread over teams of threads */
 #include <assert.h>
 #include <stdio.h>
 

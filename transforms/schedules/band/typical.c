@@ -122,5 +122,7 @@ Expr *typical_count(const Surroundings *surroundings, const LoopShape *shape)
     bool takes_bound = shape->comparison == OP_LESS_EQUAL || shape->comparison == OP_GREATER_EQUAL;
     Expr *count = combined(OP_DIVIDE, distance, as_long(llabs(shape->constant_step)));
     count = combined(OP_ADD, count, as_long(takes_bound));
-    return count && !expr_may_trap(count) ? count : NULL;
+    /* Two ends that are unrelated may be typically the same. */
+    int64_t constant = 0;
+    return count && !expr_may_trap(count) && !(constant_integer(count, &constant) && constant <= 0) ? count : NULL;
 }

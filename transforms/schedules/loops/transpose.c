@@ -9,10 +9,11 @@ enum {
 
     NARROWEST = 16,      /* an axis with fewer iterations would leave most of a tile idle */
     LARGE_TILE_CELL = 4, /* the bytes in a cell, over all arrays, up to which a tile is 64 wide */
+    CELL_OF_A_FULL_DEVICE = 24, /* up to which shared memory does not limit the blocks that run at once */
     LARGEST_CELL = 40,
 };
 
-/* The axis that the stores run along, since only loads are staged; failing that, the band's choice. */
+/* The axis that the first store runs along; failing that, the band's choice. */
 static Axis *axis_of_stores(const Band *band)
 {
     list_each (axis, band->axes)
@@ -22,18 +23,18 @@ static Axis *axis_of_stores(const Band *band)
     return band->axes.items[0];
 }
 
-static ElementList scattered_loads(const Band *band, const Axis *across, const Axis *down)
+static ElementList scattered_elements(const Band *band, const Axis *across, const Axis *down, bool takes_stores)
 {
     ElementList candidates = elements_along(band, down, 1);
-    ElementList loads = {0};
+    ElementList scattered = {0};
     list_each (element, candidates) {
         const Expr *stride = access_stride(element->accesses.items[0], across->loop);
         int64_t value = 0;
         bool is_near = stride && constant_integer(stride, &value) && value > -NARROWEST && value < NARROWEST;
-        if (!element->is_stored && !is_near)
-            list_add(&loads, element);
+        if ((takes_stores || !element->is_stored) && !is_near)
+            list_add(&scattered, element);
     }
-    return loads;
+    return scattered;
 }
 
 /* NULL if it never is. */
@@ -44,15 +45,15 @@ static Expr *is_wide_enough(const Axis *axis)
     return constant_integer(test, &value) && !value ? NULL : test;
 }
 
-static const char *find_transposition(Transposition *found)
+static const char *find_transposition(Transposition *found, bool takes_stores)
 {
     const Band *band = found->band;
     found->across = axis_of_stores(band);
     list_each (axis, band->axes) {
-        ElementList loads =
-            axis == found->across ? (ElementList){0} : scattered_loads(band, found->across, axis);
-        if (loads.count > found->staged.count && is_wide_enough(axis)) {
-            found->staged = loads;
+        ElementList scattered =
+            axis == found->across ? (ElementList){0} : scattered_elements(band, found->across, axis, takes_stores);
+        if (scattered.count > found->staged.count && is_wide_enough(axis)) {
+            found->staged = scattered;
             found->down = axis;
         }
     }
@@ -69,14 +70,60 @@ static const char *find_transposition(Transposition *found)
                                              : "a tile of all its loads would not fit in shared memory";
 }
 
+static bool stores_any(ElementList elements)
+{
+    list_each (element, elements)
+        if (element->is_stored)
+            return true;
+    return false;
+}
+
+/* A load of an element that is updated would wait for the store of the cell before, so few loads would be under
+ * way. They are made ahead, where there is room. Returns what that needs. */
+static Expr *load_updates_ahead(Transposition *plan)
+{
+    ElementList candidates = elements_along(plan->band, plan->across, 1), ahead = {0};
+    int64_t cell_bytes = plan->cell_bytes;
+    list_each (element, candidates)
+        if (element->is_loaded && !access_has_stride(element->accesses.items[0], plan->down->loop, 1) &&
+            !access_has_stride(element->accesses.items[0], plan->down->loop, 0) &&
+            cell_bytes + type_size(element->type) <= CELL_OF_A_FULL_DEVICE) {
+            list_add(&ahead, element);
+            cell_bytes += type_size(element->type);
+        }
+    Expr *test = elements_can_be_staged(plan->band, ahead);
+    if (test) {
+        plan->ahead = ahead;
+        plan->cell_bytes = cell_bytes;
+    }
+    return test;
+}
+
+/* For stores that disagree with each other. Returns what must hold, or NULL. */
+static Expr *stage_stores(Transposition *plan)
+{
+    Transposition trial = {.band = plan->band};
+    if (find_transposition(&trial, true) || !stores_any(trial.staged))
+        return NULL;
+    Expr *test = elements_can_be_staged(trial.band, trial.staged);
+    if (!test)
+        return NULL;
+    *plan = trial;
+    test = condition_and(test, load_updates_ahead(plan));
+    return test ? test : expr_int(1);
+}
+
 const char *match_transpose(Variant *variant)
 {
     Transposition *plan = variant->parameters = NEW(Transposition);
     plan->band = variant->band = band_shared(variant->kernel);
     const char *why_not = band_why_not_streaming(plan->band);
-    if (why_not || (why_not = find_transposition(plan)))
+    if (why_not)
         return why_not;
-    Expr *can_be_staged = elements_can_be_staged(plan->band, plan->staged);
+    Expr *can_be_staged = stage_stores(plan);
+    if (!can_be_staged && (why_not = find_transposition(plan, false)))
+        return why_not;
+    can_be_staged = can_be_staged ? can_be_staged : elements_can_be_staged(plan->band, plan->staged);
     if (!can_be_staged)
         return OVERLAP_UNTESTABLE;
 
@@ -85,8 +132,8 @@ const char *match_transpose(Variant *variant)
                     "both loops are long enough for a tile");
     variant_require(variant, plan->band->condition, WHEN_APART);
     variant_require(variant, can_be_staged, WHEN_APART);
-    variant_explain(variant, "transpose: %s read along %s into a shared %d x %d tile, and used along %s%s",
-                    elements_spelling(plan->staged), plan->down->shape->index->name, plan->side, plan->side,
+    variant_explain(variant, "transpose: %s %s along %s %s a shared %d x %d tile, and used along %s%s",
+                    elements_spelling(plan->staged), stores_any(plan->staged) ? "moved" : "read", plan->down->shape->index->name, stores_any(plan->staged) ? "through" : "into", plan->side, plan->side,
                     plan->across->shape->index->name, variant_remark(variant));
     return NULL;
 }

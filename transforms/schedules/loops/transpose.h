@@ -1,4 +1,4 @@
-/* Passes reads that run along another loop than the writes do through a tile in shared memory. */
+/* Passes accesses that run along another loop than the first store does through a tile in shared memory. */
 #ifndef LOOPS_TRANSPOSE_H
 #define LOOPS_TRANSPOSE_H
 
@@ -7,9 +7,10 @@
 /* The parameters of SCHEDULE_TRANSPOSE. */
 typedef struct {
     Band *band;
-    Axis *across, *down; /* the stores run along the first, and the staged loads along the second */
+    Axis *across, *down; /* that store runs along the first, and the staged elements along the second */
     AxisList others;
     ElementList staged;
+    ElementList ahead; /* these run along `across`, and have a tile only to be loaded early */
     int64_t cell_bytes; /* over all the staged elements */
     int side;           /* of a tile */
 } Transposition;

@@ -5,6 +5,8 @@
  *         tile.down([&](long i, long j, int cell) { a_tile[cell] = a[i * n + j]; });
  *         tile.across([&](long i, long j, int cell) { b[j * n + i] = a_tile[cell]; });
  *     }
+ *
+ * Stores that run along the first axis too leave the tile afterwards.
  */
 #include "transforms/schedules/loops/transpose.h"
 #include "ast/edit/build.h"
@@ -14,10 +16,12 @@
 #include "transforms/targets/cuda/loops/axes.h"
 #include "transforms/targets/cuda/loops/spread.h"
 
-/* tile.method([&](across, down, cell) { the two indices; body }) */
+/* tile.method([&](across, down, cell) { the two indices; body }); NULL without a body. */
 static Stmt *for_each_cell(const Transposition *plan, Symbol *tile, const char *method, Symbol *cell,
                            Stmt *body)
 {
+    if (!body)
+        return NULL;
     SymbolList parameters = {0};
     StmtList statements = {0};
     const Axis *axes[] = {plan->across, plan->down};
@@ -40,6 +44,30 @@ static Expr *tiling_call(const char *name, int side, ExprList arguments)
                        arguments);
 }
 
+/* Between memory and the tiles. Either may be NULL. */
+typedef struct {
+    Stmt *loads, *stores;
+} Moves;
+
+/* Declares a tile for each element, and makes the iteration use it. */
+static Moves give_tiles(ElementList elements, int side, Symbol *cell, StmtList *declarations)
+{
+    StmtList loads = {0}, stores = {0};
+    list_each (element, elements) {
+        Symbol *cells = symbol_variable(string_format("%s_tile", element->name),
+                                        type_array_of(element->type, (int64_t)side * (side + 1)));
+        cells->storage = STORAGE_SHARED;
+        list_add(declarations, stmt_define(cells, NULL));
+        Expr *staged = expr_index(expr_name(cells), expr_name(cell));
+        if (element->is_stored)
+            list_add(&stores, stmt_expression(expr_assign(expr_copy(element->lvalue), expr_copy(staged))));
+        if (element->is_loaded || !element->is_stored)
+            list_add(&loads, stmt_expression(expr_assign(staged, element->lvalue)));
+        element_replace(element, staged);
+    }
+    return (Moves){loads.count ? stmt_sequence(loads) : NULL, stores.count ? stmt_sequence(stores) : NULL};
+}
+
 static Stmt *tiled_body(const Transposition *plan)
 {
     int side = plan->side;
@@ -47,24 +75,20 @@ static Stmt *tiled_body(const Transposition *plan)
     Symbol *tile = symbol_variable("tile", type_auto());
     Symbol *cell = symbol_parameter("cell", type_basic(TYPE_INT));
     StmtList statements = {0};
-    StmtList loads = {0};
-    list_each (element, plan->staged) {
-        Symbol *cells = symbol_variable(string_format("%s_tile", element->name),
-                                        type_array_of(element->type, (int64_t)side * (side + 1)));
-        cells->storage = STORAGE_SHARED;
-        list_add(&statements, stmt_define(cells, NULL));
-        Expr *staged = expr_index(expr_name(cells), expr_name(cell));
-        list_add(&loads, stmt_expression(expr_assign(staged, element->lvalue)));
-        element_replace(element, staged);
-    }
+    Moves down = give_tiles(plan->staged, side, cell, &statements);
+    Moves across = give_tiles(plan->ahead, side, cell, &statements);
+    if (across.stores)
+        iteration = stmt_sequence(STMTS(iteration, across.stores));
 
     Expr *layers = expr_integer(1, type_basic(TYPE_LONG));
     list_each (axis, plan->others)
         layers = expr_folded(OP_MULTIPLY, layers, expr_name(axis->count));
     Expr *layer = expr_foreign_member(expr_name(tile), "layer", type_basic(TYPE_LONG));
     Stmt *each_tile = stmt_block(STMTS(axes_define_indices(plan->others, layer),
-                                       for_each_cell(plan, tile, "down", cell, stmt_sequence(loads)),
-                                       for_each_cell(plan, tile, "across", cell, iteration)));
+                                       for_each_cell(plan, tile, "across", cell, across.loads),
+ for_each_cell(plan, tile, "down", cell, down.loads),
+ for_each_cell(plan, tile, "across", cell, iteration),
+ for_each_cell(plan, tile, "down_again", cell, down.stores)));
     ExprList counts = EXPRS(expr_name(plan->across->count), expr_name(plan->down->count), layers);
     list_add(&statements,
              stmt_for(stmt_define(tile, tiling_call("acc2cuda::first_tile", side, counts)),
