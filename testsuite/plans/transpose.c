@@ -43,3 +43,13 @@ void loads_after_storing(double (*m)[N], int half)
             b[i][j] = m[half + j][i];
         }
 }
+
+void stores_disagree(void)
+{
+#pragma acc parallel loop collapse(2)
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++) {
+            b[i][j] += a[0][j][i];
+            a[0][j][i] = 0;
+        }
+}

@@ -55,6 +55,7 @@ typedef struct Kernel {
     struct Stencil *stencil;         /* likewise */
 
     Schedule first_schedule;
+    bool shares_seq_loops; /* it is, or comes from, the part of a SCHEDULE_INNER_LOOPS */
     VariantList variants;
 } Kernel;
 

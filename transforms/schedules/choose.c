@@ -38,7 +38,7 @@ static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
                              .notes = variant->notes,
                              .refusals = variant->refusals};
         Optimisation optimisation = schedules[schedule].optimisation;
-        if (schedule == SCHEDULE_ITEM_THREADS)
+        if (schedule == SCHEDULE_ITEM_THREADS || schedule == SCHEDULE_ITEM_LANES)
             general = why_general(kernel, true);
         const char *why_not = optimisation == OPTIMISATION_COUNT        ? NULL
                               : unit_allows(kernel->unit, optimisation) ? general

@@ -111,6 +111,14 @@ static void verify_parts(const Variant *variant)
         qsort(whole.items, whole.count, sizeof *whole.items, compare_stores);
         qsort(in_parts.items, in_parts.count, sizeof *in_parts.items, compare_stores);
     }
+    /* A routine that is written out in place brings its stores with it. */
+    if (variant->schedule == SCHEDULE_INNER_LOOPS) {
+        int kept = 0;
+        list_each (store, in_parts)
+            kept += kept < whole.count && compare_stores(&store, &whole.items[kept]) == 0;
+        require(variant->kernel, kept == whole.count, "its part loses a store");
+        return;
+    }
     int found = 0;
     list_each (store, whole)
         found += found < in_parts.count && compare_stores(&store, &in_parts.items[found]) == 0;

@@ -20,6 +20,7 @@
 #include "transforms/analysis/values/reductions.h"
 #include "transforms/offload/loops/privates.h"
 #include "transforms/schedules/band/estimate.h"
+#include "transforms/schedules/loops/seq_loops.h"
 
 /* Each costs a few walks of the kernel. */
 enum { MOST_SEQ_LOOPS = 16 };
@@ -30,16 +31,6 @@ typedef struct {
     Liveness *liveness;
     SymbolSet addressed; /* the variables that a pointer may lead to */
 } Search;
-
-static bool note_long_seq_loop(Stmt *stmt, void *loops)
-{
-    LoopShape shape;
-    if (stmt->plan && stmt->plan->mode == LOOP_SERIAL && stmt->plan->directive &&
-        directive_clause(stmt->plan->directive, CLAUSE_SEQ) && !loop_recognise(stmt, &shape) &&
-        !shape_is_short(&shape))
-        list_add((StmtList *)loops, stmt);
-    return false;
-}
 
 /* ---- Variables */
 
@@ -135,6 +126,7 @@ static const char *free_independent_loops(Variant *variant, Stmt *body, StmtList
             continue;
         variant_require(variant, test, WHEN_APART);
         loop->plan->mode = LOOP_PARALLEL;
+        loop->plan->levels = 0;
         loop->plan->is_collapsed = false;
         names = names ? string_format("%s, %s", names, loop_title(loop)) : loop_title(loop);
     }
@@ -149,19 +141,19 @@ static long cost_along_x(const Band *band)
 const char *match_inner_loops(Variant *variant)
 {
     Kernel *kernel = variant->kernel;
-    StmtList loops = {0};
-    stmt_any(kernel->body, note_long_seq_loop, &loops);
+    if (kernel->shares_seq_loops)
+        return "its seq loops are shared already";
+    Stmt *body = NULL;
+    StmtList loops = long_seq_loops(kernel, &body);
     if (loops.count == 0 || loops.count > MOST_SEQ_LOOPS)
         return loops.count ? "it has too many seq loops to analyse" : "it has no long seq loop";
-    Stmt *body = clone_stmt(kernel->body, NULL);
-    loops.count = 0;
-    stmt_any(body, note_long_seq_loop, &loops);
     loops = loops_with_settled_variables(kernel, body, loops);
     const char *names = loops.count ? free_independent_loops(variant, body, loops) : NULL;
     if (!names)
         return "no seq loop is proved independent";
 
     Kernel *part = kernel_part(kernel, "inner", body);
+    part->shares_seq_loops = true;
     part->tested = condition_and(expr_copy(kernel->tested), expr_copy(variant->guard));
     list_add(&variant->parts, part);
     const Band *marked = band_shared(kernel);

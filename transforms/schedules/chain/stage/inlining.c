@@ -16,6 +16,8 @@ typedef struct {
     SymbolList stack;
     int nodes_left;
     StmtList *before;
+    InlineChoice *choose; /* NULL for those that a pass cannot call as they are */
+    void *context;
 } Inliner;
 
 static void inline_in_statement(Stmt **slot, void *context);
@@ -104,13 +106,12 @@ static bool is_worth_inlining(const Inliner *inliner, const Expr *call)
             return false;
         takes_pointer |= parameter->type->kind == TYPE_POINTER;
     }
-    return can_be_assigned(type_unqualified(call->type)) && (takes_pointer || !routine_is_tame(callee));
+    return can_be_assigned(type_unqualified(call->type)) && (inliner->choose || takes_pointer || !routine_is_tame(callee));
 }
 
 /* A constant takes the place of a parameter that keeps it, so that loops up to it can be unrolled. */
-static StmtList pass_arguments(const Expr *call, Substitution *substitution)
+static StmtList pass_arguments(const Expr *call, const Symbol *callee, Substitution *substitution)
 {
-    const Symbol *callee = expr_callee(call);
     Effects effects = effects_of_stmt(callee->body);
     StmtList code = {0};
     list_each (parameter, callee->parameters) {
@@ -143,17 +144,21 @@ static void lift_call(Expr **slot, void *context)
     if (call->kind != EXPR_CALL || !is_worth_inlining(inliner, call))
         return;
     Symbol *callee = expr_callee(call);
+    const Symbol *function = inliner->choose ? inliner->choose(callee, inliner->context) : callee;
+    if (!function)
+        return;
     Symbol *result = call->type->kind == TYPE_VOID
                          ? NULL
                          : new_variable(string_format("%s_result", callee->name), call->type);
     Substitution substitution = {0};
-    StmtList code = pass_arguments(call, &substitution), *before = inliner->before;
-    Stmt *body = clone_stmt(callee->body, &substitution);
+    StmtList code = pass_arguments(call, function, &substitution), *before = inliner->before;
+    Stmt *body = clone_stmt(function->body, &substitution);
     stmt_any_expr(body, count_node, inliner);
     turn_switches_into_ifs(body);
     if (effects_of_stmt(body).jumps || !replace_returns(&body, result))
         return;
-    expand_calls(body);
+    if (!inliner->choose)
+        expand_calls(body);
     list_add(&inliner->stack, callee);
     rewrite_statements(body, inline_in_statement, inliner);
     inliner->stack.count--;
@@ -194,5 +199,10 @@ static void inline_in_statement(Stmt **slot, void *context)
 
 void inline_routines(Stmt *code, int most_nodes)
 {
-    rewrite_statements(code, inline_in_statement, &(Inliner){.nodes_left = most_nodes});
+    inline_chosen_routines(code, most_nodes, NULL, NULL);
+}
+
+void inline_chosen_routines(Stmt *code, int most_nodes, InlineChoice *choose, void *context)
+{
+    rewrite_statements(code, inline_in_statement, &(Inliner){.nodes_left = most_nodes, .choose = choose, .context = context});
 }

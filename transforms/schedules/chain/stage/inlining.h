@@ -11,4 +11,9 @@
  * `most_nodes`. */
 void inline_routines(Stmt *code, int most_nodes);
 
+/* The function to write out for a call of `callee`, which may be a copy of it; NULL to leave the call. */
+typedef Symbol *InlineChoice(Symbol *callee, void *context);
+/* The same, for just the routines that are chosen. */
+void inline_chosen_routines(Stmt *code, int most_nodes, InlineChoice *choose, void *context);
+
 #endif
