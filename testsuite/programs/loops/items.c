@@ -1,12 +1,11 @@
 /* Many items, each of which calls worker or vector routines: a thread or a few for each, not a block. */
 /* test: sources parts/item_routines.c
  * test: report items: the loops of its routines are short, so one thread runs each call
- * test: report one thread runs each call (behind a check at launch)
+ * test: report this routine also has a seq copy
  * test: report items: for each sparse, a few threads share the loops of its routines
  * test: report items: for each elsewhere, a few threads
  * test: report items: for each recursive, a few threads
- * test: no-report for each by_remainder
- * test: no-report for each by_minimum
+ * test: no-report for each by_
  * test: no-report for each nested
  * test: no-report for each direct
  * test: no-report for each long_loop

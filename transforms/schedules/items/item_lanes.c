@@ -7,12 +7,8 @@
 #include "transforms/schedules/general/general.h"
 #include "transforms/schedules/items/routine_work.h"
 
-enum {
-    /* A longer loop keeps a whole block busy. */
-    LONGEST_FOR_LANES = 1024,
-    /* The iterations must fill the device with this many threads each, since a length may be a wrong guess. */
-    FEW_LANES = 8,
-};
+/* A longer loop keeps a whole block busy. */
+enum { LONGEST_FOR_LANES = 1024 };
 
 static Expr *longest_loop(const Band *band, const NestLoop *outer)
 {
@@ -40,8 +36,7 @@ const char *match_item_lanes(Variant *variant)
     if (constant_integer(longest, &length) && length > LONGEST_FOR_LANES)
         return "an iteration has work for a whole block";
 
-    Expr *threads = expr_folded(OP_MULTIPLY, loop_guess_total(band, outer), expr_int(FEW_LANES));
-    variant_require(variant, expr_unary(OP_NOT, threads_are_few(kernel, threads)), "it has many iterations");
+    require_many_items(variant, band, outer);
     variant_require(variant, expr_folded(OP_LESS_EQUAL, longest, expr_int(LONGEST_FOR_LANES)),
                     "none has work for a whole block");
     variant_explain(variant, "items: for each %s, a few threads share the loops of its routines%s",

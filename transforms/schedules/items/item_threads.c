@@ -64,9 +64,10 @@ const char *match_item_threads(Variant *variant)
     Kernel *part = kernel_part(kernel, "items", body);
     part->first_schedule = kernel->first_schedule;
     list_add(&variant->parts, part);
+    const Band *band = band_shared(part);
+    require_many_items(variant, band, band->innermost);
     variant_require(variant, expr_folded(OP_LESS_EQUAL, work.longest, expr_int(SHORT_LOOP)),
                     "the loops of its routines are short");
-    variant_explain(variant, "items: the loops of its routines are short, so one thread runs each call%s",
-                    variant_remark(variant));
+    variant_explain(variant, "items: the loops of its routines are short, so one thread runs each call%s", variant_remark(variant));
     return NULL;
 }

@@ -6,6 +6,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/routine.h"
+#include "transforms/schedules/band/estimate.h"
 #include "transforms/schedules/band/typical.h"
 #include "transforms/schedules/general/storage.h"
 
@@ -103,4 +104,11 @@ RoutineWork routine_work_of(const Kernel *kernel)
     list_each (count, survey.counts)
         routine_work_add(&survey.work, count);
     return survey.work;
+}
+
+void require_many_items(Variant *variant, const Band *band, const NestLoop *loop)
+{
+    enum { FEW_LANES = 8 };
+    Expr *threads = expr_folded(OP_MULTIPLY, loop_guess_total(band, loop), expr_int(FEW_LANES));
+    variant_require(variant, expr_unary(OP_NOT, threads_are_few(variant->kernel, threads)), "it has many iterations");
 }

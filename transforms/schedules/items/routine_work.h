@@ -3,6 +3,7 @@
 #define ITEMS_ROUTINE_WORK_H
 
 #include "transforms/program/program.h"
+#include "transforms/schedules/band/band.h"
 
 typedef struct {
     Expr *longest; /* for the launcher: a long, the typical length of the longest loop that may be shared */
@@ -19,5 +20,7 @@ void routine_work_add(RoutineWork *work, Expr *count);
 
 /* What a call of a worker or vector routine runs; NULL if that is in another file. */
 Routine *routine_called(const Program *program, const Expr *call);
+/* Each iteration of `loop` is an item. With few, the device has room to give each a block. */
+void require_many_items(Variant *variant, const Band *band, const NestLoop *loop);
 
 #endif
