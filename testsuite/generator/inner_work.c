@@ -35,8 +35,8 @@ static const char *items(void)
     program.level = LEVEL_VECTOR;
     int mark = declaration_count(), clauses = program.reduction_clauses;
     program.is_in_routine = true;
-    open_plain(chance(40) ? LONGER_THAN_SHORT + choose(9) : between(2, 8), ITERATIONS_INDEPENDENT, 0)->directive =
-        "#pragma acc loop vector";
+    open_plain(chance(40) ? LONGER_THAN_SHORT + choose(9) : between(2, 8), ITERATIONS_INDEPENDENT, 0)
+        ->directive = "#pragma acc loop vector";
     program.level = LEVEL_NONE;
     const char *work = close_loop(chance(40) ? PART(any_block()) : PART(any_store()));
     program.is_in_routine = false;

@@ -63,6 +63,8 @@ static const char *added(const Product *product, const char *sum)
         term = string_format("%s * %s", term, product->scale);
     else if (product->scale)
         term = string_format("%s * %s", product->scale, term);
+    if (!product->is_extreme && chance(25))
+        term = string_format("%s + %s * %s", term, right, left);
     const char *statement =
         text_of(string_format("%s += %s;\n", sum, term), string_format("%s -= %s;\n", sum, term),
                 string_format("%s = %s + %s;\n", sum, sum, term));
@@ -71,8 +73,10 @@ static const char *added(const Product *product, const char *sum)
 
 static Loop *open_axis(Product *product, int axis, Iterations iterations, int tight)
 {
+    /* The inner axis may follow the outer one, and make a triangle. */
+    bool is_exact = axis != TERM && program.loops.count ? !chance(35) : !rarely(8);
     Loop *loop =
-        open_loop((LoopRequest){0, product->extents[axis], iterations, tight, !rarely(8), !rarely(30)});
+        open_loop((LoopRequest){0, product->extents[axis], iterations, tight, is_exact, !rarely(30)});
     product->positions[axis] = loop->position;
     return loop;
 }

@@ -93,6 +93,7 @@ static const char *bare_accumulation(void)
 
 const char *shaped_nest(void)
 {
-    static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence, inner_work};
+    static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence,
+                                                  inner_work};
     return makers[weighted(7, 5, 2, 3, 7)]();
 }

@@ -10,6 +10,7 @@
 #define SCHEDULES(X)                                                                                         \
     X(UNFLATTEN, unflatten, OPTIMISATION_UNFLATTEN)                                                          \
     X(CONTRACTION, contraction, OPTIMISATION_CONTRACTION)                                                    \
+    X(SPLIT_TERMS, split_terms, OPTIMISATION_CONTRACTION)                                                    \
     X(COPY_BACK, copy_back, OPTIMISATION_STENCIL)                                                            \
     X(TIME_STEP, time_step, OPTIMISATION_STENCIL)                                                            \
     X(SWEEP, sweep, OPTIMISATION_STENCIL)                                                                    \

@@ -111,12 +111,13 @@ static void verify_parts(const Variant *variant)
         qsort(whole.items, whole.count, sizeof *whole.items, compare_stores);
         qsort(in_parts.items, in_parts.count, sizeof *in_parts.items, compare_stores);
     }
-    /* A routine that is written out in place brings its stores with it. */
-    if (variant->schedule == SCHEDULE_INNER_LOOPS) {
+    /* A routine that is written out in place brings its stores with it, and each of two sums has the update.
+     */
+    if (variant->schedule == SCHEDULE_INNER_LOOPS || variant->schedule == SCHEDULE_SPLIT_TERMS) {
         int kept = 0;
         list_each (store, in_parts)
             kept += kept < whole.count && compare_stores(&store, &whole.items[kept]) == 0;
-        require(variant->kernel, kept == whole.count, "its part loses a store");
+        require(variant->kernel, kept == whole.count, "its parts lose a store");
         return;
     }
     int found = 0;
@@ -148,7 +149,7 @@ static void verify_variant(const Variant *variant, bool is_last)
     if (variant->band)
         verify_band(kernel, variant->band);
     if (variant->schedule == SCHEDULE_TEAMS || variant->schedule == SCHEDULE_ROW_TEAMS ||
- variant->schedule == SCHEDULE_ITEM_LANES)
+        variant->schedule == SCHEDULE_ITEM_LANES)
         walk_stmt(&((Teams *)variant->parameters)->body,
                   &(Visitor){.stmt = verify_levels, .context = &(Levels){kernel, 0}});
     /* With neither a band nor loops of its own, a variant is nothing but its parts. */

@@ -100,6 +100,22 @@ struct MatrixProduct : contraction::Problem<T> {
     {
         Tile::run(*this, finish);
     }
+
+    /* The same, where is_wanted(row, column) holds, which is on one side of a diagonal. */
+    template <class Wanted, class Finish>
+    __device__ __forceinline__ void for_each_total_where(Wanted is_wanted, Finish finish) const
+    {
+        auto corner = Tile::corner_of_block(*this);
+        long top = corner.row, bottom = (top + Tile::rows < this->rows ? top + Tile::rows : this->rows) - 1;
+        long left = corner.column,
+             right = (left + Tile::columns < this->columns ? left + Tile::columns : this->columns) - 1;
+        if (!is_wanted(top, right) && !is_wanted(bottom, left))
+            return;
+        Tile::run(*this, [&](long batch, long row, long column, auto total) {
+            if (is_wanted(row, column))
+                finish(batch, row, column, total);
+        });
+    }
 };
 } // namespace acc2cuda
 

@@ -1,7 +1,6 @@
 /* Many items, each of which calls worker or vector routines: a thread or a few for each, not a block. */
 /* test: sources parts/item_routines.c
- * test: report items: the loops of its routines are short, so one thread runs each call
- * test: report this routine also has a seq copy
+ * test: report items: the loops of its routines are short, so a thread calls seq copies of them
  * test: report items: for each sparse, a few threads share the loops of its routines
  * test: report items: for each elsewhere, a few threads
  * test: report items: for each recursive, a few threads

@@ -6,7 +6,8 @@ enum { N = 6, M = 100, ROOM = N * M };
 static int a[ROOM], b[ROOM], last[N];
 
 #define EACH_ELEMENT                                                                                         \
-    _Pragma("acc parallel loop") for (int i = 0; i < N; i++) _Pragma("acc loop seq") for (int j = 1; j < M; j++)
+    _Pragma("acc parallel loop") for (int i = 0; i < N; i++)                                                 \
+        _Pragma("acc loop seq") for (int j = 1; j < M; j++)
 
 static void through_memory(void)
 {

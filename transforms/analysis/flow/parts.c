@@ -122,7 +122,8 @@ static bool has_fixed_size(const Type *type)
 static bool names_object(Expr *expr, void *context)
 {
     const Run *run = context;
-    return expr->kind == EXPR_NAME && (expr->symbol == run->variable || map_get(&run->pointers, expr->symbol));
+    return expr->kind == EXPR_NAME &&
+           (expr->symbol == run->variable || map_get(&run->pointers, expr->symbol));
 }
 
 static bool is_known_number(Run *run, Expr *expr, int64_t *value)
@@ -210,14 +211,14 @@ static Spot pointer_into(Run *run, Expr *pointer)
     if (pointer->kind != EXPR_BINARY || (pointer->op != OP_ADD && pointer->op != OP_SUBTRACT))
         return (Spot){0};
     Spot spot = pointer_into(run, pointer->left);
-    return spot.is_in_object ? moved(run, spot, pointer->type->base, pointer->right, pointer->op == OP_ADD ? 1 : -1)
-                             : spot;
+    return spot.is_in_object
+               ? moved(run, spot, pointer->type->base, pointer->right, pointer->op == OP_ADD ? 1 : -1)
+               : spot;
 }
 
 static void note_use(Run *run, const Type *type)
 {
-    run->is_lost |= !has_fixed_size(type) ||
-                    (type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC));
+    run->is_lost |= !has_fixed_size(type) || (type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC));
 }
 
 static void read_spot(Run *run, Spot spot, const Type *type)
@@ -290,8 +291,7 @@ static bool run_block_operation(Run *run, const Expr *call, const Spot *spots)
     bool copies = callee && library_function_is(callee, "memcpy");
     int64_t count = 0;
     if (!callee || (!copies && !library_function_is(callee, "memset")) || call->arguments.count != 3 ||
-        !is_known_number(run, call->arguments.items[2], &count) || count < 0 ||
-        count > run->size)
+        !is_known_number(run, call->arguments.items[2], &count) || count < 0 || count > run->size)
         return false;
     if (spots[1].is_in_object) {
         run->is_read = true;
@@ -435,7 +435,7 @@ static int64_t known_trips(Run *run, Stmt *loop, LoopShape *shape, int64_t *firs
     Effects effects = effects_of_stmt(loop->body);
     Stmt *scope = stmt_unbraced(loop->init)->kind == STMT_DECLARATION ? loop : run->scope;
     bool is_own = scope && shape->index->storage == STORAGE_AUTOMATIC &&
-                   !stmt_any_expr(scope, takes_address, shape->index);
+                  !stmt_any_expr(scope, takes_address, shape->index);
     return is_own && !effects.continues && !effects.breaks ? trips : 0;
 }
 
@@ -610,7 +610,10 @@ bool parts_are_written_first(Stmt *loop, const Symbol *variable, Stmt *scope)
         type_size(variable->type) > LARGEST_OBJECT || stmt_mentions(loop->init, variable) ||
         expr_mentions(loop->value, variable) || expr_mentions(loop->step, variable))
         return false;
-    Run run = {.variable = variable, .size = type_size(variable->type), .scope = scope, .nodes_left = MOST_REPEATED_NODES};
+    Run run = {.variable = variable,
+               .size = type_size(variable->type),
+               .scope = scope,
+               .nodes_left = MOST_REPEATED_NODES};
     run_stmt(&run, loop->body);
     return run.is_read && !run.is_read_first && !run.is_lost;
 }

@@ -225,11 +225,10 @@ static bool is_written_first(Stmt *loop, const Symbol *variable, const Effects *
 static bool is_scratch(const Offloaded *code, Stmt *loop, const Symbol *variable, const Effects *effects)
 {
     if (type_is_scalar(variable->type) || variable->linkage != LINKAGE_NONE || variable->offload ||
-        loop_reduces_part_of(loop, variable) ||
-        !is_written_first(loop, variable, effects))
+        loop_reduces_part_of(loop, variable) || !is_written_first(loop, variable, effects))
         return false;
-    return object_is_only_scratch(stmt_mentions(code->function_body, variable) ? code->function_body : code->body,
-                                 loop, variable);
+    return object_is_only_scratch(
+        stmt_mentions(code->function_body, variable) ? code->function_body : code->body, loop, variable);
 }
 
 static void declare_scratch(const Offloaded *code, Stmt *loop, const Effects *effects)
@@ -356,8 +355,8 @@ const char *settle_scalars(Settler *settler, Stmt *loop)
     walk_stmt(&loop->body, &(Visitor){.stmt = adopt_inner_reductions, .context = &adoption});
 
     declare_scratch(settler->code, loop, &effects);
-    why_not =
-        settle_changed(settler, loop, changed_scalars(settler, loop, stmt_free_variables(loop->body), &effects), &effects);
+    why_not = settle_changed(
+        settler, loop, changed_scalars(settler, loop, stmt_free_variables(loop->body), &effects), &effects);
     why_not = why_not ? why_not : atomics_in_order(loop, &effects);
     return why_not ? why_not : judge_reductions(settler->code->program, loop, &effects);
 }

@@ -142,7 +142,8 @@ Expr *band_has_few_iterations(const Band *band)
 
 Expr *threads_are_few(const Kernel *kernel, Expr *threads)
 {
-    return expr_intrinsic_call(INTRINSIC_IS_FEW, type_basic(TYPE_BOOL), EXPRS(expr_name(kernel->region), threads));
+    return expr_intrinsic_call(INTRINSIC_IS_FEW, type_basic(TYPE_BOOL),
+                               EXPRS(expr_name(kernel->region), threads));
 }
 
 const NestLoop *band_last_tight_loop(const Band *band)

@@ -124,5 +124,6 @@ Expr *typical_count(const Surroundings *surroundings, const LoopShape *shape)
     count = combined(OP_ADD, count, as_long(takes_bound));
     /* Two ends that are unrelated may be typically the same. */
     int64_t constant = 0;
-    return count && !expr_may_trap(count) && !(constant_integer(count, &constant) && constant <= 0) ? count : NULL;
+    return count && !expr_may_trap(count) && !(constant_integer(count, &constant) && constant <= 0) ? count
+                                                                                                    : NULL;
 }

@@ -5,6 +5,7 @@
 #include "ast/inspect/spell.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/schedules/contraction/triangle.h"
 
 bool contraction_holds_element(const Contraction *found, int depth)
 {
@@ -62,14 +63,21 @@ static bool add_outer_work(Variant *variant, const Contraction *found, bool is_a
     return work != NULL;
 }
 
+const char *contraction_find(Kernel *kernel, Contraction *found)
+{
+    const char *why_not = contraction_match(kernel, found);
+    if (why_not)
+        return triangle_match(kernel, found) ? NULL : why_not;
+    /* The emitter defines the indices anew, so a product is matched again in a copy. */
+    return contraction_match(kernel_part(kernel, NULL, clone_stmt(kernel->body, NULL)), found);
+}
+
 const char *match_contraction(Variant *variant)
 {
     const Kernel *kernel = variant->kernel;
     Contraction *found = variant->parameters = NEW(Contraction);
-    /* The emitter defines the indices anew, so a product is matched again in a copy. */
-    const char *why_not = contraction_match(variant->kernel, found);
-    if (why_not ||
-        (why_not = contraction_match(kernel_part(kernel, NULL, clone_stmt(kernel->body, NULL)), found)))
+    const char *why_not = contraction_find(variant->kernel, found);
+    if (why_not)
         return why_not;
 
     found->uses_tensor_cores =
@@ -78,9 +86,10 @@ const char *match_contraction(Variant *variant)
     add_outer_work(variant, found, true);
     variant_depends_on(variant, "its matrices suit the tiles");
     variant_require(variant, found->condition, WHEN_APART);
-    variant_explain(variant, "contraction: %s times %s, summed over %s, on register tiles%s%s",
+    variant_require(variant, found->fills_rows, "no row of its triangle is empty");
+    variant_explain(variant, "contraction: %s times %s, summed over %s, on register tiles%s%s%s",
                     expr_spelling(found->left.access->expr), expr_spelling(found->right.access->expr),
                     found->term->shape.index->name, found->uses_tensor_cores ? " with FP64 tensor cores" : "",
-                    variant_remark(variant));
+                    found->in_triangle ? ", within a triangle" : "", variant_remark(variant));
     return NULL;
 }

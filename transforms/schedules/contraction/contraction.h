@@ -5,6 +5,9 @@
 
 #include "transforms/schedules/contraction/product.h"
 
+/* Matches a product over a box or a triangle, in a copy of the kernel. Returns NULL, or why it is none. */
+const char *contraction_find(Kernel *kernel, Contraction *found);
+
 /* Whether the body of the loop at that depth is one element's work, around the term's loop. */
 bool contraction_holds_element(const Contraction *found, int depth);
 

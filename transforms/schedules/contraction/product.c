@@ -233,7 +233,7 @@ static bool assign_roles(Contraction *found, AccessList operands)
     return describe(found, &found->left) && describe(found, &found->right);
 }
 
-static bool is_written(const Nest *nest, const Expr *base)
+bool contraction_writes(const Nest *nest, const Expr *base)
 {
     list_each (access, nest->accesses)
         if (access->is_write && (!access->base || access->base == base))
@@ -241,10 +241,10 @@ static bool is_written(const Nest *nest, const Expr *base)
     return false;
 }
 
-static bool reads_what_is_written(const Nest *nest, Stmt *stmt)
+bool contraction_reads_what_is_written(const Nest *nest, Stmt *stmt)
 {
     list_each (access, nest->accesses)
-        if (access_is_in(access, stmt) && is_written(nest, access->base))
+        if (access_is_in(access, stmt) && contraction_writes(nest, access->base))
             return true;
     return false;
 }
@@ -254,7 +254,7 @@ static bool can_move_out(const Contraction *found, Stmt *stmt)
 {
     const Kernel *kernel = found->kernel;
     if (contraction_can_repeat(kernel, stmt))
-        return !reads_what_is_written(kernel->nest, stmt);
+        return !contraction_reads_what_is_written(kernel->nest, stmt);
     Effects effects = effects_of_stmt(stmt);
     return stmt->kind != STMT_DECLARATION && effects.written.count == 0 && effects.escaping.count == 0;
 }
@@ -281,7 +281,7 @@ static bool surroundings_allow(const Contraction *found)
     }
     list_each (access, nest->accesses)
         if (loop_contains(found->term, access->loop) && !expr_equal(access->expr, found->target) &&
-            is_written(nest, access->base))
+            contraction_writes(nest, access->base))
             return false;
     return true;
 }

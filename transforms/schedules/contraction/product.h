@@ -27,6 +27,10 @@ typedef struct {
     bool subtracts;
     Expr *condition; /* for the launcher: that nothing written is also a factor */
 
+    /* NULL unless the kernel is the box around a triangle. */
+    Expr *in_triangle; /* of the two axes' indices: whether the element is wanted */
+    Expr *fills_rows;  /* for the launcher: that none of the triangle's rows is empty */
+
     /* Decided after the match. */
     bool uses_tensor_cores, has_work_before;
 } Contraction;
@@ -37,5 +41,8 @@ const char *contraction_match(Kernel *kernel, Contraction *found);
 StmtList contraction_statements(const NestLoop *loop);
 /* Whether the statement of an outer loop only sets temporaries, so that every element can repeat it. */
 bool contraction_can_repeat(const Kernel *kernel, Stmt *stmt);
+/* Whether the nest may store to what has that base. */
+bool contraction_writes(const Nest *nest, const Expr *base);
+bool contraction_reads_what_is_written(const Nest *nest, Stmt *stmt);
 
 #endif

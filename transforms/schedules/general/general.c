@@ -181,6 +181,4 @@ void plan_routine(Program *program, Routine *routine)
     decide_loops_unchecked(program, &program->unit->report, routine->body, level == LEVEL_GANG);
     assign_levels(routine->body, level == LEVEL_VECTOR ? level : LEVEL_WORKER | LEVEL_VECTOR);
     report_levels(&program->unit->report, routine->body, false);
-    if (routine->for_one_thread)
-        unit_report(program->unit, routine->twin->location, "this routine also has a seq copy, for callers of one thread");
 }

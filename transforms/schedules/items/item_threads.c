@@ -68,6 +68,8 @@ const char *match_item_threads(Variant *variant)
     require_many_items(variant, band, band->innermost);
     variant_require(variant, expr_folded(OP_LESS_EQUAL, work.longest, expr_int(SHORT_LOOP)),
                     "the loops of its routines are short");
-    variant_explain(variant, "items: the loops of its routines are short, so one thread runs each call%s", variant_remark(variant));
+    variant_explain(variant,
+                    "items: the loops of its routines are short, so a thread calls seq copies of them%s",
+                    variant_remark(variant));
     return NULL;
 }

@@ -24,7 +24,8 @@ typedef struct {
 Routine *routine_called(const Program *program, const Expr *call)
 {
     const Symbol *callee = expr_callee(call);
-    Routine *routine = map_get(&program->routine_of_twin, callee->space == SPACE_DEVICE ? callee : callee->twin);
+    Routine *routine =
+        map_get(&program->routine_of_twin, callee->space == SPACE_DEVICE ? callee : callee->twin);
     return routine && routine->body ? routine : NULL;
 }
 
@@ -37,7 +38,8 @@ void routine_work_add(RoutineWork *work, Expr *count)
     else if (is_known && known == 0)
         work->longest = count;
     else
-        work->longest = expr_intrinsic_call(INTRINSIC_GREATEST, type_basic(TYPE_LONG), EXPRS(work->longest, count));
+        work->longest =
+            expr_intrinsic_call(INTRINSIC_GREATEST, type_basic(TYPE_LONG), EXPRS(work->longest, count));
 }
 
 static bool note_loop(Stmt *stmt, void *context)
@@ -67,8 +69,9 @@ static SymbolList unchanged_parameters(const Routine *routine)
     Effects effects = effects_of_stmt(routine->body);
     SymbolList unchanged = {0};
     list_each (parameter, routine->twin->parameters)
-        list_add(&unchanged,
-                 list_has(effects.written, parameter) || list_has(effects.escaping, parameter) ? NULL : parameter);
+        list_add(&unchanged, list_has(effects.written, parameter) || list_has(effects.escaping, parameter)
+                                 ? NULL
+                                 : parameter);
     return unchanged;
 }
 
@@ -110,5 +113,6 @@ void require_many_items(Variant *variant, const Band *band, const NestLoop *loop
 {
     enum { FEW_LANES = 8 };
     Expr *threads = expr_folded(OP_MULTIPLY, loop_guess_total(band, loop), expr_int(FEW_LANES));
-    variant_require(variant, expr_unary(OP_NOT, threads_are_few(variant->kernel, threads)), "it has many iterations");
+    variant_require(variant, expr_unary(OP_NOT, threads_are_few(variant->kernel, threads)),
+                    "it has many iterations");
 }

@@ -6,7 +6,8 @@
  *             for (i ...)  // seq                         for (i ...)  // parallel
  *                 pull[cell][i] += ...
  *
- * The one part is that nest. Its band moves such a loop outwards where it can, and teams share it otherwise. */
+ * The one part is that nest. Its band moves such a loop outwards where it can, and teams share it otherwise.
+ */
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/query.h"
@@ -72,7 +73,8 @@ static bool find_privates(const Search *search, Stmt *loop, const Effects *effec
             if (liveness_after(search->liveness, loop, variable, false))
                 return false;
             list_add(&scalars, variable);
-        } else if (!object_is_private(loop, variable) || !object_is_only_scratch(search->body, loop, variable)) {
+        } else if (!object_is_private(loop, variable) ||
+                   !object_is_only_scratch(search->body, loop, variable)) {
             if (is_scalar)
                 return false;
             continue;

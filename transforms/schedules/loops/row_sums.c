@@ -251,7 +251,7 @@ const char *match_row_sums(Variant *variant)
     RowSums *plan = variant->parameters = NEW(RowSums);
     *plan = (RowSums){.band = band, .loop = only_long_child(band->innermost)};
     if (!plan->loop || plan->loop->not_counted ||
- (!plan->loop->children.count && loop_is_usually_short(band, plan->loop)))
+        (!plan->loop->children.count && loop_is_usually_short(band, plan->loop)))
         return "an iteration has not just one long, counted loop";
     if (!band->is_box && band->axes.count > 1)
         return BAND_IS_NO_BOX;

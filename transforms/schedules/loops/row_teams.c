@@ -8,8 +8,8 @@
 /* nvcc unrolls such a loop, and a thread has registers for a row of that length. */
 enum { LONGEST_ROW_IN_REGISTERS = 32 };
 
-/* The serial loop around it reads the same short row again and again, as a search for the nearest centre reads
- * a point. A thread loads that row once, so its stride from thread to thread hardly matters. */
+/* The serial loop around it reads the same short row again and again, as a search for the nearest centre
+ * reads a point. A thread loads that row once, so its stride from thread to thread hardly matters. */
 static bool row_stays_in_registers(const Band *band, const NestLoop *loop)
 {
     const NestLoop *repeating = loop->parent;
@@ -38,7 +38,8 @@ const char *match_row_teams(Variant *variant)
             continue;
         deepest = !deepest || loop->depth > deepest->depth ? loop : deepest;
         as_team += loop_lane_cost(band, loop, loop);
-        as_thread += row_stays_in_registers(band, loop) ? 0 : loop_lane_cost(band, band->axes.items[0]->loop, loop);
+        as_thread +=
+            row_stays_in_registers(band, loop) ? 0 : loop_lane_cost(band, band->axes.items[0]->loop, loop);
     }
     if (!deepest)
         return "an iteration has no long parallel loop";

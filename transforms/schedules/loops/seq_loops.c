@@ -62,8 +62,8 @@ static bool can_stand_in_a_kernel(const Routine *routine)
     list_each (variable, variables)
         if (!list_has(routine->twin->parameters, variable))
             return false;
-    return !stmt_any(routine->body, is_tied_to_its_function, NULL) && !stmt_declares_large_storage(routine->body) &&
-           !stmt_calls_team_routine(routine->body);
+    return !stmt_any(routine->body, is_tied_to_its_function, NULL) &&
+           !stmt_declares_large_storage(routine->body) && !stmt_calls_team_routine(routine->body);
 }
 
 /* Its settled body is wanted, in which indices are declared by their loops and all loops are serial. */
@@ -78,7 +78,8 @@ static Symbol *routine_with_long_loop(Symbol *callee, void *context)
         choice = arena_copy(routine->twin, sizeof *choice);
         choice->body = NULL;
         map_put(&routines->choices, routine->twin, choice);
-        if ((stmt_any(routine->body, is_long_loop, NULL) || stmt_any_expr(routine->body, calls_long_loop, routines)) &&
+        if ((stmt_any(routine->body, is_long_loop, NULL) ||
+             stmt_any_expr(routine->body, calls_long_loop, routines)) &&
             can_stand_in_a_kernel(routine))
             choice->body = routine->body;
     }
@@ -118,7 +119,8 @@ StmtList long_seq_loops(const Kernel *kernel, Stmt **body)
 {
     Routines routines = {.program = kernel->program};
     /* An atomic's statement must keep its form. */
-    bool inlines = stmt_any_expr(kernel->body, calls_long_loop, &routines) && !effects_of_stmt(kernel->body).has_atomics;
+    bool inlines =
+        stmt_any_expr(kernel->body, calls_long_loop, &routines) && !effects_of_stmt(kernel->body).has_atomics;
     if (!inlines && !stmt_any(kernel->body, is_long_seq_loop, NULL))
         return NO_STMTS;
     *body = clone_stmt(kernel->body, NULL);

@@ -7,8 +7,8 @@
 
 enum {
 
-    NARROWEST = 16,      /* an axis with fewer iterations would leave most of a tile idle */
-    LARGE_TILE_CELL = 4, /* the bytes in a cell, over all arrays, up to which a tile is 64 wide */
+    NARROWEST = 16,             /* an axis with fewer iterations would leave most of a tile idle */
+    LARGE_TILE_CELL = 4,        /* the bytes in a cell, over all arrays, up to which a tile is 64 wide */
     CELL_OF_A_FULL_DEVICE = 24, /* up to which shared memory does not limit the blocks that run at once */
     LARGEST_CELL = 40,
 };
@@ -23,7 +23,8 @@ static Axis *axis_of_stores(const Band *band)
     return band->axes.items[0];
 }
 
-static ElementList scattered_elements(const Band *band, const Axis *across, const Axis *down, bool takes_stores)
+static ElementList scattered_elements(const Band *band, const Axis *across, const Axis *down,
+                                      bool takes_stores)
 {
     ElementList candidates = elements_along(band, down, 1);
     ElementList scattered = {0};
@@ -50,8 +51,9 @@ static const char *find_transposition(Transposition *found, bool takes_stores)
     const Band *band = found->band;
     found->across = axis_of_stores(band);
     list_each (axis, band->axes) {
-        ElementList scattered =
-            axis == found->across ? (ElementList){0} : scattered_elements(band, found->across, axis, takes_stores);
+        ElementList scattered = axis == found->across
+                                    ? (ElementList){0}
+                                    : scattered_elements(band, found->across, axis, takes_stores);
         if (scattered.count > found->staged.count && is_wide_enough(axis)) {
             found->staged = scattered;
             found->down = axis;
@@ -78,8 +80,8 @@ static bool stores_any(ElementList elements)
     return false;
 }
 
-/* A load of an element that is updated would wait for the store of the cell before, so few loads would be under
- * way. They are made ahead, where there is room. Returns what that needs. */
+/* A load of an element that is updated would wait for the store of the cell before, so few loads would be
+ * under way. They are made ahead, where there is room. Returns what that needs. */
 static Expr *load_updates_ahead(Transposition *plan)
 {
     ElementList candidates = elements_along(plan->band, plan->across, 1), ahead = {0};
@@ -133,7 +135,8 @@ const char *match_transpose(Variant *variant)
     variant_require(variant, plan->band->condition, WHEN_APART);
     variant_require(variant, can_be_staged, WHEN_APART);
     variant_explain(variant, "transpose: %s %s along %s %s a shared %d x %d tile, and used along %s%s",
-                    elements_spelling(plan->staged), stores_any(plan->staged) ? "moved" : "read", plan->down->shape->index->name, stores_any(plan->staged) ? "through" : "into", plan->side, plan->side,
-                    plan->across->shape->index->name, variant_remark(variant));
+                    elements_spelling(plan->staged), stores_any(plan->staged) ? "moved" : "read",
+                    plan->down->shape->index->name, stores_any(plan->staged) ? "through" : "into", plan->side,
+                    plan->side, plan->across->shape->index->name, variant_remark(variant));
     return NULL;
 }

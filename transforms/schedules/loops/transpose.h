@@ -10,7 +10,7 @@ typedef struct {
     Axis *across, *down; /* that store runs along the first, and the staged elements along the second */
     AxisList others;
     ElementList staged;
-    ElementList ahead; /* these run along `across`, and have a tile only to be loaded early */
+    ElementList ahead;  /* these run along `across`, and have a tile only to be loaded early */
     int64_t cell_bytes; /* over all the staged elements */
     int side;           /* of a tile */
 } Transposition;

@@ -82,3 +82,8 @@ Launch emit_distribute(const Variant *variant, StmtList parts)
         list_add(&launches, stmt_block(STMTS(part)));
     return (Launch){.code = stmt_sequence(launches)};
 }
+
+Launch emit_split_terms(const Variant *variant, StmtList parts)
+{
+    return emit_distribute(variant, parts);
+}

@@ -78,15 +78,27 @@ struct Tile {
         }
     }
 
-    /* The sums pass through shared memory, so that `finish` is compiled once and runs along the rows. */
-    template <class Finish>
-    static __device__ __forceinline__ void run(const Problem<T> &problem, Finish finish)
+    struct Corner {
+        unsigned batch;
+        long row, column;
+    };
+
+    static __device__ __forceinline__ Corner corner_of_block(const Problem<T> &problem)
     {
         unsigned down = (problem.rows + rows - 1) / rows, wide = (problem.columns + columns - 1) / columns;
         unsigned batch = blockIdx.x / (down * wide), tile = blockIdx.x % (down * wide);
         unsigned top = tile / (band * wide) * band, height = down - top < band ? down - top : band;
         tile -= top * wide;
-        long first_row = (long)(top + tile % height) * rows, first_column = (long)(tile / height) * columns;
+        return {batch, (long)(top + tile % height) * rows, (long)(tile / height) * columns};
+    }
+
+    /* The sums pass through shared memory, so that `finish` is compiled once and runs along the rows. */
+    template <class Finish>
+    static __device__ __forceinline__ void run(const Problem<T> &problem, Finish finish)
+    {
+        Corner corner = corner_of_block(problem);
+        unsigned batch = corner.batch;
+        long first_row = corner.row, first_column = corner.column;
 
         const Operand<T> &a = problem.left, &b = problem.right;
         Core core;

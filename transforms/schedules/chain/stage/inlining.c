@@ -106,7 +106,8 @@ static bool is_worth_inlining(const Inliner *inliner, const Expr *call)
             return false;
         takes_pointer |= parameter->type->kind == TYPE_POINTER;
     }
-    return can_be_assigned(type_unqualified(call->type)) && (inliner->choose || takes_pointer || !routine_is_tame(callee));
+    return can_be_assigned(type_unqualified(call->type)) &&
+           (inliner->choose || takes_pointer || !routine_is_tame(callee));
 }
 
 /* A constant takes the place of a parameter that keeps it, so that loops up to it can be unrolled. */
@@ -204,5 +205,6 @@ void inline_routines(Stmt *code, int most_nodes)
 
 void inline_chosen_routines(Stmt *code, int most_nodes, InlineChoice *choose, void *context)
 {
-    rewrite_statements(code, inline_in_statement, &(Inliner){.nodes_left = most_nodes, .choose = choose, .context = context});
+    rewrite_statements(code, inline_in_statement,
+                       &(Inliner){.nodes_left = most_nodes, .choose = choose, .context = context});
 }

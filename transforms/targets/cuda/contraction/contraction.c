@@ -103,6 +103,19 @@ static Expr *element_lambda(const Contraction *found)
     return expr_lambda(parameters, NULL, stmt_block(without_unused_temporaries(code)));
 }
 
+static Expr *triangle_lambda(const Contraction *found)
+{
+    Type *wide = type_basic(TYPE_LONG);
+    ElementNames element = {.row = symbol_parameter("row", wide), .column = symbol_parameter("column", wide)};
+    SymbolList parameters = {0};
+    list_add(&parameters, element.row);
+    list_add(&parameters, element.column);
+    Stmt *body =
+        stmt_block(STMTS(define_index(found, &element, found->left.axis),
+                         define_index(found, &element, found->right.axis), stmt_return(found->in_triangle)));
+    return expr_copy(expr_lambda(parameters, type_basic(TYPE_BOOL), body));
+}
+
 static Expr *layout_of(const Factor *factor)
 {
     return expr_foreign(factor->is_along ? "acc2cuda::along" : "acc2cuda::across", NULL);
@@ -148,8 +161,10 @@ static Stmt *launch_tiles(const Contraction *found, Symbol *product)
 {
     Kernel *kernel = found->kernel;
     Symbol *own = symbol_parameter("product", product->type);
-    Stmt *run = stmt_expression(expr_method_call(expr_name(own), "for_each_total", type_basic(TYPE_VOID),
-                                                 EXPRS(element_lambda(found))));
+    Expr *wanted = found->in_triangle ? triangle_lambda(found) : NULL;
+    Stmt *run =
+        stmt_expression(expr_method_call(expr_name(own), wanted ? "for_each_total_where" : "for_each_total",
+                                         type_basic(TYPE_VOID), EXPRS(wanted, element_lambda(found))));
     SymbolList used = stmt_free_variables(run);
     SymbolList parameters = {0};
     list_add(&parameters, own);

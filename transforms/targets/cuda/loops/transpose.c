@@ -86,9 +86,9 @@ static Stmt *tiled_body(const Transposition *plan)
     Expr *layer = expr_foreign_member(expr_name(tile), "layer", type_basic(TYPE_LONG));
     Stmt *each_tile = stmt_block(STMTS(axes_define_indices(plan->others, layer),
                                        for_each_cell(plan, tile, "across", cell, across.loads),
- for_each_cell(plan, tile, "down", cell, down.loads),
- for_each_cell(plan, tile, "across", cell, iteration),
- for_each_cell(plan, tile, "down_again", cell, down.stores)));
+                                       for_each_cell(plan, tile, "down", cell, down.loads),
+                                       for_each_cell(plan, tile, "across", cell, iteration),
+                                       for_each_cell(plan, tile, "down_again", cell, down.stores)));
     ExprList counts = EXPRS(expr_name(plan->across->count), expr_name(plan->down->count), layers);
     list_add(&statements,
              stmt_for(stmt_define(tile, tiling_call("acc2cuda::first_tile", side, counts)),
