@@ -95,5 +95,5 @@ const char *shaped_nest(void)
 {
     static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence,
                                                   inner_work};
-    return makers[weighted(7, 5, 2, 3, 7)]();
+    return makers[weighted(7, 5, 2, 3, 5)]();
 }
