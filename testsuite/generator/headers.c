@@ -209,6 +209,7 @@ bool choose_header(Loop *loop, LoopRequest request)
                    : weighted(1, 4, 1, 2 * is_unsigned, 8 * follows, 5 * may_vary,
                               program.region != REGION_MINT && !is_outside, 4 * is_unsigned,
                               (1 + 3 * is_unsigned) * is_uncounted, is_uncounted);
+    form = request.is_triangular && follows ? BY_OUTER : form;
     switch (form) {
     case UP:
         count_up(loop, &index);

@@ -73,10 +73,10 @@ static const char *added(const Product *product, const char *sum)
 
 static Loop *open_axis(Product *product, int axis, Iterations iterations, int tight)
 {
-    /* The inner axis may follow the outer one, and make a triangle. */
-    bool is_exact = axis != TERM && program.loops.count ? !chance(35) : !rarely(8);
+    bool is_triangular = axis != TERM && program.loops.count && chance(30);
     Loop *loop =
-        open_loop((LoopRequest){0, product->extents[axis], iterations, tight, is_exact, !rarely(30)});
+        open_loop((LoopRequest){0, product->extents[axis], iterations, tight, !is_triangular && !rarely(8),
+                                !rarely(30), .is_triangular = is_triangular});
     product->positions[axis] = loop->position;
     return loop;
 }

@@ -150,9 +150,10 @@ Value any_number(int number);
 typedef struct {
     int low, high; /* the positions: from `low` to below `high` */
     Iterations iterations;
-    int tight;     /* how many independent loops follow with nothing between */
-    bool is_exact; /* it must visit every position */
-    bool is_plain; /* and in rising order, with the index as the position */
+    int tight;          /* how many independent loops follow with nothing between */
+    bool is_exact;      /* it must visit every position */
+    bool is_plain;      /* and in rising order, with the index as the position */
+    bool is_triangular; /* if it can be: it starts or ends at the position of the loop around it */
 } LoopRequest;
 
 bool may_load_bounds(void);

@@ -57,8 +57,12 @@ static void open_grid(const Stencil *stencil, int margin, Value *point)
 {
     for (int axis = 0; axis < stencil->rank; axis++) {
         int high = stencil->grids[0]->extent[axis] - margin;
-        LoopRequest request = {margin,     high,       ITERATIONS_INDEPENDENT, stencil->rank - 1 - axis,
-                               !rarely(5), !rarely(30)};
+        LoopRequest request = {margin,
+                               high,
+                               ITERATIONS_INDEPENDENT,
+                               stencil->rank - 1 - axis,
+                               !rarely(5),
+                               .is_plain = !rarely(30)};
         /* An axis that is not said to be independent cannot be collapsed. */
         if (stencil->is_in_place || (stencil->has_serial_axis && axis == stencil->rank - 1))
             request.iterations = ITERATIONS_FREE;

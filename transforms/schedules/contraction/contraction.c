@@ -86,7 +86,7 @@ const char *match_contraction(Variant *variant)
     add_outer_work(variant, found, true);
     variant_depends_on(variant, "its matrices suit the tiles");
     variant_require(variant, found->condition, WHEN_APART);
-    variant_require(variant, found->fills_rows, "no row of its triangle is empty");
+    variant_require(variant, found->box_is_readable, "the factors of its triangle's empty rows can be read");
     variant_explain(variant, "contraction: %s times %s, summed over %s, on register tiles%s%s%s",
                     expr_spelling(found->left.access->expr), expr_spelling(found->right.access->expr),
                     found->term->shape.index->name, found->uses_tensor_cores ? " with FP64 tensor cores" : "",

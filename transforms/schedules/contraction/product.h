@@ -28,8 +28,8 @@ typedef struct {
     Expr *condition; /* for the launcher: that nothing written is also a factor */
 
     /* NULL unless the kernel is the box around a triangle. */
-    Expr *in_triangle; /* of the two axes' indices: whether the element is wanted */
-    Expr *fills_rows;  /* for the launcher: that none of the triangle's rows is empty */
+    Expr *in_triangle;     /* of the two axes' indices: whether the element is wanted */
+    Expr *box_is_readable; /* for the launcher */
 
     /* Decided after the match. */
     bool uses_tensor_cores, has_work_before;

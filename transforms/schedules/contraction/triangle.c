@@ -1,11 +1,13 @@
 /* The longest row of the triangle reads all of one factor, and a row that is not empty reads its part of the
- * other. So the tiles of the box read nothing that the program would not. */
+ * other. So the tiles of the box read nothing that the program would not, but for empty rows. Those must lie
+ * in device memory. */
 #include "transforms/schedules/contraction/triangle.h"
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/dependence/bounds.h"
 #include "transforms/analysis/values/linear.h"
 #include "transforms/schedules/band/estimate.h"
 
@@ -55,6 +57,19 @@ static Expr *in_row(const Expr *expr, const NestLoop *outer, bool is_last)
     return clone_expr(expr, &substitution);
 }
 
+/* NULL if that cannot be tested. */
+static Expr *lies_on_device(const Contraction *found, const Factor *factor)
+{
+    const Kernel *box = found->kernel;
+    Symbol *variable = factor->access->variable;
+    Bounds bounds;
+    if (!variable || bounds_of(box->nest, variable, &bounds) ||
+        !kernel_host_can_evaluate(box, bounds.first) || !kernel_host_can_evaluate(box, bounds.count))
+        return NULL;
+    nest_use_device_extents(box->nest, box->region);
+    return bounds_on_device(box->nest, variable);
+}
+
 static bool match_box(const Kernel *kernel, int position, Contraction *found)
 {
     Kernel *copy = kernel_part(kernel, NULL, clone_stmt(kernel->body, NULL));
@@ -76,8 +91,10 @@ static bool match_box(const Kernel *kernel, int position, Contraction *found)
     found->in_triangle =
         is_lower ? expr_binary(shape->comparison, expr_name(shape->index), expr_copy(shape->bound))
                  : expr_binary(OP_GREATER_EQUAL, expr_name(shape->index), expr_copy(shape->first));
-    found->fills_rows =
+    Expr *fills_rows =
         expr_folded(shape->comparison, in_row(shape->first, outer, true), in_row(shape->bound, outer, false));
+    found->box_is_readable = expr_folded(
+        OP_OR, fills_rows, lies_on_device(found, other == found->left.axis ? &found->left : &found->right));
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "transforms/schedules/contraction/product.h"
 
 /* Matches the product over the box around the triangle, in a copy of the kernel, and fills in `in_triangle`
- * and `fills_rows`. */
+ * and `box_is_readable`. */
 bool triangle_match(const Kernel *kernel, Contraction *found);
 
 #endif
