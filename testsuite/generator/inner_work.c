@@ -29,7 +29,7 @@ static const char *seq_nest(void)
 
 static const char *items(void)
 {
-    bool are_many = program.runs <= 4 && chance(80);
+    bool are_many = program.runs == 1 && chance(80);
     open_plain(are_many ? MANY_ITEMS : program.sizes[1], ITERATIONS_INDEPENDENT, 0)->directive =
         "#pragma acc loop gang independent";
     program.level = LEVEL_VECTOR;

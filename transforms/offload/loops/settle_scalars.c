@@ -17,6 +17,8 @@
 /* Beyond these, a loop that the user has not marked independent is not analysed. Scalars that are plainly
  * private do not count. */
 enum { DEEPEST_NEST = 32, MOST_SCALARS = 500 };
+/* The arrays and structs of one loop whose parts are followed, at the cost of a walk each. */
+enum { MOST_FOLLOWED = 64 };
 
 /* ---- Reductions */
 
@@ -221,27 +223,33 @@ static bool is_written_first(Stmt *loop, const Symbol *variable, const Effects *
     return object_is_private(loop, variable);
 }
 
-/* A local work array or struct that every iteration fills before it reads it, and that nothing else reads. */
-static bool is_scratch(const Offloaded *code, Stmt *loop, const Symbol *variable, const Effects *effects)
+static bool may_be_scratch(const Stmt *loop, const Symbol *variable)
 {
-    if (type_is_scalar(variable->type) || variable->linkage != LINKAGE_NONE || variable->offload ||
-        loop_reduces_part_of(loop, variable) || !is_written_first(loop, variable, effects))
-        return false;
-    return object_is_only_scratch(
-        stmt_mentions(code->function_body, variable) ? code->function_body : code->body, loop, variable);
+    return !type_is_scalar(variable->type) && variable->linkage == LINKAGE_NONE && !variable->offload &&
+           !loop_reduces_part_of(loop, variable);
 }
 
+/* The local work arrays and structs that every iteration fills before it reads them, and nothing else reads.
+ */
 static void declare_scratch(const Offloaded *code, Stmt *loop, const Effects *effects)
 {
     SymbolSet changed = {0};
     set_add_all(&changed, effects->written);
     set_add_all(&changed, effects->escaping);
-    list_each (variable, changed.list)
-        if (is_scratch(code, loop, variable, effects)) {
-            declare_in_body(loop, variable, false);
-            unit_report(code->program->unit, loop->location, "%s: each iteration gets its own '%s'",
-                        loop_title(loop), variable->name);
-        }
+    int followed = 0;
+    list_each (variable, changed.list) {
+        if (!may_be_scratch(loop, variable) ||
+            !(followed++ < MOST_FOLLOWED
+                  ? is_written_first(loop, variable, effects)
+                  : variable->type->kind == TYPE_ARRAY && array_is_private(loop, variable)))
+            continue;
+        Stmt *scope = stmt_mentions(code->function_body, variable) ? code->function_body : code->body;
+        if (!object_is_only_scratch(scope, loop, variable))
+            continue;
+        declare_in_body(loop, variable, false);
+        unit_report(code->program->unit, loop->location, "%s: each iteration gets its own '%s'",
+                    loop_title(loop), variable->name);
+    }
 }
 
 static int nest_depth(const Stmt *stmt)
