@@ -102,7 +102,7 @@ int main(void)
             box(300, 2, 1, (void *)b, (void *)a, (Mixing){5, -step});
         }
         show("boxes");
-        for (int round = 0; round < 4; round++)
+        for (int round = 0; round < 7; round++)
             eliminate();
         show("elimination");
         between_others(1500);

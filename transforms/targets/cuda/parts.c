@@ -64,6 +64,16 @@ Launch emit_unflatten(const Variant *variant, StmtList parts)
     return (Launch){.code = parts.items[0]};
 }
 
+Launch emit_inner_loops(const Variant *variant, StmtList parts)
+{
+    return emit_unflatten(variant, parts);
+}
+
+Launch emit_item_threads(const Variant *variant, StmtList parts)
+{
+    return emit_unflatten(variant, parts);
+}
+
 Launch emit_distribute(const Variant *variant, StmtList parts)
 {
     (void)variant;
@@ -71,4 +81,9 @@ Launch emit_distribute(const Variant *variant, StmtList parts)
     list_each (part, parts)
         list_add(&launches, stmt_block(STMTS(part)));
     return (Launch){.code = stmt_sequence(launches)};
+}
+
+Launch emit_split_terms(const Variant *variant, StmtList parts)
+{
+    return emit_distribute(variant, parts);
 }
