@@ -206,7 +206,7 @@ static void free_block(const Region *region, void *memory)
         a2c_fault(acc_error_invalid_argument, "%p is not memory from acc_malloc on device %d", memory,
                   device->number);
     /* As cudaFree does, let the work that may use it finish: ours, and that of libraries. */
-    if (!region->thread->unfinished || device->busy)
+    if (!region->thread->unfinished || a2c_next_queue(device, device->queues))
         a2c_order_queues(device, device->queues, NULL);
     a2c_pool_give(device, block, device->queues);
 }

@@ -1,6 +1,5 @@
 /* Decides whether one block will do for a launch, and shares its threads among the loops. */
 #include "runtime/core/region.h"
-#include "runtime/core/settings.h"
 
 #include <string.h>
 
@@ -10,20 +9,18 @@ enum { MOST_ROUNDS = 2 };
 void acc2cuda_offer_small(Region *region, acc2cuda_entry runner, int awaits, int kind, const long *counts,
                           const acc2cuda_word *arguments, int words)
 {
-    static long most = -1;
-    if (most < 0)
-        most = a2c_setting("X_ROUNDS", MOST_ROUNDS);
+
     acc2cuda_small_launch launch = {(unsigned short)kind, (unsigned short)words, {0}};
     int spare_bits = ACC2CUDA_SMALL_THREAD_BITS;
     long rounds = 1;
     for (int loop = 0; loop < ACC2CUDA_SMALL_LOOPS; loop++) {
-        if (counts[loop] > most << ACC2CUDA_SMALL_THREAD_BITS)
+        if (counts[loop] > MOST_ROUNDS << ACC2CUDA_SMALL_THREAD_BITS)
             return;
         for (; spare_bits && counts[loop] > 1L << launch.bits[loop]; spare_bits--)
             launch.bits[loop]++;
         rounds *= counts[loop] > 0 ? ((counts[loop] - 1) >> launch.bits[loop]) + 1 : 1;
     }
-    if (rounds > most)
+    if (rounds > MOST_ROUNDS)
         return;
     Small *small = &region->small;
     small->runner = runner;

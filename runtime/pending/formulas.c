@@ -3,6 +3,7 @@
 #include "runtime/pending/cells.h"
 
 #include <acc2cuda/pending.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -129,6 +130,8 @@ static int reversed(int step)
 acc2cuda_number acc2cuda_compute(int step, acc2cuda_number a, acc2cuda_number b)
 {
     bool is_operation = step & ACC2CUDA_TERM_OPERATION;
+    if (fegetround() != FE_TONEAREST) /* a kernel knows no other mode */
+        a = known(a, true), b = known(b, true);
     a = known(a, is_operation && a.pending && a.pending->count == ACC2CUDA_MOST_TERMS);
     b = known(b, b.pending && b.pending->count == ACC2CUDA_MOST_TERMS);
     a = known(a, !is_plain(a) && !is_plain(b));
@@ -216,6 +219,8 @@ acc2cuda_total acc2cuda_total_of(Region *region, void *host, size_t size, int is
     if (holder && *holder)
         fetch(holder, host, size);
     bool may_stay = holder && is_launched && !region->queue->stream.async;
+    vector_each (temporary, &region->temporaries)
+        may_stay &= temporary->host.start != host;
     Cell *cell = may_stay ? a2c_take_cell(region->device) : NULL;
     if (!cell)
         return (acc2cuda_total){.address = acc2cuda_result(region, host, size)};

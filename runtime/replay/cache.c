@@ -125,6 +125,9 @@ static bool note_sighting(Cache *cache, uint64_t key, uint64_t hash, const Run *
     Sighting *slot = slot_for(cache, key);
     if (slot->key != key)
         drop_graph(cache, slot);
+    /* One odd run, as at the end of a loop, does not undo what the others have shown. */
+    if (slot->key == key && slot->run != hash && --slot->sightings > 0)
+        return false;
     if (slot->key != key || slot->run != hash)
         *slot = (Sighting){key, hash, 0, slot->graph};
     slot->sightings += slot->sightings < SIGHTINGS_FOR_A_GRAPH;

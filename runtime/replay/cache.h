@@ -13,8 +13,8 @@ typedef struct {
 } Graph;
 
 typedef struct {
-    uint64_t key, run; /* hashes: of what foretells it, and of the run that last followed */
-    int sightings;     /* of that run, in a row */
+    uint64_t key, run; /* hashes: of what foretells it, and of the run that mostly follows */
+    int sightings;     /* of that run, less those of others since */
     Graph *graph;
 } Sighting;
 

@@ -132,7 +132,8 @@ static bool is_time_to_cut(const Recorder *recorder, Hashes keys, Novelty novelt
         return false;
     if (recorder->start != HAS_COME)
         return keys.form == recorder->keys.form;
-    return keys.whole == recorder->keys.whole || (novelty == HAS_COME && keys.whole % CUT_ODDS == 0);
+    uint64_t odds = recorder->count < LONGEST_RUN / 2 ? CUT_ODDS : CUT_ODDS / 4;
+    return keys.whole == recorder->keys.whole || (novelty == HAS_COME && keys.whole % odds == 0);
 }
 
 static Recorder *recorder_of(Queue *queue)

@@ -97,7 +97,10 @@ inline Grid grid_of(long size, acc2cuda_region *region, long x, long y = 1, long
     long iterations = clamped(x, 1, 1 << 20) * clamped(y, 1, 1 << 20) * clamped(z, 1, 1 << 20);
     if (is_few(region, iterations))
         size = BLOCK_THREADS / 2;
-    long width = x <= 128 ? x : 64;
+    // Or some multiprocessors would have no block.
+    if (iterations < size * acc2cuda_facts(region)->multiprocessors)
+        size = least(size, 64L);
+    long width = x <= least(size, 128L) ? x : 64;
     long height = evenly(y, size / width);
     long depth = evenly(z, clamped(size / (width * height), 1, 64));
     while (width < x && 2 * width * height * depth <= size)

@@ -8,7 +8,7 @@
  * test: no-report small_kernels.c:85: small-kernels
  * test: stderr share a block
  * test: stderr in box: the last
- * test: stderr in eliminate: the last */
+ * test: stderr in between_others: the last */
 #include <stdio.h>
 
 enum { SIDE = 70, N = SIDE * SIDE, STEPS = 24 };

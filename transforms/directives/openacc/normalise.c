@@ -6,7 +6,7 @@
  * - An `omp atomic` in either is an atomic directive.
  * - A compute construct has its data, private, firstprivate and size clauses, and the `default` of the data
  *   construct around it. A combined construct's private and reduction clauses went to its loop. A reduced
- *   array, section or struct has a copy clause, and a reduced scalar has none unless it is async.
+ *   array, section or struct has a copy clause, and a reduced scalar has none where that says nothing.
  * - A `declare` in a function is a data construct around the rest of its block.
  * - A pointer in a data clause has bounds if any are known.
  * - Every function that device code reaches and the unit defines has a `routine` in Symbol.offload. */
@@ -19,6 +19,7 @@
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/exposure.h"
 #include "transforms/analysis/syntax/jumps.h"
 #include "transforms/directives/openacc/openmp.h"
 #include "transforms/directives/routine.h"
@@ -28,7 +29,8 @@
 typedef struct {
     Unit *unit;
     Symbol *function;
-    StmtList data; /* the open data constructs */
+    StmtList data;              /* the open data constructs */
+    const Exposures *exposures; /* of the unit, once they are needed */
 } Normaliser;
 
 /* ---- Combined constructs */
@@ -63,19 +65,27 @@ static void copy_reduced_aggregates(Directive *directive)
         directive_add_clause(directive, CLAUSE_COPY, copies);
 }
 
-static bool reduces_scalar(const Directive *directive, const Expr *variable)
+/* Another data clause that reached the variable would decide alone how it moves. */
+static bool is_copy_implied(Normaliser *normaliser, const Directive *directive, const Expr *variable)
 {
-    if (variable->kind != EXPR_NAME || !type_is_arithmetic(variable->type))
+    if (variable->kind != EXPR_NAME || !type_is_arithmetic(variable->type) ||
+        variable->symbol->storage != STORAGE_AUTOMATIC)
         return false;
+    int reductions = 0, others = 0;
     list_each (clause, directive->clauses)
-        list_each (reduced, clause->arguments)
-            if (clause->kind == CLAUSE_REDUCTION && expr_equal(reduced, variable))
-                return true;
-    return false;
+        list_each (argument, clause->arguments) {
+            reductions += clause->kind == CLAUSE_REDUCTION && expr_equal(argument, variable);
+            others += clause_is_data(clause->kind) && argument != variable && expr_equal(argument, variable);
+        }
+    if (!reductions || others)
+        return false;
+    if (!normaliser->exposures)
+        normaliser->exposures = exposures_in(normaliser->unit->root);
+    return !variable_exposure(normaliser->exposures, variable->symbol);
 }
 
 /* So a scalar gets that way also where the copy is spelled out. That way waits, which `async` must not. */
-static void drop_copies_of_reduced_scalars(Directive *directive)
+static void drop_copies_of_reduced_scalars(Normaliser *normaliser, Directive *directive)
 {
     if (directive_clause(directive, CLAUSE_ASYNC))
         return;
@@ -84,7 +94,7 @@ static void drop_copies_of_reduced_scalars(Directive *directive)
         bool is_copy = clause->kind == CLAUSE_COPY && !clause->modifiers;
         ExprList kept = {0};
         list_each (variable, clause->arguments)
-            if (!is_copy || !reduces_scalar(directive, variable))
+            if (!is_copy || !is_copy_implied(normaliser, directive, variable))
                 list_add(&kept, variable);
         clause->arguments = kept;
         if (!is_copy || kept.count)
@@ -114,10 +124,10 @@ static void bound_reduced_parameters(const Directive *directive)
                     section_new(variable, expr_int(0), declared_length(variable));
 }
 
-static void normalise_compute(Stmt *stmt)
+static void normalise_compute(Normaliser *normaliser, Stmt *stmt)
 {
     copy_reduced_aggregates(stmt->directive);
-    drop_copies_of_reduced_scalars(stmt->directive);
+    drop_copies_of_reduced_scalars(normaliser, stmt->directive);
     if (stmt_is_directive(stmt, DIRECTIVE_PARALLEL_LOOP))
         split_combined(stmt, DIRECTIVE_PARALLEL);
     else if (stmt_is_directive(stmt, DIRECTIVE_SERIAL_LOOP))
@@ -231,7 +241,7 @@ static bool simplify(Stmt **slot, void *context)
     if (stmt_is_directive(stmt, DIRECTIVE_CACHE))
         report_cache(normaliser->unit, stmt->directive);
     if (stmt_is_compute_region(stmt))
-        normalise_compute(stmt);
+        normalise_compute(normaliser, stmt);
     return true;
 }
 

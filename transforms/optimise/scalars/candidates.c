@@ -2,7 +2,6 @@
  * pass its declaration, and no other thread may see it. */
 #include "transforms/optimise/scalars/candidates.h"
 
-#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/program/pending.h"
@@ -56,6 +55,15 @@ static bool bar_name(Expr **slot, void *finder)
 {
     if ((*slot)->kind == EXPR_NAME && type_can_be_pending((*slot)->symbol->type))
         entry(finder, (*slot)->symbol)->is_barred = true;
+    return true;
+}
+
+/* `__real__ x` is x too. */
+static bool bar_addressed(Expr **slot, void *finder)
+{
+    Expr *expr = *slot;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
+        bar_name(expr->left->kind == EXPR_UNARY ? &expr->left->left : &expr->left, finder);
     return true;
 }
 
@@ -113,13 +121,9 @@ static bool enter_expr(Expr **slot, void *context)
     } else if (expr->kind == EXPR_ASSIGN && expr->left->kind == EXPR_NAME) {
         if (type_can_be_pending(expr->left->type) && assignment_keeps_pending(expr))
             note_flow(finder, expr->right, expr->left->symbol);
-    } else if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && !finder->launches) {
-        /* A launcher has done with an address when it returns. */
-        const Expr *object = expr->left->kind == EXPR_UNARY ? expr->left->left : expr->left;
-        bar_name(&(Expr *){(Expr *)object}, finder);
+    } else if (!finder->launches) { /* a launcher has done with an address when it returns */
+        bar_addressed(slot, finder);
     }
-    finder->is_barred |= expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_FUNCTION &&
-                         library_returns_twice(expr->symbol);
     return true;
 }
 
@@ -144,6 +148,7 @@ static void visit_region(Finder *finder, const ComputeRegion *region)
     list_each (stmt, region->before)
         walk_stmt(&stmt, &visitor);
     walk_stmt(&(Stmt *){region->device_version}, &visitor);
+    walk_stmt(&(Stmt *){region->host_version}, &(Visitor){.expr = bar_addressed, .context = finder});
     list_each (stmt, region->after)
         walk_stmt(&stmt, &visitor);
     finder->blocks--;
@@ -157,8 +162,9 @@ static void note_declaration(Finder *finder, Stmt *stmt)
     if (!stmt->is_definition || may_be_passed || !type_can_be_pending(variable->type))
         return;
     declare_variable(finder, variable);
-    if (variable->initializer && variable->initializer->value)
-        note_flow(finder, variable->initializer->value, variable);
+    Expr *value = variable->initializer ? variable->initializer->value : NULL;
+    if (value && !expr_mentions(value, variable))
+        note_flow(finder, value, variable);
     else if (variable->initializer)
         entry(finder, variable)->is_barred = true;
 }
@@ -180,6 +186,9 @@ static bool enter_stmt(Stmt **slot, void *context)
         list_each (clause, stmt->directive->clauses)
             list_each (argument, clause->arguments)
                 bar_all_in(finder, argument);
+    /* gcc drops a loop's pragma if its test has a branch. */
+    if (stmt->kind == STMT_PRAGMA && stmt->body && stmt_is_loop(stmt->body))
+        bar_all_in(finder, stmt->body->value);
     if (stmt->kind == STMT_DECLARATION)
         note_declaration(finder, stmt);
     else if (stmt->kind == STMT_RETURN && stmt->value)

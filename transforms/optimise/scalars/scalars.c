@@ -18,8 +18,9 @@ static bool is_launched_alone(const Kernel *kernel)
     return true;
 }
 
-/* Arithmetic that is put off would round in another mode, or raise its flags and set errno too late. */
-static bool watches_arithmetic(Expr *expr, void *unused)
+/* Arithmetic that is put off would round in another mode, or raise its flags too late. A long jump would
+ * leave objects behind. */
+static bool rules_them_out(Expr *expr, void *unused)
 {
     static const char *const watchers[] = {"fesetround",
                                            "fesetenv",
@@ -29,6 +30,9 @@ static bool watches_arithmetic(Expr *expr, void *unused)
                                            "feenableexcept",
                                            "__builtin_ia32_ldmxcsr"};
     (void)unused;
+    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_FUNCTION &&
+        library_returns_twice(expr->symbol))
+        return true;
     for (int i = 0; expr->kind == EXPR_NAME && i < COUNT_OF(watchers); i++)
         if (string_equal(expr->symbol->name, watchers[i]) && !expr->symbol->body)
             return true;
@@ -63,7 +67,7 @@ void choose_device_scalars(Program *program)
     bool reduces = false;
     list_each (kernel, program->kernels)
         reduces |= kernel->results.count > 0;
-    if (!reduces || stmt_any_expr(unit->root, watches_arithmetic, NULL))
+    if (!reduces || stmt_any_expr(unit->root, rules_them_out, NULL))
         return;
 
     Candidates candidates = find_candidates(program);

@@ -56,19 +56,30 @@ static bool has_effect(Expr *expr, void *unused)
            expr_modified(expr);
 }
 
-static bool is_exposed_to_calls(Expr *expr, void *context)
+static bool meets_effects(Expr *expr, void *unused)
 {
-    const Symbol *symbol = expr->kind == EXPR_NAME ? expr->symbol : NULL;
-    return symbol && (symbol->kind == SYMBOL_FUNCTION ||
-                      (symbol->kind == SYMBOL_VARIABLE && !is_pending(context, symbol)));
+    bool is_global = expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
+                     expr->symbol->storage != STORAGE_AUTOMATIC && !type_is_const(expr->symbol->type);
+    return is_global || expr->kind == EXPR_INDEX ||
+           (expr->kind == EXPR_UNARY && expr->op == OP_DEREFERENCE) || has_effect(expr, unused);
 }
 
-/* The operands of a class's operator would run from the right, and those of C's run from the left. */
-static Expr *in_order(Rewriter *rewriter, Expr *operation)
+static bool order_may_matter(Expr *operation)
 {
-    if (!operation->right || !expr_any(operation->left, is_exposed_to_calls, rewriter) ||
-        !expr_any(operation->right, is_exposed_to_calls, rewriter) || !expr_any(operation, has_effect, NULL))
-        return operation;
+    return operation->kind == EXPR_BINARY && expr_any(operation->right, meets_effects, NULL) &&
+           expr_any(operation->left, meets_effects, NULL) && expr_any(operation, has_effect, NULL);
+}
+
+/* gcc may exchange the operands of any other. */
+static bool runs_from_the_left(const Expr *operation)
+{
+    return operation->op == OP_DIVIDE || (expr_unconverted(operation->left)->kind == EXPR_CALL &&
+                                          expr_unconverted(operation->right)->kind == EXPR_CALL);
+}
+
+/* The operands of a class's operator would run from the right. */
+static Expr *in_order(Expr *operation)
+{
     Symbol *first = symbol_variable("first", operation->type);
     Stmt *definition = stmt_define(first, NULL);
     first->initializer = NEW(Initializer);
@@ -89,7 +100,8 @@ static bool keep_pending(Rewriter *rewriter, Expr **slot)
         return true;
     }
     PendingOperation operation = pending_operation(expr);
-    if (!operation)
+    bool is_ordered = operation && order_may_matter(expr);
+    if (!operation || (is_ordered && !runs_from_the_left(expr)))
         return false;
     Expr **operands[2];
     pending_operands(expr, operands);
@@ -100,7 +112,7 @@ static bool keep_pending(Rewriter *rewriter, Expr **slot)
     Type *type = pending_type(expr->type);
     if (operation == PENDING_ARITHMETIC) {
         expr->type = type;
-        *slot = in_order(rewriter, expr);
+        *slot = is_ordered ? in_order(expr) : expr;
     } else if (operation != PENDING_CONVERSION) {
         *slot =
             expr_method_call(*operands[0], operation == PENDING_ROOT ? "root" : "magnitude", type, NO_EXPRS);
@@ -238,6 +250,16 @@ static bool note_other_use(Expr **slot, void *used)
     return false;
 }
 
+static bool may_name_a_function(Stmt *stmt, void *unused)
+{
+    static const char *const naming[] = {"alias", "ifunc", "weakref", "cleanup"};
+    (void)unused;
+    for (int i = 0; stmt->kind == STMT_DECLARATION && i < COUNT_OF(naming); i++)
+        if (has_attribute(stmt->symbol->attributes, naming[i]))
+            return true;
+    return stmt->kind == STMT_ASM || (stmt->kind == STMT_PRAGMA && string_starts_with(stmt->text, "weak"));
+}
+
 /* The definition goes on under a new name, and the function calls that. Returns the function's new one. */
 static Stmt *move_body(Rewriter *rewriter, Stmt *definition)
 {
@@ -286,13 +308,14 @@ void lower_device_scalars(Program *program)
     unit_include(program->unit, "acc2cuda/pending.cuh");
     Map used = {0};
     walk_stmt(root, &(Visitor){.expr = note_other_use, .context = &used});
+    bool has_unseen_uses = stmt_any(*root, may_name_a_function, NULL);
     StmtList statements = {0};
     SymbolList changed = {0};
     list_each (stmt, (*root)->statements) {
         list_add(&statements, stmt);
         if (!stmt_is_function_definition(stmt) || !changes_type(&rewriter, stmt->symbol))
             continue;
-        if (stmt->symbol->linkage == LINKAGE_EXTERNAL || map_get(&used, stmt->symbol))
+        if (stmt->symbol->linkage == LINKAGE_EXTERNAL || has_unseen_uses || map_get(&used, stmt->symbol))
             list_add(&statements, move_body(&rewriter, stmt));
         else
             map_put(&rewriter.bodies, stmt->symbol, stmt->symbol);

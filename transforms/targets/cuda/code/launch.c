@@ -68,7 +68,9 @@ Stmt *kernel_launch(const Kernel *kernel, Expr *function, Expr *grid, Expr *bloc
     ExprList all =
         EXPRS(expr_name(kernel->region), function, grid, block, shared_bytes ? shared_bytes : expr_int(0));
     StmtList first = {0};
-    bool is_early = unit_allows(kernel->unit, OPTIMISATION_EARLY_LAUNCH) && !kernel->unit->options.check;
+    bool may_follow_another = !kernel->not_deferred || directive_clause(kernel->directive, CLAUSE_ASYNC);
+    bool is_early = may_follow_another && unit_allows(kernel->unit, OPTIMISATION_EARLY_LAUNCH) &&
+                    !kernel->unit->options.check;
     if (is_early) {
         unit_include(kernel->unit, "acc2cuda/early.cuh");
         list_add(&first, stmt_foreign_call("acc2cuda::await_earlier_kernels", NO_EXPRS));
