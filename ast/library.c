@@ -20,6 +20,7 @@ enum {
     COMPLEX = 32, /* this and the next two: see LibraryPart */
     OUTPUT = 64,
     HEAP = 128,
+    STEPPED = 256,
     BOTH = GLOBAL | NATIVE,
     MATH = PURE | FAMILY | OVERLOADED | BOTH,
 };
@@ -31,10 +32,12 @@ typedef struct {
 } Group;
 
 static const Group groups[] = {
-    {" sqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan sinh cosh tanh "
-     "asinh acosh atanh erf erfc lgamma tgamma fabs floor ceil trunc round rint nearbyint j0 j1 y0 y1 ",
+    {" sqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh "
+     "asinh acosh atanh erf erfc lgamma tgamma fabs j0 j1 y0 y1 ",
      "rr", MATH},
-    {" pow atan2 hypot fmod remainder fmax fmin fdim copysign nextafter ", "rrr", MATH},
+    {" floor ceil trunc round rint nearbyint logb ", "rr", MATH | STEPPED},
+    {" pow atan2 hypot fmax fmin fdim nextafter ", "rrr", MATH},
+    {" fmod remainder copysign ", "rrr", MATH | STEPPED},
     {" fma ", "rrrr", MATH},
     {" ldexp scalbn ", "rri", MATH},
     {" scalbln ", "rrl", MATH},
@@ -227,6 +230,12 @@ bool library_is_pure(const Symbol *function)
 {
     Entry entry;
     return find_entry(function, &entry) && (entry.group->flags & PURE);
+}
+
+bool library_is_continuous(const Symbol *function)
+{
+    Entry entry;
+    return find_entry(function, &entry) && (entry.group->flags & (PURE | STEPPED)) == PURE;
 }
 
 bool library_only_prints(const Expr *call)

@@ -8,6 +8,8 @@
 bool library_runs_on_device(const Symbol *function);
 /* Its result depends only on its arguments' values, and it has no effect (errno aside). */
 bool library_is_pure(const Symbol *function);
+/* It is pure, and has no steps, as floor and fmod do: a rounding error in an argument stays small. */
+bool library_is_continuous(const Symbol *function);
 
 /* It has that name, and is not a function of the program's own that happens to have it too. */
 bool library_function_is(const Symbol *function, const char *name);

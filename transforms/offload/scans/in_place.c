@@ -60,8 +60,15 @@ static bool sees_own_store(Stmt *stmt, void *context)
     if (is_loaded && order->may_have_changed)
         return true;
     Expr *target = stmt->kind == STMT_EXPRESSION && stmt->value ? expr_modified(stmt->value) : NULL;
-    if (!target || !element_of(target) ||
-        expr_variable(element_of(target)->left) != expr_variable(order->own->left))
+    const Symbol *array = expr_variable(order->own->left);
+    if (!target)
+        return false;
+    /* A store that is spelled otherwise, as a[k].v[0] or *(a + k) is, may change anything. */
+    if (!element_of(target)) {
+        order->may_have_changed |= expr_mentions(target, array);
+        return false;
+    }
+    if (expr_variable(element_of(target)->left) != array)
         return false;
     Expr *same_part = expr_copy(target);
     *element_of(same_part) = *expr_copy(order->own);

@@ -5,6 +5,7 @@
 #include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/dependence/bounds.h"
@@ -166,47 +167,59 @@ static bool adds_one_at_most(Stmt *slice, const Reducing *reducing)
            !stmt_any(slice, is_in_a_loop, only->stmt);
 }
 
-typedef struct {
-    Stmt *body;
-    Symbol *sum;
-} Rounded;
-
-static bool depends_on_sum(const Rounded *rounded, Expr *expr)
+static void note_if_floating(StmtList *operands, Expr *expr)
 {
-    return expr && type_is_floating(expr->type) &&
-           stmt_mentions(slice_for(rounded->body, expr_free_variables(expr)), rounded->sum);
+    if (expr && type_is_floating(expr->type))
+        list_add(operands, stmt_expression(expr));
 }
 
-static bool decides_by_sum(Expr *expr, void *rounded)
+static bool note_deciding_operands(Expr *expr, void *operands)
 {
-    if (expr->kind == EXPR_CONDITIONAL)
-        return depends_on_sum(rounded, expr->condition);
-    if (!type_is_integer(expr->type))
+    if (expr->kind == EXPR_CONDITIONAL) {
+        note_if_floating(operands, expr->condition);
+    } else if (type_is_integer(expr->type) ||
+               (expr->kind == EXPR_CALL && !library_is_continuous(expr_callee(expr)))) {
+        list_each (argument, expr->arguments)
+            note_if_floating(operands, argument);
+        note_if_floating(operands, expr->left);
+        note_if_floating(operands, expr->right);
+    }
+    return false;
+}
+
+static bool note_deciding_condition(Stmt *stmt, void *operands)
+{
+    if (stmt->kind != STMT_EXPRESSION)
+        note_if_floating(operands, stmt->value);
+    return false;
+}
+
+/* What the iteration has stored may hold the sum too. */
+static bool decides_by(const Finder *finder, const Nest *nest, const Symbol *sum)
+{
+    Stmt *body = finder->scan->body;
+    StmtList code = {0};
+    stmt_any_expr(body, note_deciding_operands, &code);
+    stmt_any(body, note_deciding_condition, &code);
+    if (code.count == 0)
         return false;
-    list_each (argument, expr->arguments)
-        if (depends_on_sum(rounded, argument))
-            return true;
-    return depends_on_sum(rounded, expr->left) || depends_on_sum(rounded, expr->right);
-}
-
-static bool branches_on_sum(Stmt *stmt, void *rounded)
-{
-    return stmt->kind != STMT_EXPRESSION && depends_on_sum(rounded, stmt->value);
+    Stmt *operands = stmt_block(code);
+    Stmt *slice = stmt_block(STMTS(slice_for(body, stmt_free_variables(operands)), operands));
+    return stmt_mentions(slice, sum) ||
+           !slice_sees_same_memory(slice, body, nest, nest_loop(nest, finder->innermost));
 }
 
 /* Another order changes a floating sum's last bits, and nothing larger must hang on those. */
-static const char *judge_floating_sum(const Finder *finder, const Running *running)
+static const char *judge_floating_sum(const Finder *finder, const Nest *nest, const Running *running)
 {
-    Rounded rounded = {finder->scan->body, running->variable};
     if (finder->keeps_rounding)
         return "it is marked seq, and has a floating sum";
-    if (running->is_read && (stmt_any_expr(rounded.body, decides_by_sum, &rounded) ||
-                             stmt_any(rounded.body, branches_on_sum, &rounded)))
+    if (running->is_read && decides_by(finder, nest, running->variable))
         return string_format("a test or an integer depends on the rounding of '%s'", running->variable->name);
     return NULL;
 }
 
-static const char *judge_running(const Finder *finder, Running *running, Stmt *slice)
+static const char *judge_running(const Finder *finder, const Nest *nest, Running *running, Stmt *slice)
 {
     const char *name = running->variable->name;
     Reducing reducing = reducing_of(slice, expr_name(running->variable));
@@ -219,7 +232,7 @@ static const char *judge_running(const Finder *finder, Running *running, Stmt *s
         running->address || reducing_of(finder->scan->body, expr_name(running->variable)).has_other_use;
     running->counts_by_one = adds_one_at_most(slice, &reducing);
     bool rounds = reducing.op == REDUCE_SUM && type_is_floating(running->variable->type);
-    return rounds ? judge_floating_sum(finder, running) : NULL;
+    return rounds ? judge_floating_sum(finder, nest, running) : NULL;
 }
 
 static const char *find_running_values(Finder *finder, const Nest *nest)
@@ -231,7 +244,7 @@ static const char *find_running_values(Finder *finder, const Nest *nest)
     Stmt *slice = slice_for(scan->body, variables);
     bool is_read = false;
     for (int i = 0; i < scan->running.count; i++) {
-        const char *why_not = judge_running(finder, &scan->running.items[i], slice);
+        const char *why_not = judge_running(finder, nest, &scan->running.items[i], slice);
         if (why_not)
             return why_not;
         is_read |= scan->running.items[i].is_read;
