@@ -70,6 +70,8 @@ struct Unit {
 
     StringList includes; /* the runtime headers that the output needs */
     Report report;
+    Report wrong_marks; /* warnings of loops that are not independent, held until scans are found */
+    bool has_found_scans;
 };
 
 Unit *unit_new(const Options *options, FILE *diagnostic_stream);

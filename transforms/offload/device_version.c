@@ -10,6 +10,7 @@
 #include "transforms/offload/data/struct_parts.h"
 #include "transforms/offload/host_flow.h"
 #include "transforms/offload/loops/aliased_scalars.h"
+#include "transforms/offload/loops/settle.h"
 #include "transforms/offload/outline.h"
 #include "transforms/offload/reductions/array_sums.h"
 #include "transforms/offload/split.h"
@@ -52,5 +53,6 @@ void split_regions(Program *program)
 {
     list_each (region, program->regions)
         region->device_version = device_version(region);
+    warn_of_wrong_marks(program->unit);
     program->flows = find_host_flows(program);
 }

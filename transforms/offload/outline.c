@@ -216,20 +216,20 @@ static Stmt *call_launcher(Outliner *outliner, SymbolList results)
         expr_invoke(expr_decayed(expr_name(kernel->launcher)), type_basic(TYPE_VOID), arguments));
 }
 
-static Stmt *outline(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs, bool is_scan)
+static Stmt *outline(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs, Stmt *scanned)
 {
     piece = gangs ? piece : stmt_unbraced(piece);
     Outliner outliner = {.region = region,
                          .piece = piece,
                          .effects = effects_of_stmt(piece),
                          .kernel = new_kernel(region, piece)};
-    outliner.kernel->is_scan = is_scan;
+    outliner.kernel->is_scan = scanned != NULL;
     SymbolList results = {0};
     if (gangs)
         add_results(&outliner, region->gang_results, &results);
     else if (piece->plan && piece->plan->mode != LOOP_SERIAL)
         add_results(&outliner, piece->plan->reductions, &results);
-    outliner.pointers = describe_pointers(region, piece, &outliner.before);
+    outliner.pointers = describe_pointers(region, piece, scanned, &outliner.before);
     SymbolList variables = stmt_free_variables(piece);
     list_each (variable, variables)
         if (!list_has(results, variable))
@@ -259,10 +259,10 @@ static Stmt *outline(ComputeRegion *region, Stmt *piece, const KernelGangs *gang
 
 Stmt *outline_kernel(ComputeRegion *region, Stmt *piece, const KernelGangs *gangs)
 {
-    return outline(region, piece, gangs, false);
+    return outline(region, piece, gangs, NULL);
 }
 
-Stmt *outline_scan_kernel(ComputeRegion *region, Stmt *piece)
+Stmt *outline_scan_kernel(ComputeRegion *region, Stmt *piece, Stmt *loop)
 {
-    return outline(region, piece, NULL, true);
+    return outline(region, piece, NULL, loop);
 }

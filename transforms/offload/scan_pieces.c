@@ -138,15 +138,21 @@ static Expr *inner_iterations(const Stmt *stmt, const SymbolSet *changed)
     return sum ? expr_binary(OP_MULTIPLY, trips, sum) : trips;
 }
 
+static Expr *trips_of_nest(StmtList loops)
+{
+    Expr *count = expr_integer(1, type_basic(TYPE_LONG));
+    list_each (loop, loops)
+        count = expr_folded(OP_MULTIPLY, count, trips_of(loop));
+    return count;
+}
+
 Expr *scan_is_worthwhile(const ComputeRegion *region, Stmt *loop)
 {
     StmtList loops = scan_loops(loop);
     Stmt *body = list_last(loops)->body;
     InnerLoops inner = {region, .changed = changes_of(loop).variables};
     stmt_any(body, note_inner_loop, &inner);
-    Expr *count = expr_integer(1, type_basic(TYPE_LONG));
-    list_each (scanned, loops)
-        count = expr_folded(OP_MULTIPLY, count, trips_of(scanned));
+    Expr *count = trips_of_nest(loops);
     Expr *test = inner.has_unknown_length
                      ? expr_binary(OP_GREATER_EQUAL, expr_copy(count), expr_int(FEWEST_NESTS))
                      : NULL;
@@ -155,6 +161,17 @@ Expr *scan_is_worthwhile(const ComputeRegion *region, Stmt *loop)
     Expr *launches =
         expr_binary(OP_DIVIDE, inner_iterations(body, &inner.changed), expr_int(LAUNCH_ITERATIONS));
     return expr_folded(OP_AND, test, expr_binary(OP_LESS_EQUAL, launches, count));
+}
+
+Expr *scan_is_short(Stmt *loop, const SymbolSet *changed)
+{
+    StmtList loops = scan_loops(loop);
+    list_each (scanned, loops)
+        if (!loop_is_counted_beforehand(scanned, changed, false))
+            return NULL;
+    return stmt_holds_loop(list_last(loops)->body)
+               ? NULL
+               : expr_binary(OP_LESS, trips_of_nest(loops), expr_int(LAUNCH_ITERATIONS));
 }
 
 /* ---- The piece */
@@ -192,7 +209,7 @@ const char *why_no_scan(const ComputeRegion *region, Stmt *loop)
     return rest && peel_first_iteration(rest) && !why_not_as_it_is(region, rest) ? NULL : why_not;
 }
 
-Stmt *outline_scan(ComputeRegion *region, const Stmt *loop)
+Stmt *outline_scan(ComputeRegion *region, Stmt *loop)
 {
     Stmt *copy = clone_stmt(loop, NULL);
     Stmt *first = why_not_as_it_is(region, clone_stmt(loop, NULL)) ? peel_first_iteration(copy) : NULL;
@@ -212,7 +229,7 @@ Stmt *outline_scan(ComputeRegion *region, const Stmt *loop)
     Stmt *piece = stmt_block(code);
     piece->location = loop->location;
 
-    StmtList host = STMTS(first, outline_scan_kernel(region, piece));
+    StmtList host = STMTS(first, outline_scan_kernel(region, piece, loop));
     list_each (cursor, cursors) {
         list_insert(&host, 0, stmt_define(cursor.offset, expr_int(0)));
         list_add(&host,

@@ -10,7 +10,10 @@ const char *why_no_scan(const ComputeRegion *region, Stmt *loop);
 /* A scan gives an iteration one thread, where the host could launch kernels for its inner loops. This is the
  * test that the scan is the better way; NULL if it always is. */
 Expr *scan_is_worthwhile(const ComputeRegion *region, Stmt *loop);
+/* The test that one thread would end the scan sooner than a launch. NULL if that cannot be told ahead of code
+ * that changes those variables. */
+Expr *scan_is_short(Stmt *loop, const SymbolSet *changed);
 /* Makes a kernel of a copy of such a loop, and returns the host code that launches it. */
-Stmt *outline_scan(ComputeRegion *region, const Stmt *loop);
+Stmt *outline_scan(ComputeRegion *region, Stmt *loop);
 
 #endif

@@ -10,6 +10,7 @@
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/trace/assumptions.h"
@@ -30,6 +31,7 @@ typedef struct {
     Map parallel;    /* the loops found to be so */
     Map scans;       /* the loops that were looked at -> themselves if they are scans, else the splitter */
     StmtList arrays; /* the definitions of those that last for the whole region */
+    bool has_tested_lengths; /* of the scans in the statement at hand */
 } Splitter;
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
@@ -319,6 +321,61 @@ static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
     move_arrays_to_region(splitter, stmt->otherwise);
 }
 
+/* Adds to `test` that the statement's scans are short. False if it has any other work for a kernel's threads.
+ */
+static bool holds_only_short_scans(Splitter *splitter, Stmt *stmt, const SymbolSet *changed, Expr **test)
+{
+    if (!stmt)
+        return true;
+    if (is_parallel_loop(splitter, stmt))
+        return false;
+    if (is_scan(splitter, stmt)) {
+        Expr *is_short = scan_is_short(stmt, changed);
+        *test = is_short ? expr_folded(OP_AND, *test, is_short) : NULL;
+        return is_short;
+    }
+    splitter->region->host_loops += stmt_is_loop(stmt);
+    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
+    bool holds = true;
+    list_each (part, parts)
+        holds = holds && holds_only_short_scans(splitter, part, changed, test);
+    splitter->region->host_loops -= stmt_is_loop(stmt);
+    return holds;
+}
+
+/* The test that a serial loop had better run on one thread than launch its scans; NULL if there is none. */
+static Expr *test_for_short_scans(Splitter *splitter, Stmt *loop)
+{
+    if (!stmt_is_loop(loop) || splitter->has_tested_lengths || scan_is_too_long(loop))
+        return NULL;
+    SymbolSet changed = changes_of(loop).variables;
+    Expr *test = NULL;
+    int64_t known = 0;
+    return holds_only_short_scans(splitter, loop, &changed, &test) && test && !constant_integer(test, &known)
+               ? test
+               : NULL;
+}
+
+static Stmt *split_with_lengths_tested(Splitter *splitter, Stmt *loop)
+{
+    bool before = splitter->has_tested_lengths;
+    splitter->has_tested_lengths = true;
+    Stmt *code = stmt_block(STMTS(split_stmt(splitter, loop)));
+    splitter->has_tested_lengths = before;
+    return code;
+}
+
+static Stmt *split_unless_short(Splitter *splitter, Stmt *loop, Expr *is_short)
+{
+    ComputeRegion *region = splitter->region;
+    unit_report(region->unit, loop->location, "%s stays on the device when its scans are short",
+                loop_title(loop));
+    Expr *test = host_expression(splitter, is_short, true);
+    Stmt *whole = stmt_block(STMTS(outline_kernel(region, clone_stmt(loop, NULL), NULL)));
+    list_last(region->kernels)->is_for_short_loops = true;
+    return stmt_if(test, whole, split_with_lengths_tested(splitter, loop));
+}
+
 static Stmt *split_scan(Splitter *splitter, Stmt *loop)
 {
     ComputeRegion *region = splitter->region;
@@ -328,7 +385,7 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
     bool is_known = !test || constant_integer(test, &holds);
     if (is_known && holds) {
         list_each (scanned, loops)
-            withdraw_serial_note(&region->unit->report, scanned);
+            withdraw_serial_note(region->unit, scanned);
         return outline_scan(region, loop);
     }
     list_each (scanned, loops)
@@ -339,7 +396,7 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
                 loop_title(loop));
     test = host_expression(splitter, test, true);
     Stmt *scan = stmt_block(STMTS(outline_scan(region, loop)));
-    return stmt_if(test, scan, stmt_block(STMTS(split_stmt(splitter, loop))));
+    return stmt_if(test, scan, split_with_lengths_tested(splitter, loop));
 }
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
@@ -356,6 +413,9 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;
     }
+    Expr *is_short = holds_loops ? test_for_short_scans(splitter, stmt) : NULL;
+    if (is_short)
+        return split_unless_short(splitter, stmt, is_short);
     /* A loop that has only now turned out serial may have arrays of its own. */
     if (stmt_is_loop(stmt)) {
         region->host_loops++;

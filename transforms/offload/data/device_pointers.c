@@ -397,7 +397,19 @@ static void find_roots(Describer *describer, SymbolList variables)
     }
 }
 
-DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, StmtList *before)
+/* `*--p` goes back, which `*(p + --offset)` does not show. */
+static void take_directions_from(const Describer *describer, Stmt *code)
+{
+    list_each (root, describer->roots) {
+        PointerUse use = pointer_use(code, expr_name(root->variable));
+        if (use.goes_back) {
+            root->use.goes_back = true;
+            root->use.goes_forward = use.goes_forward;
+        }
+    }
+}
+
+DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, Stmt *as_written, StmtList *before)
 {
     DevicePointers result = {.region = region};
     Describer describer = {.result = &result, .region = region, .piece = piece};
@@ -405,6 +417,8 @@ DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, StmtList *b
     Effects effects = effects_of_stmt(piece);
     set_add_all(&describer.outer, variables);
     find_roots(&describer, variables);
+    if (as_written)
+        take_directions_from(&describer, as_written);
     choose_anchors(&describer, &effects);
     list_each (variable, variables)
         if (variable->type->kind == TYPE_POINTER && !is_device_address(region, variable))

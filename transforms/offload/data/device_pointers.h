@@ -10,8 +10,9 @@ typedef struct {
     SymbolSet followed;
 } DevicePointers;
 
-/* May give the piece new free variables. `before` gets what must run first, before any address is taken. */
-DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, StmtList *before);
+/* May give the piece new free variables. `before` gets what must run first, before any address is taken.
+ * `as_written` is NULL, or the code that the piece was made from, which shows better where pointers go. */
+DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, Stmt *as_written, StmtList *before);
 /* `host` is the value of a pointer variable, or the address of any other. */
 Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr *host, bool must_be_present);
 /* Whether the piece does more with the pointer than look at it. */

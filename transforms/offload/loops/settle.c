@@ -17,25 +17,55 @@
 #include "transforms/offload/loops/privates.h"
 #include "transforms/offload/loops/settler.h"
 
+static void warn_of_mark(Unit *unit, ReportLine line, const char *outcome)
+{
+    warning_at(unit->diagnostics, line.location, "%s; %s", line.text, outcome);
+}
+
 void keep_serial(Unit *unit, Report *report, Stmt *loop, const char *reason)
 {
-    if (loop->plan->mode == LOOP_PARALLEL)
-        warning_at(unit->diagnostics, loop->location, "%s is marked independent, but %s; it runs serially",
-                   loop_title(loop), reason);
+    if (loop->plan->mode == LOOP_PARALLEL) {
+        report_add(&unit->wrong_marks, loop->location, "%s is marked independent, but %s", loop_title(loop),
+                   reason);
+        if (unit->has_found_scans)
+            warn_of_wrong_marks(unit);
+    }
     report_add(report, loop->location, "%s stays serial: %s", loop_title(loop), reason);
     loop->plan->has_drawn_warning |= loop->plan->mode == LOOP_PARALLEL;
     loop->plan->why_serial = reason;
     loop->plan->mode = LOOP_SERIAL;
 }
 
-void withdraw_serial_note(Report *report, const Stmt *loop)
+void warn_of_wrong_marks(Unit *unit)
 {
+    list_each (line, unit->wrong_marks)
+        warn_of_mark(unit, line, "it runs serially");
+    unit->wrong_marks.count = 0;
+    unit->has_found_scans = true;
+}
+
+/* Moves the loop's lines whose title is followed by those words to the result. */
+static Report take_lines(Report *report, const Stmt *loop, const char *words)
+{
+    Report taken = {0};
     int kept = 0;
-    list_each (line, *report)
-        if (!location_equal(line.location, loop->location) ||
-            !string_starts_with(line.text, string_format("%s stays serial: ", loop_title(loop))))
+    list_each (line, *report) {
+        if (location_equal(line.location, loop->location) &&
+            string_starts_with(line.text, string_format("%s %s", loop_title(loop), words)))
+            list_add(&taken, line);
+        else
             report->items[kept++] = line;
+    }
     report->count = kept;
+    return taken;
+}
+
+void withdraw_serial_note(Unit *unit, const Stmt *loop)
+{
+    take_lines(&unit->report, loop, "stays serial: ");
+    Report marks = take_lines(&unit->wrong_marks, loop, "is marked ");
+    list_each (line, marks)
+        warn_of_mark(unit, line, "it runs as a scan, with the serial results");
 }
 
 static bool note_atomic_target(Stmt *stmt, void *context)

@@ -79,7 +79,8 @@ void warn_of_loops_on_one_thread(const Variant *variant)
     const Kernel *kernel = variant->kernel;
     const Teams *teams = variant->parameters;
     int64_t gangs = 0;
-    if (!constant_integer(teams->gangs, &gangs) || gangs != 1 || kernel->directive->kind == DIRECTIVE_SERIAL)
+    if (!constant_integer(teams->gangs, &gangs) || gangs != 1 ||
+        kernel->directive->kind == DIRECTIVE_SERIAL || kernel->is_for_short_loops)
         return;
     Stmt *body = teams->body;
     if (directive_clause(kernel->directive, CLAUSE_NUM_GANGS) && kernel->gangs)
