@@ -74,7 +74,7 @@ static void eliminate(void)
 
 static void between_others(int n)
 {
-    for (int step = 0; step < 4 * STEPS; step++) {
+    for (int step = 0; step < 8 * STEPS; step++) {
 #pragma acc parallel loop present(a, b)
         for (int i = 0; i < n; i++)
             a[i] += b[n - 1 - i] + step;
@@ -97,7 +97,7 @@ int main(void)
         for (int step = 0; step < STEPS; step++)
             level(a, SIDE);
         show("levels");
-        for (int step = 0; step < 4 * STEPS; step++) {
+        for (int step = 0; step < 8 * STEPS; step++) {
             box(3, 5, 7 + step % 3 * 40, (void *)a, (void *)b, (Mixing){3, step});
             box(300, 2, 1, (void *)b, (void *)a, (Mixing){5, -step});
         }
