@@ -11,9 +11,9 @@ extern "C" {
 
 /* A formula that waits for results. It has a count of its users, all of which are in one thread. */
 typedef struct acc2cuda_pending acc2cuda_pending;
-void acc2cuda_share_pending(acc2cuda_pending *pending);
-void acc2cuda_drop_pending(acc2cuda_pending *pending);
-double acc2cuda_await_pending(const acc2cuda_pending *pending);
+void acc2cuda_share_pending(acc2cuda_pending *formula);
+void acc2cuda_drop_pending(acc2cuda_pending *formula);
+double acc2cuda_await_pending(const acc2cuda_pending *formula);
 
 /* A float or a double. The value counts only if nothing is pending. */
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
     unsigned long long steps;
 } acc2cuda_operand;
 /* Whether a kernel of that many threads had better work the formula out than be waited with. */
-int acc2cuda_kernel_takes(acc2cuda_region *region, const acc2cuda_pending *pending, double threads);
+int acc2cuda_kernel_takes(acc2cuda_region *region, const acc2cuda_pending *formula, double threads);
 acc2cuda_operand acc2cuda_operand_of(acc2cuda_region *region, acc2cuda_number number, double threads);
 
 /* The variable at `host`, into which the next launcher reduces, may be left pending in `*holder`. */
