@@ -19,6 +19,7 @@
     X(ALLOCATION_END, "allocation_end", QUERY)                                                               \
     X(RANGES_MEET, "ranges_meet", QUERY)                                                                     \
     X(SHARE_ALLOCATION, "share_allocation", QUERY)                                                           \
+    X(ON_DEVICE, "on_device", QUERY)                                                                         \
     /* A region's data */                                                                                    \
     X(REGION, "region", TYPE)                                                                                \
     X(DATA_FLAGS, "data_flags", OTHER)                                                                       \

@@ -14,6 +14,7 @@
 #include "transforms/analysis/memory/pointer_use.h"
 #include "transforms/directives/openacc/normalise.h"
 #include "transforms/directives/routine.h"
+#include "transforms/offload/bound_routines.h"
 #include "transforms/passes.h"
 #include "transforms/program/program.h"
 
@@ -279,4 +280,5 @@ void make_device_twins(Program *program)
         list_add(&program->declared, variable);
     }
     unit->root->statements = twins.output;
+    add_bound_calls(unit);
 }

@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/directives/routine.h"
+#include "transforms/offload/bound_routines.h"
 #include "transforms/offload/twins.h"
 #include "transforms/passes.h"
 
@@ -151,7 +152,9 @@ static bool bind_function(Stmt **slot, void *unit)
         return true;
     Symbol *function = (*slot)->symbol;
     Binder binder = {.unit = unit, .function = function};
-    if (function->space != SPACE_HOST)
+    if (function->space == SPACE_HOST)
+        remove_bound_call(function);
+    else
         walk_stmt(&function->body, &(Visitor){.stmt = bind_local, .expr = bind_expr, .context = &binder});
     return false;
 }
