@@ -38,7 +38,7 @@ void emit_routine(Unit *unit, const Routine *routine)
     twin->body = routine->body;
     unsigned level = routine_level(twin);
     TeamSpace space = {.unit = unit};
-    Team team = {&space, level ? team_parameter(twin) : NULL, WIDTH_GANG};
+    Team team = {&space, level ? team_parameter(twin) : NULL, WIDTH_GANG, NULL};
     if (level || (twin->body && stmt_calls_team_routine(twin->body)))
         unit_include(unit, "acc2cuda/team.cuh");
     if (!twin->body)

@@ -35,6 +35,7 @@ typedef struct {
     TeamSpace *space;
     Symbol *variable; /* an acc2cuda::Team; NULL for a single thread */
     Width width;
+    StmtList *before_jumps; /* team_statement's own: code that is to come first */
 } Team;
 
 Type *team_type(void);

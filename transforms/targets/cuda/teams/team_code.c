@@ -65,6 +65,12 @@ static bool holds_case_label(const Stmt *stmt)
     return stmt->kind == STMT_CASE || holds_case_label(stmt->body) || holds_case_label(stmt->otherwise);
 }
 
+static bool is_label(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    return stmt->kind == STMT_LABEL;
+}
+
 static bool is_team_call(Stmt *stmt, void *context)
 {
     (void)context;
@@ -148,8 +154,12 @@ static Stmt *team_declaration(const Team *team, Stmt *declaration, Stmt *scope, 
 {
     Symbol *variable = declaration->symbol;
     if (variable->kind == SYMBOL_VARIABLE && is_replicated(variable) &&
-        !variable_can_be_replicated(variable, shared))
-        return share_variable(team, declaration, scope, out);
+        !variable_can_be_replicated(variable, shared)) {
+        /* A jump may pass a variable of constant size, but not the code that finds it its storage. */
+        bool may_be_passed = !type_is_variably_modified(variable->type) &&
+                             (holds_case_label(scope) || stmt_any(scope, is_label, NULL));
+        return share_variable(team, declaration, scope, may_be_passed ? team->before_jumps : out);
+    }
     if (variable->kind == SYMBOL_VARIABLE && is_replicated(variable))
         walk_initializer(variable->initializer,
                          &(Visitor){.expr = make_initializer_harmless, .context = (void *)team});
@@ -238,10 +248,21 @@ static Stmt *team_control(const Team *team, Stmt *stmt)
     return stmt;
 }
 
+/* All of a kernel, a routine or an iteration, which no jump enters. */
+static Stmt *team_whole(Team team, Stmt *stmt)
+{
+    StmtList first = {0};
+    team.before_jumps = &first;
+    stmt = team_statement(&team, stmt);
+    return first.count ? stmt_block(STMTS(stmt_sequence(first), stmt)) : stmt;
+}
+
 Stmt *team_statement(const Team *team, Stmt *stmt)
 {
     if (stmt_is_parallel_loop(stmt))
-        return team_loop(team, stmt);
+        return team_loop(&(Team){team->space, team->variable, team->width, NULL}, stmt);
+    if (!team->before_jumps)
+        return team_whole(*team, stmt);
     if (is_for_the_leader(stmt) || team_call_slot(stmt))
         return stmt_block(team_list(team, STMTS(stmt), NULL));
     if (!holds_team_work(stmt) && is_harmless(stmt) && !stmt_declares_large_storage(stmt))

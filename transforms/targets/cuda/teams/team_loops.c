@@ -221,11 +221,11 @@ Stmt *team_loop(const Team *team, Stmt *loop)
 {
     StmtList loops = collapsed_loops(loop);
     SharedLoop spread = {
-        team, {team->space, NULL, WIDTH_THREAD}, loop->plan->levels, list_last(loops)->body, {0}, {0}};
+        team, {team->space, NULL, WIDTH_THREAD, NULL}, loop->plan->levels, list_last(loops)->body, {0}, {0}};
     if (spread.levels == LEVEL_GANG) {
         spread.runner = *team;
     } else if (spread.levels == LEVEL_WORKER) {
-        spread.runner = (Team){team->space, symbol_variable("warp", team_type()), WIDTH_WORKER};
+        spread.runner = (Team){team->space, symbol_variable("warp", team_type()), WIDTH_WORKER, NULL};
         list_add(&spread.before,
                  stmt_define(spread.runner.variable, team_call(team, "warp", team_type(), NO_EXPRS)));
     }

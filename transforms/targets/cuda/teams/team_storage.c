@@ -216,7 +216,7 @@ static void leave_sealed(Stmt **slot, void *context)
 
 static void place_storage(TeamSpace *space, Stmt *stmt, int64_t frame_room)
 {
-    Placement placement = {.thread = {space, NULL, WIDTH_THREAD},
+    Placement placement = {.thread = {space, NULL, WIDTH_THREAD, NULL},
                            .scope = stmt,
                            .frame_room = frame_room,
                            .has_jump_targets = stmt_any(stmt, is_large_declaration, &(int64_t){frame_room}) &&

@@ -129,7 +129,7 @@ Launch emit_serial(const Variant *variant, StmtList parts)
 static Stmt *launch_teams(TeamKernel *launch, Symbol *lanes)
 {
     const Kernel *kernel = launch->space.kernel;
-    Team team = {&launch->space, symbol_variable("team", team_type()), WIDTH_GANG};
+    Team team = {&launch->space, symbol_variable("team", team_type()), WIDTH_GANG, NULL};
     leave_to_first_gang(&team, &launch->body);
 
     Expr *of_kernel = expr_foreign_call("acc2cuda::Team::of_kernel", team_type(),
