@@ -320,11 +320,11 @@ static void finds_scratch_arrays(void **state)
         if (array_is_private(fragment.code, work) != scratch_uses[i].is_private)
             fail_msg("%s", scratch_uses[i].code);
         assert_true(!scratch_uses[i].is_private ||
-                    object_is_only_scratch(fragment.function->body, fragment.code, work));
+                    object_is_only_scratch(fragment.function->body, fragment.code, work, &(Map){0}));
     }
     Fragment fragment = parse(I "{ work[0] = b[i]; a[i] = work[0]; } a[0] = work[0];");
-    assert_false(
-        object_is_only_scratch(fragment.function->body, fragment.code, fragment_variable(&fragment, "work")));
+    assert_false(object_is_only_scratch(fragment.function->body, fragment.code,
+                                        fragment_variable(&fragment, "work"), &(Map){0}));
 }
 
 int main(void)

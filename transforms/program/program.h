@@ -23,6 +23,7 @@ typedef struct Program {
     ComputeRegionList regions; /* in the order of the source */
     LIST(Routine *) routines;
     Map routine_of_twin;
+    Map scratch_proofs;                  /* for object_is_only_scratch */
     LIST(Location) loops_wanting_clause; /* left to the compiler, and serial for want of a reduction clause */
 
     KernelList kernels;

@@ -213,6 +213,7 @@ typedef struct {
     const Symbol *array;
     const Stmt *loop;
     Stmt *scope;
+    Map *private_in; /* the loops that are known to write the variable first */
     bool has_other_use;
 } Search;
 
@@ -245,13 +246,20 @@ static bool search_expr(Expr **slot, void *context)
     return true;
 }
 
+static bool is_other_private_loop(Search *search, Stmt *stmt)
+{
+    if (stmt->kind != STMT_FOR || stmt_any(stmt->body, stands_for_loop, search))
+        return false;
+    if (!map_get(search->private_in, stmt) && is_private_in_scope(stmt, search->array, search->scope))
+        map_put(search->private_in, stmt, stmt);
+    return map_get(search->private_in, stmt);
+}
+
 static bool search_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
     Stmt *stmt = *slot;
-    if (search->has_other_use || !stmt_mentions(stmt, search->array) ||
-        (stmt->kind == STMT_FOR && !stmt_any(stmt->body, stands_for_loop, search) &&
-         is_private_in_scope(stmt, search->array, search->scope)))
+    if (search->has_other_use || !stmt_mentions(stmt, search->array) || is_other_private_loop(search, stmt))
         return false;
     if (stmt->kind != STMT_DIRECTIVE)
         return true;
@@ -262,9 +270,12 @@ static bool search_stmt(Stmt **slot, void *context)
     return false;
 }
 
-bool object_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *variable)
+bool object_is_only_scratch(Stmt *scope, const Stmt *loop, const Symbol *variable, Map *proved)
 {
-    Search search = {.array = variable, .loop = loop, .scope = scope};
+    if (!map_get(proved, variable))
+        map_put(proved, variable, NEW(Map));
+    Search search = {
+        .array = variable, .loop = loop, .scope = scope, .private_in = map_get(proved, variable)};
     walk_stmt(&scope, &(Visitor){.stmt = search_stmt, .expr = search_expr, .context = &search});
     return !search.has_other_use && !has_attribute(variable->attributes, "cleanup");
 }

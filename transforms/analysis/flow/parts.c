@@ -48,6 +48,7 @@ typedef struct {
     Map constants;
     SymbolSet in_subscripts; /* the variables that have left a subscript unknown */
     SymbolList calls;
+    Map effects;           /* of the functions that have been entered */
     int repeats, switches; /* that are around the place */
     int nodes_left;
     bool is_read, is_read_first, is_lost;
@@ -240,14 +241,18 @@ static bool may_change(const Effects *effects, const Symbol *variable)
 
 static void enter(Run *run, Symbol *callee, ExprList arguments, const Spot *spots)
 {
-    Effects effects = effects_of_stmt(callee->body);
+    if (!map_get(&run->effects, callee)) {
+        Effects found = effects_of_stmt(callee->body);
+        map_put(&run->effects, callee, arena_copy(&found, sizeof found));
+    }
+    const Effects *effects = map_get(&run->effects, callee);
     list_each (parameter, callee->parameters) {
         int64_t number = 0;
         Expr *argument = arguments.items[parameter_index];
         if (spots[parameter_index].is_in_object)
             map_put(&run->pointers, parameter, arena_copy(&spots[parameter_index], sizeof(Spot)));
         else if (type_is_integer(parameter->type) && parameter->type->kind == argument->type->kind &&
-                 !may_change(&effects, parameter) && is_known_number(run, argument, &number))
+                 !may_change(effects, parameter) && is_known_number(run, argument, &number))
             map_put(&run->numbers.values, parameter, expr_integer(number, type_unqualified(parameter->type)));
     }
     Bytes at_return = all_bytes(), *outer_return = run->at_return;
@@ -276,7 +281,8 @@ static bool can_enter(const Run *run, const Symbol *callee, const Expr *call, co
 {
     if (!callee || !callee->body || (callee->offload && directive_clause(callee->offload, CLAUSE_BIND)) ||
         callee->parameters.count != call->arguments.count || list_has(run->calls, callee) ||
-        run->calls.count == DEEPEST_CALL || stmt_mentions(callee->body, run->variable))
+        run->calls.count == DEEPEST_CALL ||
+        (!map_get(&run->effects, callee) && stmt_mentions(callee->body, run->variable)))
         return false;
     list_each (parameter, callee->parameters)
         if (spots[parameter_index].is_in_object && parameter->type->kind != TYPE_POINTER)

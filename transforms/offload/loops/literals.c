@@ -6,6 +6,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/edit/rewrite.h"
+#include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/directives/routine.h"
@@ -64,40 +65,84 @@ static bool may_be_shared_out(Stmt *stmt, void *unused)
     return stmt->plan && stmt->plan->mode != LOOP_SERIAL;
 }
 
+static bool is_literal(Expr *expr, void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_COMPOUND_LITERAL;
+}
+
+/* Moves a statement's labels to `out`, so that no jump to it passes its variables. Returns the rest. */
+static Stmt *without_labels(Stmt *stmt, StmtList *out)
+{
+    Stmt **rest = &stmt;
+    while ((*rest)->kind == STMT_LABEL || (*rest)->kind == STMT_CASE)
+        rest = &(*rest)->body;
+    if (rest == &stmt || !stmt_any_expr(*rest, is_literal, NULL))
+        return stmt;
+    Stmt *unlabelled = *rest;
+    *rest = stmt_new(STMT_EMPTY, stmt->location);
+    list_add(out, stmt);
+    return unlabelled;
+}
+
+/* What a statement evaluates outside its inner statements, perhaps more than once. */
+static void name_in_header(Stmt *stmt, Visitor *visitor)
+{
+    walk_stmt(&stmt->init, visitor);
+    if (may_be_shared_out(stmt, NULL))
+        return;
+    walk_expr(&stmt->value, visitor);
+    walk_expr(&stmt->step, visitor);
+}
+
 static void name_in_list(Stmt *list)
 {
     Naming naming = {0};
     Visitor visitor = {.expr = enter, .after_expr = leave, .context = &naming};
-    list_each (stmt, list->statements) {
-        if (stmt->kind == STMT_SEQUENCE)
+    list_each (labelled, list->statements) {
+        Stmt *stmt = without_labels(labelled, &naming.statements);
+        if (stmt->kind == STMT_SEQUENCE) {
             name_in_list(stmt);
-        else if (stmt->kind == STMT_EXPRESSION ||
-                 (stmt->kind == STMT_DECLARATION && stmt->symbol->storage == STORAGE_AUTOMATIC))
+        } else if (stmt->kind == STMT_EXPRESSION ||
+                   (stmt->kind == STMT_DECLARATION && stmt->symbol->storage == STORAGE_AUTOMATIC)) {
             walk_parts(stmt, &visitor);
-        /* A loop's start may use what it has itself declared. */
-        naming.choices++;
-        walk_stmt(&stmt->init, &visitor);
-        naming.choices--;
+        } else {
+            naming.choices++;
+            name_in_header(stmt, &visitor);
+            naming.choices--;
+        }
         list_add(&naming.statements, stmt);
     }
     list->statements = naming.statements;
 }
 
-static bool name_in_block(Stmt **slot, void *unused)
+static bool has_shared_work(Stmt *stmt)
 {
-    Stmt *block = *slot;
-    if (block->kind != STMT_BLOCK)
-        return true;
-    if (!stmt_any(block, may_be_shared_out, unused) && !stmt_calls_team_routine(block))
-        return false;
-    name_in_list(block);
-    return true;
+    return stmt_any(stmt, may_be_shared_out, NULL) || stmt_calls_team_routine(stmt);
 }
 
-static bool is_literal(Expr *expr, void *unused)
+/* A branch or a loop's body is a scope even without braces. */
+static void add_braces(Stmt **body)
+{
+    if (*body && (*body)->kind != STMT_BLOCK && stmt_any_expr(*body, is_literal, NULL) &&
+        has_shared_work(*body))
+        *body = stmt_block(STMTS(*body));
+}
+
+static bool name_in_block(Stmt **slot, void *unused)
 {
     (void)unused;
-    return expr->kind == EXPR_COMPOUND_LITERAL;
+    Stmt *stmt = *slot;
+    if (stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH || stmt_is_loop(stmt)) {
+        add_braces(&stmt->body);
+        add_braces(&stmt->otherwise);
+    }
+    if (stmt->kind != STMT_BLOCK)
+        return true;
+    if (!has_shared_work(stmt))
+        return false;
+    name_in_list(stmt);
+    return true;
 }
 
 void name_compound_literals(Stmt *body)

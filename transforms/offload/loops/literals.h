@@ -4,7 +4,7 @@
 
 #include "ast/tree.h"
 
-/* For the body of a region or a routine. */
+/* For the body of a region or a routine, and again for code in which more loops have become parallel. */
 void name_compound_literals(Stmt *body);
 
 #endif

@@ -244,7 +244,7 @@ static void declare_scratch(const Offloaded *code, Stmt *loop, const Effects *ef
                   : variable->type->kind == TYPE_ARRAY && array_is_private(loop, variable)))
             continue;
         Stmt *scope = stmt_mentions(code->function_body, variable) ? code->function_body : code->body;
-        if (!object_is_only_scratch(scope, loop, variable))
+        if (!object_is_only_scratch(scope, loop, variable, &code->program->scratch_proofs))
             continue;
         declare_in_body(loop, variable, false);
         unit_report(code->program->unit, loop->location, "%s: each iteration gets its own '%s'",

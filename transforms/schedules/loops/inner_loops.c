@@ -19,6 +19,7 @@
 #include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/analysis/values/conditions.h"
 #include "transforms/analysis/values/reductions.h"
+#include "transforms/offload/loops/literals.h"
 #include "transforms/offload/loops/privates.h"
 #include "transforms/schedules/band/estimate.h"
 #include "transforms/schedules/loops/seq_loops.h"
@@ -74,7 +75,7 @@ static bool find_privates(const Search *search, Stmt *loop, const Effects *effec
                 return false;
             list_add(&scalars, variable);
         } else if (!object_is_private(loop, variable) ||
-                   !object_is_only_scratch(search->body, loop, variable)) {
+                   !object_is_only_scratch(search->body, loop, variable, &(Map){0})) {
             if (is_scalar)
                 return false;
             continue;
@@ -154,6 +155,7 @@ const char *match_inner_loops(Variant *variant)
     if (!names)
         return "no seq loop is proved independent";
 
+    name_compound_literals(body);
     Kernel *part = kernel_part(kernel, "inner", body);
     part->shares_seq_loops = true;
     part->tested = condition_and(expr_copy(kernel->tested), expr_copy(variant->guard));
