@@ -1,6 +1,7 @@
 /* Declarations of symbols and tags. */
 #include "codegen/syntax.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static void print_attributes(Writer *writer, AttributeList attributes, int alignment, const char *before,
@@ -138,17 +139,34 @@ static const char *storage_words(const Stmt *stmt)
                          symbol->space == SPACE_DEVICE ? "__device__ " : "");
 }
 
-static void print_assembler_name(Writer *writer, const char *name)
+static bool is_x86_register(const char *name)
 {
-    if (name)
-        write_format(writer, " __asm__(%s)", quoted_bytes(name, strlen(name)));
+    static const char *const patterns[] = {
+        "[a-d][hlx]", "[er][a-d]x", "[sd]i",   "[bs]p", "[er][sd]i", "[er][bs]p",    "[sd]il",  "[bs]pl",
+        "r[89]",      "r[89][bwd]", "r1[0-5]", "st",    "st[0-7]",   "r1[0-5][bwd]", "mm[0-7]", "xmm[0-9]",
+        "xmm1[0-5]",  "cc",         "flags",   "fpsr",  "dirflag",   "memory"};
+    for (int i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+/* nvcc takes a variable's label "dx" for a register. To the assembler, a name in quotes is the same name. */
+static void print_assembler_name(Writer *writer, const Symbol *symbol)
+{
+    const char *name = symbol->assembler_name;
+    if (!name)
+        return;
+    if (symbol->kind == SYMBOL_VARIABLE && symbol->storage != STORAGE_AUTOMATIC && is_x86_register(name))
+        name = string_format("\"%s\"", name);
+    write_format(writer, " __asm__(%s)", quoted_bytes(name, strlen(name)));
 }
 
 void print_merged_declaration(Writer *writer, const Stmt *stmt)
 {
     const Symbol *symbol = stmt->symbol;
     print_declarator(writer, symbol->type, symbol->name, NULL);
-    print_assembler_name(writer, symbol->assembler_name);
+    print_assembler_name(writer, symbol);
     print_attributes(writer, symbol->attributes, symbol->alignment, " ", "");
     if (stmt->is_definition && symbol->initializer) {
         write_text(writer, " = ");
@@ -162,7 +180,8 @@ void print_declaration(Writer *writer, const Stmt *stmt)
 {
     if (stmt->symbol->kind == SYMBOL_FUNCTION) {
         print_function(writer, stmt);
-        print_assembler_name(writer, stmt->is_definition ? NULL : stmt->symbol->assembler_name);
+        if (!stmt->is_definition)
+            print_assembler_name(writer, stmt->symbol);
         return;
     }
     write_text(writer, storage_words(stmt));
