@@ -2,6 +2,7 @@
  */
 /* test: environment ACC2CUDA_EMULATED_RACES=1
  * test: report its loops pass data through 'staged'
+ * test: no-report gets its own 'work'
  * test: no-report its loops pass data through 'work' */
 #include <stdio.h>
 
@@ -156,11 +157,13 @@ static void work_array_passes_nothing(void)
 {
 #pragma acc parallel
     {
-        int work[2];
+        /* Its last element outlives the iterations, so the array is the gang's and the region stays whole. */
+        int work[3];
+        work[2] = 5;
 #pragma acc loop gang
         for (int i = 0; i < N; i++) {
             work[0] = work[1] = i;
-            a[i] += work[a[i] % 2];
+            a[i] += work[a[i] % 2] + work[2];
         }
 #pragma acc loop gang
         for (int i = 0; i < N; i++) {
