@@ -2,9 +2,9 @@
 #ifndef ACC2CUDA_SMALL_CUH
 #define ACC2CUDA_SMALL_CUH
 
-#include <acc2cuda/chain/words.cuh>
 #include <acc2cuda/early.cuh>
 #include <acc2cuda/small.h>
+#include <acc2cuda/words.cuh>
 
 namespace acc2cuda::small
 {

@@ -2,8 +2,9 @@
 #ifndef ACC2CUDA_SMALL_H
 #define ACC2CUDA_SMALL_H
 
-#include <acc2cuda/chain/chain.h>
+#include <acc2cuda/abi.h>
 #include <acc2cuda/constants.h>
+#include <acc2cuda/words.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -7,6 +7,7 @@
 #define ACC2CUDA_CHAIN_CHAIN_H
 
 #include <acc2cuda/abi.h>
+#include <acc2cuda/words.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,15 +17,6 @@ typedef struct acc2cuda_stage acc2cuda_stage;
 typedef struct acc2cuda_chain acc2cuda_chain;
 typedef void acc2cuda_stage_describer(acc2cuda_stage *stage);
 typedef void acc2cuda_chain_describer(acc2cuda_chain *chain);
-
-/* A launcher's arguments lie side by side, each from the start of a word and padded with zeros. */
-typedef unsigned long long acc2cuda_word;
-
-/* A kernel with one parameter. The emulator calls `run` with its address. */
-typedef struct {
-    const void *function;
-    void (*run)(const void *parameter);
-} acc2cuda_entry;
 
 /* ---- Stages */
 

@@ -4,7 +4,7 @@
 
 #include <acc2cuda/chain/chain.h>
 #include <acc2cuda/chain/pass.h>
-#include <acc2cuda/chain/words.cuh>
+#include <acc2cuda/words.cuh>
 
 namespace acc2cuda::chain
 {

@@ -1,9 +1,9 @@
-// Arguments as words, and kernels as entries: the forms in which the runtime can hold and pass on a launch.
-#ifndef ACC2CUDA_CHAIN_WORDS_CUH
-#define ACC2CUDA_CHAIN_WORDS_CUH
+// The typed forms of words.h, for chains and small kernels.
+#ifndef ACC2CUDA_WORDS_CUH
+#define ACC2CUDA_WORDS_CUH
 
-#include <acc2cuda/chain/chain.h>
 #include <acc2cuda/runtime.cuh>
+#include <acc2cuda/words.h>
 
 #include <string.h>
 
