@@ -13,6 +13,7 @@
     X(ARRAY_SUMS, "array-sums", "sum into a long array with atomics, not in a copy for each thread")         \
     X(COUNTERS, "counters", "compute a counter or a pointer with regular steps from the indices")            \
     X(SCAN, "scan", "run prefix sums, filters and searches for the place of an extreme in parallel")         \
+    X(WAVEFRONT, "wavefront", "run two loops that each carry a dependence as diagonals of tiles")            \
     X(UNFLATTEN, "unflatten", "turn a loop that was collapsed by hand back into two")                        \
     X(DISTRIBUTE, "distribute", "split an imperfect nest into perfect ones")                                 \
     X(INTERCHANGE, "interchange", "reorder loops for parallelism and coalescing")                            \

@@ -1,6 +1,6 @@
-/* Splits a region into kernels. Each outermost parallel loop or scan is one, and so is each run of other
- * statements that touches memory. What only computes with scalars, such as a time loop and its pointer swap,
- * runs on the host, on host addresses; every launch translates them anew. */
+/* Splits a region into kernels. Each outermost parallel loop, scan or wavefront is one, and so is each run of
+ * other statements that touches memory. What only computes with scalars, such as a time loop and its pointer
+ * swap, runs on the host, on host addresses; every launch translates them anew. */
 #include "transforms/offload/split.h"
 
 #include "ast/constant.h"
@@ -22,16 +22,20 @@
 #include "transforms/offload/reductions/hidden_reductions.h"
 #include "transforms/offload/scan_pieces.h"
 #include "transforms/offload/scans/scan.h"
+#include "transforms/offload/wavefronts/wavefront.h"
 
 /* A loop shorter than this is not worth a launch in each round of a serial loop. */
 enum { SHORTEST_REPEATED_LOOP = 32 };
 
 typedef struct {
     ComputeRegion *region;
-    Map parallel;    /* the loops found to be so */
-    Map scans;       /* the loops that were looked at -> themselves if they are scans, else the splitter */
-    StmtList arrays; /* the definitions of those that last for the whole region */
-    bool has_tested_lengths; /* of the scans in the statement at hand */
+    Map parallel;   /* the loops found to be so */
+    Map scans;      /* the loops that were looked at -> themselves if they are scans, else the splitter */
+    Map undecided;  /* the loops that were left to the compiler, and so have no scalar that ties iterations */
+    Map wavefronts; /* as `scans` */
+    const SymbolSet *changed; /* the variables that the region changes, once that is asked */
+    StmtList arrays;          /* the definitions of those that last for the whole region */
+    bool has_tested_lengths;  /* of the scans in the statement at hand */
 } Splitter;
 
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt);
@@ -100,6 +104,8 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
     Dependence dependence;
     if (splitter->region->host_loops && is_too_short(loop))
         keep_serial(unit, &unit->report, loop, "it is too short for a launch of its own");
+    if (loop->plan->mode == LOOP_AUTO)
+        map_put(&splitter->undecided, loop, loop);
     if (!may_be_independent(splitter->region, loop) &&
         !serial_loop_can_sink(unit, loop, NEW(Assumptions), &dependence))
         return false;
@@ -115,6 +121,14 @@ static bool rule_out_scan(Stmt *stmt, void *context)
     return false;
 }
 
+static bool rule_out_wavefront(Stmt *stmt, void *context)
+{
+    Splitter *splitter = context;
+    if (stmt->plan)
+        map_put(&splitter->wavefronts, stmt, splitter);
+    return false;
+}
+
 /* Such memory could not reach from one kernel to the next. */
 static bool rule_out_scans_beside_memory(Stmt **slot, void *splitter)
 {
@@ -123,6 +137,7 @@ static bool rule_out_scans_beside_memory(Stmt **slot, void *splitter)
     if (!declares_memory((*slot)->statements))
         return true;
     stmt_any(*slot, rule_out_scan, splitter);
+    stmt_any(*slot, rule_out_wavefront, splitter);
     return false;
 }
 
@@ -141,18 +156,38 @@ static bool is_scan(Splitter *splitter, Stmt *loop)
     return map_get(&splitter->scans, loop) == loop;
 }
 
+static bool is_known_wavefront(const Splitter *splitter, const Stmt *stmt)
+{
+    return map_get(&splitter->wavefronts, stmt) == stmt;
+}
+
+/* For a statement that is no parallel loop, and holds none. */
+static bool is_wavefront(Splitter *splitter, Stmt *loop)
+{
+    ComputeRegion *region = splitter->region;
+    if (!map_get(&splitter->undecided, loop) || map_get(&splitter->wavefronts, loop))
+        return is_known_wavefront(splitter, loop);
+    if (region->host_loops && !splitter->changed) {
+        SymbolSet changed = changes_of(region->body).variables;
+        splitter->changed = arena_copy(&changed, sizeof changed);
+    }
+    bool is_one = loop_is_wavefront(region, loop, region->host_loops ? splitter->changed : NULL);
+    map_put(&splitter->wavefronts, loop, is_one ? loop : (void *)splitter);
+    return is_one;
+}
+
 static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
 {
     if (!stmt)
         return false;
-    if (is_parallel_loop(splitter, stmt) || is_scan(splitter, stmt))
+    if (is_known_wavefront(splitter, stmt) || is_parallel_loop(splitter, stmt) || is_scan(splitter, stmt))
         return true;
     splitter->region->host_loops += stmt_is_loop(stmt);
     bool holds = holds_parallel_loop(splitter, stmt->body) || holds_parallel_loop(splitter, stmt->otherwise);
     list_each (inner, stmt->statements)
         holds = holds || holds_parallel_loop(splitter, inner);
     splitter->region->host_loops -= stmt_is_loop(stmt);
-    return holds;
+    return holds || is_wavefront(splitter, stmt);
 }
 
 /* ---- What the host runs */
@@ -321,7 +356,8 @@ static void move_arrays_to_region(Splitter *splitter, Stmt *stmt)
     move_arrays_to_region(splitter, stmt->otherwise);
 }
 
-/* Adds to `test` that the statement's scans are short. False if it has any other work for a kernel's threads.
+/* Adds to `test` that the statement's scans and wavefronts are short. False if it has any other work for a
+ * kernel's threads.
  */
 static bool holds_only_short_scans(Splitter *splitter, Stmt *stmt, const SymbolSet *changed, Expr **test)
 {
@@ -329,8 +365,9 @@ static bool holds_only_short_scans(Splitter *splitter, Stmt *stmt, const SymbolS
         return true;
     if (is_parallel_loop(splitter, stmt))
         return false;
-    if (is_scan(splitter, stmt)) {
-        Expr *is_short = scan_is_short(stmt, changed);
+    if (is_known_wavefront(splitter, stmt) || is_scan(splitter, stmt)) {
+        Expr *is_short =
+            is_known_wavefront(splitter, stmt) ? wavefront_is_short(stmt) : scan_is_short(stmt, changed);
         *test = is_short ? expr_folded(OP_AND, *test, is_short) : NULL;
         return is_short;
     }
@@ -365,11 +402,16 @@ static Stmt *split_with_lengths_tested(Splitter *splitter, Stmt *loop)
     return code;
 }
 
+static bool holds_wavefront(Stmt *stmt, void *splitter)
+{
+    return is_known_wavefront(splitter, stmt);
+}
+
 static Stmt *split_unless_short(Splitter *splitter, Stmt *loop, Expr *is_short)
 {
     ComputeRegion *region = splitter->region;
-    unit_report(region->unit, loop->location, "%s stays on the device when its scans are short",
-                loop_title(loop));
+    unit_report(region->unit, loop->location, "%s stays on the device when its %s are short",
+                loop_title(loop), stmt_any(loop, holds_wavefront, splitter) ? "wavefronts" : "scans");
     Expr *test = host_expression(splitter, is_short, true);
     Stmt *whole = stmt_block(STMTS(outline_kernel(region, clone_stmt(loop, NULL), NULL)));
     list_last(region->kernels)->is_for_short_loops = true;
@@ -399,16 +441,47 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
     return stmt_if(test, scan, split_with_lengths_tested(splitter, loop));
 }
 
+static bool is_wavefront_of_scans(Splitter *splitter, Stmt *loop)
+{
+    Stmt *row = loop->plan ? wavefront_inner_loop(loop) : NULL;
+    return row && !is_parallel_loop(splitter, row) && is_scan(splitter, row) && !stmt_holds_loop(row->body) &&
+           is_wavefront(splitter, loop);
+}
+
+/* A scan for each row is better only where the rows are few and long. */
+static Stmt *split_wavefront_of_scans(Splitter *splitter, Stmt *loop)
+{
+    ComputeRegion *region = splitter->region;
+    Expr *test = wavefront_beats_scans(loop);
+    int64_t holds = 0;
+    bool is_known = constant_integer(test, &holds);
+    if (is_known && holds)
+        return outline_wavefront(region, loop);
+    rule_out_wavefront(loop, splitter);
+    if (is_known)
+        return split_stmt(splitter, loop);
+    unit_report(region->unit, loop->location,
+                "%s is a wavefront, unless its rows are few and long, and so better as scans",
+                loop_title(loop));
+    test = host_expression(splitter, test, true);
+    Stmt *tiles = stmt_block(STMTS(outline_wavefront(region, clone_stmt(loop, NULL))));
+    return stmt_if(test, tiles, stmt_block(STMTS(split_stmt(splitter, loop))));
+}
+
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 {
     ComputeRegion *region = splitter->region;
     bool holds_loops = holds_parallel_loop(splitter, stmt);
     if (!holds_loops && host_can_run(region, stmt))
         return on_host(region, stmt);
+    if (is_known_wavefront(splitter, stmt))
+        return outline_wavefront(region, stmt);
     if (is_parallel_loop(splitter, stmt) || (!holds_loops && !is_left_by_a_jump(stmt)))
         return outline_kernel(region, stmt, NULL);
     if (is_scan(splitter, stmt))
         return split_scan(splitter, stmt);
+    if (is_wavefront_of_scans(splitter, stmt))
+        return split_wavefront_of_scans(splitter, stmt);
     if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;

@@ -23,6 +23,7 @@
     X(VECTORISE, vectorise, OPTIMISATION_VECTORISE)                                                          \
     X(GRID, grid, OPTIMISATION_GRID)                                                                         \
     X(SCAN, scan, OPTIMISATION_SCAN)                                                                         \
+    X(WAVEFRONT, wavefront, OPTIMISATION_WAVEFRONT)                                                          \
     X(ITEM_THREADS, item_threads, OPTIMISATION_ITEMS)                                                        \
     X(ITEM_LANES, item_lanes, OPTIMISATION_ITEMS)                                                            \
     X(SERIAL, serial, OPTIMISATION_COUNT)                                                                    \
@@ -64,8 +65,9 @@ typedef struct Variant {
 typedef LIST(Variant *) VariantList;
 
 /* Fills in the variant and returns NULL, or returns why the schedule declines. It changes no tree but its own
- * copies. Except for `scan` and the last two, it is only offered a parallel loop whose local arrays are small
- * and of constant size. That loop calls a worker or vector routine only if the schedule is one for items. */
+ * copies. Except for `scan`, `wavefront` and the last two, it is only offered a parallel loop whose local
+ * arrays are small and of constant size. That loop calls a worker or vector routine only if the schedule is
+ * one for items. */
 typedef const char *Matcher(Variant *variant);
 #define DECLARE_MATCHER(id, name, optimisation) Matcher match_##name;
 SCHEDULES(DECLARE_MATCHER)

@@ -40,7 +40,7 @@ static Variant *first_that_accepts(Kernel *kernel, Schedule first, Report notes)
         Optimisation optimisation = schedules[schedule].optimisation;
         if (schedule == SCHEDULE_ITEM_THREADS || schedule == SCHEDULE_ITEM_LANES)
             general = why_general(kernel, true);
-        const char *unfit = schedule == SCHEDULE_SCAN ? NULL : general;
+        const char *unfit = schedule == SCHEDULE_SCAN || schedule == SCHEDULE_WAVEFRONT ? NULL : general;
         const char *why_not = optimisation == OPTIMISATION_COUNT        ? NULL
                               : unit_allows(kernel->unit, optimisation) ? unfit
                                                                         : "it is disabled";

@@ -42,6 +42,9 @@ enum { ACC2CUDA_LARGEST_UNKEPT = 4096 };
 /* The most loops, and words of arguments, of a kernel that shares a block with others. */
 enum { ACC2CUDA_SMALL_LOOPS = 3, ACC2CUDA_SMALL_WORDS = 24 };
 
+/* In a wavefront: the cell that is -1, 0 or 1 iterations on in the outer loop, and in the inner one. */
+#define ACC2CUDA_NEIGHBOUR_BIT(down, across) (1U << (3 * (down) + (across) + 4))
+
 /* ---- Chains */
 
 /* The most of each in a chain. Kernels' parameters are laid out by these, so they cannot change. */

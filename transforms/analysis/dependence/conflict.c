@@ -125,11 +125,28 @@ static bool is_impossible(Pair *pair)
 }
 
 /* The points at which the second reference's iteration is later (1) or earlier (-1) by index. */
-static Domain ordered(const Pair *pair, int sign)
+static Domain ordered_in(const Pair *pair, const Loop *loop, int sign)
 {
-    Poly index = poly_atom(pair->inquiry->loop->index);
+    Poly index = poly_atom(loop->index);
     return domain_where(domain_everything(),
                         poly_plus(poly_scaled(difference(pair, index, index), -sign), -1));
+}
+
+static Domain ordered(const Pair *pair, int sign)
+{
+    return ordered_in(pair, pair->inquiry->loop, sign);
+}
+
+/* The pairs of iterations that the inquiry is about. */
+static Domain compared_iterations(const Pair *pair)
+{
+    const Loop *loop = pair->inquiry->loop, *opposed = pair->inquiry->opposed;
+    if (!opposed)
+        return domain_unite(ordered(pair, 1), ordered(pair, -1));
+    int against =
+        shape_counts_up(&loop->nest_loop.shape) == shape_counts_up(&opposed->nest_loop.shape) ? -1 : 1;
+    return domain_unite(domain_intersect(ordered(pair, 1), ordered_in(pair, opposed, against)),
+                        domain_intersect(ordered(pair, -1), ordered_in(pair, opposed, -against)));
 }
 
 /* (i / n) * n + i % n is i. */
@@ -353,10 +370,29 @@ static Expr *never_zero_test(const Pair *pair, Poly gap)
     return test;
 }
 
+/* As a[i * n + j] and a[(i - 1) * n + j] are. Their ranges are apart only if the loop hardly runs. */
+static bool are_neighbours(const Pair *pair, const AddressStep *first, const AddressStep *second)
+{
+    bool moves_along_loop = false;
+    if (first->levels.count < 2 || first->levels.count != second->levels.count)
+        return false;
+    list_each (level, first->levels) {
+        int64_t gap = 0;
+        if (!poly_is_constant(poly_subtract(level.subscript, second->levels.items[level_index].subscript),
+                              &gap) ||
+            llabs(gap) > LONG_RUN)
+            return false;
+        moves_along_loop |= gap && follows_index(pair->inquiry, level.subscript);
+    }
+    return moves_along_loop;
+}
+
 static bool differ_at_run_time(Pair *pair)
 {
     Expr *either = NULL;
     for (int i = 0; i < pair->compared_steps; i++) {
+        if (are_neighbours(pair, step_at(pair->first, i), step_at(pair->second, i)))
+            continue;
         Poly gap = difference(pair, step_at(pair->first, i)->subscript, step_at(pair->second, i)->subscript);
         either = expr_folded(OP_OR, either, never_zero_test(pair, gap));
     }
@@ -374,13 +410,13 @@ static Conflict solve_pair(Pair *pair)
     Inquiry *inquiry = pair->inquiry;
     list_add(&pair->system.domains, pair->first->domain);
     list_add(&pair->system.domains, domain_twin(pair->second->domain, inquiry->differing));
-    list_add(&pair->system.domains, domain_unite(ordered(pair, 1), ordered(pair, -1)));
+    list_add(&pair->system.domains, compared_iterations(pair));
     if (differ_as_written(pair))
         return CONFLICT_NONE;
     pair->constraints = inquiry->constraints;
     if (differ_within_rows(pair, false))
         return CONFLICT_NONE;
-    Conflict conflict = certain_conflict(pair);
+    Conflict conflict = inquiry->opposed ? CONFLICT_POSSIBLE : certain_conflict(pair);
     /* A constant block tells that the loop within it is not the long one that the proof took it for. */
     bool is_apart = conflict == CONFLICT_POSSIBLE ? differ_at_run_time(pair) : differ_within_rows(pair, true);
     return is_apart ? CONFLICT_NONE : conflict;

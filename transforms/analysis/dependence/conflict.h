@@ -13,6 +13,9 @@ typedef struct {
     PolyList constraints;
     ExprList tests;
     bool assumes_distinct_rows;
+    /* If set, only those pairs of iterations count of which one is the later in `loop`, and the other in
+     * this. */
+    const Loop *opposed;
 } Inquiry;
 
 typedef enum {

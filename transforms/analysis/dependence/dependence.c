@@ -14,7 +14,7 @@
 /* Calls of the solver for one loop; and the undecided pairs after which a proof is no longer sought. */
 enum { SOLVER_CALLS = 1500, MAX_UNDECIDED = 12 };
 /* Of one base: more references than these are compared by families first. */
-enum { FEW_REFERENCES = 24 };
+enum { FEW_REFERENCES = 24, MOST_OPPOSED = 64 };
 
 typedef struct {
     Inquiry inquiry;
@@ -160,7 +160,10 @@ static void compare_all(Search *search, ReferenceList references)
     bool is_written = false;
     list_each (reference, references)
         is_written |= reference->access.is_write;
-    if (is_written && references.count > FEW_REFERENCES)
+    /* A family's widest member stands for the others in a whole iteration of one loop, not of two. */
+    if (is_written && references.count > MOST_OPPOSED && search->inquiry.opposed)
+        search->result = (Dependence){DEPENDENCE_UNKNOWN, .reason = "it has too many accesses to one array"};
+    else if (is_written && references.count > FEW_REFERENCES && !search->inquiry.opposed)
         compare_families(search, references);
     else
         compare_pairs(search, references, references);
@@ -171,14 +174,15 @@ static Dependence unknown(const char *reason)
     return (Dependence){DEPENDENCE_UNKNOWN, .reason = reason};
 }
 
-static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet differing)
+static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet differing, const Loop *opposed)
 {
     const Loop *counted = (const Loop *)loop;
     if (loop->not_counted)
         return unknown(loop->not_counted);
     if (!counted->index)
         return unknown(string_format("the address of its index '%s' is taken", loop->shape.index->name));
-    Search search = {.inquiry = {nest->summary, counted, differing, .solver_calls_left = SOLVER_CALLS}};
+    Search search = {.inquiry = {nest->summary, counted, differing, .solver_calls_left = SOLVER_CALLS,
+                                 .opposed = opposed}};
     ReferenceGroups groups = {0};
     list_each (group, counted->groups) {
         ReferenceList references = shared_references(group, loop);
@@ -204,15 +208,23 @@ static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet dif
 
 Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop)
 {
-    return dependence(nest, loop, ~(loop_bit(loop) - 1));
+    return dependence(nest, loop, ~(loop_bit(loop) - 1), NULL);
 }
 
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop)
 {
-    return dependence(nest, loop, ~(LoopSet)0);
+    return dependence(nest, loop, ~(LoopSet)0, NULL);
 }
 
 Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer)
 {
-    return dependence(nest, loop, ~(loop_bit(outer) - 1));
+    return dependence(nest, loop, ~(loop_bit(outer) - 1), NULL);
+}
+
+Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner)
+{
+    const Loop *opposed = (const Loop *)inner;
+    if (!opposed->index || opposed->may_wrap || ((const Loop *)outer)->may_wrap)
+        return unknown("an index may wrap around");
+    return dependence(nest, outer, ~(loop_bit(outer) - 1), opposed);
 }

@@ -30,5 +30,8 @@ Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop);
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);
 /* The same, over `outer` and the loops within it: with none, it can be moved just outside that loop. */
 Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer);
+/* Between iterations of two steady loops of which one is the later in `outer`, and the other in `inner`. With
+ * none, the two can be cut into tiles. */
+Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner);
 
 #endif

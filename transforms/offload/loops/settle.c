@@ -60,6 +60,11 @@ static Report take_lines(Report *report, const Stmt *loop, const char *words)
     return taken;
 }
 
+void withdraw_no_scan_note(Unit *unit, const Stmt *loop)
+{
+    take_lines(&unit->report, loop, "is no scan: ");
+}
+
 void withdraw_serial_note(Unit *unit, const Stmt *loop)
 {
     take_lines(&unit->report, loop, "stays serial: ");

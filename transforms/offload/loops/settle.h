@@ -32,5 +32,7 @@ void withdraw_serial_note(Unit *unit, const Stmt *loop);
 /* Those warnings say how the loop runs, so they wait for this call, which follows the search for scans. */
 void warn_of_wrong_marks(Unit *unit);
 SymbolSet variables_updated_atomically(Stmt *stmt);
+/* For a loop that runs in parallel in another way. */
+void withdraw_no_scan_note(Unit *unit, const Stmt *loop);
 
 #endif

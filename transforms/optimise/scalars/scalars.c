@@ -6,11 +6,13 @@
 #include "transforms/optimise/scalars/candidates.h"
 #include "transforms/passes.h"
 
-/* A launch that is held for a fused pass needs its values at once, and gains more than a wait costs. */
+/* A launch that is held for a fused pass needs its values at once, and gains more than a wait costs. A
+ * wavefront is many launches, which add to its results in place. */
 static bool is_launched_alone(const Kernel *kernel)
 {
     const Variant *variant = kernel->variants.items[0];
-    if (variant_is_fused_in_time(variant) || variant->schedule == SCHEDULE_CONTRACTION)
+    if (variant_is_fused_in_time(variant) || variant->schedule == SCHEDULE_CONTRACTION ||
+        variant->schedule == SCHEDULE_WAVEFRONT)
         return false;
     list_each (part, variant->parts)
         if (!is_launched_alone(part))

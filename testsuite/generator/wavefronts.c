@@ -1,0 +1,41 @@
+/* Tables in which a cell needs its neighbours. A neighbour on the other diagonal makes a near miss. */
+#include "testsuite/generator/program.h"
+
+static Value neighbour(Object *table, const Value *own, int down, int across)
+{
+    Value subscripts[] = {plus(own[0], down), plus(own[1], across)};
+    return load(table, subscripts);
+}
+
+static Value new_value(Object *table, const Value *own)
+{
+    Value value = combined(neighbour(table, own, -1, 0), '+', neighbour(table, own, 0, -1));
+    for (int more = choose(3); more > 0; more--) {
+        int down = between(-1, 1), across = rarely(15) ? -down : chance(50) ? down : 0;
+        Value other = neighbour(table, own, down, across);
+        value = chance(30) ? selected(PART(any_condition()), value, other) : combined(value, '^', other);
+    }
+    return storable(table, combined(value, '+', as_integer(PART(any_expression(0)))));
+}
+
+const char *wavefront_nest(void)
+{
+    bool is_transposed = chance(25);
+    Object shape = {&unsigned_type, 2, .contents = CONTENTS_SUMS, .is_reserved = true};
+    Value own[2];
+    for (int depth = 0; depth < 2; depth++) {
+        int extent = program.runs < 150 && chance(50) ? between(65, 140) : between(16, 40);
+        LoopRequest request = {0, extent, ITERATIONS_FREE, .is_exact = true, .is_plain = !rarely(40)};
+        own[depth != is_transposed] = plus(open_loop(request)->position, 1);
+        shape.extent[depth != is_transposed] = extent + 2;
+    }
+    Object *table = new_object(shape);
+    const char *body = store(table, own, new_value(table, own));
+    if (chance(25)) {
+        body = headed(string_format("if (%s)", PART(any_condition()).text), body);
+        if (chance(60))
+            body = joined(body, headed("else", store(table, own, new_value(table, own))));
+    }
+    table->is_reserved = false;
+    return close_loops(0, rarely(20) ? joined(body, PART(any_statement())) : body);
+}
