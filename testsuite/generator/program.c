@@ -121,5 +121,7 @@ const char *any_program(const char *header, const char *tag, Wishes wishes)
     program.sizes[1] = between(9, 48);
     program.sizes[2] = between(64, 140) * (chance(20) ? (wishes.is_large ? 19 : 5) : 1);
     const char *steps = wishes.is_chain ? chain_steps() : any_steps(30);
+    if (!wishes.is_chain && chance(12))
+        steps = joined(steps, PART(wavefront_region()));
     return source_finish(header, with_data(joined(steps, wait_for_queues())));
 }

@@ -191,8 +191,8 @@ const char *shaped_nest(void);
 /* scans.c: the same, in a `kernels` region. */
 const char *carrying_nest(void);
 
-/* wavefronts.c: likewise. */
-const char *wavefront_nest(void);
+/* wavefronts.c: a host statement. */
+const char *wavefront_region(void);
 
 /* inner_work.c: outside any loop. */
 const char *inner_work(void);

@@ -94,7 +94,7 @@ static const char *bare_accumulation(void)
 const char *shaped_nest(void)
 {
     if (program.region == REGION_KERNELS && chance(50))
-        return chance(30) ? PART(wavefront_nest()) : PART(carrying_nest());
+        return PART(carrying_nest());
     static const char *(*const makers[])(void) = {bare_accumulation, whole_array, imperfect_nest, recurrence,
                                                   inner_work};
     return makers[weighted(7, 5, 2, 3, 5)]();

@@ -18,8 +18,9 @@ static Value new_value(Object *table, const Value *own)
     return storable(table, combined(value, '+', as_integer(PART(any_expression(0)))));
 }
 
-const char *wavefront_nest(void)
+static const char *wavefront_nest(void)
 {
+    int around = program.loops.count;
     bool is_transposed = chance(25);
     Object shape = {&unsigned_type, 2, .contents = CONTENTS_SUMS, .is_reserved = true};
     Value own[2];
@@ -37,5 +38,16 @@ const char *wavefront_nest(void)
             body = joined(body, headed("else", store(table, own, new_value(table, own))));
     }
     table->is_reserved = false;
-    return close_loops(0, rarely(20) ? joined(body, PART(any_statement())) : body);
+    return close_loops(around, rarely(20) ? joined(body, PART(any_statement())) : body);
+}
+
+const char *wavefront_region(void)
+{
+    open_region(REGION_KERNELS);
+    bool is_repeated = chance(20);
+    if (is_repeated)
+        open_loop((LoopRequest){0, 2, ITERATIONS_FREE, .is_exact = true});
+    const char *nest = wavefront_nest();
+    next_piece();
+    return close_region(is_repeated ? close_loop(nest) : nest);
 }
