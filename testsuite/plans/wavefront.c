@@ -1,5 +1,5 @@
-/* Pairs of dependent loops that run as diagonals of tiles, and the reasons why one may not. Those that are found
- * before there is a kernel are in programs/wavefronts/near_misses.c. */
+/* Pairs of dependent loops that run as diagonals of tiles, and the reasons why one may not. Those that are
+ * found before there is a kernel are in programs/wavefronts/near_misses.c. */
 int staged(int n, int w, int *h, const char *a)
 {
     int best = 0;

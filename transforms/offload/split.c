@@ -441,6 +441,20 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
     return stmt_if(test, scan, split_with_lengths_tested(splitter, loop));
 }
 
+static Stmt *outline_wavefront(ComputeRegion *region, Stmt *loop)
+{
+    StmtList loops = STMTS(loop, wavefront_inner_loop(loop));
+    list_each (each, loops) {
+        withdraw_serial_note(region->unit, each);
+        withdraw_no_scan_note(region->unit, each);
+    }
+    /* Only a loop that is not yet serial makes results of its reductions. Each form decides it again. */
+    loop->plan->mode = LOOP_AUTO;
+    Stmt *call = outline_kernel(region, loop, NULL);
+    list_last(region->kernels)->is_wavefront = true;
+    return call;
+}
+
 static bool is_wavefront_of_scans(Splitter *splitter, Stmt *loop)
 {
     Stmt *row = loop->plan ? wavefront_inner_loop(loop) : NULL;

@@ -8,9 +8,6 @@
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/analysis/trace/summary.h"
-#include "transforms/offload/loops/settle.h"
-#include "transforms/offload/outline.h"
-#include "transforms/program/kernel.h"
 
 /* With fewer iterations in either loop, the diagonals are too short to repay launches and barriers. */
 enum { SHORTEST_SIDE = 16 };
@@ -160,18 +157,4 @@ bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet 
     if (why_not)
         unit_report(region->unit, loop->location, "%s is no wavefront: %s", loop_title(loop), why_not);
     return !why_not;
-}
-
-Stmt *outline_wavefront(ComputeRegion *region, Stmt *loop)
-{
-    StmtList loops = STMTS(loop, wavefront_inner_loop(loop));
-    list_each (each, loops) {
-        withdraw_serial_note(region->unit, each);
-        withdraw_no_scan_note(region->unit, each);
-    }
-    /* Only a loop that is not yet serial makes results of its reductions. Each form decides it again. */
-    loop->plan->mode = LOOP_AUTO;
-    Stmt *call = outline_kernel(region, loop, NULL);
-    list_last(region->kernels)->is_wavefront = true;
-    return call;
 }

@@ -26,6 +26,5 @@ Stmt *wavefront_inner_loop(const Stmt *loop);
 /* For the splitter, which reports a near miss. Within a serial loop, `changed` has the variables on which the
  * lengths must not depend, so that they can be tested before that loop. Elsewhere it is NULL. */
 bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed);
-Stmt *outline_wavefront(ComputeRegion *region, Stmt *loop);
 
 #endif
