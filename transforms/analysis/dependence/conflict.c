@@ -373,6 +373,7 @@ static Expr *never_zero_test(const Pair *pair, Poly gap)
 /* As a[i * n + j] and a[(i - 1) * n + j] are. Their ranges are apart only if the loop hardly runs. */
 static bool are_neighbours(const Pair *pair, const AddressStep *first, const AddressStep *second)
 {
+    const Loop *opposed = pair->inquiry->opposed;
     bool moves_along_loop = false;
     if (first->levels.count < 2 || first->levels.count != second->levels.count)
         return false;
@@ -382,7 +383,8 @@ static bool are_neighbours(const Pair *pair, const AddressStep *first, const Add
                               &gap) ||
             llabs(gap) > LONG_RUN)
             return false;
-        moves_along_loop |= gap && follows_index(pair->inquiry, level.subscript);
+        moves_along_loop |= gap && (follows_index(pair->inquiry, level.subscript) ||
+                                    (opposed && poly_mentions(level.subscript, opposed->index)));
     }
     return moves_along_loop;
 }
