@@ -8,6 +8,7 @@
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/analysis/trace/summary.h"
+#include "transforms/analysis/values/traps.h"
 
 /* With fewer iterations in either loop, the diagonals are too short to repay launches and barriers. */
 enum { SHORTEST_SIDE = 16 };
@@ -143,6 +144,9 @@ static const char *why_not_worth_launches(const Stmt *loop, const SymbolSet *cha
     list_each (variable, variables)
         if (changed && set_has(*changed, variable))
             return "it lies in a serial loop, and its lengths change in the region";
+    /* They are tested before that loop, even if it never comes to this nest. */
+    if (changed && expr_may_trap(is_short))
+        return "it lies in a serial loop, and its lengths cannot safely be computed before that";
     return NULL;
 }
 
