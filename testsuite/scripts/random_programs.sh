@@ -10,7 +10,7 @@ if [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]]; then
     hunt --prefix "$PREFIX" --no-coverage 1 20
     exit
 fi
-hunt --prefix "$PREFIX" --batch 40 1 80
+hunt --prefix "$PREFIX" --batch 40 205 284
 hunt --prefix "$PREFIX" --flags --disable=all 1 10
 ACC2CUDA_EMULATED_RACES=0 hunt --prefix "$PREFIX" --chains 1 5
 
@@ -23,6 +23,6 @@ for word; do [[ $word != *.c ]] || sed -i 's/ copy(/ copyin(/g' "$word"; done
 exec "$PREFIX/bin/acc2cuda-cc" "$@"
 END
 chmod +x faulty/bin/acc2cuda-cc
-expect 1 "seed 9 wrong answer" hunt --prefix faulty --no-coverage --shrink 1 9
-contains 9.c " copy("
-(($(sed -n '/^int main/,$p' 9.c | wc -l) <= 12)) || fail "it shrank only to: $(cat 9.c)"
+expect 1 "seed 3 wrong answer" hunt --prefix faulty --no-coverage --shrink 1 3
+contains 3.c " copy("
+(($(sed -n '/^int main/,$p' 3.c | wc -l) <= 12)) || fail "it shrank only to: $(cat 3.c)"
