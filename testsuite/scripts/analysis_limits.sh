@@ -84,3 +84,25 @@ acc2cuda guards.c -o out.cu
 contains out.cu 'extremes::'
 (($(wc -l <out.cu) < 2000)) || fail "the bounds of guards.c take $(wc -l <out.cu) lines"
 acc2cuda-cc --emulate -c guards.c
+
+# With many candidates for each end of a section, none is compared with every other.
+cat >ends.c <<'END'
+void sweep(float *to, const float *from, unsigned long n1, unsigned n2, unsigned nx, long nz, unsigned long ny)
+{
+#pragma acc parallel loop
+    for (short z = 0; z < 8; z++)
+        for (unsigned long y = 0; y < 9; y++)
+            for (unsigned x = 0; x < nx; x++)
+                if (z >= 1 && z < nz && y >= 1 && y < ny && x >= 1 && x < 15) {
+                    if ((unsigned long)x - 2 <= 7)
+                        to[(z * n1 + y) * n2 + x] =
+                            from[((z - 1) * n1 + y) * n2 + x] + from[((z + 1) * n1 + y) * n2 + x] +
+                            from[(z * n1 + (y - 1)) * n2 + x] + from[(z * n1 + (y + 1)) * n2 + x] +
+                            from[(z * n1 + y) * n2 + (x - 1)] + from[(z * n1 + y) * n2 + (x + 1)];
+                } else {
+                    to[(z * n1 + y) * n2 + x] = 1;
+                }
+}
+END
+acc2cuda ends.c -o out.cu
+(($(wc -l <out.cu) < 6000)) || fail "the bounds of ends.c take $(wc -l <out.cu) lines"

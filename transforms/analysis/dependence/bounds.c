@@ -11,7 +11,7 @@
 #include "transforms/analysis/dependence/overlap.h"
 #include "transforms/analysis/trace/assumptions.h"
 
-enum { MAX_ENDS = 16 };
+enum { MAX_ENDS = 16, LONGEST_CHOICE = 3000 /* nodes */ };
 
 /* The cases that may hold the lowest element, and those that may hold the highest. */
 typedef struct {
@@ -73,6 +73,23 @@ static Expr *when_expr(const Range *range, PolyList known)
     return open.count > 0 ? constraints_test(open) : expr_int(1);
 }
 
+/* The same as below, with each end written once. A case that does not hold loses to any other. */
+static Expr *farthest_of_long_ends(RangeList ends, int side)
+{
+    Type *type = type_basic(TYPE_LONG);
+    Expr *result = NULL, *any_holds = NULL;
+    list_each (range, ends) {
+        Expr *holds = when_expr(&range, (PolyList){0});
+        any_holds = expr_folded(OP_OR, any_holds, expr_copy(holds));
+        Expr *end = expr_conditional(holds, expr_cast(poly_expr(end_of(&range, side)), type),
+                                     expr_integer(side ? -INT64_MAX : INT64_MAX, type));
+        result = result ? expr_intrinsic_call(side ? INTRINSIC_GREATEST : INTRINSIC_LEAST, type,
+                                              EXPRS(result, end))
+                        : end;
+    }
+    return expr_conditional(any_holds, result, expr_integer(0, type));
+}
+
 /* The first case that holds and that no later one outreaches. */
 static Expr *farthest(RangeList ends, int side)
 {
@@ -87,6 +104,8 @@ static Expr *farthest(RangeList ends, int side)
                             expr_folded(OP_OR, is_void, poly_test(lead(range, &ends.items[j], side))));
         }
         result = expr_conditional(is_farthest, poly_expr(end_of(range, side)), result);
+        if (expr_is_larger(result, LONGEST_CHOICE))
+            return farthest_of_long_ends(ends, side);
     }
     return result;
 }
