@@ -40,7 +40,8 @@ struct Symbol {
     bool is_builtin;     /* known to the compiler without a declaration */
     bool is_implicit;    /* a function that was called without one */
     const char *assembler_name;
-    int alignment; /* when asked for, else 0 */
+    const char *label_macro; /* generated: what takes that name, in the place of __asm__ */
+    int alignment;           /* when asked for, else 0 */
     AttributeList attributes;
     Type *declared_array; /* of a parameter written as an array: the type before it became a pointer */
     int64_t value;        /* of an enumerator */

@@ -1,7 +1,6 @@
 /* Declarations of symbols and tags. */
 #include "codegen/syntax.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static void print_attributes(Writer *writer, AttributeList attributes, int alignment, const char *before,
@@ -139,27 +138,12 @@ static const char *storage_words(const Stmt *stmt)
                          symbol->space == SPACE_DEVICE ? "__device__ " : "");
 }
 
-static bool is_x86_register(const char *name)
-{
-    static const char *const patterns[] = {
-        "[a-d][hlx]", "[er][a-d]x", "[sd]i",   "[bs]p", "[er][sd]i", "[er][bs]p",    "[sd]il",  "[bs]pl",
-        "r[89]",      "r[89][bwd]", "r1[0-5]", "st",    "st[0-7]",   "r1[0-5][bwd]", "mm[0-7]", "xmm[0-9]",
-        "xmm1[0-5]",  "cc",         "flags",   "fpsr",  "dirflag",   "memory"};
-    for (int i = 0; i < COUNT_OF(patterns); i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
-            return true;
-    return false;
-}
-
-/* nvcc takes a variable's label "dx" for a register. To the assembler, a name in quotes is the same name. */
 static void print_assembler_name(Writer *writer, const Symbol *symbol)
 {
     const char *name = symbol->assembler_name;
-    if (!name)
-        return;
-    if (symbol->kind == SYMBOL_VARIABLE && symbol->storage != STORAGE_AUTOMATIC && is_x86_register(name))
-        name = string_format("\"%s\"", name);
-    write_format(writer, " __asm__(%s)", quoted_bytes(name, strlen(name)));
+    if (name)
+        write_format(writer, " %s(%s)", symbol->label_macro ? symbol->label_macro : "__asm__",
+                     quoted_bytes(name, strlen(name)));
 }
 
 void print_merged_declaration(Writer *writer, const Stmt *stmt)

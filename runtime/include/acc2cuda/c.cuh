@@ -15,6 +15,14 @@
 #pragma nv_diag_suppress 170, 173, 236, 514, 549, 550, 780, 940, 1305
 #endif
 
+/* nvcc takes a variable's label "dx" for a register. To the assembler a name in quotes is the same name, but
+ * AddressSanitizer makes longer names from it. */
+#ifdef __NVCC__
+#define ACC2CUDA_NO_REGISTER(label) __asm__("\"" label "\"")
+#else
+#define ACC2CUDA_NO_REGISTER(label) __asm__(label)
+#endif
+
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wc99-designator"
 #pragma clang diagnostic ignored "-Wunknown-warning-option"

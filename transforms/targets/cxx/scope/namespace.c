@@ -2,6 +2,7 @@
  * Host symbols keep their C names through assembler labels. The namespace's name differs between the units of
  * a program, so that the linker never merges templates over two structs that only share a name. */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "ast/edit/build.h"
@@ -99,11 +100,27 @@ static Stmt *around_shared_variables(const char *name, StmtList statements)
     return namespace_of("namespace program", shared);
 }
 
+static bool is_x86_register(const char *name)
+{
+    static const char *const patterns[] = {
+        "[a-d][hlx]", "[er][a-d]x", "[sd]i",   "[bs]p", "[er][sd]i", "[er][bs]p",    "[sd]il",  "[bs]pl",
+        "r[89]",      "r[89][bwd]", "r1[0-5]", "st",    "st[0-7]",   "r1[0-5][bwd]", "mm[0-7]", "xmm[0-9]",
+        "xmm1[0-5]",  "cc",         "flags",   "fpsr",  "dirflag",   "memory"};
+    for (int i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
 void enclose_in_namespace(Lowering *lowering)
 {
     Unit *unit = lowering->unit;
     const char *name = namespace_name(unit);
     StmtList statements = unit->root->statements;
+    list_each (stmt, statements)
+        if (is_variable(stmt, LINKAGE_EXTERNAL) && stmt->symbol->assembler_name &&
+            is_x86_register(stmt->symbol->assembler_name))
+            stmt->symbol->label_macro = "ACC2CUDA_NO_REGISTER";
     enclose_circular_statics(statements);
     Stmt *whole = around_shared_variables(name, statements);
     unit->root->statements =
