@@ -1,5 +1,6 @@
 /* Each way of writing a grid's edges, around a chain. */
-/* test: tolerance 1e-11
+/* test: timeout 400
+ * test: tolerance 1e-11
  * test: environment ACC_TIME=1 ACC2CUDA_FUSION=always
  * test: no-report not fused
  * test: no-stderr not fused

@@ -11,6 +11,15 @@
 
 enum { CELLS = 3000, STEPS = 40 };
 
+/* ACC_TIME knows data by its address, so a grid is not freed: the next could be taken for it. */
+static void show_and_keep(const char *name, double *cells, int count)
+{
+    static double *volatile kept[16];
+    static int used;
+    show(name, cells, count);
+    kept[used++] = cells;
+}
+
 static void average(int n, const double *from, double *to)
 {
 #pragma acc parallel loop copyin(from[0:n]) copy(to[0:n])
@@ -26,7 +35,7 @@ static void explicit_clauses(int n)
         double *old = u;
         u = v, v = old;
     }
-    show_and_free("u", u, n), show_and_free("v", v, n);
+    show_and_keep("u", u, n), show_and_keep("v", v, n);
 }
 
 /* The bounds that the compiler infers differ from region to region. */
@@ -41,7 +50,7 @@ static void implicit_clauses(int n)
         for (int i = 0; i < n - 1; i++)
             u[i + 1] = 0.1 + v[i];
     }
-    show_and_free("u", u, n), show_and_free("v", v, n);
+    show_and_keep("u", u, n), show_and_keep("v", v, n);
 }
 
 static double grid[60][60], next[60][60];
@@ -74,7 +83,7 @@ static void data_construct_and_output(void)
         history[t] = change;
         printf("%d %.12e\n", t, change);
     }
-    show("grid", (double *)grid, 3600), show_and_free("history", history, STEPS);
+    show("grid", (double *)grid, 3600), show_and_keep("history", history, STEPS);
 }
 
 static void looked_at_once(int n)
@@ -89,7 +98,7 @@ static void looked_at_once(int n)
             weights[7] = 0;
         }
     }
-    show_and_free("u", u, n), show_and_free("weights", weights, n);
+    show_and_keep("u", u, n), show_and_keep("weights", weights, n);
 }
 
 static double left_early(int n, double *u, double *v)
@@ -110,6 +119,6 @@ int main(void)
     looked_at_once(CELLS);
     double *u = new_grid(CELLS), *v = new_grid(CELLS);
     printf("%.12e\n", left_early(CELLS, u, v));
-    show_and_free("u", u, CELLS), show_and_free("v", v, CELLS);
+    show_and_keep("u", u, CELLS), show_and_keep("v", v, CELLS);
     return 0;
 }
