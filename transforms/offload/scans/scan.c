@@ -22,7 +22,7 @@
 #include "transforms/offload/reductions/shares.h"
 #include "transforms/offload/scans/parts.h"
 
-enum { FEWEST_ITERATIONS = 64, MOST_EXPRESSIONS = 2000 };
+enum { FEWEST_ITERATIONS = 64, MOST_EXPRESSIONS = 2000, MOST_DEPTH = 6 };
 
 typedef struct {
     Scan *scan;
@@ -350,9 +350,21 @@ static bool counts_past_limit(Expr *expr, void *count)
     return ++*(int *)count > MOST_EXPRESSIONS;
 }
 
+/* Each loop of a nest is tried in turn, at a cost that grows fast with the depth beneath it. */
+static int loop_depth(const Stmt *stmt)
+{
+    int deepest = 0;
+    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
+    list_each (part, parts) {
+        int depth = loop_depth(part);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest + stmt_is_loop(stmt);
+}
+
 bool scan_is_too_long(Stmt *loop)
 {
-    return stmt_any_expr(loop, counts_past_limit, &(int){0});
+    return stmt_any_expr(loop, counts_past_limit, &(int){0}) || loop_depth(loop) > MOST_DEPTH;
 }
 
 static bool forget_plan(Stmt *stmt, void *finder)
