@@ -1,5 +1,6 @@
 #include "transforms/analysis/syntax/loop_plans.h"
 
+#include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 
@@ -117,4 +118,17 @@ Symbol *loop_initialisation(const Stmt *loop, Expr **first)
         return NULL;
     *first = init->value->right;
     return expr_variable(init->value->left);
+}
+
+int nest_depth(const Stmt *stmt)
+{
+    if (!stmt)
+        return 0;
+    int deepest = 0;
+    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
+    list_each (part, parts) {
+        int depth = nest_depth(part);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest + stmt_is_loop(stmt);
 }

@@ -25,6 +25,9 @@ Stmt *tightly_nested_loop(const Stmt *loop);
 /* Whether `inner`, which is counted, starts, ends and steps alike whatever `index` is. */
 bool loop_ignores(const Stmt *inner, const Symbol *index);
 
+/* How many loops lie within each other in it, at most. */
+int nest_depth(const Stmt *stmt);
+
 bool stmt_is_parallel_loop(const Stmt *stmt);
 
 bool stmt_holds_parallel_loop(Stmt *stmt);

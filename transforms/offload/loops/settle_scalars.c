@@ -252,19 +252,6 @@ static void declare_scratch(const Offloaded *code, Stmt *loop, const Effects *ef
     }
 }
 
-static int nest_depth(const Stmt *stmt)
-{
-    if (!stmt)
-        return 0;
-    int deepest = 0;
-    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
-    list_each (part, parts) {
-        int depth = nest_depth(part);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return deepest + stmt_is_loop(stmt);
-}
-
 /* Of the variables that the body does not declare, those that it changes and that are not settled yet. */
 static SymbolList changed_scalars(const Settler *settler, Stmt *loop, SymbolList free, const Effects *effects)
 {

@@ -351,20 +351,9 @@ static bool counts_past_limit(Expr *expr, void *count)
 }
 
 /* Each loop of a nest is tried in turn, at a cost that grows fast with the depth beneath it. */
-static int loop_depth(const Stmt *stmt)
-{
-    int deepest = 0;
-    StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
-    list_each (part, parts) {
-        int depth = loop_depth(part);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return deepest + stmt_is_loop(stmt);
-}
-
 bool scan_is_too_long(Stmt *loop)
 {
-    return stmt_any_expr(loop, counts_past_limit, &(int){0}) || loop_depth(loop) > MOST_DEPTH;
+    return stmt_any_expr(loop, counts_past_limit, &(int){0}) || nest_depth(loop) > MOST_DEPTH;
 }
 
 static bool forget_plan(Stmt *stmt, void *finder)
