@@ -39,6 +39,8 @@ bool a2c_backend_is_idle(const Stream *stream);
 /* Later work on `stream` waits for the work now on `awaited`. */
 void a2c_backend_order(const Stream *stream, const Stream *awaited);
 
+/* Holds the stream for long enough that the next few calls are all queued before any of them runs. */
+void a2c_backend_stall(const Stream *stream);
 /* A moment in a stream. The distance between two waits for the second. */
 void *a2c_backend_mark(const Stream *stream);
 bool a2c_backend_has_passed(void *mark);

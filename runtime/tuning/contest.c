@@ -3,8 +3,9 @@
 
 #include <limits.h>
 
-/* In nanoseconds. The host's part in a launch blurs the time of a short kernel, which so gets more trials. */
-enum { SHORT_KERNEL = 100000, BLUR = 1000, LEAST_GAIN = 300 };
+/* In nanoseconds. The start and end of a launch blur the time of a short kernel, which so gets more trials.
+ */
+enum { SHORT_KERNEL = 100000, BLUR = 1000, LEAST_GAIN = 100 };
 enum { USUAL_ROUNDS = 3, SHORT_KERNEL_ROUNDS = 7 };
 /* The default starts with launches in a row, so that it meets the lightest of work that alternates. */
 enum { HEAD_START = MOST_TIMES - SHORT_KERNEL_ROUNDS };
@@ -15,7 +16,7 @@ static const double REQUIRED_SHARE = 0.98;
 int a2c_enter_shape(Contest *contest, acc2cuda_shape shape)
 {
     for (int i = 0; i < contest->count; i++)
-        if (shapes_agree(contest->entrants[i].shape, shape))
+        if (acc2cuda_shapes_agree(contest->entrants[i].shape, shape))
             return i;
     contest->entrants[contest->count] = (Entrant){.shape = shape};
     contest->is_decided = contest->count == 0;

@@ -30,9 +30,4 @@ int a2c_next_entrant(const Contest *contest);
 void a2c_add_time(Contest *contest, int entrant, long nanoseconds);
 int a2c_count_times(const Contest *contest);
 
-static inline bool shapes_agree(acc2cuda_shape a, acc2cuda_shape b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.turns == b.turns;
-}
-
 #endif

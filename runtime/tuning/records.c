@@ -41,7 +41,7 @@ static bool is_record_for(const Record *record, const RecordName *name, const Co
                   is_copy_of(own->kernel, name->kernel) && is_copy_of(own->card, name->card) &&
                   is_copy_of(own->build, name->build) && is_copy_of(own->program, name->program);
     for (int i = 0; agrees && i < contest->count; i++)
-        agrees = shapes_agree(record->contest.entrants[i].shape, contest->entrants[i].shape);
+        agrees = acc2cuda_shapes_agree(record->contest.entrants[i].shape, contest->entrants[i].shape);
     return agrees;
 }
 

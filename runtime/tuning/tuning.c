@@ -114,6 +114,9 @@ void a2c_launch_trial(const Region *region, const Stream *stream, const acc2cuda
 {
     Running *running = a2c_allocate(sizeof *running);
     running->trial = region->trial;
+    /* An idle device would pass the first mark at once, and so time the host's calls too. */
+
+    a2c_backend_stall(stream);
     running->before = a2c_backend_mark(stream);
     a2c_backend_launch(stream, kernel, &region->site);
     running->after = a2c_backend_mark(stream);
@@ -179,7 +182,7 @@ static Record *look_up(const Region *region, const acc2cuda_choice *choice, bool
         if (known->device != region->device)
             continue;
         if (memcmp(known->size, choice->size, sizeof known->size) == 0 &&
-            shapes_agree(known->usual, choice->usual))
+            acc2cuda_shapes_agree(known->usual, choice->usual))
             return known->record;
         sizes++;
     }

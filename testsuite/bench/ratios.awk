@@ -9,8 +9,10 @@ BEGIN {
 }
 
 $2 ~ /^ms=/ {
-    ms[$1] = substr($2, 4) + 0
-    check[$1] = substr($3, 7)
+    time = substr($2, 4) + 0
+    if (!($1 in ms) || time < ms[$1])
+        ms[$1] = time
+    checks[$1] = checks[$1] " " substr($3, 7)
     next
 }
 
@@ -22,10 +24,12 @@ NF == 4 {
     }
     ratio = ms[$1] / ms[$2]
     remark = ratio <= $3 ? "" : "  goal missed"
-    if ((check[$1] check[$2]) ~ /nan|inf/ || magnitude(check[$1] - check[$2]) > $4 * magnitude(check[$2] + 0)) {
-        remark = "  WRONG: the check value is " check[$1] ", not " check[$2]
-        failed = 1
-    }
+    # Those of every round, against the other's first.
+    for (i = split(checks[$2] checks[$1], check, " "); i > 1; i--)
+        if ((check[i] check[1]) ~ /nan|inf/ || magnitude(check[i] - check[1]) > $4 * magnitude(check[1] + 0)) {
+            remark = "  WRONG: the check value is " check[i] ", not " check[1]
+            failed = 1
+        }
     plain = $2
     to_plain = sub(/[.].*/, ".plain", plain) && (plain in ms) ? sprintf("%.3f", ms[$1] / ms[plain]) : ""
     printf "%-26s %9.3f  %-26s %9.3f %6.2f %6.2f %14s%s\n", $1, ms[$1], $2, ms[$2], ratio, $3, to_plain, remark

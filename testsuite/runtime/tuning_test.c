@@ -45,8 +45,8 @@ TEST(a_small_gain_is_no_win)
 {
     assert_int_equal(winner_of(1000, 985), 0);
     assert_int_equal(winner_of(1000, 975), 1);
-    assert_int_equal(winner_of(4, 3.7), 0);
-    assert_int_equal(winner_of(4, 3.5), 1);
+    assert_int_equal(winner_of(4, 3.85), 0);
+    assert_int_equal(winner_of(4, 3.75), 1);
 }
 
 TEST(a_short_kernel_gets_more_trials)

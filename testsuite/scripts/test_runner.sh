@@ -47,9 +47,11 @@ printf '%s\n' 'a ms=4.0 check=1.0e+00' 'a.tuned ms=2.0 check=1.0e+00' >results
 expect 0 "goal missed" ratios
 awk -f "$SOURCE/testsuite/bench/chart.awk" output >chart.svg
 contains chart.svg ">2.00<"
+echo 'a ms=2.5 check=1.0e+00' >>results
+expect 0 " 1.25 " ratios
 sed -i '1s/check=.*/check=1.00001e+00/' results
 expect 1 WRONG ratios
 sed -i '1s/check=.*/check=nan/' results
 expect 1 WRONG ratios
-sed -i 1d results
+sed -i '/^a ms/d' results
 expect 1 "no result from a" ratios

@@ -6,9 +6,10 @@
 
 #include <nvtx3/nvToolsExt.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { KNOWN_KERNELS = 64 };
+enum { KNOWN_KERNELS = 64, STALL_NANOSECONDS = 30000 };
 
 typedef struct {
     int device;
@@ -145,6 +146,19 @@ void a2c_backend_order(const Stream *stream, const Stream *awaited)
     a2c_cuda_use(stream->device);
     CHECK(stream->device, cudaStreamWaitEvent, stream->handle, event, 0);
     CHECK(stream->device, cudaEventDestroy, event);
+}
+
+static void CUDART_CB doze(void *unused)
+{
+    (void)unused;
+    nanosleep(&(struct timespec){.tv_nsec = STALL_NANOSECONDS}, NULL);
+}
+
+/* Waiting for a sign from this thread would never end if its next launch waited for the stream. */
+void a2c_backend_stall(const Stream *stream)
+{
+    a2c_cuda_use(stream->device);
+    CHECK(stream->device, cudaLaunchHostFunc, stream->handle, doze, NULL);
 }
 
 void *a2c_backend_mark(const Stream *stream)

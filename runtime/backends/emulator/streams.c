@@ -302,6 +302,12 @@ void a2c_backend_order(const Stream *stream, const Stream *awaited)
     a2c_emulator_unlock();
 }
 
+/* Nothing runs here until it is waited for. */
+void a2c_backend_stall(const Stream *stream)
+{
+    (void)stream;
+}
+
 void *a2c_backend_mark(const Stream *stream)
 {
     Mark *mark = a2c_allocate(sizeof *mark);

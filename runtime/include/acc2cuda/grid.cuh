@@ -104,7 +104,8 @@ struct Grid {
             return *this;
         acc2cuda_choice choice = {
             kernel, {x, y, z}, {(int)threads.x, (int)threads.y, (int)threads.z, turns}, list_shapes, this, 0};
-        return with(acc2cuda_choose_shape(region, &choice));
+        acc2cuda_shape shape = acc2cuda_choose_shape(region, &choice);
+        return acc2cuda_shapes_agree(shape, choice.usual) ? *this : with(shape);
     }
 
     Grid at_most(long count) const

@@ -13,6 +13,11 @@ typedef struct {
     int x, y, z, turns;
 } acc2cuda_shape;
 
+static inline int acc2cuda_shapes_agree(acc2cuda_shape a, acc2cuda_shape b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.turns == b.turns;
+}
+
 enum { ACC2CUDA_MOST_SHAPES = 16, ACC2CUDA_SIZE_PARTS = 4 };
 
 typedef struct acc2cuda_choice {

@@ -193,11 +193,14 @@ struct UnevenRows : RowsAlong {
     __device__ __forceinline__ void add(long row, long count, Add add_share, Sums... sums) const
     {
         unsigned length = 0;
-        // The loop is there twice, since a choice at each load would cost a tenth of its speed.
-        if (!is_preparing() && row < count && is_fleeting)
-            add_share(row, RowShare{lane(), lane_bits, longest, NO_LIMIT, false, &length, true});
-        else if (!is_preparing() && row < count)
-            add_share(row, RowShare{lane(), lane_bits, longest, NO_LIMIT, false, &length});
+        // The loop is there twice, since a choice at each load would cost a tenth of its speed. Under one
+        // test, the copies share the loads of the row's bounds, which then start sooner.
+        if (!is_preparing() && row < count) {
+            if (__builtin_expect(!is_fleeting, 1))
+                add_share(row, RowShare{lane(), lane_bits, longest, NO_LIMIT, false, &length});
+            else
+                add_share(row, RowShare{lane(), lane_bits, longest, NO_LIMIT, false, &length, true});
+        }
         unsigned leaders = __ballot_sync(ALL_LANES, length > longest && lane() == 0);
         if (pass == UNPREPARED && leaders == 0)
             return;
