@@ -38,6 +38,18 @@ Expr *expr_modified(const Expr *expr)
     return modifies ? expr->left : NULL;
 }
 
+bool expr_is_bit_field(const Expr *expr)
+{
+    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field;
+}
+
+const Member *bit_field_of(const Expr *expr)
+{
+    while (expr_modified(expr) || (expr->kind == EXPR_BINARY && expr->op == OP_COMMA))
+        expr = expr->kind == EXPR_BINARY ? expr->right : expr->left;
+    return expr_is_bit_field(expr) ? expr->member : NULL;
+}
+
 /* Unlike compatibility, this tells one variable extent from another. */
 static bool same_shape(const Type *a, const Type *b)
 {
@@ -125,6 +137,13 @@ bool stmt_may_repeat(const Stmt *stmt)
 bool stmt_is_function_definition(const Stmt *stmt)
 {
     return stmt->kind == STMT_DECLARATION && stmt->is_definition && stmt->symbol->kind == SYMBOL_FUNCTION;
+}
+
+bool stmt_declares_changeable_static(const Stmt *stmt)
+{
+    const Symbol *local = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
+    return local && local->kind == SYMBOL_VARIABLE && local->linkage == LINKAGE_NONE &&
+           local->storage != STORAGE_AUTOMATIC && !type_is_const(local->type);
 }
 
 bool symbol_is_from_system(const Symbol *symbol)

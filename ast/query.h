@@ -15,6 +15,9 @@ Symbol *expr_callee(const Expr *call);
 Intrinsic expr_called_intrinsic(const Expr *call);
 /* The lvalue that this very node assigns, increments or decrements; else NULL. */
 Expr *expr_modified(const Expr *expr);
+bool expr_is_bit_field(const Expr *expr);
+/* The bit-field whose value it has, through assignments and commas too; else NULL. */
+const Member *bit_field_of(const Expr *expr);
 /* The same operations on the same symbols and constants. */
 bool expr_equal(const Expr *a, const Expr *b);
 /* The same for equal ones. */
@@ -28,6 +31,8 @@ bool stmt_is_loop(const Stmt *stmt);
 /* A loop, but not as in `do { ... } while (0)`. */
 bool stmt_may_repeat(const Stmt *stmt);
 bool stmt_is_function_definition(const Stmt *stmt);
+/* A static or thread-local variable of a function that is not const. */
+bool stmt_declares_changeable_static(const Stmt *stmt);
 
 /* A system header declares it, or the compiler knows it. */
 bool symbol_is_from_system(const Symbol *symbol);

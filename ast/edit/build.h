@@ -16,10 +16,12 @@ StmtList stmt_list(Stmt *const *items, int count);
 Expr *expr_new(ExprKind kind, Type *type, Location location);
 Expr *expr_integer(int64_t value, Type *type);
 Expr *expr_int(int64_t value); /* an int, or a long if it needs one */
+Expr *expr_long(int64_t value);
 Expr *expr_string(const char *string);
 Expr *expr_name(Symbol *symbol);
 Expr *expr_decayed(Expr *expr);               /* arrays and functions as pointers; anything else itself */
 Expr *expr_convert(Expr *expr, Type *type);   /* implicitly, and only if the types differ */
+Expr *expr_as_long(Expr *expr);               /* the same, to long */
 Expr *expr_cast(Expr *expr, Type *type);      /* visibly, and only if the types differ */
 Expr *expr_unary(Operator op, Expr *operand); /* *&x and &*x give x */
 Expr *expr_binary(Operator op, Expr *left, Expr *right);

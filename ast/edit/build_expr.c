@@ -55,6 +55,11 @@ Expr *expr_int(int64_t value)
     return expr_integer(value, type_basic(value >= -INT_MAX && value <= INT_MAX ? TYPE_INT : TYPE_LONG));
 }
 
+Expr *expr_long(int64_t value)
+{
+    return expr_integer(value, type_basic(TYPE_LONG));
+}
+
 Expr *expr_string(const char *string)
 {
     Expr *expr = leaf(EXPR_STRING, type_array_of(type_basic(TYPE_CHAR), (int64_t)strlen(string) + 1));
@@ -103,6 +108,11 @@ static Expr *converted(Expr *expr, Type *type, bool is_implicit)
 Expr *expr_convert(Expr *expr, Type *type)
 {
     return converted(expr, type, true);
+}
+
+Expr *expr_as_long(Expr *expr)
+{
+    return expr_convert(expr, type_basic(TYPE_LONG));
 }
 
 Expr *expr_cast(Expr *expr, Type *type)

@@ -43,13 +43,6 @@ Expr *converted(Expr *expr, Type *type)
                                                              : implicit_cast(expr, type_unqualified(type));
 }
 
-const Member *bit_field_of(const Expr *expr)
-{
-    while (expr_modified(expr) || (expr->kind == EXPR_BINARY && expr->op == OP_COMMA))
-        expr = expr->kind == EXPR_BINARY ? expr->right : expr->left;
-    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field ? expr->member : NULL;
-}
-
 Type *operand_type(const Expr *expr)
 {
     enum { INT_BITS = 32 };

@@ -3,6 +3,7 @@
 
 #include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
+#include "ast/query.h"
 #include "lexer/token_kinds.h"
 #include "parser/c/declarations.h"
 
@@ -146,7 +147,7 @@ static Expr *size_of(Parser *parser, Type *type, Location location)
 
 Expr *check_sizeof_value(Parser *parser, Expr *operand, Location location)
 {
-    if (operand->kind == EXPR_MEMBER && operand->member->is_bit_field)
+    if (expr_is_bit_field(operand))
         return fault(parser, location, "'sizeof' cannot be applied to a bit-field");
     Expr *expr = size_of(parser, operand->type, location);
     if (expr->kind == EXPR_SIZEOF && type_has_variable_size(operand->type) && has_side_effects(operand))

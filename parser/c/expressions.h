@@ -30,7 +30,6 @@ Expr *after_sizes(Parser *parser, const TypeName *name, Expr *expr);
 bool is_null_pointer(const Expr *expr);
 bool is_lvalue(const Expr *expr);
 bool has_side_effects(Expr *expr);
-const Member *bit_field_of(const Expr *expr);
 /* Reports it unless it is one. `purpose` is for the message: "the width of a bit-field". */
 bool require_constant(Parser *parser, const Expr *expr, const char *purpose, int64_t *value);
 

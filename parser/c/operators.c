@@ -2,6 +2,7 @@
 #include "parser/c/expressions.h"
 
 #include "ast/inspect/spell.h"
+#include "ast/query.h"
 #include "parser/c/declarations.h"
 
 static Expr *operation(ExprKind kind, Operator op, Type *type, Expr *left, Expr *right, Location location)

@@ -3,6 +3,7 @@
 
 #include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
+#include "ast/query.h"
 #include "lexer/spelling.h"
 #include "parser/c/expressions.h"
 

@@ -7,11 +7,6 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/types.h"
 
-static Expr *as_long(Expr *expr)
-{
-    return expr_convert(expr, type_basic(TYPE_LONG));
-}
-
 Expr *section_new(Expr *array, Expr *first, Expr *length)
 {
     Expr *section = expr_new(EXPR_SECTION, array->type->base, array->location);
@@ -44,8 +39,8 @@ Expr *declared_length(const Expr *array)
     if (type->kind != TYPE_ARRAY)
         return NULL;
     if (type->extent)
-        return as_long(expr_name(type->extent));
-    return type->length == LENGTH_UNKNOWN ? NULL : as_long(expr_int(type->length));
+        return expr_as_long(expr_name(type->extent));
+    return type->length == LENGTH_UNKNOWN ? NULL : expr_as_long(expr_int(type->length));
 }
 
 bool is_declared_with_one_element(const Symbol *parameter)
@@ -62,13 +57,13 @@ bool member_is_flexible(const Member *member)
 
 Expr *range_first(const Expr *range)
 {
-    return as_long(range->right ? expr_copy(range->right) : expr_int(0));
+    return expr_as_long(range->right ? expr_copy(range->right) : expr_int(0));
 }
 
 Expr *range_count(const Expr *range)
 {
     if (range->length)
-        return as_long(expr_copy(range->length));
+        return expr_as_long(expr_copy(range->length));
     Expr *length = declared_length(range->left);
     return length ? expr_folded(OP_SUBTRACT, length, range_first(range)) : NULL;
 }

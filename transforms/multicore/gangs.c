@@ -44,33 +44,13 @@ static Expr *at_least_one(Expr *value)
     return extreme(INTRINSIC_GREATEST, expr_cast(value, type_basic(TYPE_LONG)), expr_int(1));
 }
 
-/* Declares the indices of the iteration with that number, and returns how many there are. */
-static Expr *define_indices(StmtList loops, Symbol *number, StmtList *before, StmtList *indices)
-{
-    Expr *within = expr_int(1);
-    for (int depth = loops.count - 1; depth >= 0; depth--) {
-        LoopShape shape;
-        loop_recognise(loops.items[depth], &shape);
-        Symbol *first = symbol_variable(string_format("%s_first", shape.index->name),
-                                        type_unqualified(shape.first->type));
-        list_add(before, stmt_define(first, shape.first));
-        shape.first = expr_name(first);
-        Expr *count = defined(string_format("%s_count", shape.index->name), loop_trip_count(&shape), before);
-        Expr *own = expr_folded(OP_DIVIDE, expr_name(number), expr_copy(within));
-        own = depth ? expr_binary(OP_REMAINDER, own, expr_copy(count)) : own;
-        list_insert(indices, 0, stmt_define(shape.index, loop_index_at(&shape, own)));
-        within = expr_folded(OP_MULTIPLY, count, within);
-    }
-    return within;
-}
-
 static Stmt *own_iterations(Stmt *loop, Expr *gang, Expr *gangs)
 {
     Expr *size = loop->plan->gang_chunk;
     StmtList loops = size ? collapsed_loops(loop) : STMTS(loop), code = {0}, each = {0};
     Symbol *start = symbol_variable("start", type_basic(TYPE_LONG)),
            *number = symbol_variable("number", start->type);
-    Expr *count = define_indices(loops, number, &code, &each);
+    Expr *count = loops_define_indices(loops, number, &code, &each);
     list_add(&each, list_last(loops)->body);
     if (!size)
         size = expr_binary(

@@ -138,9 +138,7 @@ static void plan_region(CoreCode code, ComputeRegion *region)
 static bool declares_static(Stmt *stmt, void *unused)
 {
     (void)unused;
-    return stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_VARIABLE &&
-           stmt->symbol->linkage == LINKAGE_NONE && stmt->symbol->storage != STORAGE_AUTOMATIC &&
-           !type_is_const(stmt->symbol->type);
+    return stmt_declares_changeable_static(stmt);
 }
 
 /* The host's function would share it with every other thread. */

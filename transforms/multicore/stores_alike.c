@@ -2,6 +2,7 @@
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
+#include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/memory/types.h"
@@ -18,7 +19,7 @@ static bool fits_one_store(const Expr *target)
 {
     const Type *type = target->type;
     return type_is_scalar(type) && type->kind != TYPE_COMPLEX && type_size(type) <= 8 && !type->qualifiers &&
-           !(target->kind == EXPR_MEMBER && target->member->is_bit_field) && lvalue_is_aligned(target);
+           !expr_is_bit_field(target) && lvalue_is_aligned(target);
 }
 
 static bool is_outside_atomics(Stmt **slot, void *unused)

@@ -177,9 +177,7 @@ static void require_plain_scalars(Survey *survey)
     Changes changes = changes_of(stmt_block(loops));
     list_each (scalar, survey->scalars.list)
         if ((variable_has_alias(exposures, scalar) || variable_may_have_foreign_alias(exposures, scalar)) &&
-            !type_is_const(scalar->type) &&
-            (pointer_may_store_to(&changes, expr_name(scalar), (SymbolList){0}) ||
-             pointer_may_load_from(&changes, expr_name(scalar), (SymbolList){0})))
+            !type_is_const(scalar->type) && pointer_may_reach(&changes, expr_name(scalar)))
             obstruct(survey, string_format("a pointer may lead to '%s'", scalar->name));
 }
 

@@ -141,3 +141,9 @@ bool pointer_may_load_from(const Changes *changes, const Expr *lvalue, SymbolLis
 {
     return changes->has_unseen_loads || any_may_reach(changes->loads, lvalue, restricted);
 }
+
+bool pointer_may_reach(const Changes *changes, const Expr *lvalue)
+{
+    return pointer_may_store_to(changes, lvalue, (SymbolList){0}) ||
+           pointer_may_load_from(changes, lvalue, (SymbolList){0});
+}

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/syntax/lvalues.h"
 
@@ -87,8 +88,7 @@ bool lvalues_may_alias(const Expr *a, const Expr *b)
     if (lvalue_is_in_union(a) || lvalue_is_in_union(b))
         return true;
     /* A store to a bit-field rewrites its neighbours. */
-    bool are_bit_fields = a->kind == EXPR_MEMBER && a->member->is_bit_field && b->kind == EXPR_MEMBER &&
-                          b->member->is_bit_field;
+    bool are_bit_fields = expr_is_bit_field(a) && expr_is_bit_field(b);
     return are_bit_fields || (!are_different_members(a, b) && types_may_alias(a->type, b->type));
 }
 

@@ -3,6 +3,7 @@
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/inspect/spell.h"
+#include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/lvalues.h"
@@ -208,7 +209,7 @@ static Value assignment(Trace *trace, Expr *expr)
         reference->access.is_read = !is_plain;
         reference->stored_varies = is_plain ? value_varies(value) : enclosing_loops(trace);
         /* A bit-field keeps only some of the bits. */
-        bool is_kept = is_plain && !(target->kind == EXPR_MEMBER && target->member->is_bit_field);
+        bool is_kept = is_plain && !expr_is_bit_field(target);
         return is_kept ? value : unknown_value(trace, expr->type, enclosing_loops(trace));
     }
     Symbol *variable = target->symbol;

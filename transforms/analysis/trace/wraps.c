@@ -4,6 +4,7 @@
  * nest, or as an atom of its own.
  *
  * An unsigned long is held as the long with the same bits, so SIZE_MAX is -1, as it is in an address. */
+#include "ast/query.h"
 #include "transforms/analysis/algebra/domain.h"
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/analysis/trace/trace.h"
@@ -18,8 +19,7 @@ bool integer_is_modular(const Type *type)
 bool is_wide_bit_field(Expr *expr, void *context)
 {
     (void)context;
-    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field && expr->member->bit_width > 32 &&
-           type_is_unsigned(expr->type);
+    return expr_is_bit_field(expr) && expr->member->bit_width > 32 && type_is_unsigned(expr->type);
 }
 
 static bool ranges_of(Trace *trace, Poly value, RangeList *ranges)

@@ -41,5 +41,10 @@ Expr *loop_trip_count(const LoopShape *shape);
 Expr *shape_first_index(const LoopShape *shape);
 /* The index's value in the iteration with that number, counted from 0. */
 Expr *loop_index_at(const LoopShape *shape, Expr *iteration);
+/* The value, in a variable that `before` defines unless the loop leaves it as it is. */
+Expr *value_before_loop(const Stmt *loop, const char *name, Expr *value, StmtList *before);
+/* For counted loops that run as one: declares the indices of the iteration with that number, and returns how
+ * many iterations there are. */
+Expr *loops_define_indices(StmtList loops, Symbol *number, StmtList *before, StmtList *indices);
 
 #endif

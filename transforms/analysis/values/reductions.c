@@ -190,7 +190,7 @@ static const char *type_obstacle(ReductionOperator op, const Update *update)
     Type *own = type_unqualified(update->target->type);
     if (update->target->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC))
         return "is volatile or atomic";
-    if (update->target->kind == EXPR_MEMBER && update->target->member->is_bit_field)
+    if (expr_is_bit_field(update->target))
         return "is a bit-field";
     /* The types that it is converted to, and computed in. */
     TypeList types = {0};

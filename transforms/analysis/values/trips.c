@@ -5,6 +5,8 @@
 #include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "ast/query.h"
+#include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/syntax/widening.h"
 #include "transforms/analysis/values/loop.h"
 
@@ -16,11 +18,6 @@ static Expr *as_type(Expr *expr, TypeKind kind)
     bool is_implied = expr->kind == EXPR_CAST && expr->is_implicit && type_is_integer(expr->left->type) &&
                       type_holds_values_of(expr->type, expr->left->type);
     return expr_cast(is_implied ? expr->left : expr, type_basic(kind));
-}
-
-static Expr *as_long(Expr *expr)
-{
-    return as_type(expr, TYPE_LONG);
 }
 
 /* The type in which arithmetic on the index cannot overflow, but only wrap around. */
@@ -60,7 +57,7 @@ static Expr *distance(const LoopShape *shape, Expr *from, Expr *to)
         (type_size(compared) == 8 && type_is_unsigned(compared)))
         kind = wrapping_kind(shape);
     Expr *span = expr_folded(OP_SUBTRACT, as_type(to, kind), as_type(from, kind));
-    return may_go_far(shape) ? span : as_long(span);
+    return may_go_far(shape) ? span : as_type(span, TYPE_LONG);
 }
 
 static Expr *steady_count(const LoopShape *shape)
@@ -77,7 +74,7 @@ static Expr *steady_count(const LoopShape *shape)
         return expr_folded(OP_DIVIDE, expr_folded(OP_ADD, span, rounding), step);
     }
     Expr *further_steps = expr_folded(OP_DIVIDE, expr_folded(OP_SUBTRACT, span, strictness), step);
-    return as_long(expr_folded(OP_ADD, further_steps, expr_int(1)));
+    return as_type(expr_folded(OP_ADD, further_steps, expr_int(1)), TYPE_LONG);
 }
 
 static Expr *wrapping_count(const LoopShape *shape)
@@ -98,13 +95,13 @@ Expr *loop_trip_count(const LoopShape *shape)
 {
     if (!shape->is_steady)
         return wrapping_count(shape);
-    Expr *count = as_long(steady_count(shape));
+    Expr *count = as_type(steady_count(shape), TYPE_LONG);
     Expr *runs =
         expr_binary(comparison_mirrored(shape->comparison), expr_copy(shape->bound), first_compared(shape));
     int64_t known;
     if (constant_integer(runs, &known))
-        return known ? count : as_long(expr_int(0));
-    return expr_conditional(runs, count, as_long(expr_int(0)));
+        return known ? count : expr_long(0);
+    return expr_conditional(runs, count, expr_long(0));
 }
 
 Expr *loop_index_at(const LoopShape *shape, Expr *iteration)
@@ -115,7 +112,7 @@ Expr *loop_index_at(const LoopShape *shape, Expr *iteration)
     if (may_go_far(shape) || !shape->is_steady)
         iteration = as_type(iteration, wrapping_kind(shape));
     else if (llabs(shape->constant_step) != 1)
-        iteration = as_long(iteration);
+        iteration = as_type(iteration, TYPE_LONG);
     Expr *offset = expr_folded(OP_MULTIPLY, iteration, step);
     Operator op = is_down ? OP_SUBTRACT : OP_ADD;
     if (shape->index->type->kind == TYPE_POINTER)
@@ -127,4 +124,39 @@ Expr *shape_first_index(const LoopShape *shape)
 {
     return expr_cast(expr_cast(expr_copy(shape->first), type_unqualified(shape->index->type)),
                      type_basic(TYPE_LONG));
+}
+
+Expr *value_before_loop(const Stmt *loop, const char *name, Expr *value, StmtList *before)
+{
+    int64_t constant = 0;
+    const Symbol *named = expr_variable(value);
+    Changes changes = named ? changes_of(loop->body) : (Changes){0};
+    if (constant_integer(value, &constant) || (named && !set_has(changes.variables, named)))
+        return value;
+    Symbol *variable = symbol_variable(name, type_unqualified(value->type));
+    list_add(before, stmt_define(variable, value));
+    return expr_name(variable);
+}
+
+Expr *loops_define_indices(StmtList loops, Symbol *number, StmtList *before, StmtList *indices)
+{
+    Expr *inner_count = expr_long(1);
+    for (int depth = loops.count - 1; depth >= 0; depth--) {
+        const Stmt *loop = loops.items[depth];
+        LoopShape shape;
+        const char *why_not = loop_recognise(loop, &shape);
+        if (why_not)
+            internal_error("a parallel loop is not counted: %s", why_not);
+        const char *name = shape.index->name;
+        shape.first = value_before_loop(loop, string_format("%s_first", name), shape.first, before);
+        shape.step = value_before_loop(loop, string_format("%s_step", name), shape.step, before);
+        Symbol *count = symbol_variable(string_format("%s_count", name), type_basic(TYPE_LONG));
+        list_add(before, stmt_define(count, loop_trip_count(&shape)));
+        Expr *own = expr_folded(OP_DIVIDE, expr_name(number), expr_copy(inner_count));
+        if (depth > 0)
+            own = expr_binary(OP_REMAINDER, own, expr_name(count));
+        list_insert(indices, 0, stmt_define(shape.index, loop_index_at(&shape, own)));
+        inner_count = expr_folded(OP_MULTIPLY, expr_name(count), inner_count);
+    }
+    return inner_count;
 }

@@ -98,11 +98,6 @@ static void check_jumps(const Checker *checker, Stmt *construct)
     }
 }
 
-static bool is_bit_field(const Expr *expr)
-{
-    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field;
-}
-
 static const char *atomic_forms(const Directive *directive)
 {
     if (directive_has_openmp_clause(directive, "compare"))
@@ -123,7 +118,7 @@ void check_atomic(Diagnostics *diagnostics, const Stmt *construct)
         error_at(diagnostics, construct->body->location, "%s, with a scalar x%s",
                  atomic_forms(construct->directive),
                  directive_clause(construct->directive, CLAUSE_READ) ? "" : " that e does not use");
-    else if (is_bit_field(atomic.target))
+    else if (expr_is_bit_field(atomic.target))
         error_at(diagnostics, atomic.target->location,
                  "the bit-field '%s' cannot be atomic; make it an ordinary member",
                  expr_spelling(atomic.target));
@@ -173,7 +168,7 @@ static void check_variable(const Checker *checker, const Clause *clause, Expr *v
     bool needs_pointer = clause->kind == CLAUSE_ATTACH || clause->kind == CLAUSE_DETACH;
     if (clause->kind == CLAUSE_REDUCTION)
         check_reduced(checker, clause, variable);
-    else if (is_bit_field(variable))
+    else if (expr_is_bit_field(variable))
         error_at(checker->diagnostics, variable->location,
                  "'%s' cannot take the bit-field '%s'; name the struct", clause_name(clause->kind),
                  expr_spelling(variable));

@@ -39,11 +39,9 @@ static bool fits_device(Symbol *function, SymbolSet *seen);
 static bool stmt_needs_host(Stmt *stmt, void *unused)
 {
     (void)unused;
-    const Symbol *local = stmt->kind == STMT_DECLARATION ? stmt->symbol : NULL;
     return stmt->kind == STMT_ASM ||
            (stmt->kind == STMT_DIRECTIVE && !stmt_is_directive(stmt, DIRECTIVE_ATOMIC)) ||
-           (local && local->kind == SYMBOL_VARIABLE && local->linkage == LINKAGE_NONE &&
-            local->storage != STORAGE_AUTOMATIC && !type_is_const(local->type));
+           stmt_declares_changeable_static(stmt);
 }
 
 static bool expr_needs_host(Expr *expr, void *seen)

@@ -192,9 +192,7 @@ bool record_is_aliased_in(Stmt *loop, Symbol *record, const Exposures *exposures
     if (!variable_has_alias(exposures, record))
         return false;
     Changes changes = changes_of(loop);
-    Expr *name = expr_name(record);
-    return pointer_may_store_to(&changes, name, (SymbolList){0}) ||
-           pointer_may_load_from(&changes, name, (SymbolList){0});
+    return pointer_may_reach(&changes, expr_name(record));
 }
 
 /* ---- What only the running program can tell */

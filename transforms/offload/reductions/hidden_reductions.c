@@ -28,8 +28,7 @@ typedef struct {
 static bool is_same_place_throughout(const Search *search, Expr *place)
 {
     const Symbol *root = clause_variable_root(place);
-    if (!root || place->kind == EXPR_NAME || !type_is_arithmetic(place->type) ||
-        (place->kind == EXPR_MEMBER && place->member->is_bit_field))
+    if (!root || place->kind == EXPR_NAME || !type_is_arithmetic(place->type) || expr_is_bit_field(place))
         return false;
     /* One step from its variable, so that finding it reads no memory, and is safe if no iteration does. */
     for (const Expr *step = place; step->kind != EXPR_NAME; step = step->left)

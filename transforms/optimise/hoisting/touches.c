@@ -117,8 +117,7 @@ static void search_access(Search *search, Expr **slot, bool writes)
         ((variable && !may_hold_kept_data(search, variable)) ||
          (!lvalue_is_in_union(place) && !copies_may_conflict(search->finder->copies, place, writes))))
         return;
-    bool has_address = lvalue_is_aligned(place) &&
-                       !(place->kind == EXPR_MEMBER && place->member->is_bit_field) &&
+    bool has_address = lvalue_is_aligned(place) && !expr_is_bit_field(place) &&
                        !type_is_variably_modified(place->type) && type_is_complete(place->type);
     if (is_shared || search->is_fixed || !has_address) {
         obstruct(search, string_format("the access to '%s'", expr_spelling(place)), place->location);

@@ -108,11 +108,6 @@ static SharedTable *table_in(const Band *band, Symbol *array, const NestLoop *wi
                                                                                                 : NULL;
 }
 
-static Expr *as_long(int64_t value)
-{
-    return expr_integer(value, type_basic(TYPE_LONG));
-}
-
 static void add_table(const Band *band, SharedTables *found, SharedTable *table, Expr *is_present)
 {
     list_add(&found->tables, table);
@@ -139,7 +134,7 @@ static bool has_bounds(const Band *band, SharedTable *table)
 static SharedTables whole_tables(const Band *band, bool *are_small)
 {
     SharedTables found = {0};
-    Expr *bytes = as_long(0);
+    Expr *bytes = expr_long(0);
     int64_t known_bytes = 0;
     *are_small = true;
     list_each (array, band->kernel->parameters) {
@@ -156,10 +151,10 @@ static SharedTables whole_tables(const Band *band, bool *are_small)
         if (!count || is_large)
             continue;
         known_bytes += is_known ? most * size : 0;
-        bytes = expr_folded(OP_ADD, bytes, expr_folded(OP_MULTIPLY, expr_copy(count), as_long(size)));
+        bytes = expr_folded(OP_ADD, bytes, expr_folded(OP_MULTIPLY, expr_copy(count), expr_long(size)));
         add_table(band, &found, table, bounds_on_device(band->nest, array));
     }
-    found.fit = expr_folded(OP_LESS_EQUAL, bytes, as_long(ROOM));
+    found.fit = expr_folded(OP_LESS_EQUAL, bytes, expr_long(ROOM));
     return found;
 }
 

@@ -20,11 +20,6 @@ typedef struct {
 
 static Expr *typical_value(Estimate estimate, Expr *expr);
 
-static Expr *as_long(int64_t value)
-{
-    return expr_integer(value, type_basic(TYPE_LONG));
-}
-
 static Expr *combined(Operator op, Expr *left, Expr *right)
 {
     return left && right ? expr_folded(op, left, right) : NULL;
@@ -32,7 +27,7 @@ static Expr *combined(Operator op, Expr *left, Expr *right)
 
 static Expr *half(Expr *value)
 {
-    return combined(OP_DIVIDE, value, as_long(2));
+    return combined(OP_DIVIDE, value, expr_long(2));
 }
 
 static Expr *typical_variable(Estimate estimate, Symbol *variable)
@@ -43,7 +38,7 @@ static Expr *typical_variable(Estimate estimate, Symbol *variable)
         return typical_value((Estimate){here->caller, estimate.nodes_left}, here->arguments.items[position]);
     int64_t constant = 0;
     if (variable_is_constant(&(Map){0}, variable, &constant))
-        return as_long(constant);
+        return expr_long(constant);
     Expr *value = temporary_value(here->temporaries, variable);
     return value ? typical_value(estimate, value) : NULL;
 }
@@ -86,7 +81,7 @@ static Expr *typical_value(Estimate estimate, Expr *expr)
     if (--*estimate.nodes_left < 0 || !type_is_integer(expr->type))
         return NULL;
     if (constant_integer(expr, &constant))
-        return as_long(constant);
+        return expr_long(constant);
     if (kernel_host_can_evaluate(estimate.surroundings->kernel, expr) && !expr_may_trap(expr))
         return expr_cast(expr_copy(expr), type_basic(TYPE_LONG));
     if (expr->kind == EXPR_NAME)
@@ -103,7 +98,7 @@ static Expr *typical_distance(Estimate estimate, Expr *from, Expr *to)
 {
     int64_t constant = 0;
     if (differ_by_constant(to, from, &constant))
-        return as_long(constant);
+        return expr_long(constant);
     const Expr *sum = expr_unconverted(to);
     if (sum->kind == EXPR_BINARY && sum->op == OP_ADD &&
         expr_equal(expr_unconverted(sum->left), expr_unconverted(from)))
@@ -120,8 +115,8 @@ Expr *typical_count(const Surroundings *surroundings, const LoopShape *shape)
     Expr *distance = shape_counts_up(shape) ? typical_distance(estimate, shape->first, shape->bound)
                                             : typical_distance(estimate, shape->bound, shape->first);
     bool takes_bound = shape->comparison == OP_LESS_EQUAL || shape->comparison == OP_GREATER_EQUAL;
-    Expr *count = combined(OP_DIVIDE, distance, as_long(llabs(shape->constant_step)));
-    count = combined(OP_ADD, count, as_long(takes_bound));
+    Expr *count = combined(OP_DIVIDE, distance, expr_long(llabs(shape->constant_step)));
+    count = combined(OP_ADD, count, expr_long(takes_bound));
     /* Two ends that are unrelated may be typically the same. */
     int64_t constant = 0;
     return count && !expr_may_trap(count) && !(constant_integer(count, &constant) && constant <= 0) ? count

@@ -36,11 +36,6 @@ static bool launcher_knows(const Survey *survey, Expr *value)
     return value && launcher_may_evaluate(survey->band->kernel, value);
 }
 
-static bool is_bit_field(const Expr *lvalue)
-{
-    return lvalue->kind == EXPR_MEMBER && lvalue->member->is_bit_field;
-}
-
 static void add_tap(Track *track, Access *access, int offset)
 {
     int place = 0;
@@ -58,7 +53,7 @@ static void add_tap(Track *track, Access *access, int offset)
 
 static bool put_on_track(Survey *survey, Access *access)
 {
-    if (!access_is_plain(access) || is_bit_field(access->expr) || !expr_is_pure(access->expr))
+    if (!access_is_plain(access) || expr_is_bit_field(access->expr) || !expr_is_pure(access->expr))
         return false;
     /* One that does not name its local array may lie in a callee. */
     if (!access->base && !lvalue_variable(access->expr))

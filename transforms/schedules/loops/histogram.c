@@ -29,7 +29,7 @@ static bool is_addition(Stmt *stmt, Atomic *atomic)
                                                   : type_is_integer(target->type) && type_is_integer(amount);
     return adds_up && (type_size(target->type) == 4 || type_size(target->type) == 8) &&
            !(target->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) &&
-           !(target->kind == EXPR_MEMBER && target->member->is_bit_field);
+           !expr_is_bit_field(target);
 }
 
 /* Unless it moves with every axis, many iterations meet at one element. */

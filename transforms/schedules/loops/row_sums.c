@@ -68,8 +68,7 @@ static bool add_sum(RowSums *plan, Expr *target, const char *name)
 {
     Type *type = type_unqualified(target->type);
     if (!type_is_arithmetic(type) || type_size(type) > 16 ||
-        (target->type->qualifiers & QUALIFIER_VOLATILE) ||
-        (target->kind == EXPR_MEMBER && target->member->is_bit_field))
+        (target->type->qualifiers & QUALIFIER_VOLATILE) || expr_is_bit_field(target))
         return false;
     Symbol *variable = expr_variable(target);
     RowSum sum = {.target = expr_copy(target), .is_element = !variable};

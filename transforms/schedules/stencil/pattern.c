@@ -76,11 +76,6 @@ static bool find_axes(Pattern *pattern, const Access *write, int64_t *centre)
 
 /* ---- Accesses */
 
-static Expr *as_long(Expr *expr)
-{
-    return expr_cast(expr, type_basic(TYPE_LONG));
-}
-
 /* Adds a loop over offsets to a tap. */
 static bool add_term(Tap *tap, int axis, AffineTerm term)
 {
@@ -138,7 +133,8 @@ static bool read_access(const Pattern *pattern, const Access *access, const int6
         }
         Expr *fixed = expr_int(constant);
         if (subscript->invariant)
-            fixed = expr_folded(OP_ADD, as_long(expr_copy(subscript->invariant)), fixed);
+            fixed =
+                expr_folded(OP_ADD, expr_cast(expr_copy(subscript->invariant), type_basic(TYPE_LONG)), fixed);
         field->start =
             expr_folded(OP_ADD, field->start, expr_folded(OP_MULTIPLY, fixed, expr_copy(dimension.stride)));
     }

@@ -27,24 +27,6 @@ typedef struct {
     StmtList before, after;
 } SharedLoop;
 
-static Symbol *define_long(const char *name, Expr *value, StmtList *out)
-{
-    Symbol *variable = symbol_variable(name, type_basic(TYPE_LONG));
-    list_add(out, stmt_define(variable, value));
-    return variable;
-}
-
-/* Evaluates it once, before the loop can change what it reads. */
-static Expr *fixed(const char *name, Expr *value, StmtList *out)
-{
-    int64_t constant = 0;
-    if (constant_integer(value, &constant) || expr_variable(value))
-        return value;
-    Symbol *variable = symbol_variable(name, type_unqualified(value->type));
-    list_add(out, stmt_define(variable, value));
-    return expr_name(variable);
-}
-
 /* ---- Reductions */
 
 /* What is done with each run of numbers in a partial result, and with its counterpart in the total. */
@@ -160,29 +142,6 @@ static void reduce_in_memory(SharedLoop *spread, ReductionOperator clause, Expr 
 
 /* ---- Iterations */
 
-/* Declares the indices for the iteration with that number, and returns how many there are. */
-static Expr *define_indices(SharedLoop *spread, StmtList loops, Symbol *iteration, StmtList *indices)
-{
-    Expr *inner_count = expr_integer(1, type_basic(TYPE_LONG));
-    for (int depth = loops.count - 1; depth >= 0; depth--) {
-        LoopShape shape;
-        const char *why_not = loop_recognise(loops.items[depth], &shape);
-        if (why_not)
-            internal_error("a parallel loop is not counted: %s", why_not);
-        const char *name = shape.index->name;
-        shape.first = fixed(string_format("%s_first", name), shape.first, &spread->before);
-        shape.step = fixed(string_format("%s_step", name), shape.step, &spread->before);
-        Symbol *count =
-            define_long(string_format("%s_count", name), loop_trip_count(&shape), &spread->before);
-        Expr *number = expr_folded(OP_DIVIDE, expr_name(iteration), expr_copy(inner_count));
-        if (depth > 0)
-            number = expr_binary(OP_REMAINDER, number, expr_name(count));
-        list_insert(indices, 0, stmt_define(shape.index, loop_index_at(&shape, number)));
-        inner_count = expr_folded(OP_MULTIPLY, expr_name(count), inner_count);
-    }
-    return inner_count;
-}
-
 static const char *spread_name(unsigned levels)
 {
     if (levels & LEVEL_GANG)
@@ -205,7 +164,7 @@ static Stmt *take_in_turn(const SharedLoop *spread, const Stmt *loop, Symbol *it
 static Stmt *deal_chunks(SharedLoop *spread, const Stmt *loop, Symbol *iteration, Expr *count, Stmt *body)
 {
     Expr *size = loop->plan->gang_chunk;
-    size = fixed("chunk", expr_is_pure(size) ? size : expr_int(1), &spread->before);
+    size = value_before_loop(loop, "chunk", expr_is_pure(size) ? size : expr_int(1), &spread->before);
     Symbol *turn = symbol_variable("turn", iteration->type);
     Expr *dealt =
         expr_method_call(team_sharing(spread->team, loop), "dealt", turn->type, EXPRS(expr_name(turn), size));
@@ -232,7 +191,7 @@ Stmt *team_loop(const Team *team, Stmt *loop)
 
     Symbol *iteration = symbol_variable("iteration", type_basic(TYPE_LONG));
     StmtList indices = {0};
-    Expr *count = define_indices(&spread, loops, iteration, &indices);
+    Expr *count = loops_define_indices(loops, iteration, &spread.before, &indices);
     spread.body = spread.body->kind == STMT_BLOCK ? spread.body : stmt_block(STMTS(spread.body));
     prepend_statements(&spread.body, indices);
     list_each (reduction, loop->plan->reductions) {

@@ -31,14 +31,6 @@ static bool decays(const Type *type)
     return type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION;
 }
 
-/* The bit-field that an expression still designates in C++, if any. */
-static const Member *bit_field_of(const Expr *expr)
-{
-    while (expr_modified(expr) || (expr->kind == EXPR_BINARY && expr->op == OP_COMMA))
-        expr = expr->kind == EXPR_BINARY ? expr->right : expr->left;
-    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field ? expr->member : NULL;
-}
-
 /* 2L and 2.0 read better than (long)2 and (double)2. */
 static void absorb_into_literal(Expr *cast)
 {

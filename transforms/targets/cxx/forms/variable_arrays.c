@@ -31,11 +31,6 @@ static Expr *scaled(Expr *count, const Type *type)
     return count;
 }
 
-static Expr *as_long(Expr *index)
-{
-    return expr_convert(index, type_basic(TYPE_LONG));
-}
-
 static Expr *retyped(Expr *pointer, Type *type)
 {
     Expr *cast = expr_forced_cast(pointer, type);
@@ -65,7 +60,7 @@ static void lower_index(Expr **slot)
         expr->right = take_offset(&expr->left, expr->right);
         return;
     }
-    Expr *offset = take_offset(&expr->left, scaled(as_long(expr->right), expr->type));
+    Expr *offset = take_offset(&expr->left, scaled(expr_as_long(expr->right), expr->type));
     *slot = expr_binary(OP_ADD, expr->left, offset);
 }
 
@@ -76,9 +71,9 @@ static void lower_arithmetic(Expr **slot)
     if (on_left && expr->right->type->kind == TYPE_POINTER)
         *slot = expr_binary(OP_DIVIDE, expr, scaled(NULL, expr->left->type->base));
     else if (on_left)
-        expr->right = scaled(as_long(expr->right), expr->left->type->base);
+        expr->right = scaled(expr_as_long(expr->right), expr->left->type->base);
     else if (points_to_variable_array(expr->right))
-        expr->left = scaled(as_long(expr->left), expr->right->type->base);
+        expr->left = scaled(expr_as_long(expr->left), expr->right->type->base);
 }
 
 static void lower_step(Expr **slot)

@@ -31,8 +31,7 @@ static Width width_of(const Map *widths, const Expr *expr)
     if (expr->kind == EXPR_BINARY && expr->op == OP_COMMA)
         return width_of(widths, expr->right);
     const Expr *object = expr_modified(expr) ? expr->left : expr;
-    int bits = object->kind == EXPR_MEMBER && object->member->is_bit_field ? object->member->bit_width
-                                                                           : 8 * (int)type_size(expr->type);
+    int bits = expr_is_bit_field(object) ? object->member->bit_width : 8 * (int)type_size(expr->type);
     return (Width){bits, type_is_unsigned(expr->type), bits > INT_BITS && bits < LONG_BITS};
 }
 
