@@ -128,7 +128,7 @@ typedef struct {
     bool is_owed;
 } Kept;
 
-enum { MOST_KEPT = 48 };
+enum { MOST_KEPT = 48, MOST_SHARED_TABLES = 32 };
 
 typedef struct {
     int depth; /* of the open brackets */
@@ -153,6 +153,9 @@ struct Thread {
     Device *recording_device; /* whose queue may hold launches of this thread for a graph */
     Queue *recording_queue;
     Keeper keeper;
+    /* Seen to lead only into the shared heap while waits are put off, so that the host cannot change them. */
+    Range shared_tables[MOST_SHARED_TABLES];
+    int shared_table_count;
     Range stack;
     Thread *next;
 };

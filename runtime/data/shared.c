@@ -50,6 +50,7 @@ static void count_holder(const Region *region, const Clause *clause, Allocation 
         allocation->holders -= allocation->holders > 0;
     else
         allocation->holders += allocation->holders < MOST_HOLDERS;
+    allocation->has_shared_rows &= allocation->holders > 0;
 }
 
 /* Data that the last region wanted stays where it is, and so does all in a loop whose waits are put off: the
@@ -121,16 +122,32 @@ void a2c_end_shared_data(Region *region)
 
 /* ---- Clauses */
 
-/* Notes the answer, or with NULL recalls it. */
-static bool has_shared_rows(const char *table, const bool *answer)
+/* Reading a table waits for the kernels, and draws its pages to the host. So the answer is kept while a data
+ * construct holds the table, or the host is known to leave it alone. */
+static bool has_shared_rows(const Thread *thread, Range table)
 {
+    for (int i = 0; i < thread->shared_table_count; i++)
+        if (range_contains(thread->shared_tables[i], table))
+            return true;
     a2c_lock_heap();
-    Allocation *allocation = a2c_heap_entry(table).allocation;
-    if (allocation && answer)
-        allocation->has_shared_rows = *answer;
+    const Allocation *allocation = a2c_heap_entry(table.start).allocation;
     bool has = allocation && allocation->has_shared_rows;
     a2c_unlock_heap();
     return has;
+}
+
+static void note_rows(const Region *region, Range table, bool are_shared)
+{
+    Thread *thread = region->thread;
+    if (are_shared && thread->deferrals && thread->shared_table_count < MOST_SHARED_TABLES &&
+        !has_shared_rows(thread, table))
+        thread->shared_tables[thread->shared_table_count++] = table;
+    a2c_lock_heap();
+    Allocation *allocation = a2c_heap_entry(table.start).allocation;
+    if (allocation)
+        allocation->has_shared_rows =
+            are_shared && (allocation->holders || region->construct != ACC2CUDA_COMPUTE);
+    a2c_unlock_heap();
 }
 
 bool a2c_take_as_shared(Region *region, Clause *clause, bool may_create)
@@ -141,7 +158,7 @@ bool a2c_take_as_shared(Region *region, Clause *clause, bool may_create)
     span.clause = clause;
     if (!a2c_is_shared(region->device, span.range) ||
         (clause->section.is_table && may_create &&
-         (region->construct != ACC2CUDA_COMPUTE || !has_shared_rows(span.range.start, NULL))))
+         (region->construct != ACC2CUDA_COMPUTE || !has_shared_rows(region->thread, span.range))))
         return false;
     act_on(region, &span, false);
     return true;
@@ -165,7 +182,7 @@ void a2c_expand_unshared(Region *region, Clause *clause, bool may_create)
         if (!a2c_is_shared(region->device, spans->items[i].range))
             shared_from = spans->items[i].level;
     if (may_create && clause->section.is_table)
-        has_shared_rows(spans->items[first].range.start, &(bool){shared_from == 0});
+        note_rows(region, spans->items[first].range, shared_from == 0);
     for (size_t i = first; i < spans->count; i++) {
         Span span = spans->items[i];
         if (span.level >= shared_from && a2c_is_shared(region->device, span.range))

@@ -49,7 +49,7 @@ typedef struct {
     uint64_t holders : 16; /* the data constructs and `enter data` directives that would keep it present */
     bool is_live : 1;
     bool is_queued : 1;       /* async work has been given it */
-    bool has_shared_rows : 1; /* as a pointer table, it was seen to lead only into the heap */
+    bool has_shared_rows : 1; /* as a held pointer table, it was seen to lead only into the heap */
 } Allocation;
 
 /* The part of a large allocation that was last sent to a device. */

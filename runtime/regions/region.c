@@ -314,11 +314,17 @@ void acc2cuda_defer_begin(void)
     a2c_thread()->deferrals++;
 }
 
+static void let_host_see(Thread *thread)
+{
+    thread->shared_table_count = 0;
+    a2c_settle(thread);
+}
+
 void acc2cuda_defer_end(void)
 {
     Thread *thread = a2c_thread();
     if (thread->deferrals == 1)
-        a2c_settle(thread);
+        let_host_see(thread);
     thread->deferrals--;
 }
 
@@ -327,7 +333,7 @@ int acc2cuda_defer_suspend(void)
     Thread *thread = a2c_thread();
     int depth = thread->deferrals;
     thread->deferrals = 0;
-    a2c_settle(thread);
+    let_host_see(thread);
     return depth;
 }
 

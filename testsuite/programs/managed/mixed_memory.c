@@ -89,6 +89,31 @@ static void tables(void)
     }
 }
 
+/* What was true of a table's rows at one region need not be at the next. */
+static void rows_that_move(void)
+{
+    static int outside[ROWS][N];
+    int **table = malloc(ROWS * sizeof *table), *inside = counting(3);
+    table[0] = counting(1);
+    table[1] = inside;
+    for (int step = 0; step < 6; step++) {
+#pragma acc parallel loop copy(table[0 : 2][0 : N])
+        for (int i = 0; i < 2; i++)
+            for (int j = 0; j < N; j++)
+                table[i][j] += step + j;
+        if (step % 2)
+            table[1] = table[1] == inside ? outside[1] : inside;
+    }
+    for (int step = 0; step < 2; step++) {
+        table[1] = step ? outside[2] : inside;
+#pragma acc parallel loop copy(table[0 : 2][0 : N])
+        for (int i = 0; i < 2; i++)
+            for (int j = 0; j < N; j++)
+                table[i][j] += j;
+    }
+    printf("%d %d %d\n", inside[9], outside[1][9], outside[2][9]);
+}
+
 static int *weights;
 #pragma acc declare create(weights)
 
@@ -135,6 +160,7 @@ int main(void)
     struct_on_the_stack();
     swapped_by_a_kernel();
     tables();
+    rows_that_move();
     declared_pointer();
     pointers_with_offsets();
 }
