@@ -157,6 +157,39 @@ static const char *extreme_obstacle(Stmt *loop, const Reduction *reduction)
                          expr_spelling(variable), type_spelling(search.lossy));
 }
 
+typedef struct {
+    const Expr *array;
+    ExprList used, stored; /* its numbers; one whose address is taken counts as stored */
+} Elements;
+
+static bool note_element(Expr **slot, void *context)
+{
+    Elements *elements = context;
+    Expr *expr = *slot;
+    Expr *target = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS ? expr->left : expr_modified(expr);
+    if (target && is_value_of(target, elements->array))
+        list_add(&elements->stored, target);
+    if (type_is_arithmetic(expr->type) && is_value_of(expr, elements->array))
+        list_add(&elements->used, expr);
+    return expr->kind != EXPR_SIZEOF;
+}
+
+/* As h[0] in `h[k] += h[0]`. A share holds neither its value nor, if it lies outside the section, its place.
+ */
+static bool reads_other_element(Stmt *loop, const Expr *place)
+{
+    Elements elements = {.array = place->kind == EXPR_SECTION ? expr_unconverted(place->left) : place};
+    walk_stmt(&loop->body, &(Visitor){.expr = note_element, .context = &elements});
+    list_each (used, elements.used) {
+        bool is_stored = elements.stored.count == 0;
+        list_each (stored, elements.stored)
+            is_stored = is_stored || expr_equal(used, stored);
+        if (!is_stored)
+            return true;
+    }
+    return false;
+}
+
 /* ---- The verdict */
 
 /* A clause on a temporary harms only the variable's own last value. */
@@ -204,7 +237,8 @@ static const char *judge_reduction(Program *program, Stmt *loop, Reduction *redu
     bool is_mixed = reducing.updates.count > 0 &&
                     ((scalar && accumulates(reducing.op)) ||
                      (reducing.op != reduction->op && !are_alike(reducing.op, reduction->op)));
-    if (is_mixed || (reducing.has_other_use && shows_running_value(loop, reduction)))
+    if (is_mixed || (reducing.has_other_use && (shows_running_value(loop, reduction) ||
+                                                reads_other_element(loop, reduction->variable))))
         return string_format("'%s' is used other than to update it", name);
     /* `if (...) found = 1;` raises a flag, whatever the clause calls it. */
     long double raised = 0;
