@@ -57,7 +57,10 @@ static Stmt *own_iterations(Stmt *loop, Expr *gang, Expr *gangs)
             OP_DIVIDE,
             expr_binary(OP_ADD, expr_copy(count), expr_binary(OP_SUBTRACT, expr_copy(gangs), expr_int(1))),
             expr_copy(gangs));
-    Expr *chunk = defined("chunk", at_least_one(expr_is_pure(size) ? size : expr_int(1)), &code);
+    else /* a larger one could overflow */
+        size = extreme(INTRINSIC_LEAST, expr_cast(expr_is_pure(size) ? size : expr_int(1), start->type),
+                       expr_copy(count));
+    Expr *chunk = defined("chunk", at_least_one(size), &code);
     StmtList turn = {0};
     Expr *end = defined(
         "end",

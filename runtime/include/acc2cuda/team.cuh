@@ -131,6 +131,8 @@ struct Team {
     // The iteration that is this gang's `turn`th, when chunks of them are dealt round the gangs.
     __device__ long dealt(long turn, long chunk) const
     {
+        const long longest = 1L << 40; // no loop is longer, and a product with more could overflow
+        chunk = chunk < longest ? chunk : longest;
         return chunk > 1 ? (turn / chunk * gang_count + gang_number) * chunk + turn % chunk
                          : turn * gang_count + gang_number;
     }
