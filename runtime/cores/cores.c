@@ -6,6 +6,7 @@
 #include "runtime/regions/environment.h"
 #include "runtime/regions/regions.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,6 +43,12 @@ static bool openmp_works(int cores)
     return calls == 2;
 }
 
+/* A child of `fork` has none of OpenMP's threads, and libgomp would wait for them. */
+static void give_up_cores(void)
+{
+    default_cores = 0;
+}
+
 static void configure(void)
 {
     const char *when = getenv("ACC2CUDA_CORES");
@@ -54,14 +61,16 @@ static void configure(void)
         fprintf(stderr,
                 "acc2cuda: warning: the program defines OpenMP's own functions, so its regions run on "
                 "one core; make them static\n");
-        default_cores = 0;
+        give_up_cores();
     }
+    pthread_atfork(NULL, NULL, give_up_cores);
 }
 
 int acc2cuda_core_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (a2c_selected_device(a2c_thread()) || a2c_host_is_serial || !team)
+    /* Each thread has a rounding mode of its own. */
+    if (a2c_selected_device(a2c_thread()) || a2c_host_is_serial || !team || fegetround() != FE_TONEAREST)
         return 1;
     pthread_once(&once, configure);
     return !default_cores ? 1 : chosen_cores ? chosen_cores : default_cores;
