@@ -146,6 +146,11 @@ bool stmt_declares_changeable_static(const Stmt *stmt)
            local->storage != STORAGE_AUTOMATIC && !type_is_const(local->type);
 }
 
+bool stmt_declares_cleanup(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARATION && has_attribute(stmt->symbol->attributes, "cleanup");
+}
+
 bool symbol_is_from_system(const Symbol *symbol)
 {
     return symbol->is_builtin || (symbol->location.file && symbol->location.file->is_system);

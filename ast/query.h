@@ -33,6 +33,8 @@ bool stmt_may_repeat(const Stmt *stmt);
 bool stmt_is_function_definition(const Stmt *stmt);
 /* A static or thread-local variable of a function that is not const. */
 bool stmt_declares_changeable_static(const Stmt *stmt);
+/* A variable whose function is called when its scope ends. */
+bool stmt_declares_cleanup(const Stmt *stmt);
 
 /* A system header declares it, or the compiler knows it. */
 bool symbol_is_from_system(const Symbol *symbol);

@@ -9,9 +9,11 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/analysis/values/conditions.h"
 #include "transforms/multicore/cost.h"
 #include "transforms/multicore/own_copies.h"
+#include "transforms/multicore/second_names.h"
 #include "transforms/multicore/stores_alike.h"
 #include "transforms/offload/loops/independence.h"
 #include "transforms/offload/loops/settle.h"
@@ -101,9 +103,33 @@ static bool is_independent(CoreCode *code, CoreLoop *core)
     }
     if (dependence.condition)
         core->test = condition_and(expr_copy(dependence.condition), assumptions_test(precautions));
-    if (!is_marked)
-        core->test = condition_and(core->test, assumptions_test(assumptions));
-    return true;
+    if (is_marked)
+        return true;
+    core->test = condition_and(core->test, assumptions_test(assumptions));
+    const char *why_not = require_one_name(code, core, nest);
+    if (why_not)
+        keep_serial(unit, &code->report, loop, why_not);
+    return !why_not;
+}
+
+static void require_not_null(Expr **slot, void *context)
+{
+    Expr **test = context;
+    const Expr *pointer = expr_is_indirection(*slot) ? expr_unconverted((*slot)->left) : NULL;
+    if (pointer && pointer->type->kind == TYPE_POINTER)
+        *test = condition_and(*test, expr_copy(pointer));
+}
+
+/* It may load what only an inner loop would, and the pointers of an empty one may be null. */
+static Expr *with_null_tests(Expr *test)
+{
+    Expr *guarded = NULL;
+    ExprList terms = condition_terms(test);
+    list_each (term, terms) {
+        walk_expr(&term, &(Visitor){.after_expr = require_not_null, .context = &guarded});
+        guarded = condition_and(guarded, term);
+    }
+    return guarded;
 }
 
 static bool reduces_no_more(const Stmt *inner, const Stmt *outer)
@@ -196,6 +222,7 @@ CoreLoop *decide_core_loop(CoreCode *code, const Stmt *original)
     copy_flags(loop);
     if (unit_allows(unit, OPTIMISATION_GRID))
         take_in_inner_loop(core);
+    core->test = with_null_tests(core->test);
     core->cost = cost_of(core->inner ? core->inner->body : loop->body, loop);
     core->is_uneven = iterations_differ(loop) || (core->inner && iterations_differ(core->inner));
     if (!mark_stores_alike(loop)) {

@@ -2,6 +2,7 @@
 #ifndef MULTICORE_DECIDE_H
 #define MULTICORE_DECIDE_H
 
+#include "transforms/analysis/memory/exposure.h"
 #include "transforms/analysis/trace/assumptions.h"
 #include "transforms/program/core_loop.h"
 #include "transforms/program/program.h"
@@ -11,6 +12,7 @@ typedef struct {
     Program *program;
     const ComputeRegion *region; /* NULL in a routine */
     SymbolList thread_private;   /* by OpenMP's directive */
+    const Exposures *exposures;  /* within that code, whose own variables are copies */
     Report report;
 } CoreCode;
 

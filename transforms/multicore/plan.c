@@ -60,7 +60,8 @@ static CoreLoop *fuse_from(CoreCode *code, StmtList statements, int first, int *
     Stmt *loop = statements.items[first];
     *count = 1;
     for (int next = first + 1; next < statements.count && *count < MOST_FUSED; next++) {
-        CoreCode trial = {code->program, code->region, code->thread_private, {0}};
+        CoreCode trial = *code;
+        trial.report = (Report){0};
         loop = fused_loop(loop, statements.items[next]);
         CoreLoop *core = loop ? decide_core_loop(&trial, loop) : NULL;
         if (!core || core->loop->plan->reductions.count != loop->plan->reductions.count)
@@ -109,6 +110,7 @@ static void publish(const CoreCode *code)
 
 static void plan_loops(CoreCode code, Stmt **body)
 {
+    code.exposures = exposures_in(*body);
     walk_stmt(body, &(Visitor){.stmt = plan_loop, .after_stmt = fuse_neighbours, .context = &code});
     publish(&code);
 }

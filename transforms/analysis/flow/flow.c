@@ -13,7 +13,7 @@ static bool survey(Stmt *stmt, void *context)
     Flow *flow = context;
     if (stmt->kind == STMT_LABEL)
         set_for(flow, &flow->entries, stmt->symbol);
-    flow->has_cleanup |= stmt->kind == STMT_DECLARATION && has_attribute(stmt->symbol->attributes, "cleanup");
+    flow->has_cleanup |= stmt_declares_cleanup(stmt);
     return false;
 }
 

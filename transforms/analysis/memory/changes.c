@@ -87,11 +87,11 @@ static bool note_stmt(Stmt **slot, void *context)
         stmt->symbol->linkage == LINKAGE_NONE)
         set_add(&changes->variables, stmt->symbol);
     changes->has_goto |= stmt->kind == STMT_GOTO;
-    if (stmt->kind == STMT_ASM) {
+    if (stmt->kind == STMT_ASM || stmt_declares_cleanup(stmt))
         changes->has_unseen_stores = changes->has_unseen_loads = true;
+    if (stmt->kind == STMT_ASM)
         list_each (output, stmt->assembly->outputs)
             note_store(changes, output.value);
-    }
     return true;
 }
 
@@ -114,21 +114,19 @@ static const Expr *pointer_of(const Expr *lvalue)
 }
 
 /* A variable that is a number holds no members, whatever their types. */
-static bool may_be_same(const Expr *access, const Expr *lvalue)
+bool access_may_reach(const Expr *access, const Expr *lvalue)
 {
     if (lvalue->kind == EXPR_NAME && type_is_scalar(lvalue->type) && types_are_trusted() &&
         (access->kind == EXPR_MEMBER || type_is_record(access->type)) && !lvalue_is_in_union(access))
         return false;
-    return lvalues_may_alias(access, lvalue);
+    return pointer_of(access) && lvalues_may_alias(access, lvalue);
 }
 
 static bool any_may_reach(ExprList accesses, const Expr *lvalue, SymbolList restricted)
 {
-    list_each (access, accesses) {
-        const Expr *pointer = pointer_of(access);
-        if (pointer && may_be_same(access, lvalue) && !list_has(restricted, expr_variable(pointer)))
+    list_each (access, accesses)
+        if (access_may_reach(access, lvalue) && !list_has(restricted, expr_variable(pointer_of(access))))
             return true;
-    }
     return false;
 }
 

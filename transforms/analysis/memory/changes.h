@@ -20,8 +20,9 @@ Changes changes_of(Stmt *stmt);
  * `restricted` holds pointers of which `restrict` promises that they do not lead to it. */
 bool pointer_may_store_to(const Changes *changes, const Expr *lvalue, SymbolList restricted);
 bool pointer_may_load_from(const Changes *changes, const Expr *lvalue, SymbolList restricted);
-/* Either, with no such promise. */
+/* Either, with no such promise; and the same of one access. */
 bool pointer_may_reach(const Changes *changes, const Expr *lvalue);
+bool access_may_reach(const Expr *access, const Expr *lvalue);
 
 /* Of a call of a function without a body: whether it may store through this argument. */
 bool call_may_store_through(const Expr *call, const Expr *argument);

@@ -258,6 +258,8 @@ static void scan_declaration(Scan *scan, const Stmt *stmt)
 {
     Symbol *symbol = stmt->symbol;
     use_extents(scan, symbol->type);
+    if (stmt_declares_cleanup(stmt))
+        scan->effects.reads_memory = scan->effects.writes_memory = scan->effects.has_unknown_effects = true;
     if (symbol->kind != SYMBOL_VARIABLE || symbol->linkage != LINKAGE_NONE ||
         symbol->storage == STORAGE_STATIC || symbol->storage == STORAGE_THREAD)
         return;

@@ -255,6 +255,8 @@ void trace_stmt(Trace *trace, Stmt *stmt)
         trace_expr(trace, stmt->value);
         break;
     case STMT_DECLARATION:
+        if (stmt_declares_cleanup(stmt))
+            trace_unseen(trace, string_format("'%s' has a cleanup function", stmt->symbol->name));
         trace_declaration(trace, stmt->symbol);
         break;
     case STMT_BLOCK:

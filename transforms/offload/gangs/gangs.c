@@ -72,7 +72,7 @@ bool declares_memory(StmtList statements)
                 return true;
         if (stmt->kind != STMT_DECLARATION || stmt->symbol->kind != SYMBOL_VARIABLE)
             continue;
-        if (!type_is_scalar(stmt->symbol->type))
+        if (!type_is_scalar(stmt->symbol->type) || stmt_declares_cleanup(stmt))
             return true;
         set_add(&scalars, stmt->symbol);
     }
