@@ -54,8 +54,11 @@ Atom *atom_for(Atoms *atoms, AtomKey key, bool *is_new)
     }
     *is_new = true;
     Atom *atom = atom_new(atoms, 0);
-    list_each (operand, key.operands)
+    list_each (operand, key.operands) {
         atom->varies |= poly_varies(operand);
+        if (poly_depth(operand) >= atom->depth)
+            atom->depth = poly_depth(operand) + 1;
+    }
     map_file(&atoms->computed, hash, arena_copy(&(KnownAtom){key, atom}, sizeof(KnownAtom)));
     return atom;
 }
@@ -387,6 +390,16 @@ bool poly_is_linear(Poly poly)
         if (poly.terms[i].degree > 1 && !monomial_is_invariant(&poly.terms[i]))
             return false;
     return !poly.has_overflowed;
+}
+
+int poly_depth(Poly poly)
+{
+    int depth = 0;
+    for (int i = 0; i < poly.count; i++)
+        for (int f = 0; f < poly.terms[i].degree; f++)
+            if (poly.terms[i].factors[f]->depth > depth)
+                depth = poly.terms[i].factors[f]->depth;
+    return depth;
 }
 
 LoopSet poly_varies(Poly poly)

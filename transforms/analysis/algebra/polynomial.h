@@ -36,6 +36,7 @@ struct Atom {
     Expr *expr;
     LoopSet varies;        /* the loops in whose iterations it may differ */
     struct NestLoop *loop; /* of which it is the index */
+    int depth;             /* the longest chain of computed atoms that ends in it */
     bool is_nonnegative;
     Interval values;   /* wherever it has one */
     bool may_overflow; /* its expression, which the analysis made, may give another value */
@@ -101,6 +102,7 @@ bool poly_is_invariant(Poly poly);
 /* Only invariants are multiplied with each other. */
 bool poly_is_linear(Poly poly);
 LoopSet poly_varies(Poly poly);
+int poly_depth(Poly poly); /* of its deepest atom */
 /* Going only by the values of each atom. */
 Interval poly_interval(Poly poly);
 /* Orders by atoms alone: negative when `a` leads. */

@@ -15,6 +15,8 @@ enum {
     MAX_TERMS = 32,
     MAX_VALUE_DEGREE = 4,
     MAX_SHIFT = 30,
+    /* What is known so far down a chain is too loose to be worth the proofs that a remainder takes. */
+    MAX_DIVIDEND_DEPTH = 32,
     /* The keys of atoms that are not made by one of C's operators. */
     CONVERSION = -1,
     FLOOR_QUOTIENT = -2,
@@ -194,7 +196,8 @@ Poly integer_operation(Trace *trace, Operator op, Type *type, Poly left, Poly ri
     /* The low bits are the same however often it has wrapped. */
     bool masks = op == OP_BIT_AND && is_constant && (constant & (constant + 1)) == 0 &&
                  type_size(type) <= 8 && constant <= interval_of_type(type).high;
-    bool divides = op == OP_DIVIDE || op == OP_REMAINDER ||
+    bool is_followed = is_constant || poly_depth(left) <= MAX_DIVIDEND_DEPTH;
+    bool divides = ((op == OP_DIVIDE || op == OP_REMAINDER) && is_followed) ||
                    (op == OP_SHIFT_RIGHT && is_constant && constant <= MAX_SHIFT);
     if ((poly_is_invariant(left) && poly_is_invariant(right)) ||
         !(masks || (divides && integer_is_value(trace, left, type) && integer_is_value(trace, right, type))))
