@@ -29,6 +29,7 @@ Symbol *private_variable_like(const Symbol *variable)
 {
     Symbol *copy = symbol_variable(variable->name, type_unqualified(variable->type));
     copy->location = variable->location;
+    copy->alignment = variable->alignment;
     copy->is_generated = false; /* it keeps the user's name */
     return copy;
 }
@@ -48,6 +49,7 @@ Symbol *declare_private_copy(Expr *span, Stmt *scope, StmtList *out)
     Symbol *root = clause_variable_root(span);
     Symbol *copy = symbol_variable(root ? root->name : "copy", type_unqualified(span->type));
     copy->location = span->location;
+    copy->alignment = root && span->kind == EXPR_NAME ? root->alignment : 0;
     if (span->kind != EXPR_SECTION) {
         list_add(out, stmt_define(copy, NULL));
         replace_expr(scope, expr_copy(span), expr_name(copy));

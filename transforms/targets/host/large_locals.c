@@ -8,6 +8,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/passes.h"
+#include "transforms/targets/runtime/alignment.h"
 
 /* Half of the usual stack. A thread may have only 2 MB. */
 enum { LARGEST_ON_STACK = 4 << 20, LARGEST_ON_THREAD_STACK = 256 << 10 };
@@ -37,8 +38,7 @@ static bool maps(Expr *expr, void *array)
 static bool may_be_too_large(const Mover *mover, Symbol *variable)
 {
     if (variable->kind != SYMBOL_VARIABLE || variable->storage != STORAGE_AUTOMATIC ||
-        variable->type->kind != TYPE_ARRAY || variable->initializer || variable->alignment ||
-        type_alignment(variable->type) > 16)
+        variable->type->kind != TYPE_ARRAY || variable->initializer)
         return false;
     if (!type_has_variable_size(variable->type))
         return type_size(variable->type) >
@@ -60,10 +60,11 @@ Expr *scoped_memory(const char *name, Expr *bytes, StmtList *out)
 
 static Expr *buffer_for(Unit *unit, const Symbol *array, StmtList *out)
 {
+    Expr *bytes = room_to_align(array, expr_sizeof(array->type));
     if (unit->options.omits_gpu)
-        return scoped_memory(array->name, expr_sizeof(array->type), out);
+        return scoped_memory(array->name, bytes, out);
     Symbol *buffer = symbol_variable(string_format("%s_buffer", array->name), type_auto());
-    ExprList arguments = EXPRS(expr_sizeof(array->type), expr_string(array->name));
+    ExprList arguments = EXPRS(bytes, expr_string(array->name));
     list_add(out, stmt_define(buffer, expr_foreign_call("acc2cuda::HostBuffer", NULL, arguments)));
     unit_include(unit, "acc2cuda/host_buffer.cuh");
     return expr_foreign_member(expr_name(buffer), "address", type_pointer_to(type_basic(TYPE_VOID)));
@@ -81,7 +82,7 @@ static bool move_if_large(Stmt **slot, void *context)
     Symbol *pointer = symbol_variable(array->name, type_reference_to(array->type));
     pointer->is_generated = array->is_generated;
     Stmt *definitions = stmt_sequence(NO_STMTS);
-    Expr *address = buffer_for(mover->unit, array, &definitions->statements);
+    Expr *address = aligned_start(array, buffer_for(mover->unit, array, &definitions->statements));
     list_add(&definitions->statements, stmt_define(pointer, expr_cast(address, pointer->type)));
     if (type_has_variable_size(array->type)) {
         *slot = definitions;

@@ -11,11 +11,13 @@
 #include "transforms/schedules/band/estimate.h"
 #include "transforms/schedules/general/storage.h"
 #include "transforms/targets/cuda/teams/team.h"
+#include "transforms/targets/runtime/alignment.h"
 
 enum {
     LARGEST_REPLICATED = 128, /* broadcast a word at a time */
 
     SHARED_BUDGET = 32 * 1024,
+    MOST_SHARED_ALIGNMENT = 1024,
 };
 
 static bool note_written_side_by_side(Stmt *stmt, void *context)
@@ -77,10 +79,12 @@ static Expr *allocate(const Team *team, const Symbol *variable, StmtList *out)
     TeamSpace *space = team->space;
     Type *type = type_unqualified(variable->type);
     if (space->gang_is_block && team->width == WIDTH_GANG &&
+        variable_alignment(variable) <= MOST_SHARED_ALIGNMENT &&
         !type_is_larger_than(type, SHARED_BUDGET - space->shared_bytes)) {
         Symbol *storage = symbol_variable(string_format("%s_storage", variable->name), type);
         storage->storage = STORAGE_SHARED;
-        space->shared_bytes += type_size(type) + type_alignment(type);
+        storage->alignment = variable->alignment;
+        space->shared_bytes += type_size(type) + variable_alignment(variable);
         list_add(out, stmt_define(storage, NULL));
         return expr_reference_to(expr_name(storage));
     }
@@ -88,19 +92,22 @@ static Expr *allocate(const Team *team, const Symbol *variable, StmtList *out)
     Expr *owner = team->variable ? expr_name(team->variable) : solo_team();
     Expr *bytes = size_for_launcher(space, type);
     if (bytes) {
+        bytes = room_to_align(variable, bytes);
         Scratch *scratch = NEW(Scratch);
         *scratch = (Scratch){symbol_parameter(string_format("%s_scratch", variable->name), address), bytes,
                              team->width};
         list_add(&space->scratch, scratch);
-        return expr_method_call(owner, "share_of", address,
-                                EXPRS(expr_name(scratch->parameter), expr_copy(bytes)));
+        return aligned_start(variable,
+                             expr_method_call(owner, "share_of", address,
+                                              EXPRS(expr_name(scratch->parameter), expr_copy(bytes))));
     }
     unit_include(space->unit, "acc2cuda/work_array.cuh");
     Symbol *buffer = symbol_variable(string_format("%s_buffer", variable->name), type_auto());
-    list_add(out, stmt_define(buffer, expr_foreign_call(
-                                          "acc2cuda::WorkArray", NULL,
-                                          EXPRS(owner, expr_sizeof(type), expr_string(variable->name)))));
-    return expr_foreign_member(expr_name(buffer), "address", address);
+    list_add(out,
+             stmt_define(buffer, expr_foreign_call("acc2cuda::WorkArray", NULL,
+                                                   EXPRS(owner, room_to_align(variable, expr_sizeof(type)),
+                                                         expr_string(variable->name)))));
+    return aligned_start(variable, expr_foreign_member(expr_name(buffer), "address", address));
 }
 
 static void store_initializer(Expr *object, const Initializer *initializer, StmtList *out)
