@@ -37,3 +37,15 @@ float values_and_computed_jumps(float *a, void *place)
         return a[0];
     }
 }
+
+void jumps_in_assembly(float *a)
+{
+    __asm__ goto("" : : : : inside);
+#pragma acc data copy(a[0:1])
+    {
+        __asm__ goto("" : : : : out);
+    inside:
+        a[0] = 1;
+    }
+out:;
+}

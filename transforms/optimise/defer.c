@@ -274,8 +274,7 @@ static bool survey_stmt(Stmt **slot, void *context)
     if (survey->deferrer->shares_heap && stmt->kind == STMT_DECLARATION &&
         has_attribute(stmt->symbol->attributes, "cleanup"))
         obstruct(survey, string_format("the cleanup of '%s'", stmt->symbol->name), stmt->location);
-    /* It leaves a bracket without closing it. */
-    if (survey->deferrer->shares_heap && stmt->kind == STMT_GOTO && stmt->value)
+    if (jump_skips_cleanups(stmt))
         obstruct(survey, "the computed 'goto'", stmt->location);
     if (stmt->kind == STMT_DIRECTIVE) {
         survey_directive(survey, stmt);

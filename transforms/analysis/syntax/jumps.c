@@ -17,7 +17,7 @@ static bool enter(Stmt **slot, void *context)
     jumps->switches += stmt->kind == STMT_SWITCH;
     if (stmt->kind == STMT_LABEL)
         list_add(&jumps->labels, stmt);
-    else if (stmt->kind == STMT_GOTO)
+    else if (stmt->kind == STMT_GOTO || jump_skips_cleanups(stmt))
         list_add(&jumps->gotos, stmt);
     else if (stmt->kind == STMT_CASE && !jumps->switches)
         list_add(&jumps->entries, stmt);
@@ -49,20 +49,36 @@ static Stmt *label_within(const Jumps *jumps, const Symbol *name)
     return NULL;
 }
 
+/* A computed goto has a null one. */
+static SymbolList targets_of(const Stmt *stmt)
+{
+    SymbolList targets = {0};
+    if (stmt->kind == STMT_GOTO)
+        list_add(&targets, stmt->symbol);
+    return stmt->kind == STMT_ASM ? stmt->assembly->labels : targets;
+}
+
 StmtList jumps_out_of(Stmt *stmt)
 {
     Jumps jumps = jumps_within(stmt);
-    list_each (jump, jumps.gotos)
-        if (!label_within(&jumps, jump->symbol))
+    list_each (jump, jumps.gotos) {
+        SymbolList targets = targets_of(jump);
+        bool leaves = false;
+        list_each (target, targets)
+            leaves |= !label_within(&jumps, target);
+        if (leaves)
             list_add(&jumps.exits, jump);
+    }
     return jumps.exits;
 }
 
 static bool note_outer_goto(Stmt **slot, void *context)
 {
     Jumps *jumps = context;
-    if ((*slot)->kind == STMT_GOTO && !list_has(jumps->gotos, *slot) && label_within(jumps, (*slot)->symbol))
-        list_add(&jumps->entries, *slot);
+    SymbolList targets = targets_of(*slot);
+    list_each (target, targets)
+        if (!list_has(jumps->gotos, *slot) && label_within(jumps, target))
+            list_add_once(&jumps->entries, *slot);
     return true;
 }
 
@@ -84,11 +100,17 @@ StmtList jumps_into(Stmt *stmt, Symbol *function)
     return jumps.entries;
 }
 
+bool jump_skips_cleanups(const Stmt *stmt)
+{
+    return (stmt->kind == STMT_GOTO && stmt->value) ||
+           (stmt->kind == STMT_ASM && stmt->assembly->labels.count);
+}
+
 const char *jump_name(const Stmt *jump)
 {
     if (jump->kind == STMT_CASE)
         return jump->value ? "case" : "default";
     if (jump->kind == STMT_BREAK || jump->kind == STMT_CONTINUE)
         return jump->kind == STMT_BREAK ? "break" : "continue";
-    return jump->kind == STMT_RETURN ? "return" : "goto";
+    return jump->kind == STMT_RETURN ? "return" : jump->kind == STMT_ASM ? "asm goto" : "goto";
 }

@@ -61,11 +61,11 @@ static bool is_copied_back(Expr *expr, void *context)
     return false;
 }
 
-/* The host runs these constructs, so it can end them on any way out but a computed goto. */
+/* The host runs these constructs, so it can end them on any way out that runs cleanups. */
 static bool allow_exit(const Checker *checker, Directive *directive, const Stmt *jump)
 {
     if ((directive->kind != DIRECTIVE_DATA && directive->kind != DIRECTIVE_HOST_DATA) ||
-        (jump->kind == STMT_GOTO && jump->value))
+        jump_skips_cleanups(jump))
         return false;
     warning_at(checker->diagnostics, jump->location,
                "OpenACC does not let '%s' leave a '%s' region; the region ends here as at its end",

@@ -369,8 +369,7 @@ static bool visit_stmt(Stmt **slot, void *context)
 {
     Search *search = context;
     Stmt *stmt = *slot;
-    /* These leave a bracket's scope without closing it. */
-    if ((stmt->kind == STMT_GOTO && stmt->value) || (stmt->kind == STMT_ASM && stmt->assembly->labels.count))
+    if (jump_skips_cleanups(stmt))
         obstruct_for_good(search, "the computed 'goto'", stmt->location);
     if (stmt_is_compute_region(stmt) || stmt_is_directive(stmt, DIRECTIVE_DATA)) {
         search_construct(search, stmt);
