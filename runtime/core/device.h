@@ -73,6 +73,7 @@ typedef struct {
     RangeSet blocks;
     Block *idle[SIZE_CLASSES];
     size_t idle_bytes, live_bytes, peak_bytes;
+    size_t roomy_below; /* a2c_pool_is_nearly_full found room with fewer live bytes than this */
 } Pool;
 
 typedef struct {

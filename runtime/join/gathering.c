@@ -7,6 +7,7 @@
 #include "runtime/launches/extent.h"
 #include "runtime/observe/observe.h"
 #include "runtime/pending/formulas.h"
+#include "runtime/queue/pool.h"
 #include "runtime/regions/regions.h"
 #include "runtime/regions/spare.h"
 #include "runtime/replay/run.h"
@@ -222,11 +223,21 @@ static void launch_first(Region *region, const Gathering *gathering)
     region->site = own;
 }
 
+/* A joint kernel needs all its members' data at once, so none of that can be sent home to make room. */
+static bool lacks_room(Device *device)
+{
+    lock_device(device);
+    bool is_nearly_full = a2c_pool_is_nearly_full(device);
+    unlock_device(device);
+    return is_nearly_full;
+}
+
 /* Returns false to decline. Otherwise it has ended the gathering, or holds what is left of it. */
 static bool make_join(Region *region, Gathering *gathering, const Join *join,
                       const acc2cuda_argument *const *placed)
 {
-    if (join->first == ACC2CUDA_FIRST_FOLLOWS && !result_may_stay(region, gathering))
+    if (lacks_room(region->device) ||
+        (join->first == ACC2CUDA_FIRST_FOLLOWS && !result_may_stay(region, gathering)))
         return false;
     bool recomputes = join->first == ACC2CUDA_FIRST_IS_RECOMPUTED;
     bool is_made =
@@ -290,6 +301,7 @@ static bool go_on(Region *region, Gathering *gathering, acc2cuda_launcher *alone
     }
     hold(region, gathering);
     a2c_release_held(region->thread);
+    region->makes_held_launches = false;
     return false;
 }
 
@@ -316,7 +328,7 @@ void acc2cuda_offer_member(Region *region, acc2cuda_launcher *alone, const acc2c
     Gathering *gathering = acc2cuda_reclaim(region, release);
     if (gathering && go_on(region, gathering, alone, arguments, count))
         return;
-    gathering = joins ? gathering_new(joins, arguments, count) : NULL;
+    gathering = joins && !lacks_room(region->device) ? gathering_new(joins, arguments, count) : NULL;
     if (!gathering || !go_on(region, gathering, alone, arguments, count))
         launch_alone(region, alone, arguments, count);
 }

@@ -144,6 +144,19 @@ Range a2c_allocation_around(Device *device, const volatile void *address)
     return block ? block->used : a2c_heap_extent(address);
 }
 
+bool a2c_pool_is_nearly_full(Device *device)
+{
+    enum { ROOM_FOR_A_LAUNCH = 64 << 20 };
+    Pool *pool = &device->pool;
+    /* Asking the device is too slow for every launch. */
+    if (pool->live_bytes < pool->roomy_below)
+        return false;
+    if (a2c_backend_free_bytes(device->number) + pool->idle_bytes < ROOM_FOR_A_LAUNCH)
+        return true;
+    pool->roomy_below = pool->live_bytes + 1;
+    return false;
+}
+
 void a2c_pool_exhausted(Device *device, const char *name, size_t bytes)
 {
     a2c_fault(acc_error_out_of_memory,

@@ -19,6 +19,8 @@ void a2c_pool_trim(Device *device, size_t keep);
 Block *a2c_pool_find(Device *device, const volatile void *address);
 /* The used bytes of that block, or of an allocation in the shared heap; else empty, at address 0. */
 Range a2c_allocation_around(Device *device, const volatile void *address);
+/* Whether a launch might not get its workspace or scratch memory. */
+bool a2c_pool_is_nearly_full(Device *device);
 _Noreturn void a2c_pool_exhausted(Device *device, const char *name, size_t bytes);
 
 #endif

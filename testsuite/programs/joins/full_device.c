@@ -1,10 +1,12 @@
-/* The joint kernel needs a workspace, and only the first member's hoisted array could make room for it. */
+/* The joint kernel needs a workspace, and only the first member's hoisted array could make room for it.
+ * So the kernels go one by one. */
 /* test: emulator-only
- * test: environment ACC2CUDA_EMULATED_MEMORY=8
+ * test: self-checking
+ * test: environment ACC2CUDA_EMULATED_MEMORY=8 ACC_TIME=1
  * test: report hoist: what the regions in this loop copy stays on the device
- * test: fails the joined kernels that end here in main: device 0 is out of memory */
+ * test: report join: lines
+ * test: no-stderr was joined */
 #include <openacc.h>
-#include <stdio.h>
 
 enum { N = 140000 };
 static long x[N], y[N];
@@ -27,6 +29,5 @@ int main(int argc, char **argv)
         for (int i = 0; i < N; i++)
             sum += y[i] + 1;
     }
-    printf("%ld %ld\n", x[0], sum);
-    return 0;
+    return x[0] != 1 || x[N - 1] != 1 || sum != N;
 }
