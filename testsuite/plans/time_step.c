@@ -138,3 +138,14 @@ float reduces(int steps, float *u, float *v)
             sum += v[i] = u[i - 1] + u[i + 1];
     return sum;
 }
+
+void two_parts_of_one_array(int n, int steps, double *restrict u, double *restrict v)
+{
+    for (int t = 0; t < steps; t++) {
+#pragma acc parallel loop present(u, v)
+        for (int i = 1; i < n - 1; i++) {
+            v[i] = u[i - 1] + u[i + 1];
+            v[n + i] = u[i - 1] - u[i + 1];
+        }
+    }
+}

@@ -35,6 +35,8 @@ static bool is_like_target(const TimeStep *step, const Field *field)
 static const char *find_target(TimeStep *step)
 {
     list_each (field, step->pattern->fields) {
+        if (field->is_written && step->target && string_equal(field_name(step->target), field_name(field)))
+            return string_format("it writes more than one part of '%s'", field_name(field));
         if (field->is_written && step->target)
             return string_format("it writes both '%s' and '%s'", field_name(step->target), field_name(field));
         if (field->is_written)
