@@ -8,5 +8,5 @@ hunt() {
         --multicore "$@"
 }
 
-if [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]]; then hunt 21 40; else hunt --batch 40 1 80; fi
+if [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]]; then hunt 1 20; else hunt --batch 40 1 80; fi
 hunt --chains 1 20

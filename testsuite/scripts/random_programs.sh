@@ -7,7 +7,7 @@
 hunt() { "$SOURCE/testsuite/generator/hunt" --generator "$PREFIX/testsuite/generate-programs" --jobs 1 "$@"; }
 
 if [[ ${ACC2CUDA_FLAGS:-} == *sanitize* ]]; then
-    hunt --prefix "$PREFIX" --no-coverage 21 40
+    hunt --prefix "$PREFIX" --no-coverage 1 20
     exit
 fi
 hunt --prefix "$PREFIX" --batch 40 205 284

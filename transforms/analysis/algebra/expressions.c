@@ -104,10 +104,14 @@ static bool has_wide_atom(Poly poly)
     return false;
 }
 
+bool poly_may_overflow(Poly poly)
+{
+    return has_wide_atom(poly) && poly_safe_type(poly)->kind != TYPE_LONG;
+}
+
 Expr *poly_expr_unwrapped(Poly poly)
 {
-    bool fits = !has_wide_atom(poly) || poly_safe_type(poly)->kind == TYPE_LONG;
-    return fits ? poly_expr(poly) : poly_expr_in(poly, type_basic(TYPE_INT128));
+    return poly_may_overflow(poly) ? poly_expr_in(poly, type_basic(TYPE_INT128)) : poly_expr(poly);
 }
 
 static Expr *side_expr(Poly side)

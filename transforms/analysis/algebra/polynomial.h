@@ -120,7 +120,9 @@ Expr *poly_test(Poly poly);
 Expr *poly_expr_in(Poly poly, Type *type);
 /* A type in which that cannot overflow. */
 Type *poly_safe_type(Poly poly);
-/* A long, or in 128 bits where a long among its atoms could make that overflow. */
+/* Whether a long among its atoms could take it beyond a long. */
+bool poly_may_overflow(Poly poly);
+/* A long, or in 128 bits where that may overflow. */
 Expr *poly_expr_unwrapped(Poly poly);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "ast/edit/wrapping.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
@@ -110,6 +111,37 @@ static Expr *farthest(RangeList ends, int side)
     return result;
 }
 
+static bool may_overflow(RangeList ends, int side)
+{
+    list_each (range, ends)
+        if (poly_may_overflow(end_of(&range, side)))
+            return true;
+    return false;
+}
+
+/* NULL if no end is a multiple or a sum of longs. */
+static Expr *ends_fit(const Extent *extent)
+{
+    Expr *test = NULL;
+    for (int side = 0; side < 2; side++)
+        list_each (range, extent->ends[side]) {
+            Poly end = end_of(&range, side);
+            if (poly_may_overflow(poly_plus(end, -poly_constant_term(end))))
+                test = expr_folded(OP_AND, test,
+                                   expr_binary(OP_EQUAL,
+                                               expr_cast(poly_expr_unwrapped(end), type_basic(TYPE_LONG)),
+                                               poly_expr_unwrapped(end)));
+        }
+    return test;
+}
+
+static Expr *wrapping(Expr *bound)
+{
+    Stmt *holder = stmt_expression(expr_copy(bound));
+    make_signed_arithmetic_wrap(holder);
+    return holder->value;
+}
+
 /* `unit` is the size of an element where the extent is in bytes; else 1. */
 static Bounds bounds_from(const Extent *extent, Poly unit)
 {
@@ -135,9 +167,16 @@ static Bounds bounds_from(const Extent *extent, Poly unit)
         ends[0].count == 1 && ends[1].count == 1 && !is_in_bytes
             ? poly_expr(poly_plus(poly_subtract(ends[1].items[0].high, ends[0].items[0].low), 1))
             : expr_folded(OP_ADD, expr_folded(OP_SUBTRACT, last, expr_copy(bounds.first)), expr_int(1));
-    bounds.count = !is_touched || is_touched->kind == EXPR_INTEGER
-                       ? count
-                       : expr_conditional(is_touched, count, bounds.count);
+    /* The subscript of an access that never runs may be beyond any number. */
+    if (!bounds.is_exact && (may_overflow(ends[0], 0) || may_overflow(ends[1], 1))) {
+        bounds.first = wrapping(bounds.first);
+        count = wrapping(count);
+        bounds.fit = ends_fit(extent);
+    }
+    bool is_always_touched = !is_touched || is_touched->kind == EXPR_INTEGER;
+    if (bounds.is_exact && !is_always_touched && may_overflow(ends[0], 0))
+        bounds.first = expr_conditional(expr_copy(is_touched), bounds.first, poly_expr((Poly){0}));
+    bounds.count = is_always_touched ? count : expr_conditional(is_touched, count, bounds.count);
     return bounds;
 }
 
@@ -229,9 +268,10 @@ Expr *bounds_on_device(const Nest *nest, Symbol *variable)
     Summary *summary = nest->summary;
     if (!summary->region || bounds_of(nest, variable, &bounds))
         return NULL;
-    return expr_intrinsic_call(INTRINSIC_ALLOCATION_HOLDS, type_basic(TYPE_BOOL),
-                               EXPRS(expr_name(summary->region), expr_decayed(expr_name(variable)),
-                                     bounds.first, bounds.count, expr_sizeof(variable->type->base)));
+    Expr *holds = expr_intrinsic_call(INTRINSIC_ALLOCATION_HOLDS, type_basic(TYPE_BOOL),
+                                      EXPRS(expr_name(summary->region), expr_decayed(expr_name(variable)),
+                                            bounds.first, bounds.count, expr_sizeof(variable->type->base)));
+    return expr_folded(OP_AND, bounds.fit, holds);
 }
 
 /* Rows of different lengths, as in a triangle, have no one section. */

@@ -10,6 +10,7 @@ typedef struct {
     Expr *first, *count;
     bool is_written;
     bool is_exact; /* both ends are really touched, so the range lies within the user's allocation */
+    Expr *fit;     /* the test that inexact ones have not wrapped around, or NULL */
 } Bounds;
 
 /* For a pointer or array variable. Returns NULL, or why they are not known. */

@@ -14,7 +14,6 @@ enum { MAX_ENDS = 6 };
 typedef struct {
     bool is_measured, is_known, is_empty;
     Poly low, end;
-    bool is_inexact; /* so that its ends may lie farther out than any address */
 } Span;
 
 typedef struct {
@@ -71,7 +70,6 @@ static Span measure(Work *work, const Group *group, bool writes_only)
         if (!poly_is_invariant(size) || !range_of(atoms, start, reference->domain, &assumptions, &ranges))
             return span;
         list_each (range, ranges) {
-            span.is_inexact |= !range.is_exact;
             add_end(&ends[0], range.when, range.low);
             add_end(&ends[1], range.when, poly_scaled(poly_add(range.high, size), -1));
         }
@@ -98,24 +96,27 @@ static const Span *span_of(Work *work, Group *group, bool writes_only)
     *span = measure(work, group, writes_only);
     Type *type = group->base->expr->type;
     if (!span->is_known && group->base->is_object && type_is_complete(type))
-        *span = (Span){true, true, false, {0}, invariant_size(&work->summary->atoms, type), false};
+        *span = (Span){true, true, false, {0}, invariant_size(&work->summary->atoms, type)};
     return span;
 }
 
-static Expr *address_expr(const Base *base, Poly offset, bool may_be_far)
+/* An access that never runs may lie farther out than any address. */
+static Expr *address_expr(const Base *base, Poly offset)
 {
     Expr *start = expr_cast(base_pointer(base), type_basic(TYPE_LONG));
     bool is_negative = offset.count > 0 && offset.terms[0].coefficient < 0;
     offset = poly_scaled(offset, is_negative ? -1 : 1);
-    return expr_folded(is_negative ? OP_SUBTRACT : OP_ADD, start,
-                       may_be_far ? poly_expr_unwrapped(offset) : poly_expr(offset));
+    /* Adding the base may be what overflows. */
+    Expr *distance = poly_may_overflow(poly_scaled(offset, 2)) ? poly_expr_in(offset, type_basic(TYPE_INT128))
+                                                               : poly_expr(offset);
+    return expr_folded(is_negative ? OP_SUBTRACT : OP_ADD, start, distance);
 }
 
 /* One end of a span as an address, or of the whole allocation when the span is not known. */
 static Expr *end_expr(const Work *work, const Base *base, const Span *span, bool is_end)
 {
     if (span->is_known)
-        return address_expr(base, is_end ? span->end : span->low, span->is_inexact);
+        return address_expr(base, is_end ? span->end : span->low);
     return expr_intrinsic_call(is_end ? INTRINSIC_ALLOCATION_END : INTRINSIC_ALLOCATION_BEGIN,
                                type_basic(TYPE_LONG),
                                EXPRS(expr_name(work->summary->region), base_pointer(base)));
