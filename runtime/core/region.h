@@ -32,6 +32,7 @@ typedef struct {
     int flags;   /* as acc2cuda_follow has them */
     size_t size; /* of an element; 0 if that is not known */
     Range touched;
+    const char *counted_from;  /* without bounds: where its subscripts start, if that is known */
     bool has_bounds;           /* so that `touched` holds */
     bool is_origin, is_no_end; /* data that was mapped from it is meant; data that ends at it is not */
     const char *was_on_device; /* its device value, if it is attached already */

@@ -256,19 +256,21 @@ static void allow_for(Region *region, const Pointer *pointer, const Mapping *lik
         pointer->name, likely->name, other->name);
 }
 
-/* Either an end pointer, or a pointer to the next array, which is not present. */
+/* Either an end pointer, or a pointer to the next array, which is not present. Taking the first for the
+ * second stops the program, and the reverse gives a wrong answer. So one that may go forward needs a sign
+ * that it is an end. */
 static Mapping *settle_end(Region *region, const Pointer *pointer, Mapping *ending)
 {
-    if (!(pointer->flags & ACC2CUDA_FORWARD) ||
+    if (!(pointer->flags & (ACC2CUDA_FORWARD | ACC2CUDA_TURNS | ACC2CUDA_UNSEEN)) ||
         (pointer->has_bounds && pointer->touched.end <= pointer->value))
         return ending;
-    bool goes_back = pointer->flags & ACC2CUDA_BACKWARD;
+    bool is_end = (pointer->flags & ACC2CUDA_UNSEEN) || pointer->counted_from == ending->host.start;
     /* With bounds the region is known to run; without, it may be given an empty last part of an array. */
-    if (goes_back || !pointer->has_bounds || (pointer->flags & ACC2CUDA_IF_PRESENT))
+    if (!pointer->has_bounds || (pointer->flags & (ACC2CUDA_BACKWARD | ACC2CUDA_IF_PRESENT)))
         a2c_warn(region, pointer->name,
                  "%s points just past %s, and is taken %s: name its data, with its bounds, in a data clause",
-                 pointer->name, ending->name, goes_back ? "to be the end of that" : "not to be present");
-    return goes_back ? ending : NULL;
+                 pointer->name, ending->name, is_end ? "to be the end of that" : "not to be present");
+    return is_end ? ending : NULL;
 }
 
 static Mapping *kept_target(const Readings *readings, const Pointer *pointer)

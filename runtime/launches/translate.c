@@ -59,6 +59,9 @@ void acc2cuda_follow_section(Region *region, int flags, const char *name, const 
     Pointer pointer = {.name = name, .value = (char *)host, .flags = flags, .size = size};
     /* The bounds allow for accesses that may never run, and can be anything. */
     pointer.has_bounds = a2c_range_of_elements(host, first, count, size, &pointer.touched);
+    Range start;
+    if (count < 0 && a2c_range_of_elements(host, first, 0, size, &start))
+        pointer.counted_from = start.start;
     follow(region, pointer);
 }
 

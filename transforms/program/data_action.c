@@ -11,10 +11,11 @@ const char *data_verb_name(DataVerb verb)
 
 StringList data_flag_names(unsigned flags)
 {
-    static const char *const names[] = {"zero",      "always_in", "always_out", "finalize",   "if_present",
-                                        "unbounded", "implicit",  "all_used",   "if_missing", "if_shared",
-                                        "forward",   "backward",  "keep",       "at_most"};
-    _Static_assert(1 << (COUNT_OF(names) - 1) == DATA_AT_MOST, "a name for each flag");
+    static const char *const names[] = {"zero",       "always_in", "always_out", "finalize",
+                                        "if_present", "unbounded", "implicit",   "all_used",
+                                        "if_missing", "if_shared", "forward",    "backward",
+                                        "keep",       "at_most",   "turns",      "unseen"};
+    _Static_assert(1 << (COUNT_OF(names) - 1) == DATA_UNSEEN, "a name for each flag");
     StringList set = {0};
     for (int bit = 0; bit < COUNT_OF(names); bit++)
         if (flags & (1U << bit))

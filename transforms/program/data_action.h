@@ -34,6 +34,8 @@ enum {
     DATA_BACKWARD = 1 << 11,
     DATA_KEEP = 1 << 12,
     DATA_AT_MOST = 1 << 13,
+    DATA_TURNS = 1 << 14,
+    DATA_UNSEEN = 1 << 15,
 };
 
 typedef struct DataAction {

@@ -73,6 +73,10 @@ enum acc2cuda_action {
     /* With an implicit ACC2CUDA_COPYIN of one dimension: the region touches no more than this, which may be
      * far more than exists. It acts only if none of it is present, and what the region changes comes back. */
     ACC2CUDA_AT_MOST = 0x200000,
+    /* With ACC2CUDA_BACKWARD: from there it goes forward again, perhaps past the pointer. */
+    ACC2CUDA_TURNS = 0x400000,
+    /* For attach and acc2cuda_follow: it may be an end pointer, though the compiler cannot show that. */
+    ACC2CUDA_UNSEEN = 0x800000,
 };
 
 /* ---- Describing a directive. The strings must outlive the program's use of the runtime. */
@@ -121,10 +125,12 @@ void acc2cuda_end(acc2cuda_region *region);
 
 /* Says how the next launch, or host_data, uses a pointer to elements of `size` bytes, so that it is known
  * which data is meant. This may move present data, so all such calls come before the launch's first device
- * address. The flags are ACC2CUDA_FORWARD, ACC2CUDA_BACKWARD and ACC2CUDA_IF_PRESENT. */
+ * address. The flags are ACC2CUDA_FORWARD, ACC2CUDA_BACKWARD, ACC2CUDA_TURNS, ACC2CUDA_UNSEEN and
+ * ACC2CUDA_IF_PRESENT. */
 void acc2cuda_follow(acc2cuda_region *region, int flags, const char *name, const volatile void *host,
                      size_t size);
-/* The same, where it touches nothing outside host[first:count]. */
+/* The same, where it touches nothing outside host[first:count]. A negative count is not known, and its
+ * subscripts are then counted from `first`. */
 void acc2cuda_follow_section(acc2cuda_region *region, int flags, const char *name, const volatile void *host,
                              ptrdiff_t first, ptrdiff_t count, size_t size);
 /* The next launch uses the flexible array member at `offset` in this struct. It may move data too. */

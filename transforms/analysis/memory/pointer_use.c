@@ -3,28 +3,31 @@
 #include "transforms/analysis/memory/pointer_use.h"
 
 #include "ast/constant.h"
+#include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 
 /* Where a value may lie, from the pointer. None of them: it is not derived from it. */
-enum { SAME = 1, AFTER = 2, BEFORE = 4 };
+enum { SAME = 1, AFTER = 2, BEFORE = 4, TURNED = 8 };
 
 typedef struct {
     const Expr *pointer;
-    Map places; /* of derived variables, and of what callees return */
+    Map places;           /* of derived variables and members, and of what callees return */
+    Map arguments;        /* a callee's parameter -> what the last call passed */
+    bool follows_members; /* by their names alone, whichever struct holds them */
     SymbolSet callees;
     Symbol *function; /* whose body is being read */
     bool has_grown;
     PointerUse use;
 } Search;
 
-static unsigned places_of_symbol(const Search *search, const Symbol *symbol)
+static unsigned places_of_symbol(const Search *search, const void *symbol)
 {
     const unsigned *places = map_get(&search->places, symbol);
     return places ? *places : 0;
 }
 
-static void derive(Search *search, const Symbol *symbol, unsigned places)
+static void derive(Search *search, const void *symbol, unsigned places)
 {
     unsigned known = places_of_symbol(search, symbol);
     if (!(places & ~known))
@@ -60,10 +63,11 @@ static unsigned direction_of(const Expr *offset)
     return offset->op == OP_MULTIPLY && (left == BEFORE) != (right == BEFORE) ? BEFORE : AFTER;
 }
 
-/* What has gone back from an end is taken to stay before it, as in (end - n)[i]. */
+/* What has gone back from an end counts as before it, but (p - n)[i] has turned, and may pass it again. */
 static unsigned stepped(unsigned places, unsigned direction)
 {
-    return (places & ~SAME) | (places & SAME ? (direction ? direction : SAME) : 0);
+    return (places & ~SAME) | (places & SAME ? (direction ? direction : SAME) : 0) |
+           ((places & BEFORE) && (direction & AFTER) ? TURNED : 0);
 }
 
 static unsigned places_of(const Search *search, const Expr *expr);
@@ -72,7 +76,9 @@ static unsigned places_of_address(const Search *search, const Expr *lvalue)
 {
     if (lvalue->kind == EXPR_INDEX) {
         unsigned places = places_of(search, lvalue->left);
-        return places ? stepped(places, direction_of(lvalue->right)) : 0;
+        /* A subscript stays within its row or member. */
+        unsigned possible = expr_unconverted(lvalue->left)->type->kind == TYPE_ARRAY ? places | ~TURNED : ~0U;
+        return places ? stepped(places, direction_of(lvalue->right)) & possible : 0;
     }
     if (lvalue->kind == EXPR_UNARY && lvalue->op == OP_DEREFERENCE)
         return places_of(search, lvalue->left);
@@ -100,7 +106,7 @@ static unsigned places_of(const Search *search, const Expr *expr)
         return 0;
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_MEMBER)
         return (expr_equal(expr, search->pointer) ? SAME : 0) |
-               (expr->kind == EXPR_NAME ? places_of_symbol(search, expr->symbol) : 0);
+               places_of_symbol(search, expr->kind == EXPR_NAME ? (void *)expr->symbol : expr->member);
     if (expr->kind == EXPR_CAST)
         return expr->left->type->kind == TYPE_ARRAY ? places_of_address(search, expr->left)
                                                     : places_of(search, expr->left);
@@ -125,6 +131,37 @@ static void note_access(Search *search, unsigned places)
     search->use.goes_back |= (places & BEFORE) != 0;
     /* A variable that walks down from an end starts there. */
     search->use.goes_forward |= (places & AFTER) || places == SAME;
+    search->use.turns |= (places & TURNED) != 0;
+}
+
+static void note_steps_back(Search *search, Expr *offset, bool is_subtracted)
+{
+    int64_t value = 0;
+    if (constant_integer(offset, &value)) {
+        if (is_subtracted ? value > 1 : value < -1 && value > INT64_MIN)
+            list_add(&search->use.steps_back, expr_int(is_subtracted ? value : -value));
+    } else if (offset->kind == EXPR_CAST && type_is_integer(offset->left->type)) {
+        note_steps_back(search, offset->left, is_subtracted);
+    } else if (offset->kind == EXPR_UNARY && offset->op == OP_NEGATE) {
+        note_steps_back(search, offset->left, !is_subtracted);
+    } else if (offset->kind == EXPR_BINARY && (offset->op == OP_ADD || offset->op == OP_SUBTRACT) &&
+               type_is_integer(offset->left->type)) {
+        note_steps_back(search, offset->left, is_subtracted);
+        note_steps_back(search, offset->right, is_subtracted != (offset->op == OP_SUBTRACT));
+    } else if (is_subtracted) {
+        Expr *argument = offset->kind == EXPR_NAME ? map_get(&search->arguments, offset->symbol) : NULL;
+        list_add(&search->use.steps_back, argument ? argument : offset);
+    }
+}
+
+/* p[k], p + k, p -= k */
+static void note_step(Search *search, const Expr *expr)
+{
+    bool is_sum = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) &&
+                  (expr->op == OP_ADD || expr->op == OP_SUBTRACT);
+    if ((is_sum || expr->kind == EXPR_INDEX) && type_is_integer(expr->right->type) &&
+        places_of(search, expr->left))
+        note_steps_back(search, expr->right, is_sum && expr->op == OP_SUBTRACT);
 }
 
 static Expr *as_pointer(Expr *operand)
@@ -149,12 +186,38 @@ static void note_assignment(Search *search, const Symbol *variable, unsigned pla
         search->use.escapes |= places != 0;
 }
 
+static void note_member(Search *search, const Member *member, const Expr *value)
+{
+    if (search->follows_members && member)
+        derive(search, member, places_of(search, value));
+}
+
+static void note_initializer(Search *search, const Symbol *variable, const Initializer *initializer)
+{
+    note_assignment(search, variable, places_of(search, initializer->value));
+    list_each (entry, initializer->entries) {
+        note_member(search, entry.member, entry.value->value);
+        note_initializer(search, NULL, entry.value);
+    }
+}
+
+static void note_argument(Search *search, const Symbol *parameter, Expr *argument)
+{
+    Expr *passed_on = expr_variable(argument) ? map_get(&search->arguments, expr_variable(argument)) : NULL;
+    map_put(&search->arguments, parameter, passed_on ? passed_on : argument);
+}
+
 static void note_call(Search *search, const Expr *call)
 {
     Symbol *callee = expr_callee(call);
+    if (search->follows_members && callee && callee->body)
+        set_add(&search->callees, callee);
     list_each (argument, call->arguments) {
         unsigned places = places_of(search, argument);
-        if (places && callee && callee->body && argument_index < callee->parameters.count) {
+        bool has_parameter = callee && callee->body && argument_index < callee->parameters.count;
+        if (has_parameter && type_is_integer(argument->type))
+            note_argument(search, callee->parameters.items[argument_index], argument);
+        if (places && has_parameter) {
             set_add(&search->callees, callee);
             note_assignment(search, callee->parameters.items[argument_index], places);
         } else {
@@ -193,9 +256,11 @@ static bool search_expr(Expr **slot, void *context)
     Expr *expr = *slot;
     if (search_comparison(search, expr))
         return false;
+    note_step(search, expr);
     const Expr *changed = expr_modified(expr);
     bool takes_address = expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS;
     if (takes_address && expr->left->kind == EXPR_INDEX) {
+        note_step(search, expr->left);
         search_in(search, NULL, expr->left->left);
         search_in(search, NULL, expr->left->right);
         return false;
@@ -207,6 +272,7 @@ static bool search_expr(Expr **slot, void *context)
                               ? stepped(places_of(search, changed), step_direction(expr->op))
                               : places_of(search, expr);
         note_assignment(search, changed->kind == EXPR_NAME ? changed->symbol : NULL, places);
+        note_member(search, changed->kind == EXPR_MEMBER ? changed->member : NULL, expr);
     } else if (expr->kind == EXPR_CALL) {
         note_call(search, expr);
     } else if (takes_address || (expr->kind == EXPR_CAST && expr->type->kind != TYPE_POINTER &&
@@ -215,15 +281,10 @@ static bool search_expr(Expr **slot, void *context)
     } else if (expr->kind == EXPR_COMPOUND_LITERAL ||
                (expr->kind == EXPR_STATEMENT && expr->type->kind == TYPE_POINTER)) {
         search->use.escapes |= expr_any(expr, is_derived, search);
+        if (expr->kind == EXPR_COMPOUND_LITERAL)
+            note_initializer(search, NULL, expr->initializer);
     }
     return true;
-}
-
-static void note_initializer(Search *search, const Symbol *variable, const Initializer *initializer)
-{
-    note_assignment(search, variable, places_of(search, initializer->value));
-    list_each (entry, initializer->entries)
-        note_initializer(search, NULL, entry.value);
 }
 
 static bool search_stmt(Stmt **slot, void *context)
@@ -244,9 +305,9 @@ static void search_in(Search *search, Stmt *code, Expr *expr)
     walk_expr(&expr, &visitor);
 }
 
-PointerUse pointer_use(Stmt *code, const Expr *pointer)
+static PointerUse search_all(Stmt *code, const Expr *pointer, bool follows_members)
 {
-    Search search = {.pointer = pointer};
+    Search search = {.pointer = pointer, .follows_members = follows_members};
     do {
         search.has_grown = false;
         search.use = (PointerUse){0};
@@ -258,6 +319,20 @@ PointerUse pointer_use(Stmt *code, const Expr *pointer)
         }
     } while (search.has_grown);
     return search.use;
+}
+
+PointerUse pointer_use(Stmt *code, const Expr *pointer)
+{
+    PointerUse use = search_all(code, pointer, false);
+    /* for (q = end - n; q < end; q++) */
+    list_each (other, use.others)
+        use.turns &= !expr_equal(other, pointer);
+    if (use.escapes && !use.goes_forward) {
+        /* One member may hold a beginning in one struct and an end in another, but then they are compared. */
+        PointerUse through_members = search_all(code, pointer, true);
+        use.goes_forward = through_members.goes_forward && !through_members.compared.count;
+    }
+    return use;
 }
 
 Expr *pointer_start(Expr *pointer)

@@ -6,9 +6,11 @@
 
 typedef struct {
     bool goes_forward, goes_back; /* it reaches data at or after the pointer; data before it */
-    bool escapes;                 /* a value goes where its use cannot be seen */
-    ExprList compared;            /* the derived operands of comparisons and differences of two pointers */
-    ExprList others;              /* for each of those, the other operand */
+    bool turns;                   /* it goes forward from a place before it, as in (p - n)[i] */
+    ExprList steps_back; /* what is subtracted on the way to an access; of a parameter, its argument */
+    bool escapes;        /* a value goes where its use cannot be seen */
+    ExprList compared;   /* the derived operands of comparisons and differences of two pointers */
+    ExprList others;     /* for each of those, the other operand */
 } PointerUse;
 
 /* `pointer` is a pointer variable or member, or an array variable. */

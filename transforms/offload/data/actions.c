@@ -120,7 +120,9 @@ DataActionList data_actions_of(const Directive *directive)
 
 unsigned reach_flags(const PointerUse *use)
 {
-    return (use->goes_forward ? DATA_FORWARD : 0) | (use->goes_back ? DATA_BACKWARD : 0);
+    return (use->goes_forward ? DATA_FORWARD : 0) | (use->goes_back ? DATA_BACKWARD : 0) |
+           (use->turns && !use->goes_forward ? DATA_TURNS : 0) |
+           (use->escapes && !use->goes_forward && !use->turns && !use->compared.count ? DATA_UNSEEN : 0);
 }
 
 Expr *data_flags_expr(unsigned flags)

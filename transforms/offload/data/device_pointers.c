@@ -288,7 +288,16 @@ typedef struct {
     const Describer *describer;
     const Symbol *pointer;
     SymbolList offsets;
+    Symbol *addend; /* one of them that is a whole term of a subscript */
 } Offsets;
+
+static bool is_term_of(const Symbol *variable, const Expr *sum)
+{
+    sum = expr_unconverted(sum);
+    if (sum->kind != EXPR_BINARY || sum->op != OP_ADD)
+        return expr_variable(sum) == variable;
+    return is_term_of(variable, sum->left) || is_term_of(variable, sum->right);
+}
 
 static bool collect_offsets(Expr *expr, void *context)
 {
@@ -298,24 +307,43 @@ static bool collect_offsets(Expr *expr, void *context)
     SymbolList variables = expr_free_variables(expr);
     list_each (variable, variables)
         if (!type_is_unsigned(variable->type) && !set_has(found->describer->changed, variable) &&
-            is_plain_value(found->describer, expr_name(variable), MOST_NODES_IN_A_BOUND))
+            is_plain_value(found->describer, expr_name(variable), MOST_NODES_IN_A_BOUND)) {
             list_add_once(&found->offsets, variable);
+            found->addend = is_term_of(variable, expr->right) ? variable : found->addend;
+        }
     return false;
 }
 
 /* p[order[i] + shift] subtracts nothing, and yet may go back. */
-static void allow_for_negative_offsets(const Describer *describer, const Symbol *pointer, Expr **flags)
+static void allow_for_negative_offsets(const Describer *describer, SymbolList offsets, Expr **flags)
 {
-    Offsets found = {.describer = describer, .pointer = pointer};
-    stmt_any_expr(describer->piece, collect_offsets, &found);
     Expr *is_negative = NULL;
-    list_each (offset, found.offsets)
+    list_each (offset, offsets)
         is_negative =
             expr_folded(OP_OR, is_negative,
                         expr_binary(OP_LESS, region_value_of(describer->region, offset), expr_int(0)));
     if (is_negative)
         *flags = expr_binary(OP_BIT_OR, *flags,
                              expr_conditional(is_negative, data_flags_expr(DATA_BACKWARD), expr_int(0)));
+}
+
+/* The -n of end[order[i] - n], which shows an end pointer if its data starts there. NULL if there is none. */
+static Expr *where_subscripts_start(const Describer *describer, const PointerUse *use, Symbol *addend)
+{
+    if (addend)
+        return region_value_of(describer->region, addend);
+    if (!use->goes_back || !(use->goes_forward || use->turns))
+        return NULL;
+    list_each (step, use->steps_back) {
+        SymbolList variables = expr_free_variables(step);
+        bool is_changed = false;
+        list_each (variable, variables)
+            is_changed |= set_has(describer->changed, variable);
+        if (!is_changed && is_plain_value(describer, step, MOST_NODES_IN_A_BOUND))
+            return expr_unary(OP_NEGATE,
+                              expr_cast(with_current_values(describer, step), type_basic(TYPE_LONG)));
+    }
+    return NULL;
 }
 
 static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)
@@ -327,14 +355,19 @@ static void follow(Describer *describer, const Root *root, bool is_changed, Stmt
                          (clause && clause->kind == CLAUSE_NO_CREATE) ||
                          !pointer_may_be_followed(describer->piece, pointer);
     Bounds bounds;
-    bool has_bounds = find_bounds(describer, root, &bounds);
+    Offsets found = {.describer = describer, .pointer = pointer};
+    if (!find_bounds(describer, root, &bounds)) {
+        if (!root->use.goes_back)
+            stmt_any_expr(describer->piece, collect_offsets, &found);
+        bounds.first = where_subscripts_start(describer, &root->use, found.addend);
+        bounds.count = bounds.first ? expr_labelled("unknown", -1) : NULL;
+    }
     set_add(&describer->result->followed, pointer);
     list_add(before,
              region_follow(region->handle, reach_flags(&root->use) | (may_be_absent ? DATA_IF_PRESENT : 0),
-                           name_for_runtime(region, pointer), host_value(region, pointer),
-                           has_bounds ? bounds.first : NULL, has_bounds ? bounds.count : NULL));
-    if (!has_bounds && !root->use.goes_back)
-        allow_for_negative_offsets(describer, pointer, &list_last(*before)->value->arguments.items[1]);
+                           name_for_runtime(region, pointer), host_value(region, pointer), bounds.first,
+                           bounds.count));
+    allow_for_negative_offsets(describer, found.offsets, &list_last(*before)->value->arguments.items[1]);
 }
 
 static bool uses_tail_of(Expr *expr, void *pointer)
@@ -405,6 +438,7 @@ static void take_directions_from(const Describer *describer, Stmt *code)
         if (use.goes_back) {
             root->use.goes_back = true;
             root->use.goes_forward = use.goes_forward;
+            root->use.turns = use.turns;
         }
     }
 }

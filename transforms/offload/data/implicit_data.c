@@ -346,6 +346,18 @@ static Expr *none_is_null(const Expr *pointer)
     return before ? expr_binary(OP_AND, before, expr_copy(pointer)) : expr_copy(pointer);
 }
 
+/* An attachment has no bounds, which alone would show that s.end[i - n] stays before the pointer. */
+static bool steps_back_by_fixed_distance(const Mapper *mapper, const PointerUse *use)
+{
+    list_each (step, use->steps_back) {
+        SymbolList variables = expr_free_variables(step);
+        list_each (variable, variables)
+            if (!list_has(mapper->free, variable))
+                return false;
+    }
+    return use->steps_back.count > 0;
+}
+
 /* A struct that the region maps by itself must lead to the members' targets that are present already. */
 static bool attach_member(Expr **slot, void *context)
 {
@@ -363,7 +375,9 @@ static bool attach_member(Expr **slot, void *context)
             return true;
     list_add(&mapper->attached, member);
     PointerUse use = pointer_use(mapper->region->body, member);
-    DataAction *action = add_implicit_action(mapper->region, DATA_ATTACH, reach_flags(&use), member);
+    bool may_be_end = (use.goes_forward || use.turns) && steps_back_by_fixed_distance(mapper, &use);
+    DataAction *action = add_implicit_action(mapper->region, DATA_ATTACH,
+                                             reach_flags(&use) | (may_be_end ? DATA_UNSEEN : 0), member);
     action->beside = expr_copy(partner_of(mapper, &use));
     action->condition = is_behind_link ? none_is_null(member_holder(member)) : NULL;
     return true;
