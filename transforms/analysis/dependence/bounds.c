@@ -264,7 +264,7 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
 
 Expr *bounds_on_device(const Nest *nest, Symbol *variable)
 {
-    Bounds bounds;
+    Bounds bounds = {0};
     Summary *summary = nest->summary;
     if (!summary->region || bounds_of(nest, variable, &bounds))
         return NULL;
