@@ -1,4 +1,5 @@
-/* Tables in which a cell needs its neighbours. A neighbour on the other diagonal makes a near miss. */
+/* Tables in which a cell needs its neighbours. One on the other diagonal makes the tiles slant, and is a near
+ * miss if it is two columns away. */
 #include "testsuite/generator/program.h"
 
 static Value neighbour(Object *table, const Value *own, int down, int across)
@@ -7,11 +8,11 @@ static Value neighbour(Object *table, const Value *own, int down, int across)
     return load(table, subscripts);
 }
 
-static Value new_value(Object *table, const Value *own)
+static Value new_value(Object *table, const Value *own, int rim)
 {
     Value value = combined(neighbour(table, own, -1, 0), '+', neighbour(table, own, 0, -1));
     for (int more = choose(3); more > 0; more--) {
-        int down = between(-1, 1), across = rarely(15) ? -down : chance(50) ? down : 0;
+        int down = between(-1, 1), across = rarely(40) ? -down * rim : chance(50) ? down : 0;
         Value other = neighbour(table, own, down, across);
         value = chance(30) ? selected(PART(any_condition()), value, other) : combined(value, '^', other);
     }
@@ -24,18 +25,19 @@ static const char *wavefront_nest(void)
     bool is_transposed = chance(25);
     Object shape = {&unsigned_type, 2, .contents = CONTENTS_SUMS, .is_reserved = true};
     Value own[2];
+    int rim = rarely(15) ? 2 : 1;
     for (int depth = 0; depth < 2; depth++) {
         int extent = program.runs < 150 && chance(50) ? between(65, 140) : between(16, 40);
         LoopRequest request = {0, extent, ITERATIONS_FREE, .is_exact = true, .is_plain = !rarely(40)};
-        own[depth != is_transposed] = plus(open_loop(request)->position, 1);
-        shape.extent[depth != is_transposed] = extent + 2;
+        own[depth != is_transposed] = plus(open_loop(request)->position, rim);
+        shape.extent[depth != is_transposed] = extent + 2 * rim;
     }
     Object *table = new_object(shape);
-    const char *body = store(table, own, new_value(table, own));
+    const char *body = store(table, own, new_value(table, own, rim));
     if (chance(25)) {
         body = headed(string_format("if (%s)", PART(any_condition()).text), body);
         if (chance(60))
-            body = joined(body, headed("else", store(table, own, new_value(table, own))));
+            body = joined(body, headed("else", store(table, own, new_value(table, own, rim))));
     }
     table->is_reserved = false;
     return close_loops(around, rarely(20) ? joined(body, PART(any_statement())) : body);

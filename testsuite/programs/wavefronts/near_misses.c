@@ -14,18 +14,22 @@ static void misses(int n, int m)
 #pragma acc kernels copy(u[0:cells + 20 * n])
     {
         for (int i = 1; i <= n; i++)
-            for (int j = 1; j <= m; j++)
-                u[i * w + j] = u[(i - 1) * w + j + 1] * 3 ^ u[i * w + j - 1] * 5;
+            for (int j = 1; j < m; j++)
+                u[i * w + j] = u[(i - 1) * w + j + 2] * 3 ^ u[i * w + j - 1] * 5;
         for (int i = 1; i <= n; i++)
-            for (int j = 1; j <= m; j++)
-                u[i * w + j] = u[(i + 1) * w + j - 1] * 3 ^ u[i * w + j - 1] * 5;
+            for (int j = 2; j <= m; j++)
+                u[i * w + j] = u[(i + 1) * w + j - 2] * 3 ^ u[i * w + j - 1] * 5;
         for (int i = 1; i <= n; i++)
-            for (int j = m; j > 0; j--)
-                u[i * w + j] = u[(i - 1) * w + j - 1] * 3 ^ u[i * w + j + 1] * 5;
+            for (int j = m; j > 1; j--)
+                u[i * w + j] = u[(i - 1) * w + j - 2] * 3 ^ u[i * w + j + 1] * 5;
+        /* Two columns on, though no more than the rows are apart. */
+        for (int i = 2; i <= n; i += 2)
+            for (int j = 1; j < m; j++)
+                u[i * w + j] = u[(i - 2) * w + j + 2] * 3 ^ u[i * w + j - 1] * 5;
         /* One row, used again and again. */
         for (int i = 1; i <= n; i++)
-            for (int j = 1; j <= m; j++)
-                u[j] = u[j] * 3 ^ u[j - 1] * 5;
+            for (int j = 2; j <= m; j++)
+                u[j] = u[j - 2] * 3 ^ u[j - 1] * 5;
         /* A row's left neighbour is the end of the row before. */
         for (int i = 1; i <= n; i++)
             for (int j = 0; j < 20; j++)

@@ -1,5 +1,7 @@
-/* Time loops around sweeps that are no wavefronts. Nor does a time loop make one with the loop over rows. */
-/* test: no-report : wavefront:
+/* Time loops around sweeps that are no wavefronts. A time loop may then make a slanted one with the loop over
+ * rows. */
+/* test: no-report wavefront: loops i and j
+ * test: report wavefront: loops step and i run as diagonals of 64 x 64 slanted tiles
  * test: report its lengths cannot safely be computed before that */
 #include "parts/shapes.h"
 

@@ -137,12 +137,27 @@ static Domain ordered(const Pair *pair, int sign)
     return ordered_in(pair, pair->inquiry->loop, sign);
 }
 
+/* The points at which the two loops' counts of iterations add up to more (1) or less (-1) for the second. */
+static Domain ordered_by_sum(const Pair *pair, const Loop *outer, const Loop *inner, int sign)
+{
+    /* Each index is multiplied by the other's step, in place of a division by its own. */
+    Poly sum = poly_add(poly_multiply(poly_atom(outer->index), inner->step),
+                        poly_multiply(poly_atom(inner->index), outer->step));
+    bool are_alike = shape_counts_up(&outer->nest_loop.shape) == shape_counts_up(&inner->nest_loop.shape);
+    return domain_where(domain_everything(),
+                        poly_plus(poly_scaled(difference(pair, sum, sum), are_alike ? -sign : sign), -1));
+}
+
 /* The pairs of iterations that the inquiry is about. */
 static Domain compared_iterations(const Pair *pair)
 {
     const Loop *loop = pair->inquiry->loop, *opposed = pair->inquiry->opposed;
     if (!opposed)
         return domain_unite(ordered(pair, 1), ordered(pair, -1));
+    int later = shape_counts_up(&loop->nest_loop.shape) ? 1 : -1;
+    if (pair->inquiry->is_slanted)
+        return domain_unite(domain_intersect(ordered(pair, later), ordered_by_sum(pair, loop, opposed, -1)),
+                            domain_intersect(ordered(pair, -later), ordered_by_sum(pair, loop, opposed, 1)));
     int against =
         shape_counts_up(&loop->nest_loop.shape) == shape_counts_up(&opposed->nest_loop.shape) ? -1 : 1;
     return domain_unite(domain_intersect(ordered(pair, 1), ordered_in(pair, opposed, against)),

@@ -16,6 +16,7 @@ typedef struct {
     /* If set, only those pairs of iterations count of which one is the later in `loop`, and the other in
      * this. */
     const Loop *opposed;
+    bool is_slanted; /* and only if it is earlier in this by more iterations than it is later in `loop` */
 } Inquiry;
 
 typedef enum {

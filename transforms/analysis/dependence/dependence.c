@@ -200,16 +200,20 @@ static void compare_parts(Search *search, const Parts *parts, ReferenceList refe
                 compare_pairs(search, of_part[i], of_part[j]);
 }
 
-static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet differing, const Loop *opposed,
-                             const Parts *parts)
+static Inquiry inquiry_about(const Nest *nest, const NestLoop *loop, LoopSet differing)
 {
-    const Loop *counted = (const Loop *)loop;
+    return (Inquiry){nest->summary, (const Loop *)loop, differing, .solver_calls_left = SOLVER_CALLS};
+}
+
+static Dependence dependence(Inquiry inquiry, const Parts *parts)
+{
+    const Loop *counted = inquiry.loop;
+    const NestLoop *loop = &counted->nest_loop;
     if (loop->not_counted)
         return unknown(loop->not_counted);
     if (!counted->index)
         return unknown(string_format("the address of its index '%s' is taken", loop->shape.index->name));
-    Search search = {.inquiry = {nest->summary, counted, differing, .solver_calls_left = SOLVER_CALLS,
-                                 .opposed = opposed}};
+    Search search = {.inquiry = inquiry};
     ReferenceGroups groups = {0};
     list_each (group, counted->groups) {
         const Symbol *variable = group.items[0]->address.base->variable;
@@ -227,7 +231,7 @@ static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet dif
         return unknown(counted->unseen);
     if (search.result.verdict != DEPENDENCE_NONE)
         return search.result;
-    Separation separation = separate_bases(nest->summary, groups);
+    Separation separation = separate_bases(inquiry.summary, groups);
     if (separation.reason)
         return unknown(separation.reason);
     Expr *condition = constraints_test(search.inquiry.constraints);
@@ -241,7 +245,7 @@ static Dependence dependence(const Nest *nest, const NestLoop *loop, LoopSet dif
 
 Dependence dependence_carried_by(const Nest *nest, const NestLoop *loop)
 {
-    return dependence(nest, loop, ~(loop_bit(loop) - 1), NULL, NULL);
+    return dependence(inquiry_about(nest, loop, ~(loop_bit(loop) - 1)), NULL);
 }
 
 static bool note_part(Expr *expr, void *context)
@@ -258,23 +262,25 @@ Dependence dependence_among(const Nest *nest, const NestLoop *loop, StmtList par
         list_add(&known.all, part);
         stmt_any_expr(part, note_part, &known);
     }
-    return dependence(nest, loop, ~(loop_bit(loop) - 1), NULL, &known);
+    return dependence(inquiry_about(nest, loop, ~(loop_bit(loop) - 1)), &known);
 }
 
 Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop)
 {
-    return dependence(nest, loop, ~(LoopSet)0, NULL, NULL);
+    return dependence(inquiry_about(nest, loop, ~(LoopSet)0), NULL);
 }
 
 Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer)
 {
-    return dependence(nest, loop, ~(loop_bit(outer) - 1), NULL, NULL);
+    return dependence(inquiry_about(nest, loop, ~(loop_bit(outer) - 1)), NULL);
 }
 
-Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner)
+Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner, bool is_slanted)
 {
-    const Loop *opposed = (const Loop *)inner;
-    if (!opposed->index || opposed->may_wrap || ((const Loop *)outer)->may_wrap)
+    Inquiry inquiry = inquiry_about(nest, outer, ~(loop_bit(outer) - 1));
+    inquiry.opposed = (const Loop *)inner;
+    inquiry.is_slanted = is_slanted;
+    if (!inquiry.opposed->index || inquiry.opposed->may_wrap || inquiry.loop->may_wrap)
         return unknown("an index may wrap around");
-    return dependence(nest, outer, ~(loop_bit(outer) - 1), opposed, NULL);
+    return dependence(inquiry, NULL);
 }

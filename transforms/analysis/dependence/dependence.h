@@ -34,7 +34,9 @@ Dependence dependence_if_outermost(const Nest *nest, const NestLoop *loop);
 /* The same, over `outer` and the loops within it: with none, it can be moved just outside that loop. */
 Dependence dependence_if_outside(const Nest *nest, const NestLoop *loop, const NestLoop *outer);
 /* Between iterations of two steady loops of which one is the later in `outer`, and the other in `inner`. With
- * none, the two can be cut into tiles. */
-Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner);
+ * none, the two can be cut into tiles. For tiles that slant, each iteration of `outer` counts as one of
+ * `inner` too. */
+Dependence dependence_against(const Nest *nest, const NestLoop *outer, const NestLoop *inner,
+                              bool is_slanted);
 
 #endif

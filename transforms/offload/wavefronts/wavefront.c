@@ -96,7 +96,10 @@ const char *wavefront_find(Stmt *loop, Symbol *region, Assumptions *assumptions,
         return "its two loops do not make a rectangle that is known beforehand";
     if (reads_a_written_array_between(found))
         return "between its loops, it reads an array that it writes";
-    found->dependence = dependence_against(found->nest, found->outer, found->inner);
+    found->dependence = dependence_against(found->nest, found->outer, found->inner, false);
+    found->is_slanted = found->dependence.verdict != DEPENDENCE_NONE;
+    if (found->is_slanted)
+        found->dependence = dependence_against(found->nest, found->outer, found->inner, true);
     return found->dependence.verdict == DEPENDENCE_NONE ? NULL : found->dependence.reason;
 }
 

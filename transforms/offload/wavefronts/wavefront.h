@@ -1,5 +1,6 @@
-/* Two nested loops in which an iteration, or cell, depends only on cells that are no later in either loop.
- * The cells of a diagonal are then independent, and so are the tiles of one. */
+/* Two nested loops in which an iteration, or cell, depends only on cells that are no later in either loop,
+ * if need be once its rows are slanted. The cells of a diagonal are then independent, and so are the tiles of
+ * one. */
 #ifndef WAVEFRONTS_WAVEFRONT_H
 #define WAVEFRONTS_WAVEFRONT_H
 
@@ -11,6 +12,7 @@ typedef struct {
     NestLoop *outer, *inner;
     StmtList temporaries;  /* the declarations between the loops, which each cell may repeat */
     Dependence dependence; /* none, if its condition holds */
+    bool is_slanted;       /* a cell may also depend on those up to one column on for each row back */
 } Wavefront;
 
 /* Returns NULL, or why it is none. It looks at memory alone: the loop's outer scalars must be settled. */

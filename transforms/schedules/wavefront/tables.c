@@ -98,7 +98,8 @@ static bool find_neighbour(const Wavefront *wavefront, const Reference *store, c
     for (use->down = -1; use->down <= 1; use->down++)
         for (use->across = -1; use->across <= 1; use->across++) {
             Poly moved = poly_add(poly_scaled(down, use->down), poly_scaled(across, use->across));
-            if (use->down * use->across >= 0 && !gap.has_overflowed && poly_equal(gap, moved))
+            if ((wavefront->is_slanted || use->down * use->across >= 0) && !gap.has_overflowed &&
+                poly_equal(gap, moved))
                 return true;
         }
     return false;
@@ -239,7 +240,19 @@ TableList wavefront_tables(const Kernel *kernel, const Wavefront *wavefront)
     return tables;
 }
 
-int table_cells(const Table *table, int side)
+static int pitch_of(TileShape tile)
 {
-    return table->down_step && table->across_step ? (side + 2) * (side + 2) : side;
+    return tile.side + (tile.is_slanted ? 4 : 2);
+}
+
+int table_cells(const Table *table, TileShape tile)
+{
+    if (table->down_step && table->across_step)
+        return (tile.side + 2) * pitch_of(tile);
+    return table->across_step && tile.is_slanted ? 2 * tile.side : tile.side;
+}
+
+int table_use_distance(TableUse use, TileShape tile)
+{
+    return use.down * (pitch_of(tile) + tile.is_slanted) + use.across;
 }

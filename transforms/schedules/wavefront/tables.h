@@ -26,9 +26,15 @@ typedef struct {
 } Table;
 typedef LIST(Table *) TableList;
 
+typedef struct {
+    int side; /* also the threads of a block */
+    bool is_slanted;
+} TileShape;
+
 /* Those that can be staged, the written ones first. */
 TableList wavefront_tables(const Kernel *kernel, const Wavefront *wavefront);
-/* Its elements in shared memory, for a tile with that side. */
-int table_cells(const Table *table, int side);
+/* Its elements in shared memory, and how far a neighbour lies from a cell's own element there. */
+int table_cells(const Table *table, TileShape tile);
+int table_use_distance(TableUse use, TileShape tile);
 
 #endif

@@ -11,12 +11,12 @@ enum { LARGEST_SIDE = 64, SMALLEST_SIDE = 32, SIDE_STEP = 16 };
 /* What any block may declare, less room for reductions. */
 enum { SHARED_BYTES = 44 * 1024 };
 
-static TableList tables_that_fit(TableList tables, int side)
+static TableList tables_that_fit(TableList tables, TileShape tile)
 {
     TableList fitting = {0};
     int64_t left = SHARED_BYTES;
     list_each (table, tables) {
-        int64_t bytes = table_cells(table, side) * type_size(table->type);
+        int64_t bytes = table_cells(table, tile) * type_size(table->type);
         if (bytes <= left) {
             list_add(&fitting, table);
             left -= bytes;
@@ -28,10 +28,10 @@ static TableList tables_that_fit(TableList tables, int side)
 /* Larger tiles need fewer launches, but a load from global memory holds up a whole diagonal of cells. */
 static void choose_side(WavefrontPlan *plan, TableList tables)
 {
-    plan->side = LARGEST_SIDE;
-    while (plan->side > SMALLEST_SIDE && tables_that_fit(tables, plan->side).count < tables.count)
-        plan->side -= SIDE_STEP;
-    plan->tables = tables_that_fit(tables, plan->side);
+    plan->tile = (TileShape){LARGEST_SIDE, plan->wavefront.is_slanted};
+    while (plan->tile.side > SMALLEST_SIDE && tables_that_fit(tables, plan->tile).count < tables.count)
+        plan->tile.side -= SIDE_STEP;
+    plan->tables = tables_that_fit(tables, plan->tile);
 }
 
 static bool reductions_allow_any_order(const Kernel *kernel)
@@ -103,8 +103,9 @@ const char *match_wavefront(Variant *variant)
     }
     /* That its loops are serial is for the next variant. */
     variant->notes = (Report){0};
-    variant_explain(variant, "wavefront: loops %s and %s run as diagonals of %d x %d tiles, %s%s",
-                    wavefront->outer->shape.index->name, wavefront->inner->shape.index->name, plan->side,
-                    plan->side, staging_spelling(plan->tables), variant_remark(variant));
+    variant_explain(variant, "wavefront: loops %s and %s run as diagonals of %d x %d %stiles, %s%s",
+                    wavefront->outer->shape.index->name, wavefront->inner->shape.index->name, plan->tile.side,
+                    plan->tile.side, wavefront->is_slanted ? "slanted " : "", staging_spelling(plan->tables),
+                    variant_remark(variant));
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* Runs a wavefront as diagonals of square tiles, with a launch for each diagonal and a block for each tile.
+/* Runs a wavefront as diagonals of tiles, with a launch for each diagonal and a block for each tile.
  */
 #ifndef WAVEFRONT_WAVEFRONT_H
 #define WAVEFRONT_WAVEFRONT_H
@@ -9,7 +9,7 @@
 typedef struct {
     Wavefront wavefront; /* in a copy of the kernel's body */
     TableList tables;
-    int side; /* of a tile, and the threads of a block */
+    TileShape tile;
 } WavefrontPlan;
 
 #endif

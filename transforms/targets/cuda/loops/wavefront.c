@@ -28,32 +28,32 @@ static Expr *tile_call(const char *name, int side, Type *result, ExprList argume
                        arguments);
 }
 
-static Expr *staged_subscript(const Table *table, TableUse use, Place place, int side)
+static Expr *staged_subscript(const Table *table, TableUse use, Place place, TileShape shape)
 {
     if (!table->down_step || !table->across_step)
         return expr_name(table->down_step ? place.row : place.column);
-    int distance = use.down * (side + 2) + use.across;
+    int distance = table_use_distance(use, shape);
     return expr_folded(distance < 0 ? OP_SUBTRACT : OP_ADD, expr_name(place.cell),
                        expr_int(distance < 0 ? -distance : distance));
 }
 
 /* Declares its tile, makes the cells use that, and returns what moves it. */
-static Expr *stage(const Table *table, Place place, int side, StmtList *declarations)
+static Expr *stage(const Table *table, Place place, TileShape shape, StmtList *declarations)
 {
     Symbol *tile = symbol_variable(string_format("%s_tile", table->name),
-                                   type_array_of(table->type, table_cells(table, side)));
+                                   type_array_of(table->type, table_cells(table, shape)));
     tile->storage = STORAGE_SHARED;
     list_add(declarations, stmt_define(tile, NULL));
     list_each (use, table->uses)
-        *use.lvalue = *expr_index(expr_name(tile), staged_subscript(table, use, place, side));
+        *use.lvalue = *expr_index(expr_name(tile), staged_subscript(table, use, place, shape));
     ExprList arguments = EXPRS(expr_decayed(expr_name(tile)), expr_copy(table->first),
                                expr_copy(table->down_step), expr_copy(table->across_step));
     if (!table->down_step || !table->across_step)
         return expr_foreign_call(table->down_step ? "acc2cuda::staged_rows" : "acc2cuda::staged_columns",
                                  NULL, arguments);
-    ExprList shape = EXPRS(expr_labelled("reads", table->reads), expr_labelled("written", table->is_written),
-                           expr_labelled("transposed", table->is_transposed));
-    return expr_invoke(expr_instantiate(expr_foreign("acc2cuda::staged_table", NULL), shape), NULL,
+    ExprList traits = EXPRS(expr_labelled("reads", table->reads), expr_labelled("written", table->is_written),
+                            expr_labelled("transposed", table->is_transposed));
+    return expr_invoke(expr_instantiate(expr_foreign("acc2cuda::staged_table", NULL), traits), NULL,
                        arguments);
 }
 
@@ -89,15 +89,15 @@ static Stmt *tile_body(const WavefrontPlan *plan, const Results *results, Symbol
     StmtList statements = STMTS(results_declare(results));
     ExprList arguments = kernel_arguments(position);
     list_each (table, plan->tables) {
-        Expr *staged = stage(table, place, plan->side, &statements);
+        Expr *staged = stage(table, place, plan->tile, &statements);
         Symbol *allocation = map_get(allocations, table);
         list_add(&arguments, allocation
                                  ? expr_method_call(staged, "within", NULL, EXPRS(expr_name(allocation)))
                                  : staged);
     }
     list_insert(&arguments, position.count, cell_lambda(&plan->wavefront, place));
-    Stmt *sweep =
-        stmt_expression(tile_call("acc2cuda::sweep_tile", plan->side, type_basic(TYPE_VOID), arguments));
+    const char *sweeper = plan->tile.is_slanted ? "acc2cuda::sweep_slanted_tile" : "acc2cuda::sweep_tile";
+    Stmt *sweep = stmt_expression(tile_call(sweeper, plan->tile.side, type_basic(TYPE_VOID), arguments));
     return stmt_block(STMTS(stmt_sequence(statements), sweep, results_finish(results)));
 }
 
@@ -140,7 +140,8 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
     const WavefrontPlan *plan = variant->parameters;
     Kernel kernel = *variant->kernel;
     kernel.not_deferred = NULL; /* each diagonal follows another */
-    unit_include(kernel.unit, "acc2cuda/wavefront.cuh");
+    unit_include(kernel.unit,
+                 plan->tile.is_slanted ? "acc2cuda/slanted_wavefront.cuh" : "acc2cuda/wavefront.cuh");
 
     Type *wide = type_basic(TYPE_LONG);
     StmtList code = {0};
@@ -151,8 +152,8 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
         list_add(&code, stmt_define(list_last(position), loop_trip_count(shapes[i])));
     }
     Symbol *tiles = symbol_variable("tiles", type_auto()), *diagonal = symbol_variable("diagonal", wide);
-    list_add(&code, stmt_define(tiles, tile_call("acc2cuda::diagonals", plan->side, NULL,
-                                                 kernel_arguments(position))));
+    const char *cutter = plan->tile.is_slanted ? "acc2cuda::slanted_diagonals" : "acc2cuda::diagonals";
+    list_add(&code, stmt_define(tiles, tile_call(cutter, plan->tile.side, NULL, kernel_arguments(position))));
     list_add(&position, diagonal);
     list_each (parameter, kernel.parameters)
         list_add(&parameters, parameter);
@@ -165,7 +166,7 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
     Symbol *function =
         kernel_define(&kernel, schedule_name(variant->schedule), results_parameters(&results, parameters),
                       tile_body(plan, &results, position, &allocations));
-    function->launch_bounds = EXPRS(expr_int(plan->side));
+    function->launch_bounds = EXPRS(expr_int(plan->tile.side));
     Type *blocks = type_basic(TYPE_UNSIGNED_INT);
     ExprList arguments = kernel_arguments(parameters);
     ExprList totals = define_result_arguments(
@@ -173,7 +174,8 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
     list_each (total, totals)
         list_add(&arguments, total);
     Expr *grid = expr_method_call(expr_name(tiles), "length", blocks, EXPRS(expr_name(diagonal)));
-    Stmt *each = kernel_launch(&kernel, expr_name(function), grid, expr_int(plan->side), NULL, arguments);
+    Stmt *each =
+        kernel_launch(&kernel, expr_name(function), grid, expr_int(plan->tile.side), NULL, arguments);
     list_add(&code, stmt_counting(diagonal, expr_int(0),
                                   expr_method_call(expr_name(tiles), "count", wide, NO_EXPRS), NULL, each));
     launch.code = stmt_sequence(code);
