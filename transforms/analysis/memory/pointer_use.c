@@ -11,7 +11,8 @@ enum { SAME = 1, AFTER = 2, BEFORE = 4 };
 
 typedef struct {
     const Expr *pointer;
-    Map places; /* of derived variables, and of what callees return */
+    Map places;         /* of derived variables, and of what callees return */
+    SymbolList holders; /* its keys */
     SymbolSet callees;
     Symbol *function; /* whose body is being read */
     bool has_grown;
@@ -29,6 +30,8 @@ static void derive(Search *search, const Symbol *symbol, unsigned places)
     unsigned known = places_of_symbol(search, symbol);
     if (!(places & ~known))
         return;
+    if (!known)
+        list_add(&search->holders, (Symbol *)symbol);
     places |= known;
     map_put(&search->places, symbol, arena_copy(&places, sizeof places));
     search->has_grown = true;
@@ -232,6 +235,8 @@ static bool search_stmt(Stmt **slot, void *context)
     const Stmt *stmt = *slot;
     if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
         note_initializer(search, stmt->symbol, stmt->symbol->initializer);
+    if (stmt->kind == STMT_ASM)
+        search->use.escapes |= stmt_any_expr(*slot, is_derived, search);
     if (stmt->kind == STMT_RETURN && search->function)
         derive(search, search->function, places_of(search, stmt->value));
     return true;
@@ -257,6 +262,7 @@ PointerUse pointer_use(Stmt *code, const Expr *pointer)
             search_in(&search, callee->body, NULL);
         }
     } while (search.has_grown);
+    search.use.holders = search.holders;
     return search.use;
 }
 

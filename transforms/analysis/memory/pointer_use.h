@@ -9,6 +9,7 @@ typedef struct {
     bool escapes;                 /* a value goes where its use cannot be seen */
     ExprList compared;            /* the derived operands of comparisons and differences of two pointers */
     ExprList others;              /* for each of those, the other operand */
+    SymbolList holders;           /* the variables that get such a value, and the callees that return one */
 } PointerUse;
 
 /* `pointer` is a pointer variable or member, or an array variable. */

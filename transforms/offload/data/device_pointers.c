@@ -15,6 +15,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/dependence/bounds.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/syntax/lvalues.h"
 #include "transforms/analysis/values/traps.h"
 #include "transforms/directives/sections.h"
 #include "transforms/offload/data/actions.h"
@@ -102,11 +103,31 @@ static bool count_inspection(Expr *expr, void *context)
     return false;
 }
 
-bool pointer_may_be_followed(Stmt *piece, const Symbol *pointer)
+static bool follows(Expr *expr, void *pointer)
+{
+    return expr_is_indirection(expr) && expr_variable(expr->left) == pointer;
+}
+
+/* To the piece's own variables and to routines, which at most test it for null. */
+static bool is_only_handed_on(Stmt *piece, Symbol *pointer)
+{
+    if (stmt_any_expr(piece, follows, pointer))
+        return false;
+    PointerUse use = pointer_use(piece, expr_name(pointer));
+    if (!is_only_compared(&use) || use.compared.count)
+        return false;
+    SymbolList outer = stmt_free_variables(piece);
+    list_each (holder, use.holders)
+        if (list_has(outer, holder))
+            return false;
+    return true;
+}
+
+bool pointer_may_be_followed(Stmt *piece, Symbol *pointer)
 {
     Inspections inspections = {pointer, 0};
     stmt_any_expr(piece, count_inspection, &inspections);
-    return inspections.count < stmt_mention_count(piece, pointer);
+    return inspections.count < stmt_mention_count(piece, pointer) && !is_only_handed_on(piece, pointer);
 }
 
 /* ---- Pointers that are compared */

@@ -15,7 +15,7 @@ typedef struct {
 DevicePointers describe_pointers(ComputeRegion *region, Stmt *piece, Stmt *as_written, StmtList *before);
 /* `host` is the value of a pointer variable, or the address of any other. */
 Expr *device_pointer_for(const DevicePointers *pointers, Symbol *variable, Expr *host, bool must_be_present);
-/* Whether the piece does more with the pointer than look at it. */
-bool pointer_may_be_followed(Stmt *piece, const Symbol *pointer);
+/* Whether the piece, or a routine that it calls, may do more with the pointer than look at it. */
+bool pointer_may_be_followed(Stmt *piece, Symbol *pointer);
 
 #endif
