@@ -17,6 +17,7 @@
 #include "transforms/analysis/values/traps.h"
 #include "transforms/directives/sections.h"
 #include "transforms/offload/data/actions.h"
+#include "transforms/offload/data/allocations.h"
 #include "transforms/offload/data/current_bounds.h"
 #include "transforms/offload/data/device_pointers.h"
 #include "transforms/offload/data/member_chains.h"
@@ -161,6 +162,29 @@ static bool has_affine_subscripts(const Nest *nest, const Symbol *pointer)
     return true;
 }
 
+static Expr *extreme(Intrinsic which, Expr *a, Expr *b)
+{
+    Type *type = type_basic(TYPE_LONG);
+    return expr_intrinsic_call(which, type, EXPRS(expr_cast(a, type), expr_cast(b, type)));
+}
+
+/* If all of it lies outside, one element is copied. The region touches none, but needs an address. */
+static void keep_within(Expr *target, Expr *elements)
+{
+    int64_t constant = -1;
+    if (!constant_integer(target->right, &constant) || constant != 0) {
+        Expr *below = extreme(INTRINSIC_LEAST, expr_copy(target->right), expr_int(0));
+        Expr *rest =
+            extreme(INTRINSIC_GREATEST, expr_binary(OP_ADD, expr_copy(target->length), below), expr_int(1));
+        target->length = extreme(INTRINSIC_LEAST, target->length, rest);
+        Expr *last = expr_folded(OP_SUBTRACT, expr_copy(elements), expr_int(1));
+        target->right =
+            extreme(INTRINSIC_GREATEST, extreme(INTRINSIC_LEAST, target->right, last), expr_int(0));
+    }
+    Expr *room = expr_folded(OP_SUBTRACT, elements, expr_copy(target->right));
+    target->length = extreme(INTRINSIC_LEAST, target->length, extreme(INTRINSIC_GREATEST, room, expr_int(1)));
+}
+
 /* For affine accesses that the data may skip. The runtime writes back whatever the region changes. */
 static bool map_at_most(Mapper *mapper, Symbol *pointer, const Bounds *bounds)
 {
@@ -170,14 +194,17 @@ static bool map_at_most(Mapper *mapper, Symbol *pointer, const Bounds *bounds)
         !has_affine_subscripts(mapper->nest, pointer) || !host_can_evaluate(mapper, target) ||
         expr_any(target, may_be_unsafe, mapper->nest))
         return false;
+    Expr *elements = allocated_elements(region, pointer);
     unit_report(region->unit, region->directive->location,
-                "implicit copy of at most %s, unless it is present: the elements that the region touches "
+                "implicit copy of at most %s%s, unless it is present: the elements that the region touches "
                 "depend on its data",
-                expr_spelling(target));
+                expr_spelling(target), elements ? ", within its allocation" : "");
     /* The bounds allow for accesses that never run, and so may be beyond any number. */
     target = expr_copy(target);
     make_signed_arithmetic_wrap(stmt_expression(target));
     use_current_bounds(region, pointer, &target);
+    if (elements)
+        keep_within(target, elements);
     add_implicit_action(region, DATA_COPYIN, DATA_AT_MOST, target);
     return true;
 }

@@ -1,0 +1,11 @@
+/* How much memory a pointer leads to, where the region's own function has allocated it. */
+#ifndef DATA_ALLOCATIONS_H
+#define DATA_ALLOCATIONS_H
+
+#include "transforms/program/region.h"
+
+/* A long that the host can compute at the region's entry: the elements of the allocation or array whose start
+ * the pointer holds. NULL if that is not known. */
+Expr *allocated_elements(const ComputeRegion *region, Symbol *pointer);
+
+#endif
