@@ -171,7 +171,7 @@ struct Stmt {
     Assembly *assembly;
     const char *text;
     /* An EXPR_NAME for each variable in `text`, whose own text is the original name. It is implicit where a
-     * clause only lists the variable, as private does. */
+     * clause only lists the variable, as private does. A pragma about a function has that in `symbol`. */
     ExprList mentions;
     Directive *directive;
     LoopPlan *plan;

@@ -29,8 +29,10 @@ void parse_text(Unit *unit, const char *preprocessed, size_t length)
     if (grammar_parse(&feed, &parser) == 0)
         finish_unit(&parser);
     unit->root = stmt_sequence(parser.file_scope->statements);
-    if (!diagnostics_error_count(unit->diagnostics))
+    if (!diagnostics_error_count(unit->diagnostics)) {
         point_to_external_definitions(unit->root);
+        bind_pragmas_to_functions(unit->root);
+    }
     if (!diagnostics_error_count(unit->diagnostics) && unit->options.semantics.wraps)
         make_signed_arithmetic_wrap(unit->root);
     release_tokens(tokens);

@@ -38,6 +38,8 @@ void refuse_outer_construct(Parser *parser, const Token *pragma);
 /* foreign_pragmas.c */
 bool foreign_pragma_takes_statement(const Token *pragma);
 Stmt *check_foreign_pragma(Parser *parser, const Token *pragma);
+/* Gives `omp declare simd` and `omp declare variant` the function that they stand before. */
+void bind_pragmas_to_functions(Stmt *root);
 
 /* clauses.c */
 void begin_clause(Parser *parser, const Token *word);

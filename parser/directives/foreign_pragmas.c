@@ -6,6 +6,8 @@
 #include "lexer/token_kinds.h"
 #include "parser/c/expressions.h"
 
+#include <string.h>
+
 static const char *word_at(TokenList words, int index)
 {
     return index < words.count ? words.items[index].text : "";
@@ -83,4 +85,30 @@ Stmt *check_foreign_pragma(Parser *parser, const Token *pragma)
         list_add(&stmt->mentions, mention);
     }
     return stmt;
+}
+
+static bool declares_for_function(const Stmt *stmt)
+{
+    return stmt->kind == STMT_PRAGMA &&
+           (strstr(stmt->text, "omp declare simd") || strstr(stmt->text, "omp declare variant"));
+}
+
+/* Returns the function that the pragmas before the statements speak of, given that of those after them. */
+static Symbol *bind_pragmas(StmtList statements, Symbol *function)
+{
+    for (int i = statements.count - 1; i >= 0; i--) {
+        Stmt *stmt = statements.items[i];
+        if (stmt->kind == STMT_SEQUENCE)
+            function = bind_pragmas(stmt->statements, function);
+        else if (stmt->kind == STMT_DECLARATION)
+            function = stmt->symbol->kind == SYMBOL_FUNCTION ? stmt->symbol : NULL;
+        else if (declares_for_function(stmt))
+            stmt->symbol = function;
+    }
+    return function;
+}
+
+void bind_pragmas_to_functions(Stmt *root)
+{
+    (void)bind_pragmas(root->statements, NULL);
 }

@@ -1,5 +1,7 @@
 /* Puts a declaration of everything before its first use, and each only once. What comes from system headers
  * goes first, in one marked block: restoring their #include lines would break code that was expanded as C. */
+#include <string.h>
+
 #include "ast/edit/build.h"
 #include "ast/library.h"
 #include "ast/query.h"
@@ -12,6 +14,7 @@ typedef struct {
     Stmt *innermost; /* the statement whose needs are being met */
     Map declared;    /* symbols and tags */
     Map begun;       /* statements */
+    Map pragmas;     /* a function -> the StmtList that must stand right before its first declaration */
     Mentions mentions;
 } Order;
 
@@ -46,6 +49,17 @@ static bool needs_prototype(const Symbol *function)
            (function->linkage == LINKAGE_EXTERNAL || function->assembler_name);
 }
 
+static void add_pragmas_of(Order *order, const Symbol *symbol)
+{
+    const StmtList *pragmas = map_get(&order->pragmas, symbol);
+    if (!pragmas)
+        return;
+    list_each (pragma, *pragmas)
+        mention_stmt(pragma, &order->mentions);
+    list_each (pragma, *pragmas)
+        add(order, pragma);
+}
+
 static void place(Order *order, Stmt *stmt)
 {
     if (!is_new(&order->begun, stmt))
@@ -58,6 +72,8 @@ static void place(Order *order, Stmt *stmt)
     bool is_first = stmt->kind == STMT_TAG
                         ? is_new(&order->declared, stmt->tag)
                         : stmt->kind != STMT_DECLARATION || is_new(&order->declared, stmt->symbol);
+    if (is_first && stmt->kind == STMT_DECLARATION)
+        add_pragmas_of(order, stmt->symbol);
     if (is_first && stmt_is_function_definition(stmt) && needs_prototype(stmt->symbol))
         add(order, declaration_of(stmt->symbol));
     if (!is_first && !stmt->is_definition)
@@ -149,6 +165,22 @@ static bool is_static_declaration(const Stmt *stmt)
            stmt->symbol->linkage == LINKAGE_INTERNAL;
 }
 
+/* Kernels and types may have come between such a pragma and its function. `declare simd` is a mere hint,
+ * unless other files may call the vector versions of a function that is defined here. */
+static void set_aside_pragma(Order *order, Stmt **slot)
+{
+    Stmt *pragma = NEW(Stmt);
+    *pragma = **slot;
+    pragma->comments = (StringList){0};
+    replace_stmt(slot, stmt_sequence(NO_STMTS));
+    const Symbol *function = pragma->symbol;
+    if (strstr(pragma->text, "declare simd") && !(function->body && function->linkage == LINKAGE_EXTERNAL))
+        return;
+    if (!map_get(&order->pragmas, function))
+        map_put(&order->pragmas, function, NEW(StmtList));
+    list_add((StmtList *)map_get(&order->pragmas, function), pragma);
+}
+
 void order_declarations(Lowering *lowering)
 {
     Order order = {.lowering = lowering};
@@ -157,6 +189,9 @@ void order_declarations(Lowering *lowering)
     list_each (stmt, root->statements)
         if (stmt_is_function_definition(stmt))
             settle_linkage(stmt->symbol);
+    list_each (stmt, root->statements)
+        if (stmt->kind == STMT_PRAGMA && stmt->symbol)
+            set_aside_pragma(&order, &root->statements.items[stmt_index]);
     list_each (stmt, root->statements) {
         if (is_static_declaration(stmt))
             replace_stmt(&stmt, stmt_sequence(NO_STMTS));
