@@ -26,10 +26,11 @@ expect 1 cudaGraphDestroy acc2cuda-cc --emulate lacking.c -lcudart -o lacking
 
 has_nvcc || skip "the rest needs CUDA's own headers"
 {
+    echo '#include <cuda.h>'
     echo '#include <cuda_runtime_api.h>'
     echo '#include <stdio.h>'
     echo 'int main(void) {'
-    sed -nE 's/^    (cuda\w+) = .*/\1/p; s/^#define (cuda\w+) [(0-9].*/\1/p' "$headers/cuda_runtime_api.h" |
+    sed -nE 's/^    ((cuda|CU)\w+) = .*/\1/p; s/^#define ((cuda|CU_)\w+) [(0-9].*/\1/p' "$headers"/cuda{,_runtime_api}.h |
         sed 's/.*/printf("& %ld\\n", (long)&);/'
     for member in type device devicePointer hostPointer; do
         printf 'printf("%%zu\\n", offsetof(struct cudaPointerAttributes, %s));\n' $member
@@ -40,3 +41,9 @@ acc2cuda-cc --emulate numbers.c -o ours
 acc2cuda-cc numbers.c -o theirs
 expect 0 "cudaErrorNotReady 600" ./ours
 ./theirs | diff output - || fail "the numbers differ from the toolkit's"
+
+# The driver's library is linked even where no driver is installed.
+echo '#include <cuda.h>
+int main(void) { return cuInit(0); }' >driver.c
+acc2cuda-cc driver.c -lcuda -o driver
+expect 0 libcuda.so readelf -d driver

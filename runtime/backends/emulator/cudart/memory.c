@@ -113,6 +113,14 @@ cudaError_t cudaMemPrefetchAsync(const void *memory, size_t bytes, int device, c
     return cudaSuccess;
 }
 
+/* Advice is a hint as a prefetch is, on the same memory. */
+cudaError_t cudaMemAdvise(const void *memory, size_t bytes, enum cudaMemoryAdvise advice, int device)
+{
+    REQUIRE(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
+            cudaErrorInvalidValue);
+    return cudaMemPrefetchAsync(memory, bytes, device, NULL);
+}
+
 cudaError_t cudaFree(void *memory)
 {
     return release_if(ALLOCATED_ON_DEVICE, ALLOCATED_MANAGED, memory, cudaErrorInvalidValue);
