@@ -5,7 +5,6 @@
 #include "driver/cc/managed.h"
 #include "driver/cc/multicore.h"
 #include "driver/cc/nvcc.h"
-#include "driver/options/arguments.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/command.h"
 #include "driver/system/failure.h"
@@ -134,12 +133,6 @@ static void compile_cuda(const Job *job, const char *path)
     }
 }
 
-static bool is_cxx(Input source)
-{
-    return source.language ? string_equal(source.language, "c++")
-                           : matches_any(source.text, "*.cc *.cpp *.cxx *.C");
-}
-
 /* Empty unless it is C that can be preprocessed; whatever compiles it says why not. */
 static Text preprocessed_c(const Job *job, const char *path)
 {
@@ -154,7 +147,7 @@ static void warn_of_pragmas(const Job *job, const char *path, Text text)
     Options options = options_for(job->request, path);
     if (job->source.kind == INPUT_CUDA)
         text = read_file(path); /* only nvcc can preprocess it */
-    else if (is_cxx(job->source))
+    else if (input_is_cxx(job->source))
         preprocess_cxx(&options, &text);
     warn_of_lost_pragmas(diagnostics_new(stderr), job->source.text, &text, job->source.kind == INPUT_C);
 }

@@ -149,6 +149,8 @@ void link_program(const Request *request, const char *trace)
     if (!is_partial)
         add_runtime(&command, request, &files, is_shared);
     add_list(&command, openmp);
+    if (has_word(command, "-lcuda") && driver_stub_folder())
+        list_add(&command, string_format("-L%s", driver_stub_folder()));
     if (request->output)
         add_words(&command, "-o", request->output, NULL);
     if (trace)

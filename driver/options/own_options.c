@@ -41,6 +41,8 @@ static const char shared_help[] =
     "  --arch=sm_NN[,sm_NN]     the target; by default the cards here, or else sm_80, with PTX\n"
     "  --runtime=static|shared  the runtime to link; by default the shared one for or with a shared library\n"
     "  --cc=PROGRAM             the C compiler and preprocessor (cc)\n"
+    "  --as=nvc|pgcc            have that compiler's macros and version, as acc2cuda-nvc and acc2cuda-pgcc "
+    "do\n"
     "  --dump-after=PASS        print the tree, or the plan, after a pass\n"
     "  --verify, --time-passes  check the tree after each pass; print what each pass cost\n"
     "  --help, --version\n";
@@ -52,6 +54,8 @@ static const char *version_text(const Request *request, const char *program)
     const char *own = string_format("%s %s\n", program, ACC2CUDA_VERSION);
     if (!string_ends_with(program, "-cc"))
         return own;
+    if (request->stand_in)
+        return stand_in_version(request->stand_in);
     StringList command = {0};
     add_words(&command, request->cc, "--version", NULL);
     const char *other = output_of(command);
@@ -150,6 +154,8 @@ bool read_own_option(Request *request, Arguments *arguments, const char *word)
         request->runtime = runtime_linkage(value);
     else if ((value = take_value(arguments, word, "--cc", "=")))
         request->cc = value;
+    else if ((value = take_value(arguments, word, "--as", "=")))
+        request->stand_in = stand_in_named(value);
     return value != NULL;
 }
 

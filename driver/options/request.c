@@ -83,6 +83,12 @@ static InputKind input_kind(const char *path, const char *language)
     return INPUT_LINKED_FILE;
 }
 
+bool input_is_cxx(Input input)
+{
+    return input.language ? string_equal(input.language, "c++")
+                          : matches_any(input.text, "*.cc *.cpp *.cxx *.C");
+}
+
 static const char *setting(const char *name)
 {
     const char *value = getenv(name);
@@ -102,6 +108,32 @@ static void settle_targets(Request *request)
             options->has_openmp = !string_equal(flag, "-fno-openmp");
 }
 
+/* C++ is not translated, and CUDA's C++ headers would ask those compilers for extensions that g++ lacks. */
+static void settle_stand_in(Request *request)
+{
+    bool has_c = false, has_cxx = false;
+    list_each (input, request->inputs) {
+        has_c |= input.kind == INPUT_C;
+        has_cxx |= input_is_cxx(input);
+    }
+    if (has_cxx && !has_c)
+        request->stand_in = NULL;
+}
+
+/* Options that were copied from a typeset page begin with a dash or a minus sign. */
+static const char *with_plain_hyphen(const char *word)
+{
+    static const char *const dashes[] = {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"};
+    for (int i = 0; i < COUNT_OF(dashes); i++) {
+        if (string_starts_with(word, dashes[i]) && word[strlen(dashes[i])] && !file_exists(word)) {
+            const char *plain = string_format("-%s", word + strlen(dashes[i]));
+            print_warning("'%s' does not begin with a plain hyphen; taking it as '%s'", word, plain);
+            return plain;
+        }
+    }
+    return word;
+}
+
 Request *request_from_words(StringList words)
 {
     Arguments arguments = {0};
@@ -109,7 +141,7 @@ Request *request_from_words(StringList words)
     Request *request = NEW(Request);
     request->cc = setting("ACC2CUDA_CC") ? setting("ACC2CUDA_CC") : "cc";
     while (arguments.next < arguments.words.count) {
-        const char *word = arguments.words.items[arguments.next++];
+        const char *word = with_plain_hyphen(arguments.words.items[arguments.next++]);
         if (word[0] != '-' || !word[1])
             list_add(&request->inputs,
                      (Input){input_kind(word, arguments.language), word, arguments.language});
@@ -125,6 +157,7 @@ Request *request_from_words(StringList words)
     }
     settle_clang_options(request);
     settle_targets(request);
+    settle_stand_in(request);
     return request;
 }
 

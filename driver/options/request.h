@@ -3,6 +3,7 @@
 #define DRIVER_OPTIONS_REQUEST_H
 
 #include "ast/unit.h"
+#include "driver/options/stand_ins.h"
 #include "driver/passes.h"
 
 /* Where the work stops. Of several, the last in this list wins. */
@@ -46,6 +47,7 @@ typedef struct {
     bool asks_cc; /* a question such as -dumpmachine */
 
     const char *cc;
+    const StandIn *stand_in;  /* NULL: it presents itself as cc does */
     StringList architectures; /* "90" */
     StringList c_flags;       /* for cc on C, whether it preprocesses or compiles */
     StringList search_flags;  /* -I, -D and their kin, each followed by its value; c_flags has them too */
@@ -68,6 +70,7 @@ typedef struct {
 
 /* Also reads the ACC2CUDA_ variables of the environment. */
 Request *read_request(int argc, char **argv);
+bool input_is_cxx(Input input);
 /* Of any edition, as against GNU C. */
 bool asks_for_iso_c(const Request *request);
 /* Whether the program was built for one core of the host, as by -acc=host. */

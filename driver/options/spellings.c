@@ -142,6 +142,10 @@ bool respell_option(Arguments *arguments, const char *word)
     /* It widens arithmetic, unlike the others that begin so. */
     if (string_equal(word, "-Mnosingle"))
         return false;
+    /* nvc's -Werror takes a word, which CMake gives it. */
+    if (string_equal(word, "-Werror") && arguments->next < arguments->words.count &&
+        string_equal(arguments->words.items[arguments->next], "all-warnings"))
+        arguments->next++;
     for (int i = 0; i < COUNT_OF(synonyms); i++) {
         if (matches_any(word, synonyms[i].patterns)) {
             read_next(arguments, synonyms[i].meaning, NULL);

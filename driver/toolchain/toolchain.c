@@ -85,6 +85,14 @@ static const char *toolkit_library_folder(void)
     return toolkit_folder("lib64 lib targets/x86_64-linux/lib targets/sbsa-linux/lib", "libcudart_static.a");
 }
 
+const char *driver_stub_folder(void)
+{
+    const char *libraries = toolkit_library_folder();
+    return libraries && file_exists(string_format("%s/stubs/libcuda.so", libraries))
+               ? string_format("%s/stubs", libraries)
+               : NULL;
+}
+
 StringList header_search_flags(const Request *request)
 {
     StringList flags = {0};
@@ -108,6 +116,8 @@ StringList c_command(const Request *request)
         list_add(&command, "-D_OPENACC=" OPENACC_VERSION);
     if (request->emulate)
         list_add(&command, "-D_ACC2CUDA_EMULATOR");
+    if (request->stand_in)
+        add_list(&command, stand_in_macros(request->stand_in));
     add_list(&command, request->c_flags);
     add_list(&command, header_search_flags(request));
     return command;

@@ -13,6 +13,8 @@ const char *find_nvcc(void);
 /* Ends the program, with a way forward, if there is none. */
 const char *require_nvcc(void);
 
+/* Where the toolkit has a libcuda.so that serves a link on a machine without a driver; else NULL. */
+const char *driver_stub_folder(void);
 /* The paths to openacc.h and to the CUDA Toolkit's headers. */
 StringList header_search_flags(const Request *request);
 /* cc with all that decides what a C file means: the user's flags, _OPENACC and the path to openacc.h. */

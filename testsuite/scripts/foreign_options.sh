@@ -35,6 +35,14 @@ for compiler in gcc clang; do
     expect 0 NOW readelf -d app
 done
 
+# An en dash, as a makefile has it that was copied from a typeset page.
+dash=$'\xe2\x80\x93'
+expect 0 "taking it as '-mp'" acc2cuda-cc --emulate "${dash}ta=tesla" "${dash}mp" plain.c -o plain
+expect 0 OpenMP ./plain
+cp plain.c "${dash}file.c"
+expect 0 "" acc2cuda-cc --emulate -c "${dash}file.c"
+lacks output hyphen
+
 runs() {
     acc2cuda-cc --emulate "${@:2}" plain.c -o plain
     expect 0 "$1" ./plain

@@ -10,6 +10,8 @@ export PATH=$PWD/moved/bin:$PATH
 [[ $(acc2cuda --cflags) == "-I$PWD/moved/"* ]] || fail "the flags lead elsewhere: $(acc2cuda --cflags)"
 ! grep -rlI -e "$SOURCE" -e "$PREFIX" moved || fail "installed files name the checkout"
 
+expect 0 __NVCOMPILER_MAJOR__ moved/bin/acc2cuda-nvc -dM -E -x c /dev/null
+
 # gcc has an acc_prof.h of its own.
 for header in acc_callback.h acc_prof.h accelmath.h; do
     expect 0 "moved/" acc2cuda-cc -M -x c - <<<"#include <$header>"

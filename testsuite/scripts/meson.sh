@@ -14,6 +14,10 @@ expect 0 "no work to do" ninja -C emulated
 echo >>project/include/scale.h
 expect 0 main.c.o ninja -C emulated -n
 
+CC="acc2cuda-nvc --emulate" expect 0 "nvidia_hpc 24.1" meson setup -Dc_std=none as-nvc project
+expect 0 "" ninja -C as-nvc -j1
+expect 0 "14950 on the device" as-nvc/app
+
 has_nvcc || skip "the rest needs the CUDA back end"
 CC=acc2cuda-cc expect 0 "" meson setup cuda project
 expect 0 "" ninja -C cuda -j1
