@@ -5,8 +5,8 @@ void element_for_section(int n, int k, float *a, float *b, float *c, float *d)
     for (int i = 0; i < n; i++)
         a[i] = 1;
 
-#pragma acc serial copy(b[k], c[0], d[k], d[k + 1])
-    b[k] = *c + d[1 + k];
+#pragma acc serial copy(a[k], b[k], c[0], d[k], d[k + 1])
+    b[k] = *c + d[1 + k] + a[n];
 }
 
 void stale_scalar(int n, float *a)

@@ -345,7 +345,7 @@ static bool finish(Stmt **slot, void *context)
         return true;
     bound_pointers(normaliser->unit, stmt);
     if (stmt->body) {
-        check_elements(normaliser->unit, stmt, normaliser->data);
+        settle_elements(normaliser->unit, normaliser->function, stmt, normaliser->data);
         check_copyouts(normaliser->unit, stmt, normaliser->data);
     }
     if (stmt_is_directive(stmt, DIRECTIVE_DATA))

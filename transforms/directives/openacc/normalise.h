@@ -27,7 +27,8 @@ void check_levels(Unit *unit, const Directive *owner, Stmt *body);
 /* `around` holds the data constructs that enclose it. */
 void check_default_none(Unit *unit, const Stmt *compute, StmtList around);
 void check_copyouts(Unit *unit, Stmt *construct, StmtList around);
-void check_elements(Unit *unit, Stmt *construct, StmtList around);
+/* Warns of a[n] where a[0:n] seems to be meant, and makes it that where it is sure. */
+void settle_elements(Unit *unit, const Symbol *function, Stmt *construct, StmtList around);
 bool is_named_once(const Directive *directive, StmtList around, const Symbol *array);
 /* The local scalars that a region assigns under `present`, and that no directive brings back. */
 SymbolList scalars_left_on_device(Stmt *function_body);

@@ -1,8 +1,10 @@
-/* Warns of data clauses that are valid, but whose meaning in OpenACC is seldom the one intended. */
+/* Data clauses that are valid, but whose meaning in OpenACC is seldom the one intended. */
 #include "ast/constant.h"
+#include "ast/edit/build.h"
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
+#include "transforms/analysis/dependence/bounds.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/openacc/normalise.h"
 #include "transforms/directives/sections.h"
@@ -16,19 +18,66 @@ static bool is_later_element(const Expr *variable)
     return variable->kind == EXPR_INDEX && !(constant_integer(variable->right, &index) && index == 0);
 }
 
-void check_elements(Unit *unit, Stmt *construct, StmtList around)
+static bool is_section_up_to(Expr *expr, void *context)
+{
+    const Expr *element = context;
+    int64_t first = 0;
+    return expr->kind == EXPR_SECTION && expr->length &&
+           (!expr->right || (constant_integer(expr->right, &first) && first == 0)) &&
+           expr_equal(expr_unconverted(expr->left), expr_unconverted(element->left)) &&
+           expr_equal(expr_unconverted(expr->length), expr_unconverted(element->right));
+}
+
+/* The function has a[0:n] elsewhere, and nothing in the construct knows n. */
+static bool is_spelled_out_elsewhere(const Symbol *function, Stmt *construct, Expr *element)
+{
+    SymbolList variables = expr_free_variables(element->right);
+    list_each (variable, variables)
+        if (stmt_mentions(construct->body, variable))
+            return false;
+    return variables.count && stmt_any_expr(function->body, is_section_up_to, element);
+}
+
+/* The construct is proved to touch a range from a fixed start. */
+static bool touches_others(Stmt *construct, const Expr *element)
+{
+    const Symbol *array = expr_variable(element->left);
+    Bounds bounds;
+    Expr *condition;
+    int64_t count = 0, first = 0;
+    return array && !bounds_assuming(nest_analyse(construct->body), array, &bounds, &condition) &&
+           bounds.is_exact && constant_integer(bounds.first, &first) &&
+           !(constant_integer(bounds.count, &count) && count <= 1);
+}
+
+/* To the letter it is one element, and PGI's compiler reads it as a section. That reading is taken only where
+ * the other cannot be meant. */
+void settle_elements(Unit *unit, const Symbol *function, Stmt *construct, StmtList around)
 {
     list_each (clause, construct->directive->clauses) {
         if (!clause_allocates(construct->directive, clause->kind))
             continue;
         list_each (variable, clause->arguments) {
             const Symbol *array = is_later_element(variable) ? clause_variable_root(variable) : NULL;
-            if (array && is_named_once(construct->directive, around, array) &&
-                stmt_mentions(construct->body, array) && !stmt_holds_expr(construct->body, variable))
+            if (!array || !is_named_once(construct->directive, around, array) ||
+                !stmt_mentions(construct->body, array) || stmt_holds_expr(construct->body, variable))
+                continue;
+            const char *length = expr_spelling(variable->right);
+            if (is_spelled_out_elsewhere(function, construct, variable) ||
+                touches_others(construct, variable)) {
+                Expr *whole = section_new(expr_unconverted(variable->left), expr_int(0), variable->right);
+                whole->location = variable->location;
+                clause->arguments.items[variable_index] = whole;
+                warning_at(
+                    unit->diagnostics, variable->location,
+                    "'%s' is a single element, which cannot be meant here; taking it as the section '[0:%s]'",
+                    expr_spelling(variable), length);
+            } else {
                 warning_at(unit->diagnostics, variable->location,
                            "'%s' is a single element, and not one that this construct names; a section is "
                            "written '[0:%s]'",
-                           expr_spelling(variable), expr_spelling(variable->right));
+                           expr_spelling(variable), length);
+            }
         }
     }
 }
