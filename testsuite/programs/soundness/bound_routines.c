@@ -117,6 +117,17 @@ static void reads_its_argument(void)
     compare_and_clear();
 }
 
+/* The implicit copy covers what the device's version reads. */
+static void follows_a_pointer(const int *values)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        out[i] = peek(values + i);
+    for (int i = 0; i < N; i++)
+        expected[i] = values[i];
+    compare_and_clear();
+}
+
 static void host_keeps_its_own(void)
 {
 #pragma acc parallel loop if (in[0] < 0)
@@ -135,6 +146,7 @@ int main(void)
     subscripts_meet();
     changes_a_global();
     reads_its_argument();
+    follows_a_pointer(in);
     host_keeps_its_own();
     return 0;
 }

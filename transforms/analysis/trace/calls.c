@@ -92,6 +92,9 @@ Value trace_call(Trace *trace, Expr *call)
         varies |= value_varies(list_last(arguments));
     }
     Symbol *callee = expr_callee(call);
+    /* It only chooses between a routine's versions. No bound or launch test may ask it. */
+    if (expr_called_intrinsic(call) == INTRINSIC_ON_DEVICE)
+        return unknown_value(trace, call->type, enclosing_loops(trace));
     if (callee ? has_no_effects(callee) : intrinsic_is_query(expr_called_intrinsic(call)))
         return derived_value(trace, call, varies);
     int unseen_count = trace->unseen_count;
