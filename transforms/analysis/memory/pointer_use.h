@@ -11,6 +11,7 @@ typedef struct {
     bool escapes;        /* a value goes where its use cannot be seen */
     ExprList compared;   /* the derived operands of comparisons and differences of two pointers */
     ExprList others;     /* for each of those, the other operand */
+    SymbolList holders;  /* the variables that get a derived value */
 } PointerUse;
 
 /* `pointer` is a pointer variable or member, or an array variable. */
