@@ -8,7 +8,7 @@
 namespace acc2cuda
 {
 
-constexpr int BLOCK_THREADS = ACC2CUDA_BLOCK_THREADS;
+constexpr int BLOCK_THREADS = ACC2CUDA_BLOCK_THREADS, SMALLEST_BLOCK = 64;
 
 // For a count that is not negative. It cannot overflow.
 template <class Count>
@@ -97,10 +97,12 @@ struct Grid {
         return grid;
     }
 
-    // For a kernel whose results do not depend on its shape.
+    // For a kernel whose results do not depend on its shape. One that leaves multiprocessors idle even in the
+    // smallest blocks takes no longer than its launch, and no trial could tell its shapes apart.
     Grid tuned(acc2cuda_region *region, const char *kernel) const
     {
-        if (!acc2cuda_tunes)
+        if (!acc2cuda_tunes ||
+            (double)x * (double)y * (double)z < SMALLEST_BLOCK * acc2cuda_facts(region)->multiprocessors)
             return *this;
         acc2cuda_choice choice = {
             kernel, {x, y, z}, {(int)threads.x, (int)threads.y, (int)threads.z, turns}, list_shapes, this, 0};
@@ -172,7 +174,7 @@ inline Grid grid_of(long size, acc2cuda_region *region, long x, long y = 1, long
         size = BLOCK_THREADS / 2;
     // Or some multiprocessors would have no block.
     if (iterations < size * acc2cuda_facts(region)->multiprocessors)
-        size = least(size, 64L);
+        size = least<long>(size, SMALLEST_BLOCK);
     // With work to spare, a thread takes a few turns. They share the cost of working out addresses, and what
     // they have in the cache.
     long turns = clamped(iterations / (8 * resident_threads(region)), 1, most_turns);
