@@ -148,6 +148,18 @@ static bool is_wavefront(Splitter *splitter, Stmt *loop)
     return is_one;
 }
 
+/* Three loops, of which the outer two make a wavefront as well as the inner two, which may be short. */
+static bool is_wavefront_of_wavefronts(const Splitter *splitter, Stmt *loop)
+{
+    const ComputeRegion *region = splitter->region;
+    const Stmt *middle = map_get(&splitter->undecided, loop) && !map_get(&splitter->wavefronts, loop)
+                             ? wavefront_inner_loop(loop)
+                             : NULL;
+    return middle && is_known_wavefront(splitter, middle) &&
+           !constant_integer(wavefront_is_short(middle), &(int64_t){0}) &&
+           loop_is_upright_wavefront(region, loop, region->host_loops ? splitter->changed : NULL);
+}
+
 static bool holds_parallel_loop(Splitter *splitter, Stmt *stmt)
 {
     if (!stmt)
@@ -343,6 +355,8 @@ static bool holds_only_short_scans(Splitter *splitter, Stmt *stmt, const SymbolS
         *test = is_short ? expr_folded(OP_AND, *test, is_short) : NULL;
         return is_short;
     }
+    if (is_wavefront_of_wavefronts(splitter, stmt))
+        *test = expr_folded(OP_AND, *test, wavefront_is_short(stmt));
     splitter->region->host_loops += stmt_is_loop(stmt);
     StmtList parts = stmt->statements.count ? stmt->statements : STMTS(stmt->body, stmt->otherwise);
     bool holds = true;
@@ -454,6 +468,18 @@ static Stmt *split_wavefront_of_scans(Splitter *splitter, Stmt *loop)
     return stmt_if(test, tiles, stmt_block(STMTS(split_stmt(splitter, loop))));
 }
 
+static Stmt *split_wavefront_of_wavefronts(Splitter *splitter, Stmt *loop)
+{
+    ComputeRegion *region = splitter->region;
+    rule_out_wavefront(loop, splitter);
+    unit_report(region->unit, loop->location, "%s is a wavefront itself when the one within it is short",
+                loop_title(loop));
+    Expr *test = host_expression(splitter, wavefront_is_short(wavefront_inner_loop(loop)), true);
+    Stmt *tiles = stmt_block(STMTS(outline_wavefront(region, clone_stmt(loop, NULL))));
+    list_last(region->kernels)->is_for_short_loops = true;
+    return stmt_if(test, tiles, split_with_lengths_tested(splitter, loop));
+}
+
 static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
 {
     ComputeRegion *region = splitter->region;
@@ -468,6 +494,8 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
         return split_scan(splitter, stmt);
     if (is_wavefront_of_scans(splitter, stmt))
         return split_wavefront_of_scans(splitter, stmt);
+    if (is_wavefront_of_wavefronts(splitter, stmt))
+        return split_wavefront_of_wavefronts(splitter, stmt);
     if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
         stmt->statements = split_list(splitter, stmt->statements);
         return stmt;

@@ -132,11 +132,6 @@ static Domain ordered_in(const Pair *pair, const Loop *loop, int sign)
                         poly_plus(poly_scaled(difference(pair, index, index), -sign), -1));
 }
 
-static Domain ordered(const Pair *pair, int sign)
-{
-    return ordered_in(pair, pair->inquiry->loop, sign);
-}
-
 /* The points at which the two loops' counts of iterations add up to more (1) or less (-1) for the second. */
 static Domain ordered_by_sum(const Pair *pair, const Loop *outer, const Loop *inner, int sign)
 {
@@ -148,20 +143,20 @@ static Domain ordered_by_sum(const Pair *pair, const Loop *outer, const Loop *in
                         poly_plus(poly_scaled(difference(pair, sum, sum), are_alike ? -sign : sign), -1));
 }
 
-/* The pairs of iterations that the inquiry is about. */
-static Domain compared_iterations(const Pair *pair)
+/* The pairs of iterations that the inquiry is about, where the second has the greater (1) or lesser (-1)
+ * index. */
+static Domain compared_iterations(const Pair *pair, int sign)
 {
     const Loop *loop = pair->inquiry->loop, *opposed = pair->inquiry->opposed;
+    Domain ordered = ordered_in(pair, loop, sign);
     if (!opposed)
-        return domain_unite(ordered(pair, 1), ordered(pair, -1));
-    int later = shape_counts_up(&loop->nest_loop.shape) ? 1 : -1;
-    if (pair->inquiry->is_slanted)
-        return domain_unite(domain_intersect(ordered(pair, later), ordered_by_sum(pair, loop, opposed, -1)),
-                            domain_intersect(ordered(pair, -later), ordered_by_sum(pair, loop, opposed, 1)));
-    int against =
-        shape_counts_up(&loop->nest_loop.shape) == shape_counts_up(&opposed->nest_loop.shape) ? -1 : 1;
-    return domain_unite(domain_intersect(ordered(pair, 1), ordered_in(pair, opposed, against)),
-                        domain_intersect(ordered(pair, -1), ordered_in(pair, opposed, -against)));
+        return ordered;
+    int earlier = shape_counts_up(&loop->nest_loop.shape) ? -sign : sign;
+    return domain_intersect(
+        ordered,
+        pair->inquiry->is_slanted
+            ? ordered_by_sum(pair, loop, opposed, earlier)
+            : ordered_in(pair, opposed, shape_counts_up(&opposed->nest_loop.shape) ? earlier : -earlier));
 }
 
 /* (i / n) * n + i % n is i. */
@@ -346,10 +341,10 @@ static Conflict certain_conflict(Pair *pair)
         }
     int later = poly_constant_term(pair->inquiry->loop->step) > 0 ? 1 : -1;
     pair->inquiry->solver_calls_left -= 2;
-    list_add(&conflict.domains, ordered(pair, later));
+    list_add(&conflict.domains, compared_iterations(pair, later));
     if (system_follows(&premise, &conflict))
         return CONFLICT_FORWARDS;
-    list_last(conflict.domains) = ordered(pair, -later);
+    list_last(conflict.domains) = compared_iterations(pair, -later);
     return system_follows(&premise, &conflict) ? CONFLICT_BACKWARDS : CONFLICT_POSSIBLE;
 }
 
@@ -359,6 +354,20 @@ static bool may_hold_in_long_runs(const Pair *pair, Poly constraint)
     list_add(&system.domains, domain_where(domain_everything(), constraint));
     return !constraint.has_overflowed && pair->inquiry->solver_calls_left-- > 0 &&
            !system_is_impossible(&system);
+}
+
+bool constraints_keep_loops_short(const Inquiry *inquiry)
+{
+    PolyList constraints = constraints_copy(inquiry->constraints);
+    const Loop *loops[] = {inquiry->loop, inquiry->opposed};
+    for (int i = 0; i < COUNT_OF(loops); i++)
+        list_each (slack, loops[i]->slack)
+            list_add(&constraints, poly_plus(slack, 1 - LONG_RUN));
+    Domain domain = {0};
+    list_add(&domain.pieces, constraints);
+    System system = {0};
+    list_add(&system.domains, domain);
+    return system_is_impossible(&system);
 }
 
 /* A test that the gap is never 0, such as k >= n for a[i + k] = a[i]; NULL if there is none, or it could
@@ -427,13 +436,14 @@ static Conflict solve_pair(Pair *pair)
     Inquiry *inquiry = pair->inquiry;
     list_add(&pair->system.domains, pair->first->domain);
     list_add(&pair->system.domains, domain_twin(pair->second->domain, inquiry->differing));
-    list_add(&pair->system.domains, compared_iterations(pair));
+    list_add(&pair->system.domains,
+             domain_unite(compared_iterations(pair, 1), compared_iterations(pair, -1)));
     if (differ_as_written(pair))
         return CONFLICT_NONE;
     pair->constraints = inquiry->constraints;
     if (differ_within_rows(pair, false))
         return CONFLICT_NONE;
-    Conflict conflict = inquiry->opposed ? CONFLICT_POSSIBLE : certain_conflict(pair);
+    Conflict conflict = certain_conflict(pair);
     /* A constant block tells that the loop within it is not the long one that the proof took it for. */
     bool is_apart = conflict == CONFLICT_POSSIBLE ? differ_at_run_time(pair) : differ_within_rows(pair, true);
     return is_apart ? CONFLICT_NONE : conflict;

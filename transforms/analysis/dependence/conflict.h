@@ -28,6 +28,8 @@ typedef enum {
 
 /* The first reference is a write. */
 Conflict conflict_between(Inquiry *inquiry, const Reference *write, const Reference *other);
+/* Of an inquiry about two loops: whether its constraints hold only if one of them is too short for tiles. */
+bool constraints_keep_loops_short(const Inquiry *inquiry);
 /* Whether it goes through nothing but arrays of row pointers, if through any. */
 bool address_has_plain_rows(const Address *address);
 

@@ -231,6 +231,8 @@ static Dependence dependence(Inquiry inquiry, const Parts *parts)
         return unknown(counted->unseen);
     if (search.result.verdict != DEPENDENCE_NONE)
         return search.result;
+    if (inquiry.opposed && search.inquiry.constraints.count && constraints_keep_loops_short(&search.inquiry))
+        return unknown("its rows run into each other unless they are short");
     Separation separation = separate_bases(inquiry.summary, groups);
     if (separation.reason)
         return unknown(separation.reason);

@@ -153,15 +153,32 @@ static const char *why_not_worth_launches(const Stmt *loop, const SymbolSet *cha
     return NULL;
 }
 
-bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed)
+static bool is_candidate(const ComputeRegion *region, const Stmt *loop)
 {
     const Stmt *inner = wavefront_inner_loop(loop);
-    if (!unit_allows(region->unit, OPTIMISATION_WAVEFRONT) || !inner || inner->plan->has_drawn_warning)
+    return unit_allows(region->unit, OPTIMISATION_WAVEFRONT) && inner && !inner->plan->has_drawn_warning;
+}
+
+static const char *why_no_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed,
+                                    Wavefront *found)
+{
+    const char *why_not = wavefront_find(loop, region->handle, NEW(Assumptions), found);
+    return why_not ? why_not : why_not_worth_launches(loop, changed);
+}
+
+bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed)
+{
+    if (!is_candidate(region, loop))
         return false;
-    Wavefront wavefront;
-    const char *why_not = wavefront_find(loop, region->handle, NEW(Assumptions), &wavefront);
-    why_not = why_not ? why_not : why_not_worth_launches(loop, changed);
+    const char *why_not = why_no_wavefront(region, loop, changed, &(Wavefront){0});
     if (why_not)
         unit_report(region->unit, loop->location, "%s is no wavefront: %s", loop_title(loop), why_not);
     return !why_not;
+}
+
+bool loop_is_upright_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed)
+{
+    Wavefront found;
+    return is_candidate(region, loop) && !why_no_wavefront(region, loop, changed, &found) &&
+           !found.is_slanted;
 }

@@ -28,5 +28,7 @@ Stmt *wavefront_inner_loop(const Stmt *loop);
 /* For the splitter, which reports a near miss. Within a serial loop, `changed` has the variables on which the
  * lengths must not depend, so that they can be tested before that loop. Elsewhere it is NULL. */
 bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed);
+/* The same without a report, and only if its tiles do not slant, as those of any time loop would. */
+bool loop_is_upright_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed);
 
 #endif
