@@ -180,6 +180,8 @@ static bool is_null(const Expr *pointer)
 
 static void note_assignment(Search *search, const Symbol *variable, unsigned places)
 {
+    if (variable && places)
+        list_add(&search->use.holders, (Symbol *)variable);
     if (variable && variable->type->kind == TYPE_POINTER && variable->storage == STORAGE_AUTOMATIC)
         derive(search, variable, places);
     else
@@ -293,6 +295,8 @@ static bool search_stmt(Stmt **slot, void *context)
     const Stmt *stmt = *slot;
     if (stmt->kind == STMT_DECLARATION && stmt->symbol->initializer)
         note_initializer(search, stmt->symbol, stmt->symbol->initializer);
+    if (stmt->kind == STMT_ASM)
+        search->use.escapes |= stmt_any_expr(*slot, is_derived, search);
     if (stmt->kind == STMT_RETURN && search->function)
         derive(search, search->function, places_of(search, stmt->value));
     return true;
