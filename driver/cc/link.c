@@ -108,10 +108,12 @@ static bool links_shared_runtime(const Request *request, const LinkedFiles *file
 static void add_runtime(StringList *command, const Request *request, const LinkedFiles *files, bool is_shared)
 {
     add_list(command, managed_link_flags(request, files->code));
-    /* Not every linker sees that the shared runtime needs CUDA's library. It keeps the addresses of a
-     * library's kernels and variables, so that library must stay. */
-    bool is_called = is_shared && mentions_symbol(files, "acc_* acc2cuda_*");
-    list_add(command, is_called ? "-Wl,--no-as-needed,-z,nodelete" : "-Wl,--as-needed");
+    /* Not every linker sees that the shared runtime needs CUDA's library. */
+    bool is_called = mentions_symbol(files, "acc_* acc2cuda_*");
+    list_add(command, is_called && is_shared ? "-Wl,--no-as-needed" : "-Wl,--as-needed");
+    /* The runtime keeps the addresses of a library's kernels, and CUDA may yet call back into the runtime. */
+    if (is_called && (is_shared || has_word(request->link_flags, "-shared")))
+        list_add(command, "-Wl,-z,nodelete");
     add_list(command, runtime_libraries(request, is_shared));
     list_add(command, "-Wl,--as-needed");
     add_list(command, system_libraries());

@@ -115,7 +115,6 @@ void a2c_launch_trial(const Region *region, const Stream *stream, const acc2cuda
     Running *running = a2c_allocate(sizeof *running);
     running->trial = region->trial;
     /* An idle device would pass the first mark at once, and so time the host's calls too. */
-
     a2c_backend_stall(stream);
     running->before = a2c_backend_mark(stream);
     a2c_backend_launch(stream, kernel, &region->site);

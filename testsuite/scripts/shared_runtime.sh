@@ -79,6 +79,10 @@ expect 1 "was linked with --emulate" acc2cuda-cc -L. -lfirst
 acc2cuda-cc --emulate -shared -fPIC -x c - -o libplain.so <<<'int plain(void) { return 1; }'
 readelf -d libplain.so >needed
 lacks needed libacc2cuda
+lacks needed NODELETE
+acc2cuda-cc --emulate --runtime=static -shared second.o -o libown.so
+readelf -d libown.so >needed
+contains needed NODELETE
 
 # A program that opens libraries cannot be seen to need the shared runtime.
 echo '#include <openacc.h>

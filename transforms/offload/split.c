@@ -66,6 +66,16 @@ static bool may_be_independent(const ComputeRegion *region, Stmt *loop)
            loop_may_be_parallel(region->program, &region->unit->report, nest, loop, &dependence);
 }
 
+/* A loop that is marked independent may store to one, in any order. */
+static bool shares_a_scalar(Stmt *loop)
+{
+    SymbolList changed = scan_carried_variables(loop);
+    list_each (variable, changed)
+        if (!loop_reduces_part_of(loop, variable))
+            return true;
+    return false;
+}
+
 static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
 {
     if (loop->kind != STMT_FOR || !loop->plan)
@@ -76,7 +86,7 @@ static bool is_parallel_loop(Splitter *splitter, Stmt *loop)
     Dependence dependence;
     if (splitter->region->host_loops && is_too_short(loop))
         keep_serial(unit, &unit->report, loop, "it is too short for a launch of its own");
-    if (loop->plan->mode == LOOP_AUTO)
+    if (loop->plan->mode == LOOP_AUTO || (loop->plan->mode == LOOP_PARALLEL && !shares_a_scalar(loop)))
         map_put(&splitter->undecided, loop, loop);
     if (!may_be_independent(splitter->region, loop) &&
         !serial_loop_can_sink(unit, loop, NEW(Assumptions), &dependence))
@@ -413,7 +423,7 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
     bool is_known = !test || constant_integer(test, &holds);
     if (is_known && holds) {
         list_each (scanned, loops)
-            withdraw_serial_note(region->unit, scanned);
+            withdraw_serial_note(region->unit, scanned, "a scan");
         return outline_scan(region, loop);
     }
     list_each (scanned, loops)
@@ -431,7 +441,7 @@ static Stmt *outline_wavefront(ComputeRegion *region, Stmt *loop)
 {
     StmtList loops = STMTS(loop, wavefront_inner_loop(loop));
     list_each (each, loops) {
-        withdraw_serial_note(region->unit, each);
+        withdraw_serial_note(region->unit, each, "a wavefront");
         withdraw_no_scan_note(region->unit, each);
     }
     /* Only a loop that is not yet serial makes results of its reductions. Each form decides it again. */

@@ -66,12 +66,12 @@ void withdraw_no_scan_note(Unit *unit, const Stmt *loop)
     take_lines(&unit->report, loop, "is no scan: ");
 }
 
-void withdraw_serial_note(Unit *unit, const Stmt *loop)
+void withdraw_serial_note(Unit *unit, const Stmt *loop, const char *form)
 {
     take_lines(&unit->report, loop, "stays serial: ");
     Report marks = take_lines(&unit->wrong_marks, loop, "is marked ");
     list_each (line, marks)
-        warn_of_mark(unit, line, "it runs as a scan, with the serial results");
+        warn_of_mark(unit, line, string_format("it runs as %s, with the serial results", form));
 }
 
 static bool note_atomic_target(Stmt *stmt, void *context)

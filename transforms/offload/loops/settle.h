@@ -27,8 +27,8 @@ void settle_loops(const Offloaded *code);
 
 /* Makes the loop serial, with a line in the report; and a warning, if the user said otherwise. */
 void keep_serial(Unit *unit, Report *report, Stmt *loop, const char *reason);
-/* Takes that line back, for a loop that is a scan. */
-void withdraw_serial_note(Unit *unit, const Stmt *loop);
+/* Takes that line back, for a loop that runs in another `form`, such as "a scan". */
+void withdraw_serial_note(Unit *unit, const Stmt *loop, const char *form);
 /* Those warnings say how the loop runs, so they wait for this call, which follows the search for scans. */
 void warn_of_wrong_marks(Unit *unit);
 SymbolSet variables_updated_atomically(Stmt *stmt);

@@ -155,8 +155,7 @@ static const char *why_not_worth_launches(const Stmt *loop, const SymbolSet *cha
 
 static bool is_candidate(const ComputeRegion *region, const Stmt *loop)
 {
-    const Stmt *inner = wavefront_inner_loop(loop);
-    return unit_allows(region->unit, OPTIMISATION_WAVEFRONT) && inner && !inner->plan->has_drawn_warning;
+    return unit_allows(region->unit, OPTIMISATION_WAVEFRONT) && wavefront_inner_loop(loop);
 }
 
 static const char *why_no_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed,
