@@ -232,7 +232,8 @@ static const Base *base_of(const Nest *nest, const Symbol *variable)
     return NULL;
 }
 
-const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
+/* `unit` is set as bounds_from takes it. */
+static const char *find_extent(const Nest *nest, const Symbol *variable, Extent *extent, Poly *unit)
 {
     const char *why = hidden_uses(nest, variable);
     const Base *base = base_of(nest, variable);
@@ -242,24 +243,52 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
         return "it is neither a pointer nor an array";
     Poly element = invariant_size(&nest->summary->atoms, variable->type->base);
     bool is_in_bytes = false;
-    bool is_written = false;
     list_each (reference, base->references) {
         const Address *address = &reference->address;
         is_in_bytes |= (address->is_loose && address_last_row(address) == 0) ||
                        !poly_equal(address->steps.items[0].stride, element);
-        is_written |= reference->access.is_write;
     }
-    Extent extent = {0};
     list_each (reference, base->references) {
         Poly size = poly_constant(1);
         Poly first = is_in_bytes ? reference_span(nest->summary, reference, &size)
                                  : reference->address.steps.items[0].subscript;
-        if (!extend(nest->summary, &extent, reference, first, size))
+        if (!extend(nest->summary, extent, reference, first, size))
             return string_format("the range of %s is not known", expr_spelling(reference->access.expr));
     }
-    *bounds = bounds_from(&extent, is_in_bytes ? element : poly_constant(1));
-    bounds->is_written = is_written;
+    *unit = is_in_bytes ? element : poly_constant(1);
     return NULL;
+}
+
+const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
+{
+    Extent extent = {0};
+    Poly unit = {0};
+    const char *why_not = find_extent(nest, variable, &extent, &unit);
+    if (why_not)
+        return why_not;
+    *bounds = bounds_from(&extent, unit);
+    const Base *base = base_of(nest, variable);
+    list_each (reference, base->references)
+        bounds->is_written |= reference->access.is_write;
+    return NULL;
+}
+
+bool bounds_end_before(Stmt *code, const Symbol *variable, const Expr *limit)
+{
+    /* As a subscript of the same nest, the limit comes in the same terms. */
+    Symbol *probe = symbol_variable("probe", type_pointer_to(type_basic(TYPE_INT)));
+    Expr *store = expr_assign(expr_index(expr_name(probe), expr_copy(limit)), expr_int(0));
+    const Nest *nest = nest_analyse(stmt_block(STMTS(stmt_expression(store), code)));
+    const Base *base = base_of(nest, probe);
+    Extent extent = {0};
+    Poly unit = {0};
+    if (!base || find_extent(nest, variable, &extent, &unit))
+        return false;
+    Poly end = poly_multiply(base->references.items[0]->address.steps.items[0].subscript, unit);
+    list_each (range, extent.ends[1])
+        if (!facts_prove(range.when, poly_plus(poly_subtract(end, range.high), -1)))
+            return false;
+    return true;
 }
 
 Expr *bounds_on_device(const Nest *nest, Symbol *variable)

@@ -18,7 +18,9 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds);
 /* The same, but it may find exact ones by assuming that no subscript wraps around. They then hold only if
  * `*condition` does, which is NULL otherwise. */
 const char *bounds_assuming(const Nest *nest, const Symbol *variable, Bounds *bounds, Expr **condition);
-/* A run-time test that those bounds lie within one piece of device memory, or NULL. It mentions the region
+/* Whether the code is proved to touch only elements before variable[limit]. */
+bool bounds_end_before(Stmt *code, const Symbol *variable, const Expr *limit);
+/* A run-time test that its bounds lie within one piece of device memory, or NULL. It mentions the region
  * that nest_use_device_extents was given. */
 Expr *bounds_on_device(const Nest *nest, Symbol *variable);
 /* For a pointer table: a section with a range for each level, as a clause would give it, or NULL. It too may

@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/dependence/bounds.h"
+#include "transforms/analysis/memory/changes.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/directives/openacc/normalise.h"
 #include "transforms/directives/sections.h"
@@ -38,16 +39,42 @@ static bool is_spelled_out_elsewhere(const Symbol *function, Stmt *construct, Ex
     return variables.count && stmt_any_expr(function->body, is_section_up_to, element);
 }
 
-/* The construct is proved to touch a range from a fixed start. */
+typedef struct {
+    const Symbol *array;
+    SymbolSet changed;
+} Movement;
+
+static bool may_move_through(Expr *expr, void *context)
+{
+    const Movement *movement = context;
+    bool uses_array =
+        expr->kind == EXPR_INDEX && expr_variable(expr_unconverted(expr->left)) == movement->array;
+    list_each (argument, expr->arguments)
+        uses_array |= expr_mentions(argument, movement->array);
+    SymbolList variables = uses_array ? expr_free_variables(expr) : (SymbolList){0};
+    list_each (variable, variables)
+        if (variable != movement->array && set_has(movement->changed, variable))
+            return true;
+    return false;
+}
+
+/* A subscript of the array, or a call that is given it, depends on a variable that the construct changes. */
+static bool seems_to_use_many(Stmt *construct, const Symbol *array)
+{
+    return stmt_any_expr(construct->body, may_move_through,
+                         &(Movement){array, changes_of(construct->body).variables});
+}
+
+/* The construct is proved to touch a range from a fixed start, which ends before the element. */
 static bool touches_others(Stmt *construct, const Expr *element)
 {
     const Symbol *array = expr_variable(element->left);
     Bounds bounds;
-    Expr *condition;
     int64_t count = 0, first = 0;
-    return array && !bounds_assuming(nest_analyse(construct->body), array, &bounds, &condition) &&
-           bounds.is_exact && constant_integer(bounds.first, &first) &&
-           !(constant_integer(bounds.count, &count) && count <= 1);
+    return array && !bounds_of(nest_analyse(construct->body), array, &bounds) && bounds.is_exact &&
+           constant_integer(bounds.first, &first) &&
+           !(constant_integer(bounds.count, &count) && count <= 1) &&
+           bounds_end_before(construct->body, array, element->right);
 }
 
 /* To the letter it is one element, and PGI's compiler reads it as a section. That reading is taken only where
@@ -63,7 +90,9 @@ void settle_elements(Unit *unit, const Symbol *function, Stmt *construct, StmtLi
                 !stmt_mentions(construct->body, array) || stmt_holds_expr(construct->body, variable))
                 continue;
             const char *length = expr_spelling(variable->right);
-            if (is_spelled_out_elsewhere(function, construct, variable) ||
+            /* One element may well be copied for an unseen use, but it is no work space. */
+            if ((clause->kind == CLAUSE_CREATE && is_spelled_out_elsewhere(function, construct, variable) &&
+                 seems_to_use_many(construct, array)) ||
                 touches_others(construct, variable)) {
                 Expr *whole = section_new(expr_unconverted(variable->left), expr_int(0), variable->right);
                 whole->location = variable->location;
