@@ -16,7 +16,7 @@ for flags in -O1 --disable=all; do
         *) contains errors "is taken to be the end of that" ;;
         esac
     done
-    for use in reversed reversed_store offset one_based offset_in_routine view reversed_member; do
+    for use in reversed reversed_store offset one_based lower_bound offset_in_routine view reversed_member; do
         expect 1 "is taken not to be present" ./translated $use
     done
 done

@@ -7,5 +7,7 @@
 /* A long that the host can compute at the region's entry: the elements of the allocation or array whose start
  * the pointer holds. NULL if that is not known. */
 Expr *allocated_elements(const ComputeRegion *region, Symbol *pointer);
+/* For the host: the pointer was computed from such a start, and lies at that memory's end. NULL likewise. */
+Expr *test_for_end_of_allocation(const ComputeRegion *region, Symbol *pointer);
 
 #endif

@@ -19,6 +19,7 @@
 #include "transforms/analysis/values/traps.h"
 #include "transforms/directives/sections.h"
 #include "transforms/offload/data/actions.h"
+#include "transforms/offload/data/allocations.h"
 #include "transforms/offload/data/variables.h"
 
 /* A pointer that goes back may leave the data that it points to, which only its bounds can show. */
@@ -335,6 +336,14 @@ static bool collect_offsets(Expr *expr, void *context)
     return false;
 }
 
+/* The condition may be NULL, for never. */
+static void add_flag_if(Expr *condition, unsigned flag, Expr **flags)
+{
+    if (condition)
+        *flags =
+            expr_binary(OP_BIT_OR, *flags, expr_conditional(condition, data_flags_expr(flag), expr_int(0)));
+}
+
 /* p[order[i] + shift] subtracts nothing, and yet may go back. */
 static void allow_for_negative_offsets(const Describer *describer, SymbolList offsets, Expr **flags)
 {
@@ -343,9 +352,7 @@ static void allow_for_negative_offsets(const Describer *describer, SymbolList of
         is_negative =
             expr_folded(OP_OR, is_negative,
                         expr_binary(OP_LESS, region_value_of(describer->region, offset), expr_int(0)));
-    if (is_negative)
-        *flags = expr_binary(OP_BIT_OR, *flags,
-                             expr_conditional(is_negative, data_flags_expr(DATA_BACKWARD), expr_int(0)));
+    add_flag_if(is_negative, DATA_BACKWARD, flags);
 }
 
 /* The -n of end[order[i] - n], which shows an end pointer if its data starts there. NULL if there is none. */
@@ -377,18 +384,23 @@ static void follow(Describer *describer, const Root *root, bool is_changed, Stmt
                          !pointer_may_be_followed(describer->piece, pointer);
     Bounds bounds;
     Offsets found = {.describer = describer, .pointer = pointer};
+    Expr *is_end = NULL;
     if (!find_bounds(describer, root, &bounds)) {
         if (!root->use.goes_back)
             stmt_any_expr(describer->piece, collect_offsets, &found);
         bounds.first = where_subscripts_start(describer, &root->use, found.addend);
         bounds.count = bounds.first ? expr_labelled("unknown", -1) : NULL;
+        if ((root->use.goes_back || found.offsets.count) && (root->use.goes_forward || root->use.turns))
+            is_end = test_for_end_of_allocation(region, pointer);
     }
     set_add(&describer->result->followed, pointer);
     list_add(before,
              region_follow(region->handle, reach_flags(&root->use) | (may_be_absent ? DATA_IF_PRESENT : 0),
                            name_for_runtime(region, pointer), host_value(region, pointer), bounds.first,
                            bounds.count));
-    allow_for_negative_offsets(describer, found.offsets, &list_last(*before)->value->arguments.items[1]);
+    Expr **flags = &list_last(*before)->value->arguments.items[1];
+    allow_for_negative_offsets(describer, found.offsets, flags);
+    add_flag_if(is_end, DATA_UNSEEN, flags);
 }
 
 static bool uses_tail_of(Expr *expr, void *pointer)
