@@ -264,7 +264,11 @@ static Mapping *settle_end(Region *region, const Pointer *pointer, Mapping *endi
     if (!(pointer->flags & (ACC2CUDA_FORWARD | ACC2CUDA_TURNS | ACC2CUDA_UNSEEN)) ||
         (pointer->has_bounds && pointer->touched.end <= pointer->value))
         return ending;
-    bool is_end = (pointer->flags & ACC2CUDA_UNSEEN) || pointer->counted_from == ending->host.start;
+    /* One element back is where the subscripts of a one-based array are counted from. */
+    bool is_counted_within = pointer->counted_from == ending->host.start ||
+                             (pointer->counted_from > ending->host.start &&
+                              pointer->counted_from < pointer->value - pointer->size);
+    bool is_end = (pointer->flags & ACC2CUDA_UNSEEN) || is_counted_within;
     /* With bounds the region is known to run; without, it may be given an empty last part of an array. */
     if (!pointer->has_bounds || (pointer->flags & (ACC2CUDA_BACKWARD | ACC2CUDA_IF_PRESENT)))
         a2c_warn(region, pointer->name,

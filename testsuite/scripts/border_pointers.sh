@@ -8,7 +8,7 @@ cc -w "$program" -o serial
 
 for flags in -O1 --disable=all; do
     acc2cuda-cc --emulate -w "$flags" "$program" -o translated
-    for use in affine only_back last_few walk straddling gather temporary routine shift member integer; do
+    for use in affine only_back last_few walk straddling gather tail tail_in_routine temporary routine shift member integer; do
         ./translated $use >actual 2>errors || fail "$use stopped with $flags: $(cat errors)"
         ./serial $use | cmp - actual || fail "$use is wrong with $flags"
         case $use in
@@ -16,7 +16,7 @@ for flags in -O1 --disable=all; do
         *) contains errors "is taken to be the end of that" ;;
         esac
     done
-    for use in reversed reversed_store offset one_based lower_bound offset_in_routine view reversed_member; do
+    for use in reversed reversed_store reversed_inner one_based one_based_in_routine view reversed_member; do
         expect 1 "is taken not to be present" ./translated $use
     done
 done

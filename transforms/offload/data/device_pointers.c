@@ -355,23 +355,30 @@ static void allow_for_negative_offsets(const Describer *describer, SymbolList of
     add_flag_if(is_negative, DATA_BACKWARD, flags);
 }
 
-/* The -n of end[order[i] - n], which shows an end pointer if its data starts there. NULL if there is none. */
+/* The -n of end[order[i] - n], which shows an end pointer if it leads into its data. NULL if there is none.
+ */
 static Expr *where_subscripts_start(const Describer *describer, const PointerUse *use, Symbol *addend)
 {
     if (addend)
         return region_value_of(describer->region, addend);
     if (!use->goes_back || !(use->goes_forward || use->turns))
         return NULL;
+    Expr *distance = NULL;
+    bool has_varying_step = false;
     list_each (step, use->steps_back) {
         SymbolList variables = expr_free_variables(step);
         bool is_changed = false;
         list_each (variable, variables)
             is_changed |= set_has(describer->changed, variable);
-        if (!is_changed && is_plain_value(describer, step, MOST_NODES_IN_A_BOUND))
-            return expr_unary(OP_NEGATE,
-                              expr_cast(with_current_values(describer, step), type_basic(TYPE_LONG)));
+        if (is_changed || !is_plain_value(describer, step, MOST_NODES_IN_A_BOUND))
+            has_varying_step = true;
+        else if (!distance || constant_integer(distance, &(int64_t){0}))
+            distance = step;
     }
-    return NULL;
+    /* The 2 of p[n - 2 - order[i]] only shortens the way forward. */
+    if (!distance || (has_varying_step && constant_integer(distance, &(int64_t){0})))
+        return NULL;
+    return expr_unary(OP_NEGATE, expr_cast(with_current_values(describer, distance), type_basic(TYPE_LONG)));
 }
 
 static void follow(Describer *describer, const Root *root, bool is_changed, StmtList *before)
