@@ -190,6 +190,8 @@ const char *shaped_nest(void);
 
 /* scans.c: the same, in a `kernels` region. */
 const char *carrying_nest(void);
+/* As close_loops, with a search for the position at which the key is best. */
+const char *close_choosing_loops(int around, const char *body, Value key, Value position);
 
 /* wavefronts.c, lines.c, reuse.c: host statements. */
 const char *wavefront_region(void);

@@ -83,9 +83,8 @@ static const char *appending(Carrying *carrying)
     return headed(string_format("if (%s)", compared(value, ">", literal(choose(30))).text), statements);
 }
 
-static const char *choosing(Carrying *carrying)
+static const char *choosing_by(Carrying *carrying, Value value)
 {
-    Value value = small_value(carrying);
     const Type *type = rarely(30) ? &double_type : value.type;
     const char *comparison = text_of(">", "<", ">=", "<=");
     declare_carried(carrying, carrying->name, type, between(20, 40));
@@ -96,6 +95,19 @@ static const char *choosing(Carrying *carrying)
     const char *note = string_format("%s = %s;\n", carrying->other, carrying->position.text);
     return braced(string_format("if (%s %s %s)", operand(value), comparison, carrying->name),
                   chance(50) ? joined(keep, note) : joined(note, keep));
+}
+
+static const char *choosing(Carrying *carrying)
+{
+    return choosing_by(carrying, small_value(carrying));
+}
+
+const char *close_choosing_loops(int around, const char *body, Value key, Value position)
+{
+    Carrying carrying = {(int)position.high, new_name("c", false), new_name("c", false), "",
+                         .position = position};
+    const char *nest = close_loops(around, joined(body, choosing_by(&carrying, fitted(key, 0, 63))));
+    return braced("", string_format("%s%s%s", carrying.before, nest, store_somewhere(carrying.result)));
 }
 
 const char *carrying_nest(void)

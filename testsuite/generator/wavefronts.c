@@ -40,7 +40,10 @@ static const char *wavefront_nest(void)
             body = joined(body, headed("else", store(table, own, new_value(table, own, rim))));
     }
     table->is_reserved = false;
-    return close_loops(around, rarely(20) ? joined(body, PART(any_statement())) : body);
+    if (rarely(20))
+        return close_loops(around, joined(body, PART(any_statement())));
+    return chance(30) ? close_choosing_loops(around, body, load(table, own), combined(own[0], '+', own[1]))
+                      : close_loops(around, body);
 }
 
 const char *wavefront_region(void)

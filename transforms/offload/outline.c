@@ -61,7 +61,7 @@ static Expr *scalar_on_device(const Outliner *outliner, Symbol *variable)
 {
     ExprList arguments = EXPRS(expr_name(outliner->region->handle),
                                expr_unary(OP_ADDRESS, expr_name(variable)), expr_sizeof(variable->type));
-    bool is_touched_once = outliner->kernel->is_scan && list_has(outliner->effects.written, variable);
+    bool is_touched_once = outliner->kernel->has_own_scalars && list_has(outliner->effects.written, variable);
     return expr_cast(expr_intrinsic_call(is_touched_once ? INTRINSIC_DEVICE_RESULT : INTRINSIC_DEVICE_SCALAR,
                                          type_pointer_to(type_basic(TYPE_VOID)), arguments),
                      type_pointer_to(variable->type));
@@ -217,7 +217,7 @@ static Stmt *outline(ComputeRegion *region, Stmt *piece, const KernelGangs *gang
                          .piece = piece,
                          .effects = effects_of_stmt(piece),
                          .kernel = new_kernel(region, piece)};
-    outliner.kernel->is_scan = scanned != NULL;
+    outliner.kernel->has_own_scalars = scanned != NULL;
     SymbolList results = {0};
     if (gangs)
         add_results(&outliner, region->gang_results, &results);

@@ -176,15 +176,17 @@ Expr *scan_is_short(Stmt *loop, const SymbolSet *changed)
 
 /* ---- The piece */
 
-static bool has_a_scalar_that_may_be_absent(const ComputeRegion *region, Stmt *loop)
+bool scalars_can_be_taken(const ComputeRegion *region, Stmt *loop)
 {
+    if (region->directive->kind == DIRECTIVE_SERIAL || scan_is_too_long(loop))
+        return false;
     SymbolList carried = scan_carried_variables(loop);
     list_each (variable, carried) {
         const Clause *clause = region_clause_for(region, variable);
         if (clause && clause->kind == CLAUSE_NO_CREATE)
-            return true;
+            return false;
     }
-    return false;
+    return true;
 }
 
 static const char *why_not_as_it_is(const ComputeRegion *region, Stmt *copy)
@@ -201,20 +203,15 @@ static const char *why_not_as_it_is(const ComputeRegion *region, Stmt *copy)
 
 const char *why_no_scan(const ComputeRegion *region, Stmt *loop)
 {
-    if (!unit_allows(region->unit, OPTIMISATION_SCAN) || region->directive->kind == DIRECTIVE_SERIAL ||
-        scan_is_too_long(loop) || has_a_scalar_that_may_be_absent(region, loop))
+    if (!unit_allows(region->unit, OPTIMISATION_SCAN) || !scalars_can_be_taken(region, loop))
         return "";
     const char *why_not = why_not_as_it_is(region, clone_stmt(loop, NULL));
     Stmt *rest = why_not ? clone_stmt(loop, NULL) : NULL;
     return rest && peel_first_iteration(rest) && !why_not_as_it_is(region, rest) ? NULL : why_not;
 }
 
-Stmt *outline_scan(ComputeRegion *region, Stmt *loop)
+Stmt *outline_with_own_scalars(ComputeRegion *region, Stmt *copy, Stmt *loop)
 {
-    Stmt *copy = clone_stmt(loop, NULL);
-    Stmt *first = why_not_as_it_is(region, clone_stmt(loop, NULL)) ? peel_first_iteration(copy) : NULL;
-    first = first ? outline_kernel(region, first, NULL) : NULL;
-    CursorList cursors = replace_moving_pointers(region, copy);
     SymbolList carried = scan_carried_variables(copy);
     StmtList code = {0}, stores = {0};
     list_each (variable, carried) {
@@ -229,7 +226,31 @@ Stmt *outline_scan(ComputeRegion *region, Stmt *loop)
     Stmt *piece = stmt_block(code);
     piece->location = loop->location;
 
-    StmtList host = STMTS(first, outline_scan_kernel(region, piece, loop));
+    return outline_scan_kernel(region, piece, loop);
+}
+
+Stmt *loop_with_own_scalars(Stmt *body)
+{
+    list_each (stmt, body->statements)
+        if (stmt->plan)
+            return stmt;
+    return body;
+}
+
+void add_scalars_homes(Map *homes, const Stmt *body)
+{
+    list_each (stmt, body->statements)
+        if (stmt->kind == STMT_DECLARATION)
+            map_put(homes, stmt->symbol, stmt->symbol->initializer->value);
+}
+
+Stmt *outline_scan(ComputeRegion *region, Stmt *loop)
+{
+    Stmt *copy = clone_stmt(loop, NULL);
+    Stmt *first = why_not_as_it_is(region, clone_stmt(loop, NULL)) ? peel_first_iteration(copy) : NULL;
+    first = first ? outline_kernel(region, first, NULL) : NULL;
+    CursorList cursors = replace_moving_pointers(region, copy);
+    StmtList host = STMTS(first, outline_with_own_scalars(region, copy, loop));
     list_each (cursor, cursors) {
         list_insert(&host, 0, stmt_define(cursor.offset, expr_int(0)));
         list_add(&host,

@@ -147,13 +147,18 @@ static bool is_known_wavefront(const Splitter *splitter, const Stmt *stmt)
 static bool is_wavefront(Splitter *splitter, Stmt *loop)
 {
     ComputeRegion *region = splitter->region;
-    if (!map_get(&splitter->undecided, loop) || map_get(&splitter->wavefronts, loop))
+    if (!loop->plan || map_get(&splitter->wavefronts, loop))
         return is_known_wavefront(splitter, loop);
+    bool with_choices = !map_get(&splitter->undecided, loop);
+    if (with_choices && !(loop->plan->why_serial && wavefront_inner_loop(loop) &&
+                          unit_allows(region->unit, OPTIMISATION_SCAN) && scalars_can_be_taken(region, loop)))
+        return false;
     if (region->host_loops && !splitter->changed) {
         SymbolSet changed = changes_of(region->body).variables;
         splitter->changed = arena_copy(&changed, sizeof changed);
     }
-    bool is_one = loop_is_wavefront(region, loop, region->host_loops ? splitter->changed : NULL);
+    bool is_one =
+        loop_is_wavefront(region, loop, region->host_loops ? splitter->changed : NULL, with_choices);
     map_put(&splitter->wavefronts, loop, is_one ? loop : (void *)splitter);
     return is_one;
 }
@@ -437,16 +442,21 @@ static Stmt *split_scan(Splitter *splitter, Stmt *loop)
     return stmt_if(test, scan, split_with_lengths_tested(splitter, loop));
 }
 
-static Stmt *outline_wavefront(ComputeRegion *region, Stmt *loop)
+/* Outlines a copy, since the caller may need the loop for another way to run it. */
+static Stmt *outline_wavefront(const Splitter *splitter, Stmt *loop)
 {
+    ComputeRegion *region = splitter->region;
     StmtList loops = STMTS(loop, wavefront_inner_loop(loop));
     list_each (each, loops) {
         withdraw_serial_note(region->unit, each, "a wavefront");
         withdraw_no_scan_note(region->unit, each);
     }
     /* Only a loop that is not yet serial makes results of its reductions. Each form decides it again. */
-    loop->plan->mode = LOOP_AUTO;
-    Stmt *call = outline_kernel(region, loop, NULL);
+    bool has_results = map_get(&splitter->undecided, loop);
+    Stmt *copy = clone_stmt(loop, NULL);
+    copy->plan->mode = has_results ? LOOP_AUTO : LOOP_SERIAL;
+    Stmt *call =
+        has_results ? outline_kernel(region, copy, NULL) : outline_with_own_scalars(region, copy, loop);
     list_last(region->kernels)->is_wavefront = true;
     return call;
 }
@@ -466,7 +476,7 @@ static Stmt *split_wavefront_of_scans(Splitter *splitter, Stmt *loop)
     int64_t holds = 0;
     bool is_known = constant_integer(test, &holds);
     if (is_known && holds)
-        return outline_wavefront(region, loop);
+        return outline_wavefront(splitter, loop);
     rule_out_wavefront(loop, splitter);
     if (is_known)
         return split_stmt(splitter, loop);
@@ -474,7 +484,7 @@ static Stmt *split_wavefront_of_scans(Splitter *splitter, Stmt *loop)
                 "%s is a wavefront, unless its rows are few and long, and so better as scans",
                 loop_title(loop));
     test = host_expression(splitter, test, true);
-    Stmt *tiles = stmt_block(STMTS(outline_wavefront(region, clone_stmt(loop, NULL))));
+    Stmt *tiles = stmt_block(STMTS(outline_wavefront(splitter, loop)));
     return stmt_if(test, tiles, stmt_block(STMTS(split_stmt(splitter, loop))));
 }
 
@@ -485,7 +495,7 @@ static Stmt *split_wavefront_of_wavefronts(Splitter *splitter, Stmt *loop)
     unit_report(region->unit, loop->location, "%s is a wavefront itself when the one within it is short",
                 loop_title(loop));
     Expr *test = host_expression(splitter, wavefront_is_short(wavefront_inner_loop(loop)), true);
-    Stmt *tiles = stmt_block(STMTS(outline_wavefront(region, clone_stmt(loop, NULL))));
+    Stmt *tiles = stmt_block(STMTS(outline_wavefront(splitter, loop)));
     list_last(region->kernels)->is_for_short_loops = true;
     return stmt_if(test, tiles, split_with_lengths_tested(splitter, loop));
 }
@@ -497,7 +507,7 @@ static Stmt *split_stmt(Splitter *splitter, Stmt *stmt)
     if (!holds_loops && host_can_run(region, stmt))
         return on_host(region, stmt);
     if (is_known_wavefront(splitter, stmt))
-        return outline_wavefront(region, stmt);
+        return outline_wavefront(splitter, stmt);
     if (is_parallel_loop(splitter, stmt) || (!holds_loops && !is_left_by_a_jump(stmt)))
         return outline_kernel(region, stmt, NULL);
     if (is_scan(splitter, stmt))

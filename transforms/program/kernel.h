@@ -44,7 +44,7 @@ typedef struct Kernel {
     SymbolList parameters; /* values and device pointers; the body assigns none of them */
     LIST(KernelResult) results;
     KernelGangs *gangs;      /* NULL for a piece of a split region */
-    bool is_scan;            /* its body is as offload/scan_pieces.c leaves it */
+    bool has_own_scalars;    /* its body is as offload/scan_pieces.c leaves it: a scan, unless a wavefront */
     bool is_wavefront;       /* its body is a nest that the splitter took for one */
     bool is_for_short_loops; /* a test on the host launches it only for those */
     /* NULL if it lies in a host loop in which nothing can tell whether its kernels have run; else why not. */

@@ -84,23 +84,23 @@ struct Gathered {
         V of_block = reduce_block<Op>(own);
         if (threadIdx.x == 0)
             ((V *)partials)[blockIdx.x] = of_block;
-        partials += bytes();
+        partials += bytes(gridDim.x);
     }
 
-    __device__ void collect(char *&partials) const
+    __device__ void collect(char *&partials, unsigned blocks) const
     {
         const V *of_blocks = (const V *)partials;
-        V value = threadIdx.x < gridDim.x ? of_blocks[threadIdx.x] : own;
+        V value = threadIdx.x < blocks ? of_blocks[threadIdx.x] : own;
 #pragma unroll 4
-        for (unsigned block = threadIdx.x + blockDim.x; block < gridDim.x; block += blockDim.x)
+        for (unsigned block = threadIdx.x + blockDim.x; block < blocks; block += blockDim.x)
             value = Op::combine(value, of_blocks[block]);
-        write(reduce_first_threads(value, gridDim.x < blockDim.x ? gridDim.x : blockDim.x));
-        partials += bytes();
+        write(reduce_first_threads(value, blocks < blockDim.x ? blocks : blockDim.x));
+        partials += bytes(blocks);
     }
 
-    __device__ static size_t bytes()
+    __device__ static size_t bytes(unsigned blocks)
     {
-        return (size_t)gridDim.x * ((sizeof(V) + 7) / 8 * 8);
+        return (size_t)blocks * ((sizeof(V) + 7) / 8 * 8);
     }
 
     // In the first thread. These values have no identity for the others to bring.
@@ -156,7 +156,7 @@ __device__ __forceinline__ void gather(void *workspace, Finish finish, Parts... 
     if (!is_last)
         return;
     partials = (char *)workspace + ACC2CUDA_WORKSPACE_HEADER;
-    (parts.collect(partials), ...);
+    (parts.collect(partials, gridDim.x), ...);
     if (threadIdx.x == 0)
         finish();
 }

@@ -19,6 +19,7 @@ struct SlantedDiagonals {
     {
         return diagonal < across ? 0 : (diagonal - across) / 2 + 1;
     }
+    __device__ static long first_diagonal(long row) { return 2 * row; }
     unsigned length(long diagonal) const
     {
         return (unsigned)((diagonal / 2 < down ? diagonal / 2 + 1 : down) - first_row(diagonal));

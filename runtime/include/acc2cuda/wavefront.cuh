@@ -17,6 +17,7 @@ struct Diagonals {
     {
         return diagonal < across ? 0 : diagonal - across + 1;
     }
+    __device__ static long first_diagonal(long row) { return row; }
     unsigned length(long diagonal) const
     {
         return (unsigned)((diagonal < down ? diagonal + 1 : down) - first_row(diagonal));

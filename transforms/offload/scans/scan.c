@@ -5,6 +5,7 @@
 #include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
+#include "ast/edit/rewrite.h"
 #include "ast/library.h"
 #include "ast/query.h"
 #include "ast/walk.h"
@@ -410,6 +411,35 @@ static const char *search(Finder *finder, const Stmt *loop)
         return why_not;
     prepare_shares(finder->scan);
     return note_chosen_iterations(finder->scan);
+}
+
+const char *scan_find_choices(Stmt *copy, Stmt *innermost, Symbol *region, struct Assumptions *assumptions,
+                              Scan *scan)
+{
+    *scan = (Scan){.number = symbol_variable("number", type_basic(TYPE_LONG))};
+    Finder finder = {scan, copy, innermost, region, assumptions, .seeks_best = true};
+    stmt_any(copy, forget_plan, &finder);
+    SymbolList carried = scan_carried_variables(copy);
+    list_each (variable, carried)
+        if (stmt_mention_count(copy, variable) > stmt_mention_count(innermost->body, variable))
+            return string_format("'%s' is used outside its innermost loop", variable->name);
+    expand_calls(innermost->body);
+    const char *why_not = bring_to_plain_statements(&innermost->body);
+    scan->body = innermost->body;
+    ExprList guessed = {0};
+    why_not = why_not ? why_not : sort_variables(&finder, &guessed);
+    if (why_not)
+        return why_not;
+    const Nest *nest = analysed(&finder, copy);
+    why_not = find_running_values(&finder, nest);
+    why_not = why_not || !scan->slice ? why_not : "it reads a running value";
+    why_not = why_not ? why_not : require_safe_guesses(&finder, nest, guessed);
+    if (why_not)
+        return why_not;
+    prepare_shares(scan);
+    why_not = note_chosen_iterations(scan);
+    innermost->body = scan->body;
+    return why_not;
 }
 
 const char *scan_find(const Stmt *loop, Symbol *region, struct Assumptions *assumptions, Scan *scan)

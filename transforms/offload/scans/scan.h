@@ -51,6 +51,10 @@ typedef struct {
 /* Returns NULL, or why the loop is no scan. It does not change the loop. `region` is the handle that tests
  * may mention. */
 const char *scan_find(const Stmt *loop, Symbol *region, struct Assumptions *assumptions, Scan *scan);
+/* The same for the scalars alone, where they are only chosen and reduced. `copy` is the caller's own, and its
+ * loop `innermost` gets the scan's body. The caller numbers the iterations, and answers for their memory. */
+const char *scan_find_choices(Stmt *copy, Stmt *innermost, Symbol *region, struct Assumptions *assumptions,
+                              Scan *scan);
 /* The outer scalars that the loop changes. */
 SymbolList scan_carried_variables(Stmt *loop);
 /* Ask this first: the search costs more than the loop's length. */

@@ -2,6 +2,7 @@
 
 #include "ast/constant.h"
 #include "ast/edit/build.h"
+#include "ast/edit/clone.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
@@ -103,6 +104,19 @@ const char *wavefront_find(Stmt *loop, Symbol *region, Assumptions *assumptions,
     return found->dependence.verdict == DEPENDENCE_NONE ? NULL : found->dependence.reason;
 }
 
+const char *wavefront_find_with_choices(Stmt *loop, Symbol *region, Assumptions *assumptions,
+                                        Wavefront *found)
+{
+    Stmt *inner = wavefront_inner_loop(loop);
+    Scan *scalars = NEW(Scan);
+    if (!inner || scan_find_choices(loop, inner, region, assumptions, scalars))
+        return "";
+    const char *why_not = wavefront_find(loop, region, assumptions, found);
+    found->scalars = scalars;
+    found->dependence.condition = expr_folded(OP_AND, found->dependence.condition, scalars->condition);
+    return why_not;
+}
+
 Stmt *wavefront_inner_loop(const Stmt *loop)
 {
     return inner_loop(loop, &(StmtList){0});
@@ -158,19 +172,16 @@ static bool is_candidate(const ComputeRegion *region, const Stmt *loop)
     return unit_allows(region->unit, OPTIMISATION_WAVEFRONT) && wavefront_inner_loop(loop);
 }
 
-static const char *why_no_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed,
-                                    Wavefront *found)
-{
-    const char *why_not = wavefront_find(loop, region->handle, NEW(Assumptions), found);
-    return why_not ? why_not : why_not_worth_launches(loop, changed);
-}
-
-bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed)
+bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed, bool with_choices)
 {
     if (!is_candidate(region, loop))
         return false;
-    const char *why_not = why_no_wavefront(region, loop, changed, &(Wavefront){0});
-    if (why_not)
+    Wavefront found;
+    const char *why_not = with_choices ? wavefront_find_with_choices(clone_stmt(loop, NULL), region->handle,
+                                                                     NEW(Assumptions), &found)
+                                       : wavefront_find(loop, region->handle, NEW(Assumptions), &found);
+    why_not = why_not ? why_not : why_not_worth_launches(loop, changed);
+    if (why_not && *why_not)
         unit_report(region->unit, loop->location, "%s is no wavefront: %s", loop_title(loop), why_not);
     return !why_not;
 }
@@ -178,6 +189,6 @@ bool loop_is_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet 
 bool loop_is_upright_wavefront(const ComputeRegion *region, Stmt *loop, const SymbolSet *changed)
 {
     Wavefront found;
-    return is_candidate(region, loop) && !why_no_wavefront(region, loop, changed, &found) &&
-           !found.is_slanted;
+    return is_candidate(region, loop) && !wavefront_find(loop, region->handle, NEW(Assumptions), &found) &&
+           !found.is_slanted && !why_not_worth_launches(loop, changed);
 }

@@ -124,7 +124,7 @@ Joinable *joinable_of(Kernel *kernel)
     Schedule schedule = expected->schedule;
     if ((schedule != SCHEDULE_VECTORISE && schedule != SCHEDULE_GRID && schedule != SCHEDULE_SWEEP &&
          schedule != SCHEDULE_ROW_SUMS) ||
-        kernel->is_scan || kernel->is_wavefront || may_be_held(kernel) ||
+        kernel->has_own_scalars || kernel->is_wavefront || may_be_held(kernel) ||
         stmt_any(expected->kernel->body, is_wrongly_marked, NULL) || !has_plain_effects(kernel))
         return NULL;
     Joinable *joinable = NEW(Joinable);

@@ -6,6 +6,7 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/effects.h"
 #include "transforms/analysis/syntax/loop_plans.h"
+#include "transforms/offload/scan_pieces.h"
 
 enum { SHORT_BODY = 40, MEDIUM_BODY = 120, LONG_BODY = 400 }; /* in expressions */
 enum { MOST_ROUNDS = 23, MEDIUM_ROUNDS = 15, FEW_ROUNDS = 7, CHOOSING_ROUNDS = 8 };
@@ -53,7 +54,7 @@ static void choose_rounds(ScanPlan *plan)
     plan->rounds = rounds_within(rounds_within(most, loaded), shared);
 }
 
-static const char *variables_spelling(const Scan *scan)
+const char *scan_variables_spelling(const Scan *scan)
 {
     Text text = {0};
     list_each (running, scan->running)
@@ -99,13 +100,11 @@ static Expr *counter_trails(const Kernel *kernel, const Scan *scan, const Held *
 const char *match_scan(Variant *variant)
 {
     Kernel *kernel = variant->kernel;
-    if (!kernel->is_scan || !kernel->assumptions)
-        return kernel->is_scan ? "it is a fallback" : "it is no loop with running values or a choice";
+    bool is_scan = kernel->has_own_scalars && !kernel->is_wavefront;
+    if (!is_scan || !kernel->assumptions)
+        return is_scan ? "it is a fallback" : "it is no loop with running values or a choice";
     ScanPlan *plan = variant->parameters = NEW(ScanPlan);
-    Stmt *body = clone_stmt(kernel->body, NULL), *loop = body;
-    StmtList statements = body->plan ? STMTS(body) : body->statements;
-    list_each (stmt, statements)
-        loop = stmt->plan ? stmt : loop;
+    Stmt *body = clone_stmt(kernel->body, NULL), *loop = loop_with_own_scalars(body);
     Scan *scan = &plan->scan;
     const char *why_not = scan_find(loop, kernel->region, kernel->assumptions, scan);
     if (!why_not && (!kernel_host_can_evaluate(kernel, scan->count) ||
@@ -115,9 +114,7 @@ const char *match_scan(Variant *variant)
         report_add(&variant->notes, loop->location, "%s is no scan: %s", loop_title(loop), why_not);
         return why_not;
     }
-    list_each (stmt, statements)
-        if (stmt->kind == STMT_DECLARATION)
-            map_put(&scan->homes, stmt->symbol, stmt->symbol->initializer->value);
+    add_scalars_homes(&scan->homes, body);
     choose_rounds(plan);
     variant_require(variant, scan->condition, WHEN_APART);
     list_each (held, scan->held)
@@ -125,6 +122,6 @@ const char *match_scan(Variant *variant)
     /* What was decided about the inner loops is for the next variant. */
     variant->notes = (Report){0};
     variant_explain(variant, "scan: %s runs in parallel%s%s", loop_title(loop), variant_remark(variant),
-                    variables_spelling(scan));
+                    scan_variables_spelling(scan));
     return NULL;
 }

@@ -12,4 +12,7 @@ typedef struct {
     bool is_light; /* an iteration needs so few registers that more blocks are worth a limit on them */
 } ScanPlan;
 
+/* For the report: what becomes of each scalar, after a semicolon. */
+const char *scan_variables_spelling(const Scan *scan);
+
 #endif

@@ -4,19 +4,33 @@
 #include "ast/edit/clone.h"
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/directives/routine.h"
+#include "transforms/offload/scan_pieces.h"
 #include "transforms/schedules/band/band.h"
 #include "transforms/schedules/general/storage.h"
+#include "transforms/schedules/loops/scan.h"
+
+#define CANNOT_TEST "the launcher cannot count its iterations, or test its accesses"
 
 enum { LARGEST_SIDE = 64, SMALLEST_SIDE = 32, SIDE_STEP = 16 };
-/* What any block may declare, less room for reductions. */
-enum { SHARED_BYTES = 44 * 1024 };
+/* What any block may declare; the room for all its results, and at most for a scalar that it gathers. */
+enum { SHARED_BYTES = 48 * 1024, RESULTS_BYTES = 4 * 1024, GATHERED_BYTES = 32 * 40 };
 
-static TableList tables_that_fit(TableList tables, TileShape tile)
+static int64_t room_for_tables(const Scan *scalars)
+{
+    if (!scalars)
+        return SHARED_BYTES - RESULTS_BYTES;
+    int64_t variables = scalars->running.count;
+    list_each (choice, scalars->choices)
+        variables += choice.variables.count;
+    return SHARED_BYTES - variables * GATHERED_BYTES;
+}
+
+static TableList tables_that_fit(TableList tables, const WavefrontPlan *plan)
 {
     TableList fitting = {0};
-    int64_t left = SHARED_BYTES;
+    int64_t left = room_for_tables(plan->wavefront.scalars);
     list_each (table, tables) {
-        int64_t bytes = table_cells(table, tile) * type_size(table->type);
+        int64_t bytes = table_cells(table, plan->tile) * type_size(table->type);
         if (bytes <= left) {
             list_add(&fitting, table);
             left -= bytes;
@@ -29,9 +43,9 @@ static TableList tables_that_fit(TableList tables, TileShape tile)
 static void choose_side(WavefrontPlan *plan, TableList tables)
 {
     plan->tile = (TileShape){LARGEST_SIDE, plan->wavefront.is_slanted};
-    while (plan->tile.side > SMALLEST_SIDE && tables_that_fit(tables, plan->tile).count < tables.count)
+    while (plan->tile.side > SMALLEST_SIDE && tables_that_fit(tables, plan).count < tables.count)
         plan->tile.side -= SIDE_STEP;
-    plan->tables = tables_that_fit(tables, plan->tile);
+    plan->tables = tables_that_fit(tables, plan);
 }
 
 static bool reductions_allow_any_order(const Kernel *kernel)
@@ -48,22 +62,33 @@ static bool launcher_can_count(const Kernel *kernel, const NestLoop *loop)
            kernel_host_can_evaluate(kernel, loop->shape.first);
 }
 
+static const char *find_in_copy(const Kernel *kernel, Wavefront *wavefront)
+{
+    Stmt *body = clone_stmt(kernel->body, NULL);
+    if (!kernel->has_own_scalars)
+        return wavefront_find(body, kernel->region, kernel->assumptions, wavefront);
+    const char *why_not = wavefront_find_with_choices(loop_with_own_scalars(body), kernel->region,
+                                                      kernel->assumptions, wavefront);
+    if (!why_not)
+        add_scalars_homes(&wavefront->scalars->homes, body);
+    return why_not && !*why_not ? CANNOT_TEST : why_not;
+}
+
 static const char *find(const Kernel *kernel, Wavefront *wavefront, Expr **test)
 {
-    if (!reductions_allow_any_order(kernel))
+    if (!kernel->has_own_scalars && !reductions_allow_any_order(kernel))
         return "it reduces with && or ||, or into an array";
     if (stmt_holds_parallel_loop(kernel->body) || stmt_calls_team_routine(kernel->body) ||
         stmt_declares_large_storage(kernel->body))
         return "a cell is too much for one thread";
-    const char *why_not =
-        wavefront_find(clone_stmt(kernel->body, NULL), kernel->region, kernel->assumptions, wavefront);
+    const char *why_not = find_in_copy(kernel, wavefront);
     if (why_not)
         return why_not;
     *test = test_of_independence(kernel, &wavefront->dependence);
     return *test && launcher_can_count(kernel, wavefront->outer) &&
                    launcher_can_count(kernel, wavefront->inner)
                ? NULL
-               : "the launcher cannot count its iterations, or test its accesses";
+               : CANNOT_TEST;
 }
 
 static const char *staging_spelling(TableList tables)
@@ -82,16 +107,16 @@ const char *match_wavefront(Variant *variant)
         return kernel->is_wavefront ? "it is a fallback" : "it is no pair of dependent loops";
     WavefrontPlan *plan = variant->parameters = NEW(WavefrontPlan);
     Wavefront *wavefront = &plan->wavefront;
+    Stmt *loop = loop_with_own_scalars(kernel->body);
     Expr *test = NULL;
     const char *why_not = find(kernel, wavefront, &test);
     if (why_not) {
-        report_add(&variant->notes, kernel->location, "%s is no wavefront: %s", loop_title(kernel->body),
-                   why_not);
+        report_add(&variant->notes, kernel->location, "%s is no wavefront: %s", loop_title(loop), why_not);
         return why_not;
     }
     bool is_second = kernel->variants.count && list_last(kernel->variants)->schedule == SCHEDULE_WAVEFRONT;
     choose_side(plan, is_second ? (TableList){0} : wavefront_tables(kernel, wavefront));
-    variant_require(variant, wavefront_is_long(kernel->body), "both loops are long enough for a tile");
+    variant_require(variant, wavefront_is_long(loop), "both loops are long enough for a tile");
     variant_require(variant, test, WHEN_APART);
     list_each (table, plan->tables) {
         variant_require(variant, table->condition, WHEN_APART);
@@ -103,9 +128,10 @@ const char *match_wavefront(Variant *variant)
     }
     /* That its loops are serial is for the next variant. */
     variant->notes = (Report){0};
-    variant_explain(variant, "wavefront: loops %s and %s run as diagonals of %d x %d %stiles, %s%s",
+    variant_explain(variant, "wavefront: loops %s and %s run as diagonals of %d x %d %stiles, %s%s%s",
                     wavefront->outer->shape.index->name, wavefront->inner->shape.index->name, plan->tile.side,
                     plan->tile.side, wavefront->is_slanted ? "slanted " : "", staging_spelling(plan->tables),
-                    variant_remark(variant));
+                    variant_remark(variant),
+                    wavefront->scalars ? scan_variables_spelling(wavefront->scalars) : "");
     return NULL;
 }

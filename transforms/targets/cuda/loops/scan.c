@@ -15,6 +15,7 @@
 #include "transforms/offload/reductions/shares.h"
 #include "transforms/schedules/band/band.h"
 #include "transforms/targets/cuda/code/launch.h"
+#include "transforms/targets/cuda/loops/choices.h"
 #include "transforms/targets/runtime/operators.h"
 
 /* On each multiprocessor, so that some load while others wait. */
@@ -25,32 +26,11 @@ typedef struct {
     const ScanPlan *plan;
     const Scan *scan;
     Symbol *count, *board, *workspace; /* the kernel's parameters; the last two may be NULL */
-    int gathered_variables;
 } Builder;
-
-static Expr *call_template(const char *name, ExprList parameters, ExprList arguments)
-{
-    return expr_invoke(expr_instantiate(expr_foreign(name, NULL), parameters), NULL, arguments);
-}
 
 static Expr *rounds(const Builder *builder)
 {
     return expr_labelled("rounds", builder->plan->rounds);
-}
-
-static Expr *home_of(const Builder *builder, const Symbol *variable)
-{
-    return expr_copy(map_get(&builder->scan->homes, variable));
-}
-
-static Stmt *store_at_home(const Builder *builder, Symbol *variable, Expr *value)
-{
-    return stmt_expression(expr_assign(home_of(builder, variable), value));
-}
-
-static Expr *action(StmtList statements)
-{
-    return expr_lambda((SymbolList){0}, NULL, stmt_block(statements));
 }
 
 /* [&](number) { the indices; code } */
@@ -70,26 +50,6 @@ static Expr *for_one_iteration(const Scan *scan, Stmt *code)
     SymbolList parameters = {0};
     list_add(&parameters, scan->number);
     return expr_copy(expr_lambda(parameters, NULL, stmt_block(statements)));
-}
-
-static StmtList define_variables(const Scan *scan)
-{
-    StmtList definitions = {0};
-    list_each (running, scan->running)
-        list_add(&definitions,
-                 stmt_define(running.variable, reduction_identity(running.op, running.variable->type)));
-    list_each (choice, scan->choices) {
-        list_add(&definitions, stmt_define(choice.chosen, expr_int(-1)));
-        bool is_greatest = choice.comparison == OP_GREATER || choice.comparison == OP_GREATER_EQUAL;
-        if (choice.key)
-            list_add(&definitions,
-                     stmt_define(choice.key, reduction_identity(is_greatest ? COMBINE_MAX : COMBINE_MIN,
-                                                                choice.key->type)));
-        list_each (variable, choice.variables)
-            if (variable != choice.key)
-                list_add(&definitions, stmt_define(variable, expr_int(0)));
-    }
-    return definitions;
 }
 
 /* The slice loads each held element into shared memory, where the body finds it. */
@@ -117,14 +77,14 @@ static Stmt *run_scan(const Builder *builder)
     StmtList stores = {0};
     list_each (running, scan->running)
         if (!running.address)
-            list_add(&stores, store_at_home(builder, running.variable, expr_name(running.variable)));
+            list_add(&stores, store_at_home(scan, running.variable, expr_name(running.variable)));
     Expr *slice = for_one_iteration(scan, with_held_elements(builder, scan->slice, true));
     Expr *body = for_one_iteration(scan, with_held_elements(builder, scan->body, false));
     ExprList arguments =
-        EXPRS(expr_name(builder->count), expr_name(builder->board), slice, body, action(stores));
+        EXPRS(expr_name(builder->count), expr_name(builder->board), slice, body, action_of(stores));
     list_each (running, scan->running) {
         Expr *first =
-            running.address ? running.address : expr_unary(OP_ADDRESS, home_of(builder, running.variable));
+            running.address ? running.address : expr_unary(OP_ADDRESS, home_of(scan, running.variable));
         ExprList where = EXPRS(expr_name(running.variable), first);
         Expr *position = expr_int(running_index), *op = expr_type(reduction_operator_type(running.op));
         list_add(&arguments,
@@ -134,66 +94,6 @@ static Stmt *run_scan(const Builder *builder)
     }
     Expr *is_in_place = scan->held.count ? expr_labelled("in place", 1) : NULL;
     return stmt_expression(call_template("acc2cuda::scan", EXPRS(rounds(builder), is_in_place), arguments));
-}
-
-/* ---- Choices */
-
-static Expr *gathered(Builder *builder, Type *op, ExprList variables)
-{
-    builder->gathered_variables += variables.count;
-    return call_template("acc2cuda::gathered", EXPRS(expr_type(op)), variables);
-}
-
-static Expr *gathered_choice(Builder *builder, const Choice *choice)
-{
-    static const char *const rules[] = {[OP_NONE] = "acc2cuda::Latest",
-                                        [OP_GREATER] = "acc2cuda::FirstGreatest",
-                                        [OP_GREATER_EQUAL] = "acc2cuda::LastGreatest",
-                                        [OP_LESS] = "acc2cuda::FirstLeast",
-                                        [OP_LESS_EQUAL] = "acc2cuda::LastLeast"};
-    ExprList variables = EXPRS(expr_name(choice->chosen), choice->key ? expr_name(choice->key) : NULL);
-    list_each (variable, choice->variables)
-        if (variable != choice->key)
-            list_add(&variables, expr_name(variable));
-    return gathered(builder, type_foreign(rules[choice->comparison], NO_EXPRS), variables);
-}
-
-/* The best of all must still pass the loop's own test against the value from before it. */
-static Stmt *store_choice(const Builder *builder, const Choice *choice)
-{
-    Substitution before = {0};
-    StmtList stores = {0};
-    list_each (variable, choice->variables) {
-        map_put(&before.values, variable, home_of(builder, variable));
-        list_add(&stores, store_at_home(builder, variable, expr_name(variable)));
-    }
-    Expr *wins = expr_binary(OP_GREATER_EQUAL, expr_name(choice->chosen), expr_int(0));
-    if (choice->key)
-        wins = expr_binary(
-            OP_AND, wins,
-            expr_binary(choice->comparison, expr_name(choice->key), clone_expr(choice->first_key, &before)));
-    return stmt_if(wins, stmt_block(stores), NULL);
-}
-
-static Stmt *gather_results(Builder *builder)
-{
-    const Scan *scan = builder->scan;
-    StmtList stores = {0};
-    ExprList arguments = EXPRS(expr_name(builder->workspace));
-    list_each (choice, scan->choices) {
-        list_add(&arguments, gathered_choice(builder, &choice));
-        list_add(&stores, store_choice(builder, &choice));
-    }
-    for (int i = 0; !scan->slice && i < scan->running.count; i++) {
-        Symbol *share = scan->running.items[i].variable;
-        Combiner op = scan->running.items[i].op;
-        Type *rule = type_foreign("acc2cuda::Reduced", EXPRS(expr_type(reduction_operator_type(op))));
-        list_add(&arguments, gathered(builder, rule, EXPRS(expr_name(share))));
-        list_add(&stores, store_at_home(builder, share,
-                                        reduction_apply(op, home_of(builder, share), expr_name(share))));
-    }
-    list_insert(&arguments, 1, action(stores));
-    return stmt_foreign_call("acc2cuda::gather", arguments);
 }
 
 /* ---- The kernel and its launch */
@@ -213,7 +113,7 @@ static void restrict_arrays(const Builder *builder, SymbolList own)
 static Symbol *define_kernel(Builder *builder)
 {
     const Scan *scan = builder->scan;
-    StmtList code = define_variables(scan);
+    StmtList code = define_scan_variables(scan);
     if (scan->slice)
         list_add(&code, run_scan(builder));
     else
@@ -221,7 +121,7 @@ static Symbol *define_kernel(Builder *builder)
                             "acc2cuda::in_rising_order", EXPRS(rounds(builder)),
                             EXPRS(expr_name(builder->count), for_one_iteration(scan, scan->body)))));
     if (builder->workspace)
-        list_add(&code, gather_results(builder));
+        list_add(&code, gather_choices(scan, "acc2cuda::gather", EXPRS(expr_name(builder->workspace))));
 
     SymbolList parameters = {0};
     list_each (parameter, builder->kernel->parameters)
@@ -277,10 +177,7 @@ Launch emit_scan(const Variant *variant, StmtList parts)
     if (builder.board)
         list_add(&arguments, board_for(&builder, blocks));
     if (builder.workspace)
-        list_add(&arguments,
-                 expr_foreign_call("acc2cuda::gathering_workspace", builder.workspace->type,
-                                   EXPRS(expr_name(kernel->region), expr_name(blocks),
-                                         expr_labelled("variables", builder.gathered_variables))));
+        list_add(&arguments, workspace_for_choices(scan, kernel, expr_name(blocks)));
     Stmt *launch = kernel_launch(kernel, expr_name(function), expr_name(blocks),
                                  expr_int(ACC2CUDA_BLOCK_THREADS), NULL, arguments);
     return (Launch){.code = stmt_sequence(STMTS(stmt_define(count, expr_copy(scan->count)),

@@ -16,6 +16,7 @@
 #include "transforms/schedules/band/band.h"
 #include "transforms/targets/cuda/code/launch.h"
 #include "transforms/targets/cuda/code/results.h"
+#include "transforms/targets/cuda/loops/choices.h"
 
 /* Where a cell lies in its tile. */
 typedef struct {
@@ -57,7 +58,7 @@ static Expr *stage(const Table *table, Place place, TileShape shape, StmtList *d
                        arguments);
 }
 
-static Expr *cell_lambda(const Wavefront *wavefront, Place place)
+static Expr *cell_lambda(const Wavefront *wavefront, Place place, Symbol *columns)
 {
     SymbolList parameters = {0};
     StmtList statements = {0};
@@ -68,6 +69,11 @@ static Expr *cell_lambda(const Wavefront *wavefront, Place place)
         list_add(&parameters, number);
         list_add(&statements, stmt_define(shapes[i]->index, loop_index_at(shapes[i], expr_name(number))));
     }
+    if (wavefront->scalars) {
+        Expr *before = expr_binary(OP_MULTIPLY, expr_name(parameters.items[0]), expr_name(columns));
+        list_add(&statements, stmt_define(wavefront->scalars->number,
+                                          expr_binary(OP_ADD, before, expr_name(parameters.items[1]))));
+    }
     list_add(&parameters, place.row);
     list_add(&parameters, place.column);
     list_add(&parameters, place.cell);
@@ -77,6 +83,13 @@ static Expr *cell_lambda(const Wavefront *wavefront, Place place)
     Stmt *body = stmt_block(statements);
     remove_unused_variables(&body);
     return expr_lambda(parameters, NULL, body);
+}
+
+static Expr *tiles_of(const WavefrontPlan *plan, SymbolList position)
+{
+    return tile_call(plan->tile.is_slanted ? "acc2cuda::slanted_diagonals" : "acc2cuda::diagonals",
+                     plan->tile.side, NULL,
+                     EXPRS(expr_name(position.items[0]), expr_name(position.items[1])));
 }
 
 /* `position` has the two counts and the diagonal. */
@@ -95,10 +108,18 @@ static Stmt *tile_body(const WavefrontPlan *plan, const Results *results, Symbol
                                  ? expr_method_call(staged, "within", NULL, EXPRS(expr_name(allocation)))
                                  : staged);
     }
-    list_insert(&arguments, position.count, cell_lambda(&plan->wavefront, place));
+    list_insert(&arguments, position.count, cell_lambda(&plan->wavefront, place, position.items[1]));
     const char *sweeper = plan->tile.is_slanted ? "acc2cuda::sweep_slanted_tile" : "acc2cuda::sweep_tile";
     Stmt *sweep = stmt_expression(tile_call(sweeper, plan->tile.side, type_basic(TYPE_VOID), arguments));
     return stmt_block(STMTS(stmt_sequence(statements), sweep, results_finish(results)));
+}
+
+static Stmt *with_choices(const WavefrontPlan *plan, Stmt *tile, SymbolList position, Symbol *workspace)
+{
+    const Scan *scalars = plan->wavefront.scalars;
+    ExprList place = EXPRS(expr_name(workspace), tiles_of(plan, position), expr_name(list_last(position)));
+    return stmt_block(STMTS(stmt_sequence(define_scan_variables(scalars)), stmt_sequence(tile->statements),
+                            gather_choices(scalars, "acc2cuda::gather_tiles", place)));
 }
 
 /* Every launch adds to the same totals, so their places and the workspace are asked for once. */
@@ -152,8 +173,7 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
         list_add(&code, stmt_define(list_last(position), loop_trip_count(shapes[i])));
     }
     Symbol *tiles = symbol_variable("tiles", type_auto()), *diagonal = symbol_variable("diagonal", wide);
-    const char *cutter = plan->tile.is_slanted ? "acc2cuda::slanted_diagonals" : "acc2cuda::diagonals";
-    list_add(&code, stmt_define(tiles, tile_call(cutter, plan->tile.side, NULL, kernel_arguments(position))));
+    list_add(&code, stmt_define(tiles, tiles_of(plan, position)));
     list_add(&position, diagonal);
     list_each (parameter, kernel.parameters)
         list_add(&parameters, parameter);
@@ -163,9 +183,17 @@ Launch emit_wavefront(const Variant *variant, StmtList parts)
         list_add(&parameters, parameter);
 
     Results results = results_in_place(&kernel);
-    Symbol *function =
-        kernel_define(&kernel, schedule_name(variant->schedule), results_parameters(&results, parameters),
-                      tile_body(plan, &results, position, &allocations));
+    Stmt *body = tile_body(plan, &results, position, &allocations);
+    if (plan->wavefront.scalars) {
+        unit_include(kernel.unit, "acc2cuda/wavefront_choices.cuh");
+        Expr *rows = expr_foreign_member(expr_name(tiles), "down", wide);
+        Expr *memory = workspace_for_choices(plan->wavefront.scalars, &kernel, rows);
+        list_add(&parameters, symbol_variable("workspace", memory->type));
+        list_add(&code, stmt_define(list_last(parameters), memory));
+        body = with_choices(plan, body, position, list_last(parameters));
+    }
+    Symbol *function = kernel_define(&kernel, schedule_name(variant->schedule),
+                                     results_parameters(&results, parameters), body);
     function->launch_bounds = EXPRS(expr_int(plan->tile.side));
     Type *blocks = type_basic(TYPE_UNSIGNED_INT);
     ExprList arguments = kernel_arguments(parameters);
