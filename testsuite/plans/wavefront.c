@@ -50,3 +50,19 @@ void rows_may_overlap(int n, int **h)
         for (int j = 1; j < n; j++)
             h[i][j] = h[i - 1][j] / h[i][j - 1];
 }
+
+int notes_its_best_cell(int h[99][99])
+{
+    int best = 0, row = 0, found = 0, total = 0;
+#pragma acc kernels present(h)
+    for (int i = 1; i < 99; i++)
+        for (int j = 1; j < 99; j++) {
+            h[i][j] = h[i - 1][j] / h[i][j - 1];
+            total += h[i][j];
+            if (h[i][j] > best)
+                best = h[i][j], row = i;
+            if (h[i][j] == 7)
+                found = j;
+        }
+    return best + row + found + total;
+}

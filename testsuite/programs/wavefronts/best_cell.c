@@ -7,6 +7,8 @@
  * test: report 'found' from the last assignment
  * test: report 48 x 48 tiles
  * test: report slanted tiles, 'c' in shared memory (behind a check at launch); 'top', 'row' from the first maximum
+ * test: report 32 x 32 tiles, 'a', 'b', 'c', 'd' in shared memory (behind a check at launch); 'place' from the first maximum
+ * test: report 'table' in shared memory (behind a check at launch); 'top', 'column' from the last maximum
  * test: no-report loops y and x run as diagonals
  * test: no-report loops p and q run as diagonals */
 #include "parts/shapes.h"
@@ -85,6 +87,46 @@ static void in_every_sweep(int n, int m)
     FINISH(c, cells);
 }
 
+/* The key is pooled too, though no scalar holds it. Tiles of 48 would leave it no shared memory. */
+static void key_in_memory(int n, int m)
+{
+    int cells = n * m, place = 0;
+    ARRAY(double, a, cells, 0, 50);
+    ARRAY(double, b, cells, 0, 50);
+    ARRAY(short, c, cells, 0, 50);
+    ARRAY(char, d, cells, 0, 50);
+#pragma acc kernels copyin(a[0:cells], b[0:cells], c[0:cells], d[0:cells])
+    for (int i = 0; i < n; i++) {
+        int row = i * m;
+        for (int j = 0; j < m; j++)
+            if (a[row + j] + b[row + j] + c[row + j] + d[row + j] > 120 && a[row + j] > a[place])
+                place = row + j;
+    }
+    printf("%d\n", place);
+    free(a), free(b), free(c), free(d);
+}
+
+static void with_row_pointers(int n, int m)
+{
+    int top = 0, column = -1;
+    int **table = malloc((n + 1) * sizeof *table);
+    for (int i = 0; i <= n; i++) {
+        ARRAY(int, row, m, i, 9);
+        table[i] = row;
+    }
+#pragma acc kernels copy(table[0:n + 1][0:m + 1])
+    for (int i = 1; i <= n; i++)
+        for (int j = 1; j <= m; j++) {
+            table[i][j] = (table[i - 1][j] * 3 + table[i][j - 1] + j) % 1009;
+            if (table[i][j] >= top)
+                top = table[i][j], column = j;
+        }
+    printf("%d %d %d\n", top, column, table[n][m]);
+    for (int i = 0; i <= n; i++)
+        free(table[i]);
+    free(table);
+}
+
 /* Their cells depend on the best so far. */
 static void near_misses(int n, int m)
 {
@@ -118,5 +160,7 @@ int main(void)
     for_each_shape(from_several_starts);
     for_each_shape(several_at_once);
     for_each_shape(in_every_sweep);
+    for_each_shape(key_in_memory);
+    for_each_shape(with_row_pointers);
     for_each_shape(near_misses);
 }

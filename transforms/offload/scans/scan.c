@@ -118,6 +118,14 @@ SymbolList scan_carried_variables(Stmt *loop)
     return carried;
 }
 
+int scan_gathered_count(const Scan *scan)
+{
+    int count = scan->slice ? 0 : scan->running.count;
+    list_each (choice, scan->choices)
+        count += choice.variables.count + (choice.key && !list_has(choice.variables, choice.key));
+    return count;
+}
+
 bool type_is_plain_number(const Type *type)
 {
     return (type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) &&

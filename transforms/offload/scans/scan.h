@@ -57,6 +57,8 @@ const char *scan_find_choices(Stmt *copy, Stmt *innermost, Symbol *region, struc
                               Scan *scan);
 /* The outer scalars that the loop changes. */
 SymbolList scan_carried_variables(Stmt *loop);
+/* How many values the threads pool at the end, besides the numbers of the chosen iterations. */
+int scan_gathered_count(const Scan *scan);
 /* Ask this first: the search costs more than the loop's length. */
 bool scan_is_too_long(Stmt *loop);
 /* The tightly nested loops that a scan would take as one; none if it cannot count even the first. */

@@ -78,8 +78,8 @@ static FlatTable view_as_array(Variant *variant, Kernel *form, Table *table, Typ
 
 Variant *flat_tables_variant(Kernel *kernel)
 {
-    if (!unit_allows(kernel->unit, OPTIMISATION_FLAT_TABLES) || !kernel->body->plan ||
-        effects_of_stmt(kernel->body).writes_pointers)
+    if (!unit_allows(kernel->unit, OPTIMISATION_FLAT_TABLES) ||
+        !(kernel->body->plan || kernel->is_wavefront) || effects_of_stmt(kernel->body).writes_pointers)
         return NULL;
     FlatTableList *tables = NEW(FlatTableList);
     Variant *variant = NEW(Variant);

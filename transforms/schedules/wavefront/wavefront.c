@@ -14,15 +14,11 @@
 enum { LARGEST_SIDE = 64, SMALLEST_SIDE = 32, SIDE_STEP = 16 };
 /* What any block may declare; the room for all its results, and at most for a scalar that it gathers. */
 enum { SHARED_BYTES = 48 * 1024, RESULTS_BYTES = 4 * 1024, GATHERED_BYTES = 32 * 40 };
+enum { WIDEST_ELEMENT = 8 };
 
 static int64_t room_for_tables(const Scan *scalars)
 {
-    if (!scalars)
-        return SHARED_BYTES - RESULTS_BYTES;
-    int64_t variables = scalars->running.count;
-    list_each (choice, scalars->choices)
-        variables += choice.variables.count;
-    return SHARED_BYTES - variables * GATHERED_BYTES;
+    return SHARED_BYTES - (scalars ? (int64_t)scan_gathered_count(scalars) * GATHERED_BYTES : RESULTS_BYTES);
 }
 
 static TableList tables_that_fit(TableList tables, const WavefrontPlan *plan)
@@ -31,6 +27,7 @@ static TableList tables_that_fit(TableList tables, const WavefrontPlan *plan)
     int64_t left = room_for_tables(plan->wavefront.scalars);
     list_each (table, tables) {
         int64_t bytes = table_cells(table, plan->tile) * type_size(table->type);
+        bytes += -bytes & (WIDEST_ELEMENT - 1); /* what follows may need padding */
         if (bytes <= left) {
             list_add(&fitting, table);
             left -= bytes;

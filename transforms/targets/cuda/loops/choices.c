@@ -103,9 +103,7 @@ Stmt *gather_choices(const Scan *scan, const char *function, ExprList arguments)
 
 Expr *workspace_for_choices(const Scan *scan, const Kernel *kernel, Expr *blocks)
 {
-    int variables = scan->slice ? 0 : scan->running.count;
-    list_each (choice, scan->choices)
-        variables += 1 + choice.variables.count + (choice.key && !list_has(choice.variables, choice.key));
+    int variables = scan_gathered_count(scan) + scan->choices.count;
     return expr_foreign_call("acc2cuda::gathering_workspace", type_pointer_to(type_basic(TYPE_VOID)),
                              EXPRS(expr_name(kernel->region), blocks, expr_labelled("variables", variables)));
 }
