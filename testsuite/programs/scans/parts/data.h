@@ -12,7 +12,7 @@ static inline int scattered(long i, int limit)
 
 /* An array of n + 2 whole numbers from `low` on. */
 #define ARRAY(T, name, n, low, limit)                                                                        \
-    T *name = malloc(((n) + 2) * sizeof(T));                                                                 \
+    T *name = malloc((unsigned)((n) + 2) * sizeof(T));                                                       \
     for (long at = 0; at < (n) + 2; at++)                                                                    \
     name[at] = (T)((low) + scattered(at + __LINE__, limit))
 
