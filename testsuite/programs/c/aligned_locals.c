@@ -12,6 +12,10 @@ enum { ITEMS = 70, LONG_ROW = 40000, PAST_THE_STACK = 1 << 18 };
 typedef struct {
     _Alignas(512) char bytes[512];
 } Cell;
+/* As much as the device's copy of data is aligned. */
+typedef struct {
+    _Alignas(256) char bytes[512];
+} MappedCell;
 typedef double Row[LONG_ROW] __attribute__((aligned(1024)));
 
 /* The compiler would otherwise take the answer from the declaration. */
@@ -28,14 +32,14 @@ static void on_the_host(int n)
     Cell cells[PAST_THE_STACK / 28];
     _Alignas(512) double plain[n];
     double mapped[n][3] __attribute__((aligned(2048)));
-    Cell mapped_cells[n];
+    MappedCell mapped_cells[n];
 #pragma acc parallel loop copyout(mapped, mapped_cells)
     for (int i = 0; i < n; i++)
         mapped[i][2] = mapped_cells[i].bytes[511] = (char)i;
     huge[sizeof huge - 1] = cells[PAST_THE_STACK / 28 - 1].bytes[511] = 1;
     plain[0] = mapped[n - 1][2] + mapped_cells[n - 1].bytes[511];
     assert(!misses(huge, 4096) && !misses(cells, 512) && !misses(plain, 512));
-    assert(!misses(mapped, 2048) && !misses(mapped_cells, 512) && plain[0] == 2 * (n - 1));
+    assert(!misses(mapped, 2048) && !misses(mapped_cells, 256) && plain[0] == 2 * (n - 1));
 }
 
 #pragma acc routine seq
