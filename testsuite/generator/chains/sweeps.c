@@ -66,8 +66,14 @@ static const char *directive(const Sweep *sweep, int depth, int collapsed)
     if (sweep->total)
         clauses =
             string_format("%s reduction(%s:%s)", clauses, sweep->finds_most ? "max" : "+", sweep->total);
-    if (sweep->is_ordered || sweep->is_unmarked)
-        return depth ? "" : construct(grid.is_queued ? "serial" : "kernels", "");
+    if (sweep->is_ordered || sweep->is_unmarked) {
+        if (depth)
+            return "";
+        /* A serial construct would make the total firstprivate. */
+        return grid.is_queued
+                   ? construct("serial", sweep->total ? string_format(" copy(%s)", sweep->total) : "")
+                   : construct("kernels", "");
+    }
     if (grid.uses_kernels)
         clauses = joined(" independent", clauses);
     return depth ? string_format("#pragma acc loop%s\n", clauses)
