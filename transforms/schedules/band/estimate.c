@@ -139,6 +139,8 @@ bool band_ends_in_uneven_rows(const Band *band)
 Expr *loop_guess_count(const Band *band, const NestLoop *loop)
 {
     Type *type = type_basic(TYPE_LONG);
+    if (loop->not_counted)
+        return expr_integer(GUESS_IRREGULAR, type);
     if (loop_is_fixed(band->kernel, loop))
         return loop_trip_count(&loop->shape);
     Expr *guess = half_way(band, loop, loop_trip_count(&loop->shape));
