@@ -78,6 +78,8 @@ static bool leaves_equal(const Expr *a, const Expr *b)
         return string_equal(a->text, b->text) && a->integer == b->integer;
     if (a->kind == EXPR_SIZEOF)
         return same_shape(a->operand_type, b->operand_type);
+    if (a->kind == EXPR_SECTION)
+        return a->is_in_bytes == b->is_in_bytes;
     return a->symbol == b->symbol && a->member == b->member && a->integer == b->integer &&
            a->floating == b->floating && a->initializer == b->initializer && a->body == b->body;
 }

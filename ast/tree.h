@@ -91,6 +91,7 @@ struct Expr {
     Intrinsic intrinsic; /* of an EXPR_FOREIGN that the target is yet to name */
     bool is_implicit; /* a cast, a section's bounds or a call through a pointer that the user did not write */
     bool is_parenthesised; /* by the user */
+    bool is_in_bytes;      /* an inferred section, whose bounds count bytes rather than elements */
     Expr *left, *right;
     Type *type;
     Symbol *symbol;

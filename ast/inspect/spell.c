@@ -219,7 +219,8 @@ static void spell_bare(Text *text, const Expr *expr)
         spell_subscript(text, expr->right, PRECEDENCE_COMMA, "]");
         break;
     case EXPR_SECTION:
-        spell_then(text, expr->left, PRECEDENCE_POSTFIX, "[");
+        text_append(text, expr->is_in_bytes ? "((char *)" : "");
+        spell_then(text, expr->left, PRECEDENCE_POSTFIX, expr->is_in_bytes ? ")[" : "[");
         spell_subscript(text, expr->right, PRECEDENCE_OR, ":");
         spell_subscript(text, expr->length, PRECEDENCE_OR, "]");
         break;

@@ -267,10 +267,30 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
     if (why_not)
         return why_not;
     *bounds = bounds_from(&extent, unit);
+    if (variable->type->kind == TYPE_POINTER && !poly_equal(unit, poly_constant(1))) {
+        Bounds bytes = bounds_from(&extent, poly_constant(1));
+        bounds->bytes = arena_copy(&bytes, sizeof bytes);
+    }
     const Base *base = base_of(nest, variable);
     list_each (reference, base->references)
         bounds->is_written |= reference->access.is_write;
     return NULL;
+}
+
+static Expr *section_of(Expr *array, const Bounds *bounds, Location location)
+{
+    Expr *section = expr_new(EXPR_SECTION, array->type->base, location);
+    section->is_in_bytes = bounds->bytes != NULL;
+    bounds = bounds->bytes ? bounds->bytes : bounds;
+    section->left = array;
+    section->right = bounds->first;
+    section->length = bounds->count;
+    return section;
+}
+
+Expr *bounds_section(const Bounds *bounds, Symbol *variable)
+{
+    return section_of(expr_name(variable), bounds, variable->location);
 }
 
 bool bounds_end_before(Stmt *code, const Symbol *variable, const Expr *limit)
@@ -344,11 +364,7 @@ static Expr *table_section_in(const Nest *nest, Symbol *table)
         Bounds bounds = bounds_from(&extent, poly_constant(1));
         if (!bounds.is_exact)
             return NULL;
-        Expr *inner = expr_new(EXPR_SECTION, section->type->base, table->location);
-        inner->left = section;
-        inner->right = bounds.first;
-        inner->length = bounds.count;
-        section = inner;
+        section = section_of(section, &bounds, table->location);
     }
     return section;
 }

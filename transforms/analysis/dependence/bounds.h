@@ -6,12 +6,18 @@
 
 /* The elements pointer[first] to pointer[first + count - 1]. Both are longs in what the nest leaves
  * unchanged; count is 0 when no access runs. */
-typedef struct {
+typedef struct Bounds {
     Expr *first, *count;
     bool is_written;
     bool is_exact; /* both ends are really touched, so the range lies within the user's allocation */
     Expr *fit;     /* the test that inexact ones have not wrapped around, or NULL */
+    /* The same in bytes, where the ends may lie within elements; else NULL. The rest of such an element need
+     * not exist, as after a flexible array member, so only these bytes may be copied. */
+    const struct Bounds *bytes;
 } Bounds;
+
+/* The section that copies what the bounds cover. */
+Expr *bounds_section(const Bounds *bounds, Symbol *variable);
 
 /* For a pointer or array variable. Returns NULL, or why they are not known. */
 const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds);

@@ -39,10 +39,12 @@ static Expr *touched_section(const Nest *nest, const Expr *pointer)
     Expr *section = NULL;
     Expr *condition;
     Bounds bounds;
-    if (pointer->type->base->kind == TYPE_POINTER)
+    if (pointer->type->base->kind == TYPE_POINTER) {
         section = bounds_of_table(nest, pointer->symbol, &condition);
-    else if (!bounds_assuming(nest, pointer->symbol, &bounds, &condition) && bounds.is_exact)
-        section = section_new(expr_copy(pointer), bounds.first, bounds.count);
+    } else if (!bounds_assuming(nest, pointer->symbol, &bounds, &condition) && bounds.is_exact) {
+        section = bounds_section(&bounds, pointer->symbol);
+        section->location = section->left->location = pointer->location;
+    }
     /* If a subscript may wrap around, the clause covers nothing, as one without bounds would. */
     for (Expr *level = section; condition && level && level->kind == EXPR_SECTION; level = level->left)
         level->length = expr_conditional(expr_copy(condition), level->length, expr_int(0));

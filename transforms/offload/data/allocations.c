@@ -118,9 +118,8 @@ static Expr *allocated_bytes(const ComputeRegion *region, Symbol *pointer)
     return bytes;
 }
 
-Expr *allocated_elements(const ComputeRegion *region, Symbol *pointer)
+Expr *allocated_elements(const ComputeRegion *region, Symbol *pointer, Type *element)
 {
-    Type *element = pointer->type->base;
     bool has_size =
         type_is_complete(element) && !type_is_variably_modified(element) && type_size(element) != 0;
     Expr *bytes = has_size ? allocated_bytes(region, pointer) : NULL;

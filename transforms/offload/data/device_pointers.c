@@ -287,7 +287,8 @@ static Expr *with_current_values(const Describer *describer, const Expr *plain)
     return copy;
 }
 
-static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
+/* They count elements of `*pointer`, which becomes a pointer to bytes where they end within an element. */
+static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds, Expr **pointer)
 {
     if (root->use.escapes || !type_is_complete(root->variable->type->base))
         return false;
@@ -295,6 +296,9 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
     Expr *condition;
     if (bounds_assuming(describer->nest, root->variable, bounds, &condition))
         return false;
+    bool is_in_bytes = bounds->bytes;
+    if (is_in_bytes)
+        *bounds = *bounds->bytes;
     /* The runtime takes a negative count for an unknown one. */
     if (condition)
         bounds->count = expr_conditional(condition, bounds->count, expr_int(-1));
@@ -303,6 +307,8 @@ static bool find_bounds(Describer *describer, const Root *root, Bounds *bounds)
         return false;
     bounds->first = with_current_values(describer, bounds->first);
     bounds->count = with_current_values(describer, bounds->count);
+    if (is_in_bytes)
+        *pointer = expr_cast(*pointer, type_pointer_to(type_basic(TYPE_CHAR)));
     return true;
 }
 
@@ -391,8 +397,8 @@ static void follow(Describer *describer, const Root *root, bool is_changed, Stmt
                          !pointer_may_be_followed(describer->piece, pointer);
     Bounds bounds;
     Offsets found = {.describer = describer, .pointer = pointer};
-    Expr *is_end = NULL;
-    if (!find_bounds(describer, root, &bounds)) {
+    Expr *is_end = NULL, *value = host_value(region, pointer);
+    if (!find_bounds(describer, root, &bounds, &value)) {
         if (!root->use.goes_back)
             stmt_any_expr(describer->piece, collect_offsets, &found);
         bounds.first = where_subscripts_start(describer, &root->use, found.addend);
@@ -403,8 +409,7 @@ static void follow(Describer *describer, const Root *root, bool is_changed, Stmt
     set_add(&describer->result->followed, pointer);
     list_add(before,
              region_follow(region->handle, reach_flags(&root->use) | (may_be_absent ? DATA_IF_PRESENT : 0),
-                           name_for_runtime(region, pointer), host_value(region, pointer), bounds.first,
-                           bounds.count));
+                           name_for_runtime(region, pointer), value, bounds.first, bounds.count));
     Expr **flags = &list_last(*before)->value->arguments.items[1];
     allow_for_negative_offsets(describer, found.offsets, flags);
     add_flag_if(is_end, DATA_UNSEEN, flags);

@@ -189,12 +189,13 @@ static void keep_within(Expr *target, Expr *elements)
 static bool map_at_most(Mapper *mapper, Symbol *pointer, const Bounds *bounds)
 {
     ComputeRegion *region = mapper->region;
-    Expr *target = section(pointer, bounds->first, bounds->count);
+    Expr *target = bounds_section(bounds, pointer);
     if (pointer->type->base->kind == TYPE_POINTER || pointer->offload ||
         !has_affine_subscripts(mapper->nest, pointer) || !host_can_evaluate(mapper, target) ||
         expr_any(target, may_be_unsafe, mapper->nest))
         return false;
-    Expr *elements = allocated_elements(region, pointer);
+    Expr *elements =
+        allocated_elements(region, pointer, target->is_in_bytes ? type_basic(TYPE_CHAR) : target->type);
     unit_report(region->unit, region->directive->location,
                 "implicit copy of at most %s%s, unless it is present: the elements that the region touches "
                 "depend on its data",
@@ -223,7 +224,7 @@ static void map_target(Mapper *mapper, Symbol *pointer)
         pointer->type->base->kind == TYPE_POINTER ? bounds_of_table(mapper->nest, pointer, &condition) : NULL;
     if (!target && !(why_not = bounds_assuming(mapper->nest, pointer, &bounds, &condition)) &&
         bounds.is_exact)
-        target = section(pointer, bounds.first, bounds.count);
+        target = bounds_section(&bounds, pointer);
     bool is_inferred =
         target && host_can_evaluate(mapper, target) && (!condition || host_can_evaluate(mapper, condition));
     if (!is_inferred)
@@ -299,7 +300,7 @@ static void map_missing(Mapper *mapper, Symbol *array, bool is_written)
     Bounds bounds;
     if (mapper->assumes_present || bounds_of(mapper->nest, array, &bounds) || !bounds.is_exact)
         return;
-    Expr *touched = section(array, bounds.first, bounds.count);
+    Expr *touched = bounds_section(&bounds, array);
     if (!host_can_evaluate(mapper, touched))
         return;
     use_current_bounds(region, array, &touched);

@@ -77,8 +77,8 @@ static ExprList range_arguments(Unit *unit, Expr *range, StmtList *out)
                  "the length of '%s' is not known; write '[start:length]'", expr_spelling(range->left));
         count = expr_int(0);
     }
-    bool is_void = range->type->kind == TYPE_VOID;
-    return EXPRS(range_first(range), count, is_void ? expr_int(1) : expr_sizeof(range->type));
+    bool is_in_bytes = range->is_in_bytes || range->type->kind == TYPE_VOID;
+    return EXPRS(range_first(range), count, is_in_bytes ? expr_int(1) : expr_sizeof(range->type));
 }
 
 /* The address of the struct that the array is the flexible member of; else NULL. */
