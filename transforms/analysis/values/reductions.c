@@ -1,5 +1,6 @@
 /* Collects the updates of a place, and judges them by their operators and types. */
 #include "transforms/analysis/values/reductions.h"
+#include "transforms/analysis/memory/types.h"
 
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
@@ -192,6 +193,8 @@ static const char *type_obstacle(ReductionOperator op, const Update *update)
         return "is volatile or atomic";
     if (expr_is_bit_field(update->target))
         return "is a bit-field";
+    if (!lvalue_is_aligned(update->target))
+        return "may not be aligned";
     /* The types that it is converted to, and computed in. */
     TypeList types = {0};
     Type *other = NULL;

@@ -1,0 +1,34 @@
+/* A member of a packed struct may lie where no atomic and no plain pointer can reach it. */
+/* test: no-report recognised reduction(+:record->total)
+ * test: report 'record->total' may not be aligned
+ * test: no-report recognised reduction(+:record->bins */
+#include <stdio.h>
+#include <stdlib.h>
+
+struct __attribute__((packed)) Record {
+    char tag;
+    long long total;
+    int bins[4];
+};
+
+int main(void)
+{
+    int n = 300;
+    struct Record *record = calloc(1, sizeof *record);
+    record->total = -19;
+    record->bins[1] = -7;
+#pragma acc data copy(record[0:1])
+    {
+#pragma acc parallel loop reduction(+ : record->total)
+        for (int i = 0; i < n; i++)
+            record->total -= 2 * i;
+#pragma acc kernels
+        for (int i = 0; i < n; i++)
+            record->total += i;
+#pragma acc kernels
+        for (int i = 0; i < n; i++)
+            record->bins[i % 4] += i;
+    }
+    printf("%lld %d\n", record->total, record->bins[1]);
+    free(record);
+}
