@@ -20,8 +20,12 @@ int main(void)
 #pragma acc data copy(record[0:1])
     {
 #pragma acc parallel loop reduction(+ : record->total)
-        for (int i = 0; i < n; i++)
-            record->total -= 2 * i;
+        for (int i = 0; i < n; i++) {
+            long long total = record->total;
+            if (i % 3)
+                total += 2 * i;
+            record->total = total;
+        }
 #pragma acc kernels
         for (int i = 0; i < n; i++)
             record->total += i;

@@ -186,6 +186,8 @@ static bool may_pass_through(ReductionOperator op, const Type *own, const Type *
                                            : type_wraps_or_widens(own, type);
 }
 
+static const char *const MISALIGNED = "may not be aligned";
+
 static const char *type_obstacle(ReductionOperator op, const Update *update)
 {
     Type *own = type_unqualified(update->target->type);
@@ -194,7 +196,7 @@ static const char *type_obstacle(ReductionOperator op, const Update *update)
     if (expr_is_bit_field(update->target))
         return "is a bit-field";
     if (!lvalue_is_aligned(update->target))
-        return "may not be aligned";
+        return MISALIGNED;
     /* The types that it is converted to, and computed in. */
     TypeList types = {0};
     Type *other = NULL;
@@ -278,6 +280,9 @@ Reducing reducing_of(Stmt *stmt, const Expr *place)
     search_stmt(&search, stmt);
     if (search.found.updates.count > 0)
         judge(&search.found);
+    /* A clause is obeyed even where no update is recognised. */
+    if (!lvalue_is_aligned(search.place))
+        search.found.obstacle = MISALIGNED;
     return search.found;
 }
 
