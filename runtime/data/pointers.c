@@ -298,14 +298,19 @@ static bool is_only_inside(const Readings *readings)
            (!readings->opened || readings->opened == readings->inside);
 }
 
+static bool is_behind(const Mapping *mapping, const Pointer *pointer)
+{
+    return (mapping->base ? a2c_around_pieces(mapping->base, mapping->host) : mapping->host).end <=
+           pointer->value;
+}
+
 /* With p[-n:n] present, a pointer of another name and the same value that only goes forward is not p. */
 static Mapping *unless_behind(Mapping *mapping, const Pointer *pointer)
 {
     bool only_goes_forward = (pointer->flags & (ACC2CUDA_FORWARD | ACC2CUDA_BACKWARD)) == ACC2CUDA_FORWARD;
-    bool is_behind = mapping && only_goes_forward && !was_mapped_as(mapping, pointer) &&
-                     (mapping->base ? a2c_around_pieces(mapping->base, mapping->host) : mapping->host).end <=
-                         pointer->value;
-    return is_behind ? NULL : mapping;
+    bool is_other =
+        mapping && only_goes_forward && !was_mapped_as(mapping, pointer) && is_behind(mapping, pointer);
+    return is_other ? NULL : mapping;
 }
 
 static Target decide(Region *region, const Pointer *pointer, Readings readings)
@@ -428,14 +433,33 @@ static Span span_of(Clause *clause, Mapping *mapping)
     return (Span){.range = mapping->host, .base = clause->section.base, .clause = clause};
 }
 
+/* Data that was mapped from this address under another name, and lies beside it. The pointer may be that one
+ * renamed, or the start of a neighbour, if that is present or need not be. */
+static void judge_other_name(Region *region, const Clause *clause, const Pointer *pointer, Readings *readings)
+{
+    const Mapping *beside = readings->opened ? readings->opened : readings->based;
+    if (!beside || beside == readings->inside || was_mapped_as(beside, pointer))
+        return;
+    bool is_exit = clause->action == ACC2CUDA_DELETE || clause->action == ACC2CUDA_COPYOUT;
+    bool may_be_absent = (clause->flags & ACC2CUDA_IF_PRESENT) || (is_exit && is_behind(beside, pointer));
+    if (readings->inside ? are_pieces(readings->inside, beside) : !may_be_absent)
+        return;
+    readings->opened = unless_behind(readings->opened, pointer);
+    readings->based = unless_behind(readings->based, pointer);
+    a2c_warn(region, pointer->name, "%s points beside %s, and is taken %sto stand for that: give its bounds",
+             pointer->name, beside->name, readings->opened || readings->based ? "" : "not ");
+}
+
 bool a2c_add_spans_of_pointer(Region *region, Clause *clause)
 {
-    Pointer pointer = {.name = clause->name, .value = clause->section.base};
+    Pointer pointer = {.name = clause->name, .value = clause->section.base, .flags = clause->flags};
     if (!could_be_address(pointer.value))
         return false;
     Opened opened = a2c_opened_at(region, pointer.name, pointer.value);
     Readings readings = readings_of(region->device, &opened, pointer.value, 0);
     bool is_named = !opened.is_named && keep_named(&readings, &pointer);
+    if (!opened.is_named && !is_named)
+        judge_other_name(region, clause, &pointer, &readings);
     if (readings.opened) {
         *vector_add(&region->spans) = span_of(clause, readings.opened);
         return true;

@@ -60,7 +60,8 @@ enum acc2cuda_action {
     ACC2CUDA_UNBOUNDED = 0x4000,
     /* With ACC2CUDA_IMPLICIT: the region touches both ends, so what is not present of it is added. */
     ACC2CUDA_ALL_USED = 0x8000,
-    /* For attach and acc2cuda_follow: the region reaches data at or after the pointer; data before it. */
+    /* For attach and acc2cuda_follow: the region reaches data at or after the pointer; data before it. For an
+     * update with ACC2CUDA_UNBOUNDED: the directive's function does. */
     ACC2CUDA_FORWARD = 0x10000,
     ACC2CUDA_BACKWARD = 0x20000,
     /* With ACC2CUDA_IMPLICIT: the elements that the region is proved to touch, of data that another clause
