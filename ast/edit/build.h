@@ -33,6 +33,8 @@ Expr *expr_update(Operator op, Expr *target, Expr *value); /* target op= value *
 Expr *expr_conditional(Expr *condition, Expr *then, Expr *otherwise);
 Expr *expr_index(Expr *array, Expr *index);
 Expr *expr_member(Expr *record, Member *member);
+/* array[first:length]; either bound may be NULL. */
+Expr *expr_section(Expr *array, Expr *first, Expr *length);
 Expr *expr_sizeof(Type *type);
 Expr *expr_call(Symbol *function, ExprList arguments);
 

@@ -251,6 +251,15 @@ Expr *expr_index(Expr *array, Expr *index)
     return operation(EXPR_INDEX, OP_NONE, is_foreign(array) ? type_auto() : array->type->base, array, index);
 }
 
+Expr *expr_section(Expr *array, Expr *first, Expr *length)
+{
+    Expr *section = expr_new(EXPR_SECTION, array->type->base, array->location);
+    section->left = array;
+    section->right = first;
+    section->length = length;
+    return section;
+}
+
 Expr *expr_member(Expr *record, Member *member)
 {
     unsigned inherited = record->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE);

@@ -7,15 +7,6 @@
 #include "ast/walk.h"
 #include "transforms/analysis/memory/types.h"
 
-Expr *section_new(Expr *array, Expr *first, Expr *length)
-{
-    Expr *section = expr_new(EXPR_SECTION, array->type->base, array->location);
-    section->left = array;
-    section->right = first;
-    section->length = length;
-    return section;
-}
-
 Expr *section_array(Expr *variable)
 {
     while (variable->kind == EXPR_SECTION)
@@ -186,7 +177,7 @@ Expr *element_as_section(Expr *variable)
     bool is_indexed = variable->kind == EXPR_INDEX;
     if (!is_indexed && !(variable->kind == EXPR_UNARY && variable->op == OP_DEREFERENCE))
         return variable;
-    return section_new(expr_unconverted(variable->left), is_indexed ? variable->right : NULL, expr_int(1));
+    return expr_section(expr_unconverted(variable->left), is_indexed ? variable->right : NULL, expr_int(1));
 }
 
 const char *section_span(Expr *variable, Expr **base, Expr **first, Expr **count)
@@ -199,7 +190,7 @@ const char *section_span(Expr *variable, Expr **base, Expr **first, Expr **count
         return NULL;
     }
     if (section->kind != EXPR_SECTION)
-        section = section_new(section, NULL, NULL);
+        section = expr_section(section, NULL, NULL);
     for (; section->left->kind == EXPR_SECTION; section = section->left)
         if (section->left->type->kind != TYPE_ARRAY)
             return "its rows are reached through pointers";

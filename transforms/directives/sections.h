@@ -4,8 +4,6 @@
 
 #include "ast/directive.h"
 
-/* array[first:length]; either bound may be NULL. */
-Expr *section_new(Expr *array, Expr *first, Expr *length);
 /* The lvalue under all the ranges: s.p for s.p[0:n][0:m]. */
 Expr *section_array(Expr *variable);
 /* The ranges, slowest first; none for a plain variable. */

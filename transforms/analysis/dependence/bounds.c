@@ -277,20 +277,12 @@ const char *bounds_of(const Nest *nest, const Symbol *variable, Bounds *bounds)
     return NULL;
 }
 
-static Expr *section_of(Expr *array, const Bounds *bounds, Location location)
-{
-    Expr *section = expr_new(EXPR_SECTION, array->type->base, location);
-    section->is_in_bytes = bounds->bytes != NULL;
-    bounds = bounds->bytes ? bounds->bytes : bounds;
-    section->left = array;
-    section->right = bounds->first;
-    section->length = bounds->count;
-    return section;
-}
-
 Expr *bounds_section(const Bounds *bounds, Symbol *variable)
 {
-    return section_of(expr_name(variable), bounds, variable->location);
+    const Bounds *copied = bounds->bytes ? bounds->bytes : bounds;
+    Expr *section = expr_section(expr_name(variable), copied->first, copied->count);
+    section->is_in_bytes = bounds->bytes != NULL;
+    return section;
 }
 
 bool bounds_end_before(Stmt *code, const Symbol *variable, const Expr *limit)
@@ -364,7 +356,7 @@ static Expr *table_section_in(const Nest *nest, Symbol *table)
         Bounds bounds = bounds_from(&extent, poly_constant(1));
         if (!bounds.is_exact)
             return NULL;
-        section = section_of(section, &bounds, table->location);
+        section = expr_section(section, bounds.first, bounds.count);
     }
     return section;
 }

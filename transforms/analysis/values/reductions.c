@@ -1,12 +1,12 @@
 /* Collects the updates of a place, and judges them by their operators and types. */
 #include "transforms/analysis/values/reductions.h"
-#include "transforms/analysis/memory/types.h"
 
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/algebra/interval.h"
 #include "transforms/analysis/memory/effects.h"
+#include "transforms/analysis/memory/types.h"
 #include "transforms/analysis/syntax/loop_plans.h"
 #include "transforms/analysis/syntax/widening.h"
 #include "transforms/analysis/values/atomic.h"

@@ -83,16 +83,16 @@ static Expr *copied_section(Unit *unit, const Stmt *copy)
         return section;
     if (extents > 0 && extents < rank && !is_indexed(type_element(section->type->base))) {
         Expr *rows = rows_covering(extent_product(arguments, 1), section->type->base);
-        return section_new(section, expr_int(0), rows);
+        return expr_section(section, expr_int(0), rows);
     }
     if (extents < rank) {
         error_at(unit->diagnostics, copy->location,
                  "'%s' has %d dimensions, so 'copy' needs an extent for each", expr_spelling(section), rank);
         return section;
     }
-    section = section_new(section, expr_int(0), extent_product(arguments, rank));
+    section = expr_section(section, expr_int(0), extent_product(arguments, rank));
     for (int level = rank - 1; level >= 1 && is_indexed(type_element(section->type)); level--)
-        section = section_new(section, expr_int(0), expr_copy(arguments.items[level]));
+        section = expr_section(section, expr_int(0), expr_copy(arguments.items[level]));
     return section;
 }
 

@@ -124,7 +124,7 @@ static void bound_reduced_parameters(const Directive *directive)
         list_each (variable, clause->arguments)
             if (clause->kind == CLAUSE_REDUCTION && variable->type->kind == TYPE_POINTER)
                 clause->arguments.items[variable_index] =
-                    section_new(variable, expr_int(0), declared_length(variable));
+                    expr_section(variable, expr_int(0), declared_length(variable));
 }
 
 static void normalise_compute(Normaliser *normaliser, Stmt *stmt)

@@ -85,7 +85,7 @@ static Expr *with_bounds(Unit *unit, Stmt *stmt, const Clause *clause, Expr *var
     bool is_allocated = clause_allocates(stmt->directive, clause->kind);
     Expr *length = declared_length(variable);
     if (length && (is_allocated || transfers(clause->kind))) {
-        Expr *declared = section_new(variable, expr_int(0), length);
+        Expr *declared = expr_section(variable, expr_int(0), length);
         declared->is_implicit = true;
         return declared;
     }

@@ -94,7 +94,7 @@ void settle_elements(Unit *unit, const Symbol *function, Stmt *construct, StmtLi
             if ((clause->kind == CLAUSE_CREATE && is_spelled_out_elsewhere(function, construct, variable) &&
                  seems_to_use_many(construct, array)) ||
                 touches_others(construct, variable)) {
-                Expr *whole = section_new(expr_unconverted(variable->left), expr_int(0), variable->right);
+                Expr *whole = expr_section(expr_unconverted(variable->left), expr_int(0), variable->right);
                 whole->location = variable->location;
                 clause->arguments.items[variable_index] = whole;
                 warning_at(

@@ -46,15 +46,6 @@ static DataAction *map(Mapper *mapper, Expr *variable, bool is_written, bool is_
     return add_implicit_action(region, verb, is_all_used ? DATA_ALL_USED : 0, variable);
 }
 
-static Expr *section(Symbol *pointer, Expr *first, Expr *count)
-{
-    Expr *whole = expr_new(EXPR_SECTION, pointer->type->base, pointer->location);
-    whole->left = expr_name(pointer);
-    whole->right = first;
-    whole->length = count;
-    return whole;
-}
-
 static bool declares(Stmt *stmt, void *variable)
 {
     return stmt->kind == STMT_DECLARATION && stmt->symbol == variable;
@@ -79,7 +70,8 @@ static Expr *declared_section(Symbol *pointer)
     const Type *array = pointer->declared_array;
     if (!array || (!array->extent && array->length == LENGTH_UNKNOWN))
         return NULL;
-    return section(pointer, expr_int(0), array->extent ? expr_name(array->extent) : expr_int(array->length));
+    return expr_section(expr_name(pointer), expr_int(0),
+                        array->extent ? expr_name(array->extent) : expr_int(array->length));
 }
 
 typedef struct {
@@ -123,7 +115,8 @@ static Expr *number_by_address(const ComputeRegion *region, Symbol *pointer)
         !uses_only_first(region, pointer) || stmt_any_expr(region->body, subscripts, pointer) ||
         !pointer_may_be_followed(region->body, pointer))
         return NULL;
-    return section(pointer, expr_int(0), expr_conditional(expr_name(pointer), expr_int(1), expr_int(0)));
+    return expr_section(expr_name(pointer), expr_int(0),
+                        expr_conditional(expr_name(pointer), expr_int(1), expr_int(0)));
 }
 
 /* Where a subscript may wrap around after all, the pointer fares as one whose bounds are not known. */
@@ -420,7 +413,7 @@ static void map_links(Mapper *mapper)
     list_each (link, mapper->links) {
         bool is_written =
             pointer_may_store_to(&changes, expr_unary(OP_DEREFERENCE, expr_copy(link)), (SymbolList){0});
-        Expr *whole = section_new(expr_copy(link), expr_int(0), expr_int(1));
+        Expr *whole = expr_section(expr_copy(link), expr_int(0), expr_int(1));
         unit_report(region->unit, region->directive->location, "implicit %s(%s)",
                     is_written ? "copy" : "copyin", expr_spelling(whole));
         add_implicit_action(region, is_written ? DATA_COPY : DATA_COPYIN, 0, whole)->condition =

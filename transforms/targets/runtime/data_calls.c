@@ -176,7 +176,7 @@ static void map_variable(Unit *unit, Symbol *region, const DataAction *action, S
     }
     variable = element_as_section(variable);
     if (variable->kind != EXPR_SECTION && variable->type->kind == TYPE_ARRAY)
-        variable = section_new(variable, NULL, NULL);
+        variable = expr_section(variable, NULL, NULL);
     if (variable->kind == EXPR_SECTION && section_has_current_bounds(variable))
         map_with_current_bounds(unit, region, EXPRS(constant_named(what), expr_string(name)), variable, out);
     else if (variable->kind == EXPR_SECTION)
