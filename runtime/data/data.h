@@ -53,6 +53,10 @@ Mapping *a2c_likeliest_target(const Region *region, const volatile void *pointer
 /* Adds to the region's spans the data that a clause's pointer, which has no bounds, leads to. False if none.
  */
 bool a2c_add_spans_of_pointer(Region *region, Clause *clause);
+/* A pointer without bounds gets those of the table that it leads to. False if none. */
+bool a2c_adopt_table(Region *region, Clause *clause);
+/* Such a pointer is just past the data, which was not mapped under its name. */
+bool a2c_only_ends(const Mapping *mapping, const Clause *clause);
 _Noreturn void a2c_ambiguous(const char *name, const Mapping *one, const Mapping *other);
 
 /* What the open clauses with some base say. */
@@ -155,8 +159,6 @@ bool a2c_leave_table(Table *table);
 void a2c_orphan_tables(Device *device, Mapping *mapping);
 /* Frees the dissolved tables, and detaches their rows. */
 void a2c_sweep_tables(Region *region);
-/* A pointer without bounds gets those of the table that it leads to. False if none. */
-bool a2c_adopt_table(Region *region, Clause *clause);
 /* Adds the clause's spans and links to the region's. False for a pointer without bounds that leads nowhere.
  */
 bool a2c_expand_to_find(Region *region, Clause *clause);

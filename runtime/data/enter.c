@@ -282,8 +282,7 @@ static void enter_unbounded(Region *region, Clause *clause, bool structured)
     char *base = clause->section.base;
     /* An end pointer counts as present, but whether it is one is for each kernel to say. */
     Mapping *mapping = a2c_likeliest_target(region, base);
-    bool is_past = mapping && mapping->host.end == base && mapping->origin != base;
-    if (mapping && !(is_past && clause->action == ACC2CUDA_NO_CREATE)) {
+    if (mapping && !(clause->action == ACC2CUDA_NO_CREATE && a2c_only_ends(mapping, clause))) {
         clause->mapping = mapping;
         take_reference(mapping, structured);
         return;

@@ -43,9 +43,9 @@ static bool have_one_name(const char *first, const char *second)
     return range_bytes(a) == range_bytes(b) && memcmp(a.start, b.start, range_bytes(a)) == 0;
 }
 
-static bool is_about(const Clause *clause, const char *name)
+static bool is_about(const char *section, const char *name)
 {
-    const char *rest = clause->name;
+    const char *rest = section;
     for (; *name && *name == *rest; name++)
         rest++;
     return !*name && (!*rest || *rest == '[');
@@ -70,7 +70,7 @@ Opened a2c_opened_at(const Region *region, const char *name, const volatile void
             if (clause->section.base != base)
                 continue;
             bool has_bounds = !(clause->flags & ACC2CUDA_UNBOUNDED);
-            bool is_named = has_bounds && name && is_about(clause, name);
+            bool is_named = has_bounds && name && is_about(clause->name, name);
             if (clause->mapping && is_named)
                 return (Opened){.clause = clause, .is_named = true};
             if (clause->mapping && has_bounds && !opened.clause)
@@ -422,7 +422,7 @@ void a2c_note_aliases(Region *region, const char *name, Mapping *target)
     if (target->dynamic > 0)
         return;
     vector_each (clause, &region->clauses)
-        if (is_implicit_copyin(clause) && holds(clause, target) && !is_about(clause, name))
+        if (is_implicit_copyin(clause) && holds(clause, target) && !is_about(clause->name, name))
             clause->has_alias = true;
 }
 
@@ -438,11 +438,15 @@ static Span span_of(Clause *clause, Mapping *mapping)
 static void judge_other_name(Region *region, const Clause *clause, const Pointer *pointer, Readings *readings)
 {
     const Mapping *beside = readings->opened ? readings->opened : readings->based;
-    if (!beside || beside == readings->inside || was_mapped_as(beside, pointer))
+    if (!beside || beside == readings->inside || is_about(beside->name, pointer->name))
         return;
+    bool is_before = is_behind(beside, pointer);
     bool is_exit = clause->action == ACC2CUDA_DELETE || clause->action == ACC2CUDA_COPYOUT;
-    bool may_be_absent = (clause->flags & ACC2CUDA_IF_PRESENT) || (is_exit && is_behind(beside, pointer));
-    if (readings->inside ? are_pieces(readings->inside, beside) : !may_be_absent)
+    bool may_be_absent = (clause->flags & ACC2CUDA_IF_PRESENT) || (is_exit && is_before);
+    /* A flexible array member follows its struct on the device too. */
+    bool continues = readings->inside && (are_pieces(readings->inside, beside) ||
+                                          (!is_before && agree(readings->inside, beside)));
+    if (readings->inside ? continues : !may_be_absent)
         return;
     readings->opened = unless_behind(readings->opened, pointer);
     readings->based = unless_behind(readings->based, pointer);
@@ -450,27 +454,89 @@ static void judge_other_name(Region *region, const Clause *clause, const Pointer
              pointer->name, beside->name, readings->opened || readings->based ? "" : "not ");
 }
 
+typedef struct {
+    Pointer pointer;
+    Readings readings;
+    bool is_named; /* only what was mapped under its name counts */
+} Meaning;
+
+static Meaning meaning_of(Region *region, const Clause *clause, const Opened *opened)
+{
+    Meaning meaning = {
+        .pointer = {.name = clause->name, .value = clause->section.base, .flags = clause->flags}};
+    meaning.readings = readings_of(region->device, opened, meaning.pointer.value, 0);
+    if (opened->is_named)
+        return meaning;
+    meaning.is_named = keep_named(&meaning.readings, &meaning.pointer);
+    /* a.data and b.data have one name. */
+    if (!meaning.is_named || !meaning.readings.inside)
+        judge_other_name(region, clause, &meaning.pointer, &meaning.readings);
+    return meaning;
+}
+
+static bool is_meant(const Meaning *meaning, const Mapping *mapping)
+{
+    return meaning->is_named ? was_mapped_as(mapping, &meaning->pointer)
+                             : !mapping->base || meaning->readings.based;
+}
+
 bool a2c_add_spans_of_pointer(Region *region, Clause *clause)
 {
-    Pointer pointer = {.name = clause->name, .value = clause->section.base, .flags = clause->flags};
-    if (!could_be_address(pointer.value))
+    char *value = clause->section.base;
+    if (!could_be_address(value))
         return false;
-    Opened opened = a2c_opened_at(region, pointer.name, pointer.value);
-    Readings readings = readings_of(region->device, &opened, pointer.value, 0);
-    bool is_named = !opened.is_named && keep_named(&readings, &pointer);
-    if (!opened.is_named && !is_named)
-        judge_other_name(region, clause, &pointer, &readings);
+    Opened opened = a2c_opened_at(region, clause->name, value);
+    Meaning meaning = meaning_of(region, clause, &opened);
+    Readings readings = meaning.readings;
     if (readings.opened) {
         *vector_add(&region->spans) = span_of(clause, readings.opened);
         return true;
     }
-    if (readings.inside && readings.based && readings.inside->origin != pointer.value)
-        a2c_fault(acc_error_partly_present, "%s leads to both %s and %s: give its bounds", pointer.name,
+    if (readings.inside && readings.based && readings.inside->origin != value)
+        a2c_fault(acc_error_partly_present, "%s leads to both %s and %s: give its bounds", clause->name,
                   readings.inside->name, readings.based->name);
-    if (readings.inside && (!is_named || was_mapped_as(readings.inside, &pointer)))
+    if (readings.inside && (!meaning.is_named || was_mapped_as(readings.inside, &meaning.pointer)))
         *vector_add(&region->spans) = span_of(clause, readings.inside);
     for (Mapping *piece = readings.based; piece; piece = piece->next)
-        if (!is_named || was_mapped_as(piece, &pointer))
+        if (is_meant(&meaning, piece))
             *vector_add(&region->spans) = span_of(clause, piece);
     return readings.inside || readings.based;
+}
+
+static const Mapping *first_level(const Table *table)
+{
+    return table->spans.items[0].mapping;
+}
+
+bool a2c_adopt_table(Region *region, Clause *clause)
+{
+    const Entry *tables = tables_at(region->device, clause->section.base);
+    if (!tables)
+        return false;
+    Meaning meaning = meaning_of(region, clause, &(Opened){0});
+    const Table *widest = NULL;
+    for (const Entry *entry = tables; entry; entry = entry->next) {
+        const Table *table = entry->item;
+        if (is_meant(&meaning, first_level(table)) &&
+            (!widest || a2c_section_contains(&table->section, &widest->section)))
+            widest = table;
+    }
+    if (!widest)
+        return false;
+    for (const Entry *entry = tables; entry; entry = entry->next) {
+        const Table *table = entry->item;
+        if (is_meant(&meaning, first_level(table)) &&
+            !a2c_section_contains(&widest->section, &table->section))
+            a2c_warn(region, clause->name,
+                     "the table %s is present in parts, and only one of them is taken: give its bounds",
+                     clause->name);
+    }
+    clause->section = widest->section;
+    return true;
+}
+
+bool a2c_only_ends(const Mapping *mapping, const Clause *clause)
+{
+    Pointer pointer = {.name = clause->name, .value = clause->section.base};
+    return mapping->host.end == pointer.value && !was_mapped_as(mapping, &pointer);
 }

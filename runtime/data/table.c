@@ -264,20 +264,6 @@ void a2c_sweep_tables(Region *region)
     }
 }
 
-bool a2c_adopt_table(Region *region, Clause *clause)
-{
-    Section *section = &clause->section;
-    const Table *widest = NULL;
-    for (const Entry *entry = tables_at(region->device, section->base); entry; entry = entry->next) {
-        const Table *table = entry->item;
-        if (!widest || a2c_section_contains(&table->section, &widest->section))
-            widest = table;
-    }
-    if (widest)
-        *section = widest->section;
-    return widest != NULL;
-}
-
 bool a2c_expand_to_find(Region *region, Clause *clause)
 {
     if ((clause->flags & ACC2CUDA_UNBOUNDED) && !a2c_adopt_table(region, clause))

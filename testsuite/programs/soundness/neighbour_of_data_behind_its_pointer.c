@@ -4,6 +4,8 @@
 /* test: stderr next points beside stack[-4:4], and is taken not to stand for that */
 /* test: stderr top points beside stack[-4:4], and is taken to stand for that */
 /* test: stderr end points beside stack[-4:4], and is taken to stand for that */
+/* test: stderr later points beside earlier[-2:2][0:3], and is taken not to stand for that */
+/* test: stderr the table halves is present in parts */
 /* test: no-stderr stack points beside */
 /* test: no-stderr surely points beside */
 #include <stdio.h>
@@ -12,8 +14,9 @@ static int pool[8];
 
 static void fetch_if_present(int *top)
 {
-    (void)top;
 #pragma acc update self(top) if_present
+    for (int i = -4; i < 0; i++)
+        printf("%d ", top[i]);
 }
 
 static void fetch(int *surely)
@@ -61,6 +64,44 @@ static void update_present_neighbour(int *stack, int *next)
     show(next + 4);
 }
 
+static void tables_are_neighbours(void)
+{
+    static int cells[4][3];
+    int *rows[4] = {cells[0], cells[1], cells[2], cells[3]};
+    int **earlier = rows + 2, **later = rows + 2;
+#pragma acc enter data copyin(earlier[-2:2][0:3])
+    earlier[-1][1] = 100;
+    later[0][0]++;
+#pragma acc update self(later) if_present
+    printf("%d\n", earlier[-1][1]);
+#pragma acc enter data copyin(later[0:2][0:3])
+#pragma acc serial present(earlier[-2:2][0:3])
+    earlier[-1][1] = 6;
+#pragma acc update self(earlier)
+    printf("%d\n", earlier[-1][1]);
+#pragma acc exit data delete(earlier[-2:2][0:3], later[0:2][0:3])
+
+    int **halves = rows;
+    (void)halves;
+#pragma acc data copyin(halves[0:2][0:3])
+#pragma acc data copyin(halves[2:2][0:3])
+    {
+#pragma acc update device(halves)
+    }
+}
+
+static void absent_neighbour_holds_nothing(int *stack, int *absent)
+{
+    (void)absent;
+#pragma acc enter data copyin(stack[-4:4])
+    add(stack, 3);
+#pragma acc data no_create(absent)
+    {
+#pragma acc exit data copyout(stack[-4:4])
+        show(stack);
+    }
+}
+
 int main(void)
 {
     int *stack = pool + 4, *after = pool + 4;
@@ -82,4 +123,6 @@ int main(void)
     add(stack, 20);
     finish(stack);
     show(stack);
+    absent_neighbour_holds_nothing(stack, after);
+    tables_are_neighbours();
 }

@@ -47,8 +47,8 @@ static void note_direction(const Lowerer *lowerer, DataAction *action)
 {
     if (!(action->flags & DATA_UNBOUNDED) || !(action->flags & DATA_IF_PRESENT))
         return;
-    PointerUse use = pointer_use(lowerer->function->body, action->variable);
-    if (use.goes_forward && !use.goes_back)
+    Stmt *body = lowerer->function->body;
+    if (pointer_surely_goes_forward(body, action->variable) && !pointer_use(body, action->variable).goes_back)
         action->flags |= DATA_FORWARD;
 }
 
