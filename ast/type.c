@@ -278,6 +278,12 @@ static int natural_alignment(const Type *type)
     return (int)type_size(type);
 }
 
+bool type_is_underaligned(const Type *type)
+{
+    return (type->alignment && type->alignment < natural_alignment(type)) ||
+           (type->kind == TYPE_ARRAY && type_is_underaligned(type->base));
+}
+
 int type_alignment(const Type *type)
 {
     if (type->alignment)

@@ -121,6 +121,7 @@ bool type_compatible(const Type *a, const Type *b);
 Type *type_element(Type *type);
 int64_t type_size(const Type *type); /* of a complete type of constant size */
 int type_alignment(const Type *type);
+bool type_is_underaligned(const Type *type); /* by an attribute on a typedef */
 Type *type_promoted(Type *type);
 Type *type_common(Type *a, Type *b); /* the usual arithmetic conversions */
 

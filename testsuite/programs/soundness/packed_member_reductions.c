@@ -11,6 +11,37 @@ struct __attribute__((packed)) Record {
     int bins[4];
 };
 
+typedef long long Loose __attribute__((aligned(4)));
+
+struct Tagged {
+    int tag;
+    Loose total;
+};
+
+static void typedef_lowers_alignment(int n)
+{
+    struct Tagged *tagged = calloc(1, sizeof *tagged);
+    tagged->total = -5;
+#pragma acc kernels copy(tagged[0:1])
+    for (int i = 0; i < n; i++)
+        tagged->total += i;
+    printf("%lld\n", tagged->total);
+    free(tagged);
+}
+
+static void whole_struct_is_reduced(int n)
+{
+    struct Record sums = {.total = -5};
+#pragma acc parallel loop reduction(+ : sums)
+    for (int i = 0; i < n; i++) {
+        long long total = sums.total;
+        if (i % 3)
+            total += i;
+        sums.total = total;
+    }
+    printf("%lld\n", sums.total);
+}
+
 int main(void)
 {
     int n = 300;
@@ -35,4 +66,6 @@ int main(void)
     }
     printf("%lld %d\n", record->total, record->bins[1]);
     free(record);
+    typedef_lowers_alignment(10 * n);
+    whole_struct_is_reduced(10 * n);
 }

@@ -65,16 +65,29 @@ bool lvalue_is_in_union(const Expr *lvalue)
     return false;
 }
 
+static bool member_is_aligned(const Tag *record, const Member *member)
+{
+    int alignment = type_alignment(member->type);
+    return member->is_bit_field || (member->offset % alignment == 0 && record->alignment % alignment == 0);
+}
+
 bool lvalue_is_aligned(const Expr *lvalue)
 {
-    for (; lvalue; lvalue = lvalue_container(lvalue)) {
-        if (lvalue->kind != EXPR_MEMBER || lvalue->member->is_bit_field)
-            continue;
-        int alignment = type_alignment(lvalue->type);
-        if (lvalue->member->offset % alignment || lvalue->left->type->tag->alignment % alignment)
+    for (; lvalue; lvalue = lvalue_container(lvalue))
+        if (type_is_underaligned(lvalue->type) ||
+            (lvalue->kind == EXPR_MEMBER && !member_is_aligned(lvalue->left->type->tag, lvalue->member)))
             return false;
-    }
     return true;
+}
+
+bool type_is_aligned_throughout(Type *type)
+{
+    const Type *element = type_element(type);
+    if (type_is_record(element))
+        list_each (member, element->tag->members)
+            if (!member_is_aligned(element->tag, member) || !type_is_aligned_throughout(member->type))
+                return false;
+    return !type_is_underaligned(type);
 }
 
 static bool are_different_members(const Expr *a, const Expr *b)

@@ -12,8 +12,11 @@ bool types_may_alias(Type *a, Type *b);
 /* Also knows that a union's members overlap, and that a struct's do not. */
 bool lvalues_may_alias(const Expr *a, const Expr *b);
 bool lvalue_is_in_union(const Expr *lvalue);
-/* False for a part of a packed struct: no pointer or reference to it can be used. */
+/* False for a part of a packed struct, or under a typedef that lowers alignment: no plain pointer or
+ * reference to it can be used. */
 bool lvalue_is_aligned(const Expr *lvalue);
+/* The same, for all the parts of such an object. */
+bool type_is_aligned_throughout(Type *type);
 /* Whether an access of this type could touch a pointer, or a part of one. */
 bool type_may_alias_pointer(Type *type);
 

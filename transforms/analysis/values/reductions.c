@@ -281,7 +281,7 @@ Reducing reducing_of(Stmt *stmt, const Expr *place)
     if (search.found.updates.count > 0)
         judge(&search.found);
     /* A clause is obeyed even where no update is recognised. */
-    if (!lvalue_is_aligned(search.place))
+    if (!lvalue_is_aligned(search.place) || !type_is_aligned_throughout(place->type))
         search.found.obstacle = MISALIGNED;
     return search.found;
 }
