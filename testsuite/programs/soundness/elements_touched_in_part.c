@@ -153,6 +153,33 @@ static void pointer_lies_in_another_section(int n)
     free(bytes);
 }
 
+static void inner_clause_names_whole_elements(int n)
+{
+    struct Header *headers = calloc((size_t)n, sizeof *headers);
+#pragma acc data copy(headers)
+#pragma acc parallel loop present(headers[0:n])
+    for (int i = 0; i < n; i++)
+        ((double *)headers)[2L * i + 1] = i;
+    printf("whole: %g\n", headers[n - 1].step);
+    free(headers);
+}
+
+static void fetch_and_drop(struct Series *renamed)
+{
+    (void)renamed;
+#pragma acc exit data copyout(renamed)
+}
+
+static void struct_and_member_leave_together(int n)
+{
+    int *after;
+    struct Series *series = series_before(&after);
+#pragma acc enter data copyin(series[0:1]) copyin(series->values[0:n])
+    add_to_present(series, n);
+    fetch_and_drop(series);
+    show("together", series, after);
+}
+
 int main(void)
 {
     host_writes_the_neighbour_meanwhile(N);
@@ -162,4 +189,6 @@ int main(void)
     payload_follows_a_header(N);
     words_are_seen_as_bytes(N);
     pointer_lies_in_another_section(N);
+    inner_clause_names_whole_elements(N);
+    struct_and_member_leave_together(N);
 }

@@ -34,6 +34,17 @@ static bool is_assigned_on_device(Stmt *stmt, const Expr *pointer)
     return pointer->kind == EXPR_NAME && stmt_any(stmt, region_assigns, pointer->symbol);
 }
 
+static bool gives_bounds(Stmt *stmt, void *pointer)
+{
+    if (stmt->kind == STMT_DIRECTIVE)
+        list_each (clause, stmt->directive->clauses)
+            list_each (argument, clause->arguments)
+                if (argument->kind == EXPR_SECTION && !argument->is_in_bytes &&
+                    expr_variable(argument->left) == pointer)
+                    return true;
+    return false;
+}
+
 static Expr *touched_section(const Nest *nest, const Expr *pointer)
 {
     Expr *section = NULL;
@@ -42,6 +53,9 @@ static Expr *touched_section(const Nest *nest, const Expr *pointer)
     if (pointer->type->base->kind == TYPE_POINTER) {
         section = bounds_of_table(nest, pointer->symbol, &condition);
     } else if (!bounds_assuming(nest, pointer->symbol, &bounds, &condition) && bounds.is_exact) {
+        /* An inner clause shows that the elements are whole, and needs them so. */
+        if (stmt_any(nest->stmt, gives_bounds, pointer->symbol))
+            bounds.bytes = NULL;
         section = bounds_section(&bounds, pointer->symbol);
         section->location = section->left->location = pointer->location;
     }
