@@ -118,7 +118,7 @@ bool settle_routine_body(Program *program, const Symbol *function, Stmt *body)
     GangCode code = routine_gang_code(function);
     code.body = body;
     bool wants_one_gang = has_redundant_loop_on_shared_data(&code);
-    mark_gang_loops(&code);
+    mark_gang_loops(program->unit, &code);
     return wants_one_gang;
 }
 

@@ -361,7 +361,26 @@ static bool keep_redundant(Stmt **slot, void *context)
     return true;
 }
 
-void mark_gang_loops(const GangCode *code)
+/* The first gang runs a serial loop alone, so the others' private data takes no part in it. */
+static void warn_of_lost_state(Unit *unit, const Search *search)
+{
+    list_each (shared, *search->found) {
+        if (!shared.loop->plan->why_serial)
+            continue;
+        Search from_this = {search->ownership, &(GangLoopList){.items = &shared, .count = 1}, NULL, 0};
+        bool is_tied = uses_gang_state(search, shared.loop);
+        list_each (other, *search->found)
+            is_tied |= uses_gang_state(&from_this, other.loop);
+        if (is_tied)
+            warning_at(
+                unit->diagnostics, shared.loop->location,
+                "the first gang runs %s alone, so results are wrong if gangs pass private values between "
+                "it and another gang loop",
+                loop_title(shared.loop));
+    }
+}
+
+void mark_gang_loops(Unit *unit, const GangCode *code)
 {
     Ownership ownership = ownership_in(code);
     GangLoopList loops = find_gang_loops(&ownership);
@@ -369,6 +388,8 @@ void mark_gang_loops(const GangCode *code)
     bool has_state = false;
     list_each (shared, loops)
         has_state |= uses_gang_state(&(Search){.ownership = &ownership, .found = &loops}, shared.loop);
+    if (has_state && code->keeps_levels)
+        warn_of_lost_state(unit, &(Search){.ownership = &ownership, .found = &loops});
     list_each (shared, loops) {
         /* Programs count on equal loops going to the same gangs, though only `static` promises it. */
         Expr *chunk = shared.loop->plan->gang_chunk;

@@ -41,7 +41,7 @@ const Symbol *variable_left_in_parts(const GangCode *code);
 /* Records the answer for the general mapping. Afterwards only the gang loops have LEVEL_GANG, with
  * LEVEL_VECTOR if a gang's threads may take iterations side by side, and a dimension or a chunk only where it
  * must be honoured. */
-void mark_gang_loops(const GangCode *code);
+void mark_gang_loops(Unit *unit, const GangCode *code);
 /* The same for code that has one gang, and for code whose gangs have nothing of their own. */
 void leave_to_one_gang(const GangCode *code);
 void forget_gang_clauses(Stmt *body);

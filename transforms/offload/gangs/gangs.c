@@ -329,6 +329,6 @@ KernelGangs *region_gangs(ComputeRegion *region, ReductionList reductions)
         warning_at(region->unit->diagnostics, count->location,
                    "the gang loops of the routines that this region calls are shared by all its gangs, "
                    "whatever their 'dim'");
-    mark_gang_loops(&code);
+    mark_gang_loops(region->unit, &code);
     return gangs;
 }

@@ -1,0 +1,16 @@
+/* A gang loop that must be serial cannot leave each gang a value for the next loop. */
+void spread(short *least, const int *keys, int *out)
+{
+#pragma acc parallel num_gangs(2) copy(least[0:1], out[0:2]) copyin(keys[0:2])
+    {
+        int mine;
+#pragma acc loop gang(static : 1) reduction(min : least[0:1])
+        for (int i = 0; i < 2; i++) {
+            mine = keys[i];
+            least[0] = (short)(least[0] < mine ? least[0] : mine);
+        }
+#pragma acc loop gang(static : 1)
+        for (int i = 0; i < 2; i++)
+            out[i] = mine;
+    }
+}
