@@ -97,7 +97,7 @@ const char *describe_sweep(const CoreLoop *core, Sweep *sweep)
 
     Assumptions *assumptions = assumptions_before(loop);
     Nest *nest = nest_analyse_assuming(loop, assumptions);
-    if (nest->opaque || nest->accesses.count > MOST_ACCESSES)
+    if (nest->opaque || effects.finds_pointers || nest->accesses.count > MOST_ACCESSES)
         return "has accesses that cannot be listed";
     list_each (access, nest->accesses) {
         SweepTouch touch;

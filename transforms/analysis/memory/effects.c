@@ -14,6 +14,7 @@ typedef struct {
     Effects effects;
     Map is_local;
     SymbolSet read, written, escaping, callees, labels, targets;
+    SymbolSet lasting; /* declared by the code, and still in scope after it */
     bool loses_track;  /* of what some pointer leads to, which may be other pointers */
     bool stores_bytes; /* or anything else that could be part of a pointer */
     Map privatised;    /* variable -> the outermost loop around the current statement that has its own */
@@ -34,10 +35,23 @@ static bool is_outside(const Scan *scan, const Symbol *variable)
            !map_get(&scan->privatised, variable);
 }
 
+static bool is_changeable_device_global(const Symbol *variable)
+{
+    return variable->storage != STORAGE_AUTOMATIC && (variable->offload || variable->space != SPACE_HOST) &&
+           !type_is_const(variable->type);
+}
+
 static void use_variable(Scan *scan, Symbol *variable, unsigned use)
 {
+    if ((use & USE_ADDRESS) && set_has(scan->lasting, variable))
+        set_add(&scan->escaping, variable);
     if (!is_outside(scan, variable))
         return;
+    /* A kernel reaches a routine's global through a pointer. */
+    if (scan->call_depth > 0 && is_changeable_device_global(variable)) {
+        scan->effects.reads_memory |= (use & USE_READ) != 0;
+        scan->effects.writes_memory |= (use & USE_WRITE) != 0;
+    }
     if (use & (USE_READ | USE_ADDRESS))
         set_add(&scan->read, variable);
     if (use & USE_WRITE)
@@ -368,9 +382,19 @@ static Effects finish(Scan *scan)
     return scan->effects;
 }
 
+static void note_lasting(Scan *scan, const Stmt *stmt)
+{
+    if (stmt && stmt->kind == STMT_DECLARATION)
+        set_add(&scan->lasting, stmt->symbol);
+    if (stmt && stmt->kind == STMT_SEQUENCE)
+        list_each (part, stmt->statements)
+            note_lasting(scan, part);
+}
+
 Effects effects_of_stmt(Stmt *stmt)
 {
     Scan scan = {0};
+    note_lasting(&scan, stmt);
     scan_stmt(&scan, stmt);
     return finish(&scan);
 }

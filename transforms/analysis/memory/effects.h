@@ -9,8 +9,10 @@ typedef struct {
      * a loop plan's privates, and the index of a loop that a directive covers, do not count within that loop.
      * The globals that callees use count too. */
     SymbolList read, written;
-    SymbolList escaping; /* its address is taken, or it decays, other than to be indexed at once */
-    /* Through a pointer; in callees too. */
+    /* Its address is taken, or it decays, other than to be indexed at once. Here those count too that the
+     * code declares for what follows it: `int t, *p = &t;` */
+    SymbolList escaping;
+    /* Through a pointer; in callees too, which also reach the device's globals so. */
     bool reads_memory, writes_memory;
     bool writes_pointers;    /* may change one that lies in an array or behind a pointer, by its bytes too */
     bool finds_pointers;     /* elsewhere than in its own variables: in memory, integers or unseen code */

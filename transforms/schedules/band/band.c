@@ -93,7 +93,7 @@ bool lvalue_is_found_in_memory(const Expr *lvalue)
 typedef struct {
     const Kernel *kernel;
     const Stmt *target;
-    bool is_straight, passes_serial_loop, reads_memory;
+    bool is_straight, passes_serial_loop, reads_memory, finds_pointers;
 } Path;
 
 static bool is_long_loop(Stmt *stmt, void *unused)
@@ -119,7 +119,9 @@ static bool can_repeat(Path *path, Stmt *stmt)
 {
     if (!stmt)
         return true;
-    path->reads_memory |= effects_of_stmt(stmt).reads_memory;
+    Effects effects = effects_of_stmt(stmt);
+    path->reads_memory |= effects.reads_memory;
+    path->finds_pointers |= effects.finds_pointers;
     return stmt_is_repeatable(path->kernel, stmt) && !is_costly(stmt);
 }
 
@@ -185,8 +187,10 @@ static Expr *repeated_reads_hold(const Band *band, const NestLoop *loop, const P
         else
             list_add(&before, access);
     }
-    if (band->nest->opaque && (before.count > 0 || path->reads_memory) &&
-        effects_of_stmt(loop->stmt).writes_memory)
+    /* Neither list has what routines access, nor the loads of pointers. */
+    Effects effects = effects_of_stmt(loop->stmt);
+    if ((band->nest->opaque && (before.count > 0 || path->reads_memory) && effects.writes_memory) ||
+        (path->finds_pointers && effects.writes_pointers))
         return NULL;
     return accesses_apart(band, before, within);
 }

@@ -193,7 +193,10 @@ static Expr *can_run_ahead(const RowSums *plan)
         if (is_put_off ? access->is_write : access->is_read)
             list_add(is_put_off ? &writes : &reads, access);
     }
-    if (writes.count > 0 && plan->band->nest->opaque)
+    /* Neither list has what routines access, nor the loads of pointers. */
+    Effects put_off = effects_of_stmt(stmt_block(plan->skipped));
+    if ((plan->band->nest->opaque && (writes.count > 0 || put_off.writes_memory)) ||
+        (put_off.writes_pointers && effects_of_stmt(plan->band->nest->stmt).finds_pointers))
         return NULL;
     return accesses_apart(plan->band, reads, writes);
 }

@@ -185,9 +185,9 @@ static SymbolSet shared_variables(StmtList statements, Stmt *following)
     SymbolSet shared = {0};
     bool is_in_scope = false;
     list_each (stmt, statements) {
+        is_in_scope |= stmt->kind == STMT_DECLARATION;
         if (is_in_scope)
             note_shared_variables(&shared, stmt);
-        is_in_scope |= stmt->kind == STMT_DECLARATION;
     }
     if (is_in_scope)
         note_shared_variables(&shared, following);
