@@ -95,7 +95,7 @@ static const char *within_interior(const Stencil *stencil, const Value *point, c
                              compared(point[axis], ">=", literal(stencil->radius)).text,
                              compared(point[axis], "<", end).text);
     }
-    if (stencil->edge == EDGE_BY_CONTINUE)
+    if (stencil->edge == EDGE_BY_CONTINUE && list_last(program.loops)->may_skip)
         return joined(headed(string_format("if (!(%s))", test), "continue;\n"), body);
     if (chance(40))
         return joined(braced(string_format("if (%s)", test), body), braced("else", border));
