@@ -50,3 +50,20 @@ void no_stencil_sweeps_it(int steps)
         for (int i = 0; i < N; i++)
             p[i] = q[i];
 }
+
+void exit(int status);
+
+void may_stop_the_program(int steps)
+{
+    for (int t = 0; t < steps; t++) {
+#pragma acc parallel loop
+        for (int i = 1; i < N - 1; i++)
+            v[i] = u[i - 1] + u[i + 1];
+#pragma acc parallel loop
+        for (int i = 1; i < N - 1; i++) {
+            if (v[i] > 1000)
+                exit(3);
+            u[i] = v[i];
+        }
+    }
+}

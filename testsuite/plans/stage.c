@@ -94,3 +94,11 @@ void compares_addresses(int steps, const float *other)
 {
     LOOP(SWEEP v[y][x] = &u[y][x] == other)
 }
+
+void loads_between_its_loops(int steps)
+{
+    LOOP(_Pragma("acc parallel loop") for (int y = 1; y < N - 1; y++) {
+        float loss = y == 1 ? v[y][1] : 0;
+        _Pragma("acc loop") for (int x = 1; x < N - 1; x++) v[y][x] = u[y][x - 1] - loss;
+    })
+}

@@ -72,6 +72,7 @@ const char *match_copy_back(Variant *variant)
     Copies *copies = variant->parameters = NEW(Copies);
     copies->pattern = &stencil->pattern;
     if (!stencil->no_stencil || kernel->results.count > 0 ||
+        effects_of_stmt(kernel->body).has_unknown_effects ||
         stmt_any_expr(stencil->pattern.band->nest->stmt, is_other_write, copies) ||
         copies->pairs.count > 2 * ACC2CUDA_STENCIL_COPIES)
         return "it does not just copy one or two arrays";

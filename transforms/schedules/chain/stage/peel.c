@@ -35,7 +35,7 @@ static bool is_long_loop(Stmt *stmt, void *unused)
 }
 
 /* The last statement of a block, if all before it only work out values for it. */
-static Stmt **last_after_preamble(const Kernel *form, Stmt **slot)
+static Stmt **last_after_preamble(const Kernel *form, Stmt **slot, bool *loads)
 {
     while ((*slot)->kind == STMT_BLOCK || (*slot)->kind == STMT_SEQUENCE) {
         StmtList *statements = &(*slot)->statements;
@@ -45,6 +45,7 @@ static Stmt **last_after_preamble(const Kernel *form, Stmt **slot)
             Stmt *before = statements->items[i];
             if (!stmt_is_repeatable(form, before) || stmt_holds_loop(before))
                 return NULL;
+            *loads |= effects_of_stmt(before).reads_memory;
         }
         slot = &statements->items[statements->count - 1];
     }
@@ -62,16 +63,16 @@ static bool changes_outer_variable(const Kernel *form, Stmt *loop)
 }
 
 /* Puts each long loop's iteration in its place. A short loop around one thereby moves inside it. */
-static void peel(const Kernel *form, Stmt **slot, Peeled *peeled)
+static void peel(const Kernel *form, Stmt **slot, Peeled *peeled, bool follows_loads)
 {
-    slot = last_after_preamble(form, slot);
+    slot = last_after_preamble(form, slot, &follows_loads);
     Stmt *loop = slot ? *slot : NULL;
     LoopShape shape;
     if (!loop || loop->kind != STMT_FOR || loop_recognise(loop, &shape) || changes_outer_variable(form, loop))
         return;
     if (!is_long_loop(loop, NULL)) {
         if (stmt_is_parallel_loop(loop) && stmt_any(loop->body, is_long_loop, NULL))
-            peel(form, &loop->body, peeled);
+            peel(form, &loop->body, peeled, follows_loads);
         return;
     }
     Expr *is_own_colour = spread_over_both_colours(form, peeled->iteration, &shape);
@@ -80,13 +81,14 @@ static void peel(const Kernel *form, Stmt **slot, Peeled *peeled)
         !launcher_may_evaluate(form, shape.first) || !launcher_may_evaluate(form, loop_trip_count(&shape)))
         return;
     peeled->shapes[peeled->count++] = shape;
+    peeled->repeats_loads |= follows_loads;
     peeled->is_ordered |= !stmt_is_parallel_loop(loop);
     Stmt *iteration = *slot = loop_iteration(loop);
     if (is_own_colour) {
         *slot = stmt_if(is_own_colour, iteration, NULL);
         slot = &(*slot)->body;
     }
-    peel(form, iteration == loop->body ? slot : &iteration->body, peeled);
+    peel(form, iteration == loop->body ? slot : &iteration->body, peeled, follows_loads);
 }
 
 static bool count_node(Expr *expr, void *left)
@@ -121,7 +123,7 @@ const char *peel_loops(const Kernel *form, Peeled *peeled)
         return "it has atomics, output, jumps or stored addresses";
     *peeled = (Peeled){.iteration = stmt_block(STMTS(clone_stmt(form->body, NULL)))};
     expand_calls(peeled->iteration);
-    peel(form, &peeled->iteration, peeled);
+    peel(form, &peeled->iteration, peeled, false);
     turn_switches_into_ifs(peeled->iteration);
     inline_routines(peeled->iteration, MOST_NODES);
     make_loops_serial(peeled->iteration);

@@ -9,9 +9,10 @@ enum { MOST_STAGE_LOOPS = 3, MOST_COMPONENTS = 32 /* of a cell */ };
 typedef struct {
     LoopShape shapes[MOST_STAGE_LOOPS];
     int count;
-    bool is_ordered; /* a loop is serial, so its iterations may depend on each other */
-    Stmt *iteration; /* a copy, with short loops unrolled, small functions expanded, and structs copied by
-                        member */
+    bool is_ordered;    /* a loop is serial, so its iterations may depend on each other */
+    bool repeats_loads; /* that stood between the loops */
+    Stmt *iteration;    /* a copy, with short loops unrolled, small functions expanded, and structs copied by
+                           member */
 } Peeled;
 
 /* The form's loops are decided. Returns NULL, or why it is not like that. */

@@ -145,6 +145,14 @@ static bool is_on_grid(Sorting *sorting, const Touch *touch)
     return sorting->has_order = true;
 }
 
+static bool stage_writes(const Sorting *sorting, const void *array)
+{
+    list_each (touch, sorting->reading.touches)
+        if (touch->is_written && scene_array(sorting->scene, touch->pointer) == array)
+            return true;
+    return false;
+}
+
 static const char *sort_touch(Sorting *sorting, const Touch *touch)
 {
     Stage *stage = sorting->stage;
@@ -152,6 +160,8 @@ static const char *sort_touch(Sorting *sorting, const Touch *touch)
     const char *name = touch->pointer->name;
     bool changes = touch->is_written || map_get(&sorting->uses->written, array);
     if (!stage->sweeps || !touch->is_in_core) {
+        if (stage->peeled.repeats_loads && changes && !touch->is_written && stage_writes(sorting, array))
+            return string_format("it may load '%s' between its loops, and store there within them", name);
         if (!changes || !map_get(&sorting->uses->swept, array))
             add_loose(stage, touch);
         else if (!touch->spelled || (stage->sweeps && stage->peeled.is_ordered))

@@ -351,16 +351,23 @@ static unsigned touch(Reader *reader, Expr **slot, Value place, bool is_written)
            (map_get(reader->written, scene_array(reader->scene, place.pointer)) ? FROM_OUTPUT : FROM_INPUT);
 }
 
+/* A routine names it, so the runtime would not see that the stage reads it. */
+static bool is_changeable_global(const Symbol *variable)
+{
+    return variable->storage != STORAGE_AUTOMATIC && !type_is_const(variable->type);
+}
+
 static Value read_lvalue(Reader *reader, Expr **slot)
 {
     Expr *expr = *slot;
     if (expr->kind == EXPR_NAME && is_spelled_out(expr->type))
-        return value_of(reader, expr->symbol);
+        return is_changeable_global(expr->symbol) && !is_given(reader, expr->symbol)
+                   ? decline(reader, NOT_UNDERSTOOD)
+                   : value_of(reader, expr->symbol);
     Value place = read_place(reader, expr);
     if (!place.local)
         return (Value){.taint = touch(reader, slot, place, false)};
-    if (type_holds_pointer(expr->type) ||
-        (place.local->storage != STORAGE_AUTOMATIC && !type_is_const(place.local->type)))
+    if (type_holds_pointer(expr->type) || is_changeable_global(place.local))
         return decline(reader, NOT_UNDERSTOOD);
     /* A by-value table's entry is one more parameter. */
     return (Value){.spelled = type_is_integer(expr->type) && place.spelled && !expr_may_trap(place.spelled)
