@@ -259,6 +259,18 @@ static bool can_move_out(const Contraction *found, Stmt *stmt)
     return stmt->kind != STMT_DECLARATION && effects.written.count == 0 && effects.escaping.count == 0;
 }
 
+/* Each element has its own copy of what is declared around it. */
+static bool changes_variable_of_row(const Kernel *kernel, const Effects *element)
+{
+    list_each (variable, element->written)
+        if (!kernel_has_result(kernel, variable))
+            return true;
+    list_each (variable, element->escaping)
+        if (!type_is_const(variable->type))
+            return true;
+    return false;
+}
+
 static bool surroundings_allow(const Contraction *found)
 {
     const Nest *nest = found->kernel->nest;
@@ -271,6 +283,8 @@ static bool surroundings_allow(const Contraction *found)
         if (!list_has(statements, next) || effects.continues || effects.jumps)
             return false;
         bool is_element = term_is_innermost && depth == found->term->depth - 1;
+        if (is_element && changes_variable_of_row(found->kernel, &effects))
+            return false;
         /* Another long loop for each element would run on far too few threads. */
         list_each (child, loop->children)
             if (is_element && child != found->term && !loop_is_short(child))

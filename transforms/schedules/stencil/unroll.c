@@ -69,8 +69,9 @@ static const Initializer *initializer_of(const Unroller *unroller, const Expr *e
     return NULL;
 }
 
-static bool look_up(Expr **slot, void *unroller)
+static bool look_up(Expr **slot, void *context)
 {
+    const Unroller *unroller = context;
     const Expr *expr = *slot;
     if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS)
         return false;
@@ -78,13 +79,14 @@ static bool look_up(Expr **slot, void *unroller)
         expr->kind == EXPR_INDEX && type_is_integer(expr->type) ? initializer_of(unroller, expr) : NULL;
     if (!entry || !entry->value)
         return true;
-    /* The variables in a table from outside the kernel are not the kernel's. */
+    /* The variables in a table from outside the body may have changed since, or not be the kernel's. */
     int64_t constant = 0;
     const Expr *table = expr;
     while (table->kind == EXPR_INDEX)
         table = expr_unconverted(table->left);
     if (constant_integer(entry->value, &constant) ||
-        (table->kind == EXPR_NAME && is_unchanged(unroller, entry->value)))
+        (table->kind == EXPR_NAME && set_has(unroller->own_tables, table->symbol) &&
+         is_unchanged(unroller, entry->value)))
         *slot = expr_standing_alone(entry->value);
     return true;
 }
