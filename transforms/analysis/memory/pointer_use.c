@@ -6,7 +6,6 @@
 #include "ast/edit/build.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/values/loop.h"
 
 /* Where a value may lie, from the pointer. None of them: it is not derived from it. */
 enum { SAME = 1, AFTER = 2, BEFORE = 4, TURNED = 8 };
@@ -338,38 +337,6 @@ PointerUse pointer_use(Stmt *code, const Expr *pointer)
         use.goes_forward = through_members.goes_forward && !through_members.compared.count;
     }
     return use;
-}
-
-typedef struct {
-    const Expr *pointer;
-    const Symbol *index; /* of a loop that does not start below zero, or NULL */
-} Forward;
-
-static bool is_natural_constant(const Expr *expr)
-{
-    int64_t value = 0;
-    return constant_integer(expr, &value) && value >= 0;
-}
-
-static bool is_element_ahead(Expr *expr, void *context)
-{
-    const Forward *forward = context;
-    return expr->kind == EXPR_INDEX && expr_equal(expr_unconverted(expr->left), forward->pointer) &&
-           (forward->index ? expr_variable(expr->right) == forward->index : is_natural_constant(expr->right));
-}
-
-static bool is_loop_ahead(Stmt *stmt, void *pointer)
-{
-    LoopShape shape;
-    return stmt->kind == STMT_FOR && !loop_recognise_limits(stmt, &shape) &&
-           is_natural_constant(shape.first) &&
-           stmt_any_expr(stmt->body, is_element_ahead, &(Forward){pointer, shape.index});
-}
-
-bool pointer_surely_goes_forward(Stmt *code, const Expr *pointer)
-{
-    return stmt_any_expr(code, is_element_ahead, &(Forward){.pointer = pointer}) ||
-           stmt_any(code, is_loop_ahead, (void *)pointer);
 }
 
 Expr *pointer_start(Expr *pointer)

@@ -16,8 +16,6 @@ typedef struct {
 
 /* `pointer` is a pointer variable or member, or an array variable. */
 PointerUse pointer_use(Stmt *code, const Expr *pointer);
-/* Whether the code has p[c], or p[i] in a loop from c, where the constant c is not negative. */
-bool pointer_surely_goes_forward(Stmt *code, const Expr *pointer);
 /* The `p` of `p + n`, `&p[n]` or a cast of those. */
 Expr *pointer_start(Expr *pointer);
 

@@ -1,8 +1,11 @@
 #include "transforms/offload/data/actions.h"
 
+#include "ast/constant.h"
 #include "ast/edit/build.h"
 #include "ast/edit/clone.h"
 #include "ast/query.h"
+#include "ast/walk.h"
+#include "transforms/analysis/values/loop.h"
 #include "transforms/directives/sections.h"
 
 /* Whether it lies within a named variable, and not behind a pointer. */
@@ -123,6 +126,47 @@ unsigned reach_flags(const PointerUse *use)
     return (use->goes_forward ? DATA_FORWARD : 0) | (use->goes_back ? DATA_BACKWARD : 0) |
            (use->turns && !use->goes_forward ? DATA_TURNS : 0) |
            (use->escapes && !use->goes_forward && !use->turns && !use->compared.count ? DATA_UNSEEN : 0);
+}
+
+typedef struct {
+    const Expr *pointer;
+    const Symbol *index; /* of a loop that does not start below zero, or NULL */
+} Forward;
+
+static bool is_natural_constant(const Expr *expr)
+{
+    int64_t value = 0;
+    return constant_integer(expr, &value) && value >= 0;
+}
+
+static bool is_element_ahead(Expr *expr, void *context)
+{
+    const Forward *forward = context;
+    return expr->kind == EXPR_INDEX && expr_equal(expr_unconverted(expr->left), forward->pointer) &&
+           (forward->index ? expr_variable(expr->right) == forward->index : is_natural_constant(expr->right));
+}
+
+static bool is_loop_ahead(Stmt *stmt, void *pointer)
+{
+    LoopShape shape;
+    return stmt->kind == STMT_FOR && !loop_recognise_limits(stmt, &shape) &&
+           is_natural_constant(shape.first) &&
+           stmt_any_expr(stmt->body, is_element_ahead, &(Forward){pointer, shape.index});
+}
+
+/* It has p[c], or p[i] in a loop from c, where the constant c is not negative. */
+static bool surely_goes_forward(Stmt *code, const Expr *pointer)
+{
+    return stmt_any_expr(code, is_element_ahead, &(Forward){.pointer = pointer}) ||
+           stmt_any(code, is_loop_ahead, (void *)pointer);
+}
+
+void data_action_note_direction(DataAction *action, Stmt *function_body)
+{
+    if ((action->flags & DATA_UNBOUNDED) && (action->flags & DATA_IF_PRESENT) &&
+        surely_goes_forward(function_body, action->variable) &&
+        !pointer_use(function_body, action->variable).goes_back)
+        action->flags |= DATA_FORWARD;
 }
 
 Expr *data_flags_expr(unsigned flags)

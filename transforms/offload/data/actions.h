@@ -14,6 +14,8 @@ DataActionList data_actions_of(const Directive *directive);
 
 /* The flags that say which way the pointer is followed. */
 unsigned reach_flags(const PointerUse *use);
+/* Under if_present, only its other uses tell an end pointer from the start of an absent neighbour. */
+void data_action_note_direction(DataAction *action, Stmt *function_body);
 
 Expr *data_flags_expr(unsigned flags);
 

@@ -4,7 +4,6 @@
 #include "ast/inspect/spell.h"
 #include "ast/query.h"
 #include "ast/walk.h"
-#include "transforms/analysis/memory/pointer_use.h"
 #include "transforms/analysis/syntax/jumps.h"
 #include "transforms/analysis/syntax/omp_words.h"
 #include "transforms/directives/sections.h"
@@ -42,16 +41,6 @@ static void use_current_bounds(const Lowerer *lowerer, const Directive *data, Sy
                                     clause_variable_root(argument), may_be_present, lowerer->function);
 }
 
-/* Under if_present, only its other uses tell an end pointer from the start of an absent neighbour. */
-static void note_direction(const Lowerer *lowerer, DataAction *action)
-{
-    if (!(action->flags & DATA_UNBOUNDED) || !(action->flags & DATA_IF_PRESENT))
-        return;
-    Stmt *body = lowerer->function->body;
-    if (pointer_surely_goes_forward(body, action->variable) && !pointer_use(body, action->variable).goes_back)
-        action->flags |= DATA_FORWARD;
-}
-
 static Symbol *enter_region(const Lowerer *lowerer, const Stmt *stmt, StmtList *out)
 {
     Symbol *region = region_variable();
@@ -59,7 +48,7 @@ static Symbol *enter_region(const Lowerer *lowerer, const Stmt *stmt, StmtList *
         use_current_bounds(lowerer, stmt->directive, region);
     DataActionList actions = data_actions_of(stmt->directive);
     list_each (action, actions)
-        note_direction(lowerer, action);
+        data_action_note_direction(action, lowerer->function->body);
     region_describe(lowerer->unit, lowerer->function, stmt->directive, actions, region, out);
     list_add(out, region_call("acc2cuda_enter", region));
     return region;
