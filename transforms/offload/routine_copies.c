@@ -31,6 +31,7 @@ typedef struct Called {
     SymbolList globals;
     ExprList places; /* the globals, or their members, that it and its callees read */
     bool needs_copy;
+    bool follows_stores; /* through pointers, in the arguments of a call of it */
     Symbol *copy;
 } Called;
 
@@ -100,8 +101,10 @@ static bool note_call(Expr *call, void *context)
         return false;
     if (copier->current)
         list_add_once(&called->callers, copier->current);
-    list_each (argument, call->arguments)
+    list_each (argument, call->arguments) {
         expr_any(argument, pin_if_modified, copier);
+        called->follows_stores |= effects_of_expr(argument).writes_memory;
+    }
     return false;
 }
 
@@ -162,6 +165,7 @@ static void pin_what_may_change(Copier *copier, const Called *called, const Expo
     bool trusts_other_files = unit_allows(copier->program->unit, OPTIMISATION_BY_VALUE);
     list_each (global, called->globals)
         if (set_has(changes.variables, global) ||
+            (called->follows_stores && variable_exposure(exposures, global)) ||
             ((variable_exposure(exposures, global) ||
               (!trusts_other_files && variable_may_have_foreign_alias(exposures, global))) &&
              pointer_may_store_to(&changes, expr_name(global), (SymbolList){0})))
@@ -281,11 +285,12 @@ static void call_copy(Expr **slot, void *context)
         if (caller->region)
             list_add_once(&caller->region->routine_globals, lvalue_variable(place));
     }
+    /* Its own arguments are converted already, and their types may name the routine's extents. */
+    Expr *call = expr_call(called->copy, arguments);
     list_each (argument, (*slot)->arguments)
-        list_add(&arguments, argument);
-    Location location = (*slot)->location;
-    *slot = expr_call(called->copy, arguments);
-    (*slot)->location = location;
+        list_add(&call->arguments, argument);
+    call->location = (*slot)->location;
+    *slot = call;
 }
 
 static void use_parameters(const Copier *copier, const Called *called, Stmt **body)

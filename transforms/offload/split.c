@@ -116,7 +116,7 @@ static bool rule_out_scans_beside_memory(Stmt **slot, void *splitter)
 {
     if (!stmt_holds_loop(*slot))
         return false;
-    if (!declares_memory((*slot)->statements))
+    if (!declares_memory(*slot))
         return true;
     stmt_any(*slot, rule_out_scan, splitter);
     stmt_any(*slot, rule_out_wavefront, splitter);
@@ -200,11 +200,28 @@ static bool depends_on_device(Expr *expr, void *context)
     return expr->kind == EXPR_STRING || expr->kind == EXPR_COMPOUND_LITERAL;
 }
 
+/* The host holds a member's device address, but the host address of any other pointer. */
+static bool may_mix_address_spaces(const ComputeRegion *region, const Effects *effects)
+{
+    SymbolList variables = effects->observes_addresses ? stmt_free_variables(region->body) : (SymbolList){0};
+    list_each (variable, variables) {
+        if (!map_get(&region->member_pointers, variable) &&
+            !(variable->type->kind == TYPE_POINTER && region_maps_pointer_itself(region, variable)))
+            continue;
+        SymbolList derived = names_derived_from(region->body, variable);
+        list_each (name, derived)
+            if (list_has(effects->read, name))
+                return true;
+    }
+    return false;
+}
+
 static bool host_can_run(const ComputeRegion *region, Stmt *stmt)
 {
     Effects effects = effects_of_stmt(stmt);
     if (effects.reads_memory || effects.writes_memory || effects.has_atomics || effects.has_unknown_effects ||
-        effects.escaping.count || stmt_any_expr(stmt, depends_on_device, NULL))
+        effects.escaping.count || stmt_any_expr(stmt, depends_on_device, NULL) ||
+        may_mix_address_spaces(region, &effects))
         return false;
     list_each (variable, effects.read)
         if (!type_is_scalar(variable->type) && !list_has(region->small_records, variable))

@@ -12,7 +12,8 @@ typedef LIST(Directive *) DirectiveList;
 /* Answers that take a search of the whole unit, kept by the variable or member asked about. */
 typedef struct {
     Exposures *exposures;
-    Map is_read_by_a_call, is_put_on_device, is_mapped_in_parts, is_stepped, is_only_passed, is_never_present;
+    Map is_read_by_a_call, is_put_on_device, is_mapped_in_parts, is_stepped, is_only_passed, is_never_present,
+        is_assigned_on_device;
     Map constants;       /* for variable_is_constant */
     bool keeps_sections; /* a data directive makes a section present, which may be part of an array */
 } UnitFacts;

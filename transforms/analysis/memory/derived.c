@@ -13,6 +13,7 @@ typedef struct {
     const Symbol *variable;
     SymbolSet derived, callees;
     bool is_written, is_read;
+    bool sets_atomics_apart, is_written_atomically;
     bool is_thorough; /* it goes on after a write, and looks for reads */
     Stmt *whole;      /* if set, loads of members that it leaves alone are no reads */
 } Search;
@@ -144,7 +145,12 @@ static bool search_stmt(Stmt **slot, void *context)
         initializer_carries(search, stmt->symbol->initializer))
         set_add(&search->derived, stmt->symbol);
     search->is_written |= stmt->kind == STMT_ASM;
-    return true;
+    if (!search->sets_atomics_apart || search->is_written || !stmt_is_directive(stmt, DIRECTIVE_ATOMIC))
+        return true;
+    walk_stmt(&stmt->body, &(Visitor){.expr = search_expr, .context = search});
+    search->is_written_atomically |= search->is_written;
+    search->is_written = false;
+    return false;
 }
 
 static Search searched(Stmt *stmt, Search search)
@@ -162,6 +168,12 @@ static Search searched(Stmt *stmt, Search search)
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable)
 {
     return searched(stmt, (Search){.variable = variable}).is_written;
+}
+
+bool stmt_writes_only_atomically_through(Stmt *stmt, const Symbol *variable)
+{
+    Search search = searched(stmt, (Search){.variable = variable, .sets_atomics_apart = true});
+    return search.is_written_atomically && !search.is_written;
 }
 
 bool stmt_may_access_through(Stmt *stmt, const Symbol *variable, Stmt *whole)

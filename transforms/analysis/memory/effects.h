@@ -30,7 +30,9 @@ bool expr_is_pure(Expr *expr);
 /* Whether the code may write what `variable` (a pointer, table, array or struct) holds or leads to, by that
  * name or by one derived from it. */
 bool stmt_may_write_through(Stmt *stmt, const Symbol *variable);
-/* The same, for reading or writing. Loads of members that all of `whole` leaves alone do not count. */
+/* The same, where all such writes are atomics, and there is one. */
+bool stmt_writes_only_atomically_through(Stmt *stmt, const Symbol *variable);
+/* As the first, for reading or writing. Loads of members that all of `whole` leaves alone do not count. */
 bool stmt_may_access_through(Stmt *stmt, const Symbol *variable, Stmt *whole);
 /* The variable, and those that the code or its callees may make lead to what it holds or leads to. */
 SymbolList names_derived_from(Stmt *stmt, Symbol *variable);

@@ -30,6 +30,7 @@ struct Exposures {
     bool gives_void_a_type, is_finished;
     bool declares_alias; /* a second name for some variable at file scope */
     int regions;         /* open around the code being visited */
+    int routines;        /* likewise */
 };
 
 static void visit_stmt(Exposures *exposures, Stmt *stmt);
@@ -207,7 +208,8 @@ static void visit_place(Exposures *exposures, Expr *lvalue, Fate fate)
             uses_of(exposures, lvalue->symbol)->address |= EXPOSURE_TAKEN | exposure;
         return;
     }
-    if (lvalue->kind == EXPR_MEMBER && (exposure & ~EXPOSURE_TAKEN || (exposure && exposures->regions)))
+    if (lvalue->kind == EXPR_MEMBER &&
+        (exposure & ~EXPOSURE_TAKEN || (exposure && (exposures->regions || exposures->routines))))
         expose_member(exposures, lvalue);
     Expr *container = lvalue->kind == EXPR_SECTION && lvalue->left->type->kind == TYPE_ARRAY
                           ? lvalue->left
@@ -320,7 +322,9 @@ static void visit_definition(Exposures *exposures, Symbol *symbol)
 {
     bool is_local = symbol->storage == STORAGE_AUTOMATIC && symbol->linkage == LINKAGE_NONE;
     visit_initializer(exposures, symbol->initializer, is_local ? (Fate){EXPOSURE_TAKEN, symbol} : kept);
+    exposures->routines += symbol->offload != NULL;
     visit_stmt(exposures, symbol->body);
+    exposures->routines -= symbol->offload != NULL;
 }
 
 static void visit_attachments(Exposures *exposures, const Stmt *stmt)

@@ -289,7 +289,7 @@ static bool may_change(const Stmt *loop, const Effects *body, const Symbol *vari
 static bool modifies_part_of(Expr *expr, void *limit)
 {
     Expr *target = expr_modified(expr);
-    return target && target->kind != EXPR_NAME && expr_holds(limit, target);
+    return target && (target->kind != EXPR_NAME || type_is_record(target->type)) && expr_holds(limit, target);
 }
 
 static const char *limit_changes(const Stmt *loop, const Effects *body, Expr *limit)

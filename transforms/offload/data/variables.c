@@ -5,6 +5,7 @@
 #include "ast/query.h"
 #include "ast/walk.h"
 #include "transforms/analysis/flow/lasting.h"
+#include "transforms/analysis/memory/effects.h"
 #include "transforms/program/program.h"
 
 bool clause_moves_data(ClauseKind kind)
@@ -37,15 +38,61 @@ const Clause *region_clause_for(const ComputeRegion *region, const Symbol *varia
     return variable->offload ? clause_for(variable->offload, variable) : NULL;
 }
 
-bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)
+static bool is_named_by_data_clause(Stmt *stmt, void *variable)
 {
-    const Clause *clause = region_clause_for(region, pointer);
+    const Clause *clause = stmt->directive ? clause_for(stmt->directive, variable) : NULL;
+    return clause && clause_moves_data(clause->kind);
+}
+
+static bool allocates_pointer_itself(const Clause *clause, const Symbol *pointer)
+{
     if (clause && clause_moves_data(clause->kind) && clause->kind != CLAUSE_PRESENT &&
         clause->kind != CLAUSE_NO_CREATE)
         list_each (argument, clause->arguments)
             if (argument->kind == EXPR_NAME && argument->symbol == pointer)
-                return list_has(region->function->written_by_regions, pointer);
+                return true;
     return false;
+}
+
+static bool assigns(Stmt *code, const Symbol *variable)
+{
+    SymbolList written = effects_of_stmt(code).written;
+    return list_has(written, variable);
+}
+
+static bool is_region_that_assigns(Stmt *stmt, void *variable)
+{
+    return stmt_is_compute_region(stmt) && assigns(stmt->body, variable);
+}
+
+/* The host can assign a `declare` pointer on a region's behalf only if no routine uses the device's copy. */
+static bool is_assigned_on_device(const ComputeRegion *region, void *pointer)
+{
+    bool is_assigned = false, needs_device_copy = false;
+    list_each (stmt, region->unit->root->statements) {
+        if (!stmt_is_function_definition(stmt) || stmt->symbol->space != SPACE_HOST)
+            continue;
+        Stmt *body = stmt->symbol->body;
+        bool is_routine = stmt->symbol->offload;
+        bool is_assigned_here =
+            is_routine ? assigns(body, pointer) : stmt_any(body, is_region_that_assigns, pointer);
+        is_assigned |= is_assigned_here;
+        needs_device_copy |= is_routine
+                                 ? stmt_mentions(body, pointer)
+                                 : is_assigned_here && !stmt_any(body, is_named_by_data_clause, pointer);
+    }
+    return is_assigned && needs_device_copy;
+}
+
+bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)
+{
+    const Clause *clause = region_clause_for(region, pointer);
+    if (allocates_pointer_itself(clause, pointer) && list_has(region->function->written_by_regions, pointer))
+        return true;
+    return pointer->offload && clause && clause_moves_data(clause->kind) &&
+           allocates_pointer_itself(clause_for(pointer->offload, pointer), pointer) &&
+           region_recall(region, &region->function->facts->is_assigned_on_device, pointer,
+                         is_assigned_on_device, (void *)pointer);
 }
 
 bool region_copies_scalar(const ComputeRegion *region, const Symbol *variable)
@@ -86,12 +133,6 @@ static bool is_read_by_a_call(const ComputeRegion *region, void *variable)
     /* The runtime reads `declare` data by itself. */
     return list_has(region->program->declared, variable) ||
            global_is_read_after_return(region->unit->root, variable);
-}
-
-static bool is_named_by_data_clause(Stmt *stmt, void *variable)
-{
-    const Clause *clause = stmt->directive ? clause_for(stmt->directive, variable) : NULL;
-    return clause && clause_moves_data(clause->kind);
 }
 
 static bool is_given_to_runtime(Expr *expr, void *variable)

@@ -62,20 +62,36 @@ static bool may_be_parallel(Stmt *stmt, void *context)
     return stmt->plan && stmt->plan->mode != LOOP_SERIAL;
 }
 
-bool declares_memory(StmtList statements)
+/* `scalars` are those declared so far. */
+static bool adds_memory(Stmt *stmt, SymbolSet *scalars)
 {
-    SymbolSet scalars = {0};
-    list_each (stmt, statements) {
-        SymbolList escaping = scalars.list.count > 0 ? effects_of_stmt(stmt).escaping : (SymbolList){0};
-        list_each (variable, escaping)
-            if (set_has(scalars, variable))
+    if (stmt->kind == STMT_SEQUENCE) {
+        list_each (part, stmt->statements)
+            if (adds_memory(part, scalars))
                 return true;
-        if (stmt->kind != STMT_DECLARATION || stmt->symbol->kind != SYMBOL_VARIABLE)
-            continue;
+        return false;
+    }
+    if (stmt->kind == STMT_DECLARATION && stmt->symbol->kind == SYMBOL_VARIABLE) {
         if (!type_is_scalar(stmt->symbol->type) || stmt_declares_cleanup(stmt))
             return true;
-        set_add(&scalars, stmt->symbol);
+        set_add(scalars, stmt->symbol);
     }
+    SymbolList escaping = scalars->list.count > 0 ? effects_of_stmt(stmt).escaping : (SymbolList){0};
+    list_each (variable, escaping)
+        if (set_has(*scalars, variable))
+            return true;
+    return false;
+}
+
+bool declares_memory(const Stmt *scope)
+{
+    SymbolSet scalars = {0};
+    StmtList parts = scope->init ? STMTS(scope->init, scope->value ? stmt_expression(scope->value) : NULL,
+                                         scope->step ? stmt_expression(scope->step) : NULL, scope->body)
+                                 : scope->statements;
+    list_each (part, parts)
+        if (part && adds_memory(part, &scalars))
+            return true;
     return false;
 }
 
@@ -90,7 +106,7 @@ bool ties_kernels_together(Stmt *stmt)
     list_each (inner, stmt->statements)
         if (ties_kernels_together(inner))
             return true;
-    if (declares_memory(stmt->statements) && stmt_any(stmt, may_be_parallel, NULL))
+    if (declares_memory(stmt) && stmt_any(stmt, may_be_parallel, NULL))
         return true;
     return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);
 }

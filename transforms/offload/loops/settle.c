@@ -117,8 +117,8 @@ static void declare_index(const Settler *settler, Stmt *loop)
     bool is_private = loop->plan->directive && loop->plan->mode != LOOP_SERIAL;
     if (!is_private && settler_finds_live_after(settler, loop, index, index_only_counts(settler, loop)))
         return;
-    /* A jump into the body brings the index's earlier value. */
-    if (!is_private && effects_of_stmt(loop->body).jumps)
+    /* Routines see a `declare` variable, and a jump into the body brings the index's earlier value. */
+    if (!is_private && (index->offload || effects_of_stmt(loop->body).jumps))
         return;
     Symbol *own = private_variable_like(index);
     loop->init = stmt_define(own, init->value->right);

@@ -44,7 +44,8 @@ static bool adopt_inner_reductions(Stmt **slot, void *context)
         list_each (variable, needed)
             if (!list_has(adoption->free, variable) ||
                 variable == loop_initialised_variable(adoption->outer) ||
-                (variable != root && list_has(adoption->effects->written, variable)))
+                (variable != root && (list_has(adoption->effects->written, variable) ||
+                                      list_has(adoption->effects->escaping, variable))))
                 is_same_throughout = false;
         if (is_same_throughout)
             loop_add_reduction(adoption->outer, reduction);
@@ -171,6 +172,14 @@ static bool is_seen_elsewhere(const Symbol *variable, const Effects *effects)
     return list_has(effects->escaping, variable) || variable->offload;
 }
 
+/* The program's exposures do not know the variables that settling has made. */
+static bool is_aliased_record(const Offloaded *code, Stmt *loop, Symbol *variable)
+{
+    return type_is_record(variable->type) &&
+           (record_is_aliased_in(loop, variable, code->program->facts.exposures) ||
+            record_is_aliased_in(loop, variable, exposures_in(code->body)));
+}
+
 /* Returns NULL, or why the variable ties the iterations together. */
 static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable, const Effects *effects)
 {
@@ -183,9 +192,8 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
     if (settler->code->tells_gangs_apart && (is_live || !escapes) &&
         is_gang_state(settler->code, loop, variable))
         return NULL;
-    bool is_aliased = type_is_record(variable->type) &&
-                      record_is_aliased_in(loop, variable, settler->code->program->facts.exposures);
-    if (!is_read_first && !is_aliased && keep_last_value(settler, loop, variable))
+    if (!is_read_first && !is_aliased_record(settler->code, loop, variable) &&
+        keep_last_value(settler, loop, variable))
         return NULL;
     if (type_is_record(variable->type))
         return NULL; /* its members are memory, for the dependence analysis */
@@ -196,6 +204,8 @@ static const char *settle_scalar(Settler *settler, Stmt *loop, Symbol *variable,
         return is_read_first ? carried : string_format("'%s' is read after it", variable->name);
     if (stmt_any_expr(loop->body, computes_from_itself, variable))
         return is_gang_state(settler->code, loop, variable) ? NULL : carried;
+    if (escapes && effects->has_atomics && stmt_writes_only_atomically_through(loop->body, variable))
+        return NULL;
     if (!is_live)
         declare_in_body(loop, variable, true);
     else if (is_raced_for(loop, variable, effects))

@@ -169,9 +169,13 @@ static bool keeps_to_its_own_variables(const Band *band, const NestLoop *loop)
     SymbolList outer = stmt_free_variables(loop->stmt);
     if (list_has(outer, loop->shape.index) || !kernel_has_results_of(band->kernel, loop->stmt))
         return false;
-    SymbolList written = effects_of_stmt(loop->stmt->body).written;
-    list_each (variable, written)
+    Effects effects = effects_of_stmt(loop->stmt->body);
+    list_each (variable, effects.written)
         if (!kernel_has_result(band->kernel, variable))
+            return false;
+    list_each (variable, effects.escaping)
+        if (effects.has_atomics && !kernel_has_result(band->kernel, variable) &&
+            stmt_may_write_through(loop->stmt->body, variable))
             return false;
     return true;
 }
