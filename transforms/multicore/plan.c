@@ -118,7 +118,7 @@ static void plan_loops(CoreCode code, Stmt **body)
 static bool declares_own_memory(Stmt *stmt, void *unused)
 {
     (void)unused;
-    return declares_memory(stmt);
+    return scope_declares_memory(stmt);
 }
 
 static void plan_region(CoreCode code, ComputeRegion *region)

@@ -151,12 +151,12 @@ static void survey_stmt(Survey *survey, Stmt **slot)
     } else if (stmt->kind == STMT_DIRECTIVE) {
         survey_directive(survey, slot);
     } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_SEQUENCE) {
-        if (declares_memory(stmt))
+        if (declares_memory(stmt->statements))
             obstruct(survey, "it declares memory that may not outlast a step");
         for (int i = 0; i < stmt->statements.count; i++)
             survey_stmt(survey, &stmt->statements.items[i]);
     } else if ((stmt->kind == STMT_IF || stmt_is_loop(stmt)) && header_only_computes(survey, stmt)) {
-        if (declares_memory(stmt))
+        if (stmt->init && declares_memory(STMTS(stmt->init, stmt->body)))
             obstruct(survey, "it declares memory that may not outlast a step");
         survey->conditions += stmt->kind == STMT_IF;
         survey_stmt(survey, &stmt->body);

@@ -31,7 +31,7 @@ typedef struct Called {
     SymbolList globals;
     ExprList places; /* the globals, or their members, that it and its callees read */
     bool needs_copy;
-    bool follows_stores; /* through pointers, in the arguments of a call of it */
+    StmtList storing_arguments; /* of the calls of it: those that store through a pointer */
     Symbol *copy;
 } Called;
 
@@ -103,7 +103,8 @@ static bool note_call(Expr *call, void *context)
         list_add_once(&called->callers, copier->current);
     list_each (argument, call->arguments) {
         expr_any(argument, pin_if_modified, copier);
-        called->follows_stores |= effects_of_expr(argument).writes_memory;
+        if (effects_of_expr(argument).writes_memory)
+            list_add(&called->storing_arguments, stmt_expression(argument));
     }
     return false;
 }
@@ -157,6 +158,22 @@ static void survey_globals(Copier *copier, Called *called, const Exposures **exp
     }
 }
 
+/* f(next(&g)), or f(next(p)) where p may hold &g. */
+static bool argument_may_change(const Called *called, Symbol *global, const Exposures *exposures)
+{
+    bool is_pointed_to =
+        type_is_arithmetic(global->type) && (variable_exposure(exposures, global) & EXPOSURE_KEPT);
+    list_each (argument, called->storing_arguments) {
+        SymbolList escaping = effects_of_stmt(argument).escaping;
+        if (list_has(escaping, global) && stmt_may_write_through(argument, global))
+            return true;
+        Changes changes = changes_of(argument);
+        if (is_pointed_to && pointer_may_store_to(&changes, expr_name(global), (SymbolList){0}))
+            return true;
+    }
+    return false;
+}
+
 /* A value that is read at the call must last until the routine returns, on the host too. */
 static void pin_what_may_change(Copier *copier, const Called *called, const Exposures *exposures)
 {
@@ -164,8 +181,7 @@ static void pin_what_may_change(Copier *copier, const Called *called, const Expo
     changes.has_unseen_stores = changes_of(called->view).has_unseen_stores;
     bool trusts_other_files = unit_allows(copier->program->unit, OPTIMISATION_BY_VALUE);
     list_each (global, called->globals)
-        if (set_has(changes.variables, global) ||
-            (called->follows_stores && variable_exposure(exposures, global)) ||
+        if (set_has(changes.variables, global) || argument_may_change(called, global, exposures) ||
             ((variable_exposure(exposures, global) ||
               (!trusts_other_files && variable_may_have_foreign_alias(exposures, global))) &&
              pointer_may_store_to(&changes, expr_name(global), (SymbolList){0})))

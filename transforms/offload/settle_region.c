@@ -233,7 +233,10 @@ static void declare_firstprivate_scalars(ComputeRegion *region, bool tells_gangs
     list_each (variable, changed) {
         if ((set_has(reduced, variable) &&
              !(tells_gangs_apart && is_summed_by_each_gang(region, variable))) ||
-            set_has(atomic, variable))
+            set_has(atomic, variable) ||
+            (effects.has_atomics && type_is_arithmetic(variable->type) &&
+             list_has(effects.escaping, variable) &&
+             stmt_writes_only_atomically_through(region->body, variable)))
             list_add_once(&region->copied_back, variable);
         if (region_copies_scalar(region, variable))
             continue;

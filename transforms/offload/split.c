@@ -116,7 +116,7 @@ static bool rule_out_scans_beside_memory(Stmt **slot, void *splitter)
 {
     if (!stmt_holds_loop(*slot))
         return false;
-    if (!declares_memory(*slot))
+    if (!scope_declares_memory(*slot))
         return true;
     stmt_any(*slot, rule_out_scan, splitter);
     stmt_any(*slot, rule_out_wavefront, splitter);
@@ -200,20 +200,40 @@ static bool depends_on_device(Expr *expr, void *context)
     return expr->kind == EXPR_STRING || expr->kind == EXPR_COMPOUND_LITERAL;
 }
 
-/* The host holds a member's device address, but the host address of any other pointer. */
-static bool may_mix_address_spaces(const ComputeRegion *region, const Effects *effects)
+static bool is_derived_from_any(const ComputeRegion *region, const Symbol *name, SymbolList pointers)
 {
-    SymbolList variables = effects->observes_addresses ? stmt_free_variables(region->body) : (SymbolList){0};
-    list_each (variable, variables) {
-        if (!map_get(&region->member_pointers, variable) &&
-            !(variable->type->kind == TYPE_POINTER && region_maps_pointer_itself(region, variable)))
-            continue;
-        SymbolList derived = names_derived_from(region->body, variable);
-        list_each (name, derived)
-            if (list_has(effects->read, name))
-                return true;
+    list_each (pointer, pointers) {
+        SymbolList derived = names_derived_from(region->body, pointer);
+        if (list_has(derived, name))
+            return true;
     }
     return false;
+}
+
+/* The host holds the device's value of a member, which may be either kind of address, and a `deviceptr` as it
+ * is. Of any other pointer it holds the host address. */
+static bool may_mix_address_spaces(const ComputeRegion *region, const Effects *effects)
+{
+    if (!effects->observes_addresses)
+        return false;
+    SymbolList variables = stmt_free_variables(region->body), loaded = {0}, on_device = {0};
+    list_each (variable, variables) {
+        const Clause *clause = region_clause_for(region, variable);
+        if (clause && clause->kind == CLAUSE_DEVICEPTR)
+            list_add(&on_device, variable);
+        else if (map_get(&region->member_pointers, variable) ||
+                 (variable->type->kind == TYPE_POINTER && region_maps_pointer_itself(region, variable)))
+            list_add(&loaded, variable);
+    }
+    bool has_kind[2] = {false, false};
+    list_each (name, effects->read) {
+        if (name->type->kind != TYPE_POINTER)
+            continue;
+        if (is_derived_from_any(region, name, loaded))
+            return true;
+        has_kind[is_derived_from_any(region, name, on_device)] = true;
+    }
+    return has_kind[0] && has_kind[1];
 }
 
 static bool host_can_run(const ComputeRegion *region, Stmt *stmt)

@@ -137,10 +137,71 @@ static void undeclared_globals_are_passed(int width)
     show("beside an extent", out);
 }
 
+static double *front, *back;
+#pragma acc declare create(front, back)
+
+static void region_swaps_for_later_regions(void)
+{
+    front = calloc(N, sizeof *front);
+    back = calloc(N, sizeof *back);
+    double sum = 0;
+#pragma acc enter data copyin(front[0:N], back[0:N])
+    for (int t = 0; t < 4; t++) {
+#pragma acc parallel loop present(front, back)
+        for (int i = 0; i < N; i++)
+            back[i] = front[(i + 1) % N] + i;
+#pragma acc serial
+        {
+            double *kept = front;
+            front = back;
+            back = kept;
+        }
+    }
+#pragma acc parallel loop reduction(+ : sum)
+    for (int i = 0; i < N; i++)
+        sum += front[i];
+#pragma acc exit data delete(front[0:N], back[0:N])
+    printf("swapped by a region: %g\n", sum);
+    free(front);
+    free(back);
+}
+
+static struct {
+    double *values;
+} settings;
+
+#pragma acc routine seq
+static double setting(int which)
+{
+    return settings.values[which];
+}
+
+static void fill(double **values)
+{
+    *values = calloc(N + 1, sizeof **values);
+    for (int i = 0; i <= N; i++)
+        (*values)[i] = i;
+}
+
+static void argument_changes_only_a_local(void)
+{
+    fill(&settings.values);
+#pragma acc data copyin(settings.values[0:N + 1])
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+        int state = i;
+        out[i] = setting(draw(&state));
+    }
+    show("local state", out);
+    free(settings.values);
+}
+
 int main(void)
 {
     global_is_an_index();
     pointers_are_swapped();
     member_changes_through_its_address();
     undeclared_globals_are_passed(10);
+    region_swaps_for_later_regions();
+    argument_changes_only_a_local();
 }

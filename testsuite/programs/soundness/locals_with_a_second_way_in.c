@@ -1,4 +1,5 @@
 /* A variable is not an iteration's own if a routine's atomic, a pointer or the loop's header reaches it. */
+/* test: report grid: element along x */
 /* test: also --disable=all */
 #include <stdio.h>
 
@@ -132,6 +133,51 @@ static void host_compares_a_member(void)
     show_and_clear("compared member");
 }
 
+static void counter_has_no_clause(void)
+{
+    int taken = 0;
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        out[0][take(&taken)] = i;
+    printf("taken: %d\n", taken);
+    show_and_clear("counter without a clause");
+}
+
+#pragma acc routine seq
+static double half_of(const double *value)
+{
+    return *value / 2;
+}
+
+static void header_only_lends_an_address(void)
+{
+#pragma acc kernels
+    for (double time = 0; time < 1; time += 0.25)
+#pragma acc loop independent
+        for (int element = 0; element < N; element++)
+            out[0][element] += half_of(&time);
+    show_and_clear("lent address");
+}
+
+static void host_compares_a_device_pointer(void)
+{
+    double *host = out[0];
+#pragma acc data copy(host[0:N])
+    {
+        double *device = host;
+#pragma acc host_data use_device(host)
+        device = host + 5;
+#pragma acc kernels deviceptr(device)
+        {
+            long offset = device - host;
+#pragma acc loop independent
+            for (int i = 0; i < N; i++)
+                host[i] = (double)offset;
+        }
+    }
+    show_and_clear("device pointer");
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++)
@@ -142,4 +188,7 @@ int main(void)
     header_declares_memory();
     routine_moves_a_reduction();
     host_compares_a_member();
+    counter_has_no_clause();
+    header_only_lends_an_address();
+    host_compares_a_device_pointer();
 }

@@ -64,6 +64,53 @@ static void table_outlives_its_variable(void)
     printf("%g\n", out[ROWS - 1][10]);
 }
 
+static void row_raises_a_flag_of_its_batch(void)
+{
+    static double products[3][KEYS][KEYS];
+#pragma acc parallel loop copyin(queries, keys) copy(counts)
+    for (int batch = 0; batch < 3; batch++) {
+        int has_zero = 0;
+#pragma acc loop
+        for (int i = 0; i < KEYS; i++) {
+            if (keys[i][0] == 0)
+                has_zero = 1;
+#pragma acc loop
+            for (int j = 0; j < KEYS; j++) {
+                double sum = 0;
+                for (int k = 0; k < DEPTH; k++)
+                    sum += queries[batch + i][k] * keys[k][j];
+                products[batch][i][j] = sum;
+            }
+        }
+        counts[batch] = has_zero;
+    }
+    printf("%d %g\n", counts[2], products[2][3][4]);
+}
+
+static void set(double *place, double value)
+{
+    *place = value;
+}
+
+static void one_element_sets_the_next_round(void)
+{
+#pragma acc parallel loop copy(out)
+    for (int i = 0; i < ROWS; i++) {
+        double pivot = 1;
+#pragma acc loop seq
+        for (int round = 0; round < 4; round++) {
+            double old = pivot;
+#pragma acc loop
+            for (int j = 0; j < KEYS; j++) {
+                out[i][j] += old;
+                if (j == 3)
+                    set(&pivot, old + 1);
+            }
+        }
+    }
+    printf("%g %g\n", out[0][0], out[0][3]);
+}
+
 int main(void)
 {
     for (int k = 0; k < DEPTH; k++) {
@@ -75,4 +122,6 @@ int main(void)
     products_fill_a_local_array();
     products_are_counted();
     table_outlives_its_variable();
+    row_raises_a_flag_of_its_batch();
+    one_element_sets_the_next_round();
 }

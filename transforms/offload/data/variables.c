@@ -54,34 +54,45 @@ static bool allocates_pointer_itself(const Clause *clause, const Symbol *pointer
     return false;
 }
 
-static bool assigns(Stmt *code, const Symbol *variable)
+static bool assigns(Stmt *code, const Symbol *pointer)
 {
-    SymbolList written = effects_of_stmt(code).written;
-    return list_has(written, variable);
+    Effects effects = effects_of_stmt(code);
+    return list_has(effects.written, pointer) || list_has(effects.escaping, pointer);
 }
 
-static bool is_region_that_assigns(Stmt *stmt, void *variable)
+typedef struct {
+    Symbol *pointer;
+    bool has_clause; /* the function at hand names it in one */
+    bool is_assigned, needs_device_copy;
+} Assignments;
+
+static bool note_assigning_region(Stmt *stmt, void *context)
 {
-    return stmt_is_compute_region(stmt) && assigns(stmt->body, variable);
+    Assignments *found = context;
+    if (stmt_is_compute_region(stmt) && assigns(stmt->body, found->pointer)) {
+        found->is_assigned = true;
+        found->needs_device_copy |= stmt->directive->kind != DIRECTIVE_KERNELS || !found->has_clause;
+    }
+    return false;
 }
 
-/* The host can assign a `declare` pointer on a region's behalf only if no routine uses the device's copy. */
+/* The host assigns a `declare` pointer on behalf of a `kernels` region that has a clause for its target, so
+ * long as no routine uses the device's copy. */
 static bool is_assigned_on_device(const ComputeRegion *region, void *pointer)
 {
-    bool is_assigned = false, needs_device_copy = false;
+    Assignments found = {.pointer = pointer};
     list_each (stmt, region->unit->root->statements) {
         if (!stmt_is_function_definition(stmt) || stmt->symbol->space != SPACE_HOST)
             continue;
         Stmt *body = stmt->symbol->body;
-        bool is_routine = stmt->symbol->offload;
-        bool is_assigned_here =
-            is_routine ? assigns(body, pointer) : stmt_any(body, is_region_that_assigns, pointer);
-        is_assigned |= is_assigned_here;
-        needs_device_copy |= is_routine
-                                 ? stmt_mentions(body, pointer)
-                                 : is_assigned_here && !stmt_any(body, is_named_by_data_clause, pointer);
+        if (stmt->symbol->twin && stmt_mentions(body, pointer)) {
+            found.is_assigned |= assigns(body, pointer);
+            found.needs_device_copy = true;
+        }
+        found.has_clause = stmt_any(body, is_named_by_data_clause, pointer);
+        stmt_any(body, note_assigning_region, &found);
     }
-    return is_assigned && needs_device_copy;
+    return found.is_assigned && found.needs_device_copy;
 }
 
 bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)

@@ -83,16 +83,34 @@ static bool adds_memory(Stmt *stmt, SymbolSet *scalars)
     return false;
 }
 
-bool declares_memory(const Stmt *scope)
+bool declares_memory(StmtList statements)
 {
-    SymbolSet scalars = {0};
-    StmtList parts = scope->init ? STMTS(scope->init, scope->value ? stmt_expression(scope->value) : NULL,
-                                         scope->step ? stmt_expression(scope->step) : NULL, scope->body)
-                                 : scope->statements;
-    list_each (part, parts)
-        if (part && adds_memory(part, &scalars))
+    return adds_memory(stmt_sequence(statements), &(SymbolSet){0});
+}
+
+static bool takes_address_of(Expr *expr, void *variable)
+{
+    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr_variable(expr->left) == variable;
+}
+
+/* A header's scalar whose address is only lent can be given to each kernel by value. */
+static bool header_declares_memory(Stmt *loop)
+{
+    StmtList parts = loop->init->kind == STMT_SEQUENCE ? loop->init->statements : STMTS(loop->init);
+    list_each (part, parts) {
+        Symbol *variable = part->kind == STMT_DECLARATION ? part->symbol : NULL;
+        if (variable && variable->kind == SYMBOL_VARIABLE &&
+            (!type_is_scalar(variable->type) ||
+             (stmt_any_expr(loop, takes_address_of, variable) &&
+              (variable_exposure(exposures_in(loop), variable) & EXPOSURE_KEPT))))
             return true;
+    }
     return false;
+}
+
+bool scope_declares_memory(Stmt *scope)
+{
+    return scope->init ? header_declares_memory(scope) : declares_memory(scope->statements);
 }
 
 bool ties_kernels_together(Stmt *stmt)
@@ -106,7 +124,7 @@ bool ties_kernels_together(Stmt *stmt)
     list_each (inner, stmt->statements)
         if (ties_kernels_together(inner))
             return true;
-    if (declares_memory(stmt) && stmt_any(stmt, may_be_parallel, NULL))
+    if (scope_declares_memory(stmt) && stmt_any(stmt, may_be_parallel, NULL))
         return true;
     return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);
 }

@@ -8,7 +8,9 @@
 bool region_tells_gangs_apart(const ComputeRegion *region, ReductionList reductions);
 
 /* An array or a struct, or a scalar whose address is taken. */
-bool declares_memory(const Stmt *scope);
+bool declares_memory(StmtList statements);
+/* The same, of a block or of the header of a loop. */
+bool scope_declares_memory(Stmt *scope);
 /* Memory or a jump would have to reach from one kernel to the next, outside the loops that may be parallel.
  */
 bool ties_kernels_together(Stmt *stmt);

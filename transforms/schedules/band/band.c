@@ -164,7 +164,7 @@ static bool follow(Path *path, Stmt *stmt)
 
 /* Each thread has its own copy of the variables around the loop, so the loop may neither change them nor
  * reach them through a pointer. Nor may it reduce into memory, which its threads would share. */
-static bool keeps_to_its_own_variables(const Band *band, const NestLoop *loop)
+static bool keeps_to_its_own_variables(const Band *band, const NestLoop *loop, const Path *path)
 {
     SymbolList outer = stmt_free_variables(loop->stmt);
     if (list_has(outer, loop->shape.index) || !kernel_has_results_of(band->kernel, loop->stmt))
@@ -173,8 +173,10 @@ static bool keeps_to_its_own_variables(const Band *band, const NestLoop *loop)
     list_each (variable, effects.written)
         if (!kernel_has_result(band->kernel, variable))
             return false;
+    /* Otherwise nothing reads what an iteration leaves there. */
+    bool passes_values_on = effects.has_atomics || path->passes_serial_loop;
     list_each (variable, effects.escaping)
-        if (effects.has_atomics && !kernel_has_result(band->kernel, variable) &&
+        if (passes_values_on && !kernel_has_result(band->kernel, variable) &&
             stmt_may_write_through(loop->stmt->body, variable))
             return false;
     return true;
@@ -278,7 +280,7 @@ static bool try_to_join(Band *band, NestLoop *loop)
     if (band->axes.count >= GRID_DIMENSIONS && !(all_fixed(band) && loop_is_fixed(band->kernel, loop)))
         return false;
     Path path = {.kernel = band->kernel, .target = loop->stmt, .is_straight = true};
-    if (!follow(&path, band->innermost->stmt->body) || !keeps_to_its_own_variables(band, loop))
+    if (!follow(&path, band->innermost->stmt->body) || !keeps_to_its_own_variables(band, loop, &path))
         return false;
     Expr *reads_hold = repeated_reads_hold(band, loop, &path);
     Expr *can_move = path.passes_serial_loop ? can_move_outermost(band, loop) : expr_int(1);

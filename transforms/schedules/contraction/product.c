@@ -260,12 +260,12 @@ static bool can_move_out(const Contraction *found, Stmt *stmt)
 }
 
 /* Each element has its own copy of what is declared around it. */
-static bool changes_variable_of_row(const Kernel *kernel, const Effects *element)
+static bool changes_outer_variable(const Kernel *kernel, const Effects *body)
 {
-    list_each (variable, element->written)
+    list_each (variable, body->written)
         if (!kernel_has_result(kernel, variable))
             return true;
-    list_each (variable, element->escaping)
+    list_each (variable, body->escaping)
         if (!type_is_const(variable->type))
             return true;
     return false;
@@ -283,7 +283,7 @@ static bool surroundings_allow(const Contraction *found)
         if (!list_has(statements, next) || effects.continues || effects.jumps)
             return false;
         bool is_element = term_is_innermost && depth == found->term->depth - 1;
-        if (is_element && changes_variable_of_row(found->kernel, &effects))
+        if (changes_outer_variable(found->kernel, &effects))
             return false;
         /* Another long loop for each element would run on far too few threads. */
         list_each (child, loop->children)
