@@ -469,15 +469,18 @@ static Meaning meaning_of(Region *region, const Clause *clause, const Opened *op
         return meaning;
     meaning.is_named = keep_named(&meaning.readings, &meaning.pointer);
     /* a.data and b.data have one name. */
-    if (!meaning.is_named || !meaning.readings.inside)
+    const Mapping *based = meaning.readings.based;
+    if (!meaning.is_named || (!meaning.readings.inside && is_behind(based, &meaning.pointer)))
         judge_other_name(region, clause, &meaning.pointer, &meaning.readings);
     return meaning;
 }
 
 static bool is_meant(const Meaning *meaning, const Mapping *mapping)
 {
-    return meaning->is_named ? was_mapped_as(mapping, &meaning->pointer)
-                             : !mapping->base || meaning->readings.based;
+    if (meaning->is_named)
+        return was_mapped_as(mapping, &meaning->pointer);
+    bool lies_beside = mapping->base && mapping->origin == meaning->pointer.value;
+    return !lies_beside || meaning->readings.based;
 }
 
 bool a2c_add_spans_of_pointer(Region *region, Clause *clause)

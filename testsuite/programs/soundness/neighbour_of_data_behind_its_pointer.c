@@ -102,6 +102,29 @@ static void absent_neighbour_holds_nothing(int *stack, int *absent)
     }
 }
 
+static void fetch_rows(int **rows)
+{
+    (void)rows;
+#pragma acc update self(rows)
+}
+
+static void table_lies_in_one_based_data(void)
+{
+    static int cells[2][3];
+    struct {
+        int number, *rows[2];
+    } levels[3] = {[2] = {2, {cells[0], cells[1]}}}, *level = levels;
+    int **table = level[2].rows;
+#pragma acc data copyin(level[1:2])
+#pragma acc data copyin(table[0:2][0:3])
+    {
+#pragma acc serial present(table[0:2][0:3])
+        table[1][1] = 7;
+        fetch_rows(table);
+    }
+    printf("%d\n", cells[1][1]);
+}
+
 int main(void)
 {
     int *stack = pool + 4, *after = pool + 4;
@@ -125,4 +148,5 @@ int main(void)
     show(stack);
     absent_neighbour_holds_nothing(stack, after);
     tables_are_neighbours();
+    table_lies_in_one_based_data();
 }
