@@ -271,8 +271,7 @@ static bool survey_stmt(Stmt **slot, void *context)
     Stmt *stmt = *slot;
     if (stmt->kind == STMT_ASM || is_openmp(stmt))
         obstruct(survey, stmt->kind == STMT_ASM ? "the 'asm'" : "the OpenMP directive", stmt->location);
-    if (survey->deferrer->shares_heap && stmt->kind == STMT_DECLARATION &&
-        has_attribute(stmt->symbol->attributes, "cleanup"))
+    if (stmt_declares_cleanup(stmt))
         obstruct(survey, string_format("the cleanup of '%s'", stmt->symbol->name), stmt->location);
     if (jump_skips_cleanups(stmt))
         obstruct(survey, "the computed 'goto'", stmt->location);
