@@ -196,6 +196,35 @@ static void argument_changes_only_a_local(void)
     free(settings.values);
 }
 
+static double *older, *newer;
+#pragma acc declare create(older, newer)
+
+static void host_swaps_by_itself(void)
+{
+    double sum = 0;
+    older = calloc(N, sizeof *older);
+    newer = calloc(N, sizeof *newer);
+#pragma acc data copyin(older[0:N], newer[0:N])
+    {
+#pragma acc serial present(older[0:N], newer[0:N])
+        for (int t = 0; t < 2; t++) {
+            newer[t] = older[t] + 1;
+            double *kept = older;
+            older = newer;
+            newer = kept;
+        }
+        double *kept = older;
+        older = newer;
+        newer = kept;
+#pragma acc parallel loop reduction(+ : sum)
+        for (int i = 0; i < N; i++)
+            sum += older[i] * (i + 1);
+    }
+    printf("swapped by the host: %g\n", sum);
+    free(older);
+    free(newer);
+}
+
 int main(void)
 {
     global_is_an_index();
@@ -204,4 +233,5 @@ int main(void)
     undeclared_globals_are_passed(10);
     region_swaps_for_later_regions();
     argument_changes_only_a_local();
+    host_swaps_by_itself();
 }

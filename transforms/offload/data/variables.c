@@ -63,36 +63,50 @@ static bool assigns(Stmt *code, const Symbol *pointer)
 typedef struct {
     Symbol *pointer;
     bool has_clause; /* the function at hand names it in one */
-    bool is_assigned, needs_device_copy;
+    bool is_assigned, is_left_to_device, is_swapped_by_host;
 } Assignments;
 
-static bool note_assigning_region(Stmt *stmt, void *context)
+static bool note_assigning_region(Stmt **slot, void *context)
 {
     Assignments *found = context;
+    Stmt *stmt = *slot;
     if (stmt_is_compute_region(stmt) && assigns(stmt->body, found->pointer)) {
         found->is_assigned = true;
-        found->needs_device_copy |= stmt->directive->kind != DIRECTIVE_KERNELS || !found->has_clause;
+        found->is_left_to_device |= stmt->directive->kind != DIRECTIVE_KERNELS || !found->has_clause;
     }
-    return false;
+    return !stmt_is_compute_region(stmt);
 }
 
-/* The host assigns a `declare` pointer on behalf of a `kernels` region that has a clause for its target, so
- * long as no routine uses the device's copy. */
+static bool note_host_swap(Expr **slot, void *context)
+{
+    Assignments *found = context;
+    const Expr *expr = *slot;
+    const Symbol *source = expr->kind == EXPR_ASSIGN ? expr_variable(expr->right) : NULL;
+    found->is_swapped_by_host |=
+        source && source->type->kind == TYPE_POINTER && expr_variable(expr->left) == found->pointer;
+    return true;
+}
+
+/* The host's value of a `declare` pointer serves if no routine uses the device's, and the host makes the
+ * swaps: by itself, or on behalf of a `kernels` region that has a clause for the target. */
 static bool is_assigned_on_device(const ComputeRegion *region, void *pointer)
 {
     Assignments found = {.pointer = pointer};
+    bool is_used_by_routine = false;
     list_each (stmt, region->unit->root->statements) {
         if (!stmt_is_function_definition(stmt) || stmt->symbol->space != SPACE_HOST)
             continue;
         Stmt *body = stmt->symbol->body;
         if (stmt->symbol->twin && stmt_mentions(body, pointer)) {
             found.is_assigned |= assigns(body, pointer);
-            found.needs_device_copy = true;
+            is_used_by_routine = true;
         }
         found.has_clause = stmt_any(body, is_named_by_data_clause, pointer);
-        stmt_any(body, note_assigning_region, &found);
+        walk_stmt(&body,
+                  &(Visitor){.stmt = note_assigning_region, .expr = note_host_swap, .context = &found});
     }
-    return found.is_assigned && found.needs_device_copy;
+    return found.is_assigned &&
+           (is_used_by_routine || (found.is_left_to_device && !found.is_swapped_by_host));
 }
 
 bool region_maps_pointer_itself(const ComputeRegion *region, const Symbol *pointer)
