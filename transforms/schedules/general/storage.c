@@ -21,6 +21,11 @@ Expr *array_length(const Type *type, SymbolList parameters)
     return type->extent ? expr_name(type->extent) : expr_int(type->length);
 }
 
+bool variable_is_large(const Symbol *variable)
+{
+    return variable->type->kind != TYPE_FOREIGN && type_is_larger_than(variable->type, LARGEST_ON_STACK);
+}
+
 bool is_large_declaration(Stmt *stmt, void *frame_room)
 {
     int64_t *room = frame_room;

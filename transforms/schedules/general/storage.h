@@ -11,6 +11,8 @@ bool type_is_larger_than(const Type *type, int64_t bytes);
 /* The length of an array type. An extent that is none of the parameters gives way to what it was set to. */
 Expr *array_length(const Type *type, SymbolList parameters);
 
+/* Too large for a thread's stack, whatever else is on it. */
+bool variable_is_large(const Symbol *variable);
 /* `frame_room` is what the declarations so far have left. */
 bool is_large_declaration(Stmt *stmt, void *frame_room);
 

@@ -93,9 +93,10 @@ static Stmt *by_leader(const Team *team, Stmt *stmt)
     place_large_storage(team->space, stmt);
     Expr *leads = team_call(team, "leads", type_basic(TYPE_BOOL), NO_EXPRS);
     StmtList code = STMTS(team_sync(team), stmt_if(leads, stmt_unbraced(stmt), NULL), team_sync(team));
+    /* A large one is a reduction's copy, of which only the leader's counts. */
     SymbolList changed = changed_variables(&effects);
     list_each (variable, changed)
-        if (is_replicated(variable) && !type_is_const(variable->type))
+        if (is_replicated(variable) && !type_is_const(variable->type) && !variable_is_large(variable))
             list_add(&code, stmt_expression(
                                 team_call(team, "share", type_basic(TYPE_VOID), EXPRS(expr_name(variable)))));
     return stmt_sequence(code);
