@@ -53,11 +53,10 @@ typedef struct ComputeRegion {
     SymbolList outer_variables; /* of the construct's own body */
     SymbolList copied_back; /* scalars that are reduced or updated atomically, and so are not firstprivate */
     SymbolList host_counters; /* external variables that the host may count with, since this file maps none */
-    SymbolList device_pointers;  /* generated variables that hold device addresses */
-    SymbolList small_records;    /* generated variables that kernels take by value */
-    SymbolList mapped_addresses; /* generated variables that hold the host addresses of data that is mapped
-                                    already */
-    SymbolList read_whole;       /* small arrays and structs that the host reads for the kernels */
+    SymbolList device_pointers; /* generated variables that hold device addresses */
+    SymbolList small_records;   /* generated variables that kernels take by value */
+    Map mapped_addresses;       /* generated variables that hold host addresses of mapped data -> that data */
+    SymbolList read_whole;      /* small arrays and structs that the host reads for the kernels */
     SymbolList
         read_by_member;  /* structs, and pointers to them, whose members the host reads for the kernels */
     Map member_pointers; /* the variables that hold pointer members that were read so -> those members */

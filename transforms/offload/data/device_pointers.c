@@ -51,8 +51,9 @@ static bool is_device_address(const ComputeRegion *region, const Symbol *variabl
 
 static const char *name_for_runtime(const ComputeRegion *region, const Symbol *variable)
 {
-    const Expr *member = map_get(&region->member_pointers, variable);
-    return member ? expr_spelling(member) : variable->name;
+    const Expr *in_clauses = map_get(&region->member_pointers, variable);
+    in_clauses = in_clauses ? in_clauses : map_get(&region->mapped_addresses, variable);
+    return in_clauses ? expr_spelling(in_clauses) : variable->name;
 }
 
 static Expr *host_value(const ComputeRegion *region, Symbol *variable)
@@ -245,7 +246,7 @@ static bool gives_bounds(Expr *argument, const Symbol *pointer)
 /* A clause gives its bounds, and it has the value that it had there, or one that it swapped that for. */
 static bool is_accounted_for(const ComputeRegion *region, Symbol *pointer)
 {
-    if (list_has(region->mapped_addresses, pointer) || set_has(region->bounded_pointers, pointer))
+    if (map_get(&region->mapped_addresses, pointer) || set_has(region->bounded_pointers, pointer))
         return true;
     const Clause *clause = region_clause_for(region, pointer);
     if (clause && !region_may_skip(region, clause))

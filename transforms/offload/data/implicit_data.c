@@ -58,7 +58,7 @@ static bool host_can_evaluate(const Mapper *mapper, Expr *bounds)
         const Clause *clause = region_clause_for(mapper->region, variable);
         if ((clause && clause->kind == CLAUSE_DEVICEPTR) ||
             list_has(mapper->region->device_pointers, variable) ||
-            list_has(mapper->region->mapped_addresses, variable) ||
+            map_get(&mapper->region->mapped_addresses, variable) ||
             (!list_has(mapper->free, variable) && stmt_any(mapper->region->body, declares, variable)))
             return false;
     }
@@ -266,7 +266,7 @@ static bool is_surely_mapped(const ComputeRegion *region, const Symbol *variable
 static bool needs_mapping(const ComputeRegion *region, const Symbol *variable)
 {
     return !list_has(region->device_pointers, variable) && !list_has(region->read_by_member, variable) &&
-           !list_has(region->read_whole, variable) && !list_has(region->mapped_addresses, variable) &&
+           !list_has(region->read_whole, variable) && !map_get(&region->mapped_addresses, variable) &&
            !is_surely_mapped(region, variable);
 }
 

@@ -102,7 +102,7 @@ static void address_member(ComputeRegion *region, const Symbol *root, Expr *memb
 
     Symbol *address = symbol_variable(name, type_reference_to(member->type));
     replace_by_reference(region->body, stand_in, address);
-    list_add(&region->mapped_addresses, address);
+    map_put(&region->mapped_addresses, address, expr_copy(member));
     list_add(definitions, stmt_define(address, expr_reference_to(expr_copy(member))));
 }
 

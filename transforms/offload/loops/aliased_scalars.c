@@ -81,7 +81,7 @@ static void reach_by_address(ComputeRegion *region, Symbol *scalar, StmtList *be
     walk_stmt(&region->body, &(Visitor){.stmt = shelter_private_copies, .context = &shelter});
     replace_by_reference(region->body, scalar, address);
     replace_variable(region->body, shelter.stand_in, scalar);
-    list_add(&region->mapped_addresses, address);
+    map_put(&region->mapped_addresses, address, expr_name(scalar));
     list_add(&region->outer_variables, address);
 }
 
@@ -289,7 +289,7 @@ void test_foreign_aliases(const ComputeRegion *region, StmtList *out)
     list_each (pointer, variables) {
         Type *target = pointer->type->kind == TYPE_POINTER ? type_element(pointer->type->base) : NULL;
         if (target && (type_is_arithmetic(target) || target->kind == TYPE_VOID) &&
-            !(pointer->type->qualifiers & QUALIFIER_RESTRICT) && !list_has(region->mapped_addresses, pointer))
+            !(pointer->type->qualifiers & QUALIFIER_RESTRICT) && !map_get(&region->mapped_addresses, pointer))
             test_pointer(region, pointer, target, out);
     }
     test_found_pointers(region, out);
