@@ -235,16 +235,17 @@ static void wait_unfinished(Thread *thread)
         a2c_wait_queue(device, device->queues);
 }
 
+/* A launch that is let go may offer itself again, for another kind of fusion. */
 void a2c_release_held(Thread *thread)
 {
-    if (!thread->held.release)
-        return;
-    Held held = thread->held;
-    thread->held.release = NULL;
-    Region *region = a2c_begin_on(&held.site, held.device, held.queue);
-    region->makes_held_launches = true;
-    held.release(region, held.batch);
-    close_region(region);
+    while (thread->held.release) {
+        Held held = thread->held;
+        thread->held.release = NULL;
+        Region *region = a2c_begin_on(&held.site, held.device, held.queue);
+        region->makes_held_launches = true;
+        held.release(region, held.batch);
+        close_region(region);
+    }
 }
 
 static void end_run(Device *device, Queue *queue)
