@@ -218,7 +218,8 @@ const char *store(Object *object, const Value *subscripts, Value value)
         "memcpy(to, &value, sizeof value);",
         "for (size_t k = 0; k < sizeof value; k++) ((char *)to)[k] = ((char *)&value)[k];",
     };
-    if (fits_a_byte(object) && chance(40))
+    /* `copyout` would leave the other bytes undefined. */
+    if (fits_a_byte(object) && chance(40) && !object->is_overwritten)
         return string_format("*(unsigned char *)&%s = %s;\n", target, value.text);
     const char *rest = string_format("(%s *to, %s value) { %s }\n", type, type, ways[choose(COUNT_OF(ways))]);
     return string_format("%s(&%s, %s);\n", routine("put", "void", rest), target, value.text);

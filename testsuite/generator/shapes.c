@@ -24,9 +24,9 @@ static const char *whole_array(void)
         Value loaded = load(source, rarely(20) ? anywhere : mirrored);
         value = chance(40) ? combined(loaded, '+', value) : loaded;
     }
+    target->is_overwritten = true;
     const char *body = store(target, subscripts, storable(target, value));
     target->is_reserved = false;
-    target->is_overwritten = true;
     return close_loops(0, rarely(15) ? joined(body, PART(any_statement())) : body);
 }
 
