@@ -188,15 +188,18 @@ static bool may_pass_through(ReductionOperator op, const Type *own, const Type *
 
 static const char *const MISALIGNED = "may not be aligned";
 
-static const char *type_obstacle(ReductionOperator op, const Update *update)
+static const char *storage_obstacle(const Update *update)
 {
-    Type *own = type_unqualified(update->target->type);
     if (update->target->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC))
         return "is volatile or atomic";
     if (expr_is_bit_field(update->target))
         return "is a bit-field";
-    if (!lvalue_is_aligned(update->target))
-        return MISALIGNED;
+    return lvalue_is_aligned(update->target) ? NULL : MISALIGNED;
+}
+
+static const char *conversion_obstacle(ReductionOperator op, const Update *update)
+{
+    Type *own = type_unqualified(update->target->type);
     /* The types that it is converted to, and computed in. */
     TypeList types = {0};
     Type *other = NULL;
@@ -261,8 +264,10 @@ static void judge(Reducing *found)
         return;
     }
     found->op = (ReductionOperator)op;
+    const char *conversion = NULL;
     list_each (placed, found->updates) {
-        found->obstacle = found->obstacle ? found->obstacle : type_obstacle(found->op, &placed.update);
+        found->obstacle = found->obstacle ? found->obstacle : storage_obstacle(&placed.update);
+        conversion = conversion ? conversion : conversion_obstacle(found->op, &placed.update);
         if (op == REDUCE_PRODUCT && !type_is_integer(placed.update.target->type))
             found->risk = "is a product that could overflow or underflow in another order";
         list_each (step, placed.update.steps)
@@ -271,6 +276,8 @@ static void judge(Reducing *found)
     }
     if (is_choice(found->op))
         judge_nans(found);
+    if (!found->obstacle)
+        found->obstacle = found->conversion = conversion;
 }
 
 Reducing reducing_of(Stmt *stmt, const Expr *place)

@@ -19,8 +19,9 @@ typedef struct {
     ReductionOperator op; /* of the updates, if there are any */
     unsigned nans;        /* what a floating maximum or minimum does with them */
     /* Each of these is NULL, or a phrase that follows the place's name. */
-    const char *obstacle; /* why no other order gives the serial result */
-    const char *risk;     /* why another order needs the user's word, in a clause */
+    const char *obstacle;   /* why no other order gives the serial result */
+    const char *conversion; /* the same, if conversions at each step are all that is in the way */
+    const char *risk;       /* why another order needs the user's word, in a clause */
     /* The operands that && or || may skip, and that would be safe to evaluate if their loads were. */
     ExprList skipped_loads;
 } Reducing;

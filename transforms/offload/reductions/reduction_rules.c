@@ -216,6 +216,14 @@ static const char *judge_reduction(Program *program, Stmt *loop, Reduction *redu
         return NULL;
     Reducing reducing = reducing_of(loop->body, reduction->variable);
     const char *name = expr_spelling(reduction->variable);
+    /* Run serially, such a loop would leave its gangs without their private values. */
+    if (reducing.obstacle && reducing.obstacle == reducing.conversion && !reduction->is_implicit &&
+        loop->plan->gang_chunk) {
+        warning_at(unit->diagnostics, loop->location,
+                   "'%s' %s, so the gangs' result may differ from the serial one: cast the operand", name,
+                   reducing.conversion);
+        reducing.obstacle = NULL;
+    }
     if (reducing.obstacle)
         return string_format("'%s' %s", name, reducing.obstacle);
     if (reducing.risk && reduction->is_implicit) {
