@@ -90,6 +90,21 @@ bool holds_complex(Lowering *lowering, const Type *type)
     return false;
 }
 
+/* In device code, nvcc does not place a member by the alignment that a typedef has lowered, nor let
+ * #pragma pack limit what a member asks for. */
+static void spell_out_lowered_alignment(const Tag *tag, Member *member)
+{
+    if (!type_is_underaligned(member->type) && !(tag->pack && member->alignment > tag->pack))
+        return;
+    if (!has_attribute(tag->attributes, "packed") && !has_attribute(member->attributes, "packed")) {
+        list_add(&member->attributes, (Attribute){.name = "packed"});
+        if (member->alignment < type_alignment(member->type))
+            member->alignment = type_alignment(member->type);
+    }
+    if (tag->pack && member->alignment > tag->pack)
+        member->alignment = tag->pack;
+}
+
 static void lower_member(Lowering *lowering, Tag *tag, Member *member)
 {
     Type *type = member->type;
@@ -102,6 +117,8 @@ static void lower_member(Lowering *lowering, Tag *tag, Member *member)
     if ((type->qualifiers & QUALIFIER_ATOMIC) &&
         type_alignment(type) > type_alignment(type_unqualified(type)))
         member->alignment = type_alignment(type);
+    if (!member->is_bit_field && !holds_complex(lowering, type))
+        spell_out_lowered_alignment(tag, member);
     type = type_without(type, type_is_record(type_element(type)) ? QUALIFIER_CONST | QUALIFIER_VOLATILE
                                                                  : QUALIFIER_CONST);
     if (type->kind == TYPE_ARRAY && type->length == LENGTH_UNKNOWN)
