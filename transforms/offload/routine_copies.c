@@ -31,7 +31,7 @@ typedef struct Called {
     SymbolList globals;
     ExprList places; /* the globals, or their members, that it and its callees read */
     bool needs_copy;
-    StmtList storing_arguments; /* of the calls of it: those that store through a pointer */
+    ExprList arguments; /* of all calls of it */
     Symbol *copy;
 } Called;
 
@@ -103,8 +103,7 @@ static bool note_call(Expr *call, void *context)
         list_add_once(&called->callers, copier->current);
     list_each (argument, call->arguments) {
         expr_any(argument, pin_if_modified, copier);
-        if (effects_of_expr(argument).writes_memory)
-            list_add(&called->storing_arguments, stmt_expression(argument));
+        list_add(&called->arguments, argument);
     }
     return false;
 }
@@ -159,11 +158,11 @@ static void survey_globals(Copier *copier, Called *called, const Exposures **exp
 }
 
 /* f(next(&g)), or f(next(p)) where p may hold &g. */
-static bool argument_may_change(const Called *called, Symbol *global, const Exposures *exposures)
+static bool argument_may_change(StmtList storing_arguments, Symbol *global, const Exposures *exposures)
 {
     bool is_pointed_to =
         type_is_arithmetic(global->type) && (variable_exposure(exposures, global) & EXPOSURE_KEPT);
-    list_each (argument, called->storing_arguments) {
+    list_each (argument, storing_arguments) {
         SymbolList escaping = effects_of_stmt(argument).escaping;
         if (list_has(escaping, global) && stmt_may_write_through(argument, global))
             return true;
@@ -179,9 +178,13 @@ static void pin_what_may_change(Copier *copier, const Called *called, const Expo
 {
     Changes changes = changes_of(called->function->body);
     changes.has_unseen_stores = changes_of(called->view).has_unseen_stores;
+    StmtList storing_arguments = {0};
+    list_each (argument, called->arguments)
+        if (effects_of_expr(argument).writes_memory)
+            list_add(&storing_arguments, stmt_expression(argument));
     bool trusts_other_files = unit_allows(copier->program->unit, OPTIMISATION_BY_VALUE);
     list_each (global, called->globals)
-        if (set_has(changes.variables, global) || argument_may_change(called, global, exposures) ||
+        if (set_has(changes.variables, global) || argument_may_change(storing_arguments, global, exposures) ||
             ((variable_exposure(exposures, global) ||
               (!trusts_other_files && variable_may_have_foreign_alias(exposures, global))) &&
              pointer_may_store_to(&changes, expr_name(global), (SymbolList){0})))

@@ -88,20 +88,29 @@ bool declares_memory(StmtList statements)
     return adds_memory(stmt_sequence(statements), &(SymbolSet){0});
 }
 
-static bool takes_address_of(Expr *expr, void *variable)
+static bool note_address(Expr *expr, void *variables)
 {
-    return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr_variable(expr->left) == variable;
+    if (expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS && expr_variable(expr->left))
+        set_add((SymbolSet *)variables, expr_variable(expr->left));
+    return false;
+}
+
+static SymbolSet addresses_taken(Stmt *stmt)
+{
+    SymbolSet variables = {0};
+    stmt_any_expr(stmt, note_address, &variables);
+    return variables;
 }
 
 /* A header's scalar whose address is only lent can be given to each kernel by value. */
-static bool header_declares_memory(Stmt *loop)
+static bool header_declares_memory(Stmt *loop, const SymbolSet *taken)
 {
     StmtList parts = loop->init->kind == STMT_SEQUENCE ? loop->init->statements : STMTS(loop->init);
     list_each (part, parts) {
         Symbol *variable = part->kind == STMT_DECLARATION ? part->symbol : NULL;
         if (variable && variable->kind == SYMBOL_VARIABLE &&
             (!type_is_scalar(variable->type) ||
-             (stmt_any_expr(loop, takes_address_of, variable) &&
+             (set_has(*taken, variable) &&
               (variable_exposure(exposures_in(loop), variable) & EXPOSURE_KEPT))))
             return true;
     }
@@ -110,10 +119,13 @@ static bool header_declares_memory(Stmt *loop)
 
 bool scope_declares_memory(Stmt *scope)
 {
-    return scope->init ? header_declares_memory(scope) : declares_memory(scope->statements);
+    if (!scope->init)
+        return declares_memory(scope->statements);
+    SymbolSet taken = addresses_taken(scope);
+    return header_declares_memory(scope, &taken);
 }
 
-bool ties_kernels_together(Stmt *stmt)
+static bool ties_together(Stmt *stmt, const SymbolSet *taken)
 {
     if (!stmt || may_be_parallel(stmt, NULL))
         return false;
@@ -122,11 +134,18 @@ bool ties_kernels_together(Stmt *stmt)
     if (stmt->kind == STMT_GOTO || stmt->kind == STMT_LABEL)
         return true;
     list_each (inner, stmt->statements)
-        if (ties_kernels_together(inner))
+        if (ties_together(inner, taken))
             return true;
-    if (scope_declares_memory(stmt) && stmt_any(stmt, may_be_parallel, NULL))
+    if ((stmt->init ? header_declares_memory(stmt, taken) : declares_memory(stmt->statements)) &&
+        stmt_any(stmt, may_be_parallel, NULL))
         return true;
-    return ties_kernels_together(stmt->body) || ties_kernels_together(stmt->otherwise);
+    return ties_together(stmt->body, taken) || ties_together(stmt->otherwise, taken);
+}
+
+bool ties_kernels_together(Stmt *stmt)
+{
+    SymbolSet taken = addresses_taken(stmt);
+    return ties_together(stmt, &taken);
 }
 
 void reduce_through_own_copies(Stmt *body, ReductionList reductions)
